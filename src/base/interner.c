@@ -1,0 +1,99 @@
+#include "base/interner.h"
+
+struct TksInterner {
+    TksIntMap by_hash; /* on a collision the next key is tried */
+    GArray *texts;
+    GStringChunk *storage;
+};
+
+TksInterner *tks_interner_new(void)
+{
+    TksInterner *interner = g_new0(TksInterner, 1);
+
+    interner->texts = g_array_new(FALSE, FALSE, sizeof(TksText));
+    interner->storage = g_string_chunk_new(4096);
+    return interner;
+}
+
+void tks_interner_free(TksInterner *interner)
+{
+    tks_int_map_clear(&interner->by_hash);
+    g_array_unref(interner->texts);
+    g_string_chunk_free(interner->storage);
+    g_free(interner);
+}
+
+static inline guint64 load(const char *bytes, gsize size)
+{
+    guint64 word = 0;
+
+    memcpy(&word, bytes, size);
+    return word;
+}
+
+static inline guint64 mix(guint64 hash, guint64 word)
+{
+    hash = (hash ^ word) * G_GUINT64_CONSTANT(0xff51afd7ed558ccd);
+    return hash ^ hash >> 32;
+}
+
+/* Loads overlap at the end, so that no byte past the text is touched. */
+static inline guint64 hash_text(TksText text)
+{
+    guint64 hash = mix(0, text.length);
+    const char *at = text.data;
+
+    if (text.length >= 8) {
+        for (gsize i = 0; i + 8 < text.length; i += 8)
+            hash = mix(hash, load(at + i, 8));
+        return mix(hash, load(at + text.length - 8, 8));
+    }
+    if (text.length >= 4)
+        return mix(hash, load(at, 4) << 32 | load(at + text.length - 4, 4));
+    if (text.length == 0)
+        return hash;
+    return mix(hash, load(at, 1) << 16 | load(at + text.length / 2, 1) << 8 |
+                         load(at + text.length - 1, 1));
+}
+
+static inline guint32 probe(const TksInterner *interner, TksText text, guint64 *key)
+{
+    for (*key = hash_text(text);; ++*key) {
+        guint32 index = tks_int_map_get(&interner->by_hash, *key);
+
+        if (index == TKS_NONE || tks_text_equal(text, tks_interner_get(interner, index)))
+            return index;
+    }
+}
+
+guint32 tks_interner_add(TksInterner *interner, TksText text)
+{
+    guint64 key;
+    guint32 index = probe(interner, text, &key);
+
+    if (index != TKS_NONE)
+        return index;
+    index = interner->texts->len;
+    text.data = g_string_chunk_insert_len(interner->storage, text.length ? text.data : "",
+                                          (gssize)text.length);
+    g_array_append_val(interner->texts, text);
+    tks_int_map_set(&interner->by_hash, key, index);
+    return index;
+}
+
+guint32 tks_interner_find(const TksInterner *interner, TksText text)
+{
+    guint64 key;
+
+    return probe(interner, text, &key);
+}
+
+TksText tks_interner_get(const TksInterner *interner, guint32 index)
+{
+    return g_array_index(interner->texts, TksText, index);
+}
+
+guint32 tks_interner_count(const TksInterner *interner)
+{
+    return interner->texts->len;
+}

@@ -1,0 +1,17 @@
+/* Progress and cancellation for long work. Every function that takes a job accepts NULL. */
+#pragma once
+
+#include <gio/gio.h>
+
+typedef struct {
+    GCancellable *cancellable; /* nullable */
+    /* Nullable. Called on the working thread, often; `stage` is a static, translated text. */
+    void (*report)(const char *stage, double fraction, gpointer data);
+    gpointer data;
+} TksJob;
+
+/* Fails with G_IO_ERROR_CANCELLED once the job is cancelled. */
+gboolean tks_job_check(const TksJob *job, GError **error);
+
+/* Reports progress from 0 to 1, then checks. */
+gboolean tks_job_step(const TksJob *job, const char *stage, double fraction, GError **error);

@@ -1,0 +1,21 @@
+base_deps = [glib_dep, math_dep]
+base_lib = static_library('tks-base',
+  'error.c',
+  'int-map.c',
+  'interner.c',
+  'job.c',
+  'number.c',
+  'option-group.c',
+  'option.c',
+  'output-file.c',
+  'radix-sort.c',
+  'scratch.c',
+  'text.c',
+  'translation.c',
+  'units.c',
+  'value.c',
+  include_directories: src_inc,
+  dependencies: base_deps,
+)
+base_dep = declare_dependency(link_with: base_lib, include_directories: src_inc,
+                              dependencies: base_deps)

@@ -1,0 +1,92 @@
+#include "base/output-file.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+struct TksOutputFile {
+    char *path;
+    char *draft; /* NULL once committed */
+    int fd;
+    gboolean replace;
+};
+
+static gboolean fail_to_write(const char *path, int code, GError **error)
+{
+    if (code == EEXIST)
+        return tks_fail(error, TKS_ERROR_EXISTS, _("%s exists. Add --force to replace it."), path);
+    return tks_fail(error, TKS_ERROR_IO, _("Cannot write %s: %s."), path, g_strerror(code));
+}
+
+static gboolean create_draft(TksOutputFile *output, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(output->path);
+    g_autofree char *draft = g_build_filename(folder, ".tickscope-draft-XXXXXX", NULL);
+    GStatBuf old;
+    gboolean exists = g_stat(output->path, &old) == 0;
+
+    if (exists && !S_ISREG(old.st_mode))
+        return tks_fail(error, TKS_ERROR_IO, _("Cannot write %s: it is not an ordinary file."),
+                        output->path);
+    if (exists && !output->replace)
+        return fail_to_write(output->path, EEXIST, error);
+    output->fd = g_mkstemp_full(draft, O_RDWR | O_CLOEXEC, 0666);
+    if (output->fd < 0)
+        return fail_to_write(output->path, errno, error);
+    if (exists)
+        fchmod(output->fd, (old.st_mode & 0777) | S_IWUSR);
+    output->draft = g_steal_pointer(&draft);
+    return TRUE;
+}
+
+TksOutputFile *tks_output_file_new(const char *path, gboolean replace, GError **error)
+{
+    g_autoptr(TksOutputFile) output = g_new0(TksOutputFile, 1);
+    char *target = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
+
+    output->path = g_strdup(target ? target : path);
+    output->fd = -1;
+    output->replace = replace;
+    free(target);
+    return create_draft(output, error) ? g_steal_pointer(&output) : NULL;
+}
+
+void tks_output_file_free(TksOutputFile *output)
+{
+    if (output->draft)
+        g_unlink(output->draft);
+    if (output->fd >= 0)
+        close(output->fd);
+    g_free(output->draft);
+    g_free(output->path);
+    g_free(output);
+}
+
+const char *tks_output_file_draft(const TksOutputFile *output)
+{
+    return output->draft;
+}
+
+gboolean tks_output_file_commit(TksOutputFile *output, GError **error)
+{
+    if (!output->replace && g_file_test(output->path, G_FILE_TEST_EXISTS))
+        return fail_to_write(output->path, EEXIST, error);
+    if (fsync(output->fd) != 0 || g_rename(output->draft, output->path) != 0)
+        return fail_to_write(output->path, errno, error);
+    g_clear_pointer(&output->draft, g_free);
+    return TRUE;
+}
+
+gboolean tks_paths_are_one_file(const char *a, const char *b)
+{
+    GStatBuf first;
+    GStatBuf second;
+
+    return g_stat(a, &first) == 0 && g_stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
