@@ -1,0 +1,9 @@
+/* The catalog as one BLOB. */
+#pragma once
+
+#include "store/catalog.h"
+
+GBytes *tks_catalog_encode(TksCatalog *catalog);
+
+/* NULL if the bytes are malformed or refer to something that they do not hold. */
+TksCatalog *tks_catalog_decode(GBytes *bytes);

@@ -1,0 +1,231 @@
+#include "store/codec.h"
+
+#include "base/vectorised.h"
+
+#include <zstd.h>
+
+enum {
+    ZSTD_LEVEL = 1,
+    SMALLEST_COMPRESSED = 64,
+};
+
+void tks_encoder_init(TksEncoder *encoder, gboolean compress)
+{
+    *encoder = (TksEncoder){
+        .bytes = g_string_new(NULL),
+        .compress = compress,
+        .plane = g_string_new(NULL),
+        .packed = g_string_new(NULL),
+    };
+}
+
+void tks_encoder_clear(TksEncoder *encoder)
+{
+    ZSTD_freeCCtx(encoder->context);
+    g_string_free(encoder->bytes, TRUE);
+    g_string_free(encoder->plane, TRUE);
+    g_string_free(encoder->packed, TRUE);
+}
+
+GBytes *tks_encoder_take(TksEncoder *encoder)
+{
+    GBytes *bytes = g_bytes_new(encoder->bytes->str, encoder->bytes->len);
+
+    g_string_truncate(encoder->bytes, 0);
+    return bytes;
+}
+
+void tks_encode_number(TksEncoder *encoder, guint64 value)
+{
+    guint8 bytes[TKS_MAX_VARINT_SIZE];
+
+    g_string_append_len(encoder->bytes, (char *)bytes, tks_varint_put(bytes, value) - bytes);
+}
+
+void tks_encode_string(TksEncoder *encoder, const char *string)
+{
+    tks_encode_number(encoder, string ? strlen(string) + 1 : 0);
+    if (string)
+        g_string_append(encoder->bytes, string);
+}
+
+/* A block starts with its compressed size, or with 0 if it is stored as it is. */
+void tks_encode_block(TksEncoder *encoder, gconstpointer data, gsize size)
+{
+    gsize packed_size = 0;
+
+    if (encoder->compress && size >= SMALLEST_COMPRESSED) {
+        if (!encoder->context)
+            encoder->context = ZSTD_createCCtx();
+        g_string_set_size(encoder->packed, ZSTD_compressBound(size));
+        packed_size = ZSTD_compressCCtx(encoder->context, encoder->packed->str,
+                                        encoder->packed->len, data, size, ZSTD_LEVEL);
+        if (ZSTD_isError(packed_size) || packed_size > size - size / 8)
+            packed_size = 0;
+    }
+    tks_encode_number(encoder, packed_size);
+    g_string_append_len(encoder->bytes, packed_size ? encoder->packed->str : data,
+                        (gssize)(packed_size ? packed_size : size));
+}
+
+TKS_VECTORISED static guint64 find_least(const guint64 *values, gsize n)
+{
+    guint64 least = G_MAXUINT64;
+
+    for (gsize i = 0; i < n; i++)
+        least = MIN(least, values[i]);
+    return least;
+}
+
+TKS_VECTORISED static guint64 find_used_bits(const guint64 *values, gsize n, guint64 least)
+{
+    guint64 used = 0;
+
+    for (gsize i = 0; i < n; i++)
+        used |= values[i] - least;
+    return used;
+}
+
+TKS_VECTORISED static void split_plane(const guint64 *restrict values, gsize n, guint64 least,
+                                       guint shift, guint8 *restrict plane)
+{
+    for (gsize i = 0; i < n; i++)
+        plane[i] = (guint8)((values[i] - least) >> shift);
+}
+
+TKS_VECTORISED static void add_plane(guint64 *restrict values, gsize n, guint shift,
+                                     const guint8 *restrict plane)
+{
+    for (gsize i = 0; i < n; i++)
+        values[i] += (guint64)plane[i] << shift;
+}
+
+TKS_VECTORISED static void fill(guint64 *values, gsize n, guint64 value)
+{
+    for (gsize i = 0; i < n; i++)
+        values[i] = value;
+}
+
+void tks_encode_column(TksEncoder *encoder, const guint64 *values, gsize n)
+{
+    guint64 least = n ? find_least(values, n) : 0;
+    guint64 used = find_used_bits(values, n, least);
+    guint planes = 0;
+
+    for (guint plane = 0; plane < 8; plane++)
+        planes |= (guint)((used >> 8 * plane & 0xff) != 0) << plane;
+    tks_encode_number(encoder, least);
+    tks_encode_number(encoder, planes);
+    g_string_set_size(encoder->plane, n);
+    for (guint plane = 0; plane < 8; plane++) {
+        if (planes >> plane & 1) {
+            split_plane(values, n, least, 8 * plane, (guint8 *)encoder->plane->str);
+            tks_encode_block(encoder, encoder->plane->str, n);
+        }
+    }
+}
+
+TksDecoder tks_decoder_for(GBytes *bytes)
+{
+    gsize size;
+    const guint8 *data = g_bytes_get_data(bytes, &size);
+
+    return (TksDecoder){.at = data, .end = data ? data + size : NULL};
+}
+
+void tks_decoder_clear(TksDecoder *decoder)
+{
+    ZSTD_freeDCtx(decoder->context);
+    if (decoder->plane)
+        g_string_free(decoder->plane, TRUE);
+}
+
+guint64 tks_decode_number(TksDecoder *decoder)
+{
+    guint64 value = 0;
+
+    for (guint shift = 0; tks_decoder_require(decoder, decoder->at < decoder->end && shift < 64);
+         shift += 7) {
+        guint8 byte = *decoder->at++;
+
+        value |= (guint64)(byte & 0x7f) << shift;
+        if (byte < 0x80)
+            return value;
+    }
+    return 0;
+}
+
+guint64 tks_decode_below(TksDecoder *decoder, guint64 limit)
+{
+    guint64 value = tks_decode_number(decoder);
+
+    return tks_decoder_require(decoder, value < limit) ? value : 0;
+}
+
+guint tks_decode_count(TksDecoder *decoder)
+{
+    return (guint)tks_decode_below(decoder, (guint64)(decoder->end - decoder->at) + 1);
+}
+
+/* NULL if fewer are left. */
+static const guint8 *take_bytes(TksDecoder *decoder, guint64 size)
+{
+    if (!tks_decoder_require(decoder, size <= (guint64)(decoder->end - decoder->at)))
+        return NULL;
+    decoder->at += size;
+    return decoder->at - size;
+}
+
+char *tks_decode_string(TksDecoder *decoder)
+{
+    guint64 size = tks_decode_number(decoder);
+    const guint8 *text = size ? take_bytes(decoder, size - 1) : NULL;
+
+    return text ? g_utf8_make_valid((const char *)text, (gssize)size - 1) : NULL;
+}
+
+/* The block's bytes, in place or unpacked into `room`; NULL after a fault. */
+static const guint8 *take_block(TksDecoder *decoder, guint8 *room, gsize size)
+{
+    guint64 packed_size = tks_decode_number(decoder);
+    const guint8 *stored = take_bytes(decoder, packed_size ? packed_size : size);
+
+    if (!stored || !packed_size)
+        return stored;
+    if (!decoder->context)
+        decoder->context = ZSTD_createDCtx();
+    return tks_decoder_require(decoder, ZSTD_decompressDCtx(decoder->context, room, size, stored,
+                                                            packed_size) == size)
+               ? room
+               : NULL;
+}
+
+void tks_decode_block(TksDecoder *decoder, gpointer data, gsize size)
+{
+    const guint8 *block = take_block(decoder, data, size);
+
+    if (size > 0 && !block)
+        memset(data, 0, size);
+    else if (size > 0 && block != data)
+        memcpy(data, block, size);
+}
+
+void tks_decode_column(TksDecoder *decoder, guint64 *values, gsize n)
+{
+    guint64 least = tks_decode_number(decoder);
+    guint64 planes = tks_decode_below(decoder, 1 << 8);
+
+    fill(values, n, least);
+    if (!decoder->plane)
+        decoder->plane = g_string_new(NULL);
+    g_string_set_size(decoder->plane, n);
+    for (guint plane = 0; plane < 8; plane++) {
+        const guint8 *bytes =
+            planes >> plane & 1 ? take_block(decoder, (guint8 *)decoder->plane->str, n) : NULL;
+
+        if (bytes)
+            add_plane(values, n, 8 * plane, bytes);
+    }
+    if (decoder->failed)
+        fill(values, n, 0);
+}

@@ -1,0 +1,205 @@
+#include "store/summary.h"
+
+#include "base/error.h"
+#include "base/radix-sort.h"
+#include "store/tile.h"
+
+/* A tile this many levels down is as wide as one cell. */
+enum {
+    LEVELS_PER_CELL = TKS_TILE_CELL_BITS / 2
+};
+
+struct TksSummary {
+    const TksTileSource *source;
+    const TksGrid *grid;
+    const TksJob *job;
+    TksSeries *const *series;
+    TksIntMap series_of; /* by track */
+    guint64 *tracks;     /* ascending */
+    guint n_tracks;
+    TksTileEntry *entries;
+    gboolean is_before; /* the records being added lie before the grid */
+    guint64 first_bin;  /* as a position, shifted; wraps for a grid that starts before time */
+};
+
+TksGrid tks_grid_cover(TksRange view, guint max_bins)
+{
+    TksGrid grid = {0};
+    TksWide width = MAX(view.to - view.from, 1);
+    TksWide bin;
+
+    max_bins = CLAMP(max_bins, 1, TKS_MAX_GRID_BINS - 2);
+    while (grid.shift < 63 && width > (TksWide)max_bins << grid.shift)
+        grid.shift++;
+    bin = (TksWide)1 << grid.shift;
+    grid.from = tks_wide_floor_divide(view.from, bin) * bin;
+    grid.n_bins = (guint)MIN((view.from + width - grid.from + bin - 1) / bin, TKS_MAX_GRID_BINS);
+    return grid;
+}
+
+TksSeries *tks_series_new(const TksGrid *grid)
+{
+    return g_malloc0(sizeof(TksSeries) + grid->n_bins * sizeof(TksCell));
+}
+
+void tks_series_set_total(TksSeries *series, const TksGrid *grid, guint64 total)
+{
+    series->after = total - series->before.count;
+    for (guint bin = 0; bin < grid->n_bins; bin++)
+        series->after -= series->cells[bin].count;
+}
+
+static inline TksCell *cell_at(const TksSummary *summary, guint32 index, guint64 position)
+{
+    TksSeries *series = summary->series[index];
+
+    if (summary->is_before)
+        return &series->before;
+    return &series->cells[(position >> summary->grid->shift) - summary->first_bin];
+}
+
+void tks_summary_add(TksSummary *summary, const TksBatch *batch, TksRoute *routes, guint n_routes,
+                     TksRange range)
+{
+    gsize from = tks_times_lower_bound(batch->times, batch->count, range.from);
+    gsize to = tks_times_lower_bound(batch->times, batch->count, range.to);
+
+    for (guint i = 0; i < n_routes; i++) {
+        guint kept = 0;
+
+        for (guint t = 0; t < routes[i].n_targets; t++) {
+            TksTarget target = routes[i].targets[t];
+
+            target.track = tks_int_map_get(&summary->series_of, target.track);
+            if (target.track != TKS_NONE)
+                routes[i].targets[kept++] = target;
+        }
+        routes[i].n_targets = kept;
+    }
+    for (gsize i = from; i < to; i++) {
+        const TksRoute *route = &routes[batch->route_of[i]];
+        guint64 position = tks_tile_position(batch->times[i]);
+
+        for (guint t = 0; t < route->n_targets; t++)
+            tks_cell_add(cell_at(summary, route->targets[t].track, position), &route->targets[t],
+                         batch->times[i], batch->extents[i]);
+    }
+}
+
+static gboolean row_is_wanted(const TksSummary *summary, const TksTileRow *row)
+{
+    gsize next =
+        tks_times_lower_bound((const gint64 *)summary->tracks, summary->n_tracks, row->first_track);
+
+    return next < summary->n_tracks && summary->tracks[next] <= row->last_track;
+}
+
+static gboolean fail_damaged(GError **error)
+{
+    return tks_fail(error, TKS_ERROR_DAMAGED, _("The profile is damaged: a summary is malformed."));
+}
+
+/* Adds the tile's cells [from, to), which count from its `first_cell`. */
+static gboolean add_row(TksSummary *summary, const TksTileRow *row, guint level, guint64 first_cell,
+                        guint from, guint to, GError **error)
+{
+    g_autoptr(GBytes) bytes = summary->source->get_row(summary->source->data, row->id, error);
+    guint32 index = TKS_NONE;
+    int n;
+
+    if (!bytes)
+        return FALSE;
+    n = tks_tile_decode_row(bytes, summary->entries);
+    for (int i = 0; i < n; i++) {
+        const TksTileEntry *entry = &summary->entries[i];
+
+        if (i == 0 || entry->track != entry[-1].track)
+            index = tks_int_map_get(&summary->series_of, entry->track);
+        if (index != TKS_NONE && entry->index >= from && entry->index < to)
+            tks_cell_merge(cell_at(summary, index, (first_cell + entry->index) << 2 * level),
+                           &entry->cell);
+    }
+    return n >= 0 || fail_damaged(error);
+}
+
+static gboolean add_range(TksSummary *summary, guint level, TksRange range, GError **error);
+
+/* `range` lies within the tile, and starts on the edge of a cell. */
+static gboolean add_tile(TksSummary *summary, guint level, guint64 index, TksRange range,
+                         GError **error)
+{
+    const TksTileSource *source = summary->source;
+    TksWide start = tks_tile_start(index, level);
+    guint from = (guint)((range.from - start) >> 2 * level);
+    guint to = (guint)((range.to - start) >> 2 * level);
+    g_autoptr(GBytes) directory = NULL;
+    g_autoptr(GArray) rows = NULL;
+
+    if (!source->get_directory(source->data, tks_tile_id(level, index), &directory, error))
+        return FALSE;
+    if (!directory)
+        return source->scan(source->data, range, summary, error);
+    rows = tks_tile_decode_directory(directory);
+    if (!rows)
+        return fail_damaged(error);
+    for (guint i = 0; from < to && i < rows->len; i++) {
+        const TksTileRow *row = &g_array_index(rows, TksTileRow, i);
+
+        if (row_is_wanted(summary, row) &&
+            !add_row(summary, row, level, index << TKS_TILE_CELL_BITS, from, to, error))
+            return FALSE;
+    }
+    range.from = start + ((TksWide)to << 2 * level);
+    return add_range(summary, MAX(level, LEVELS_PER_CELL) - LEVELS_PER_CELL, range, error);
+}
+
+static gboolean add_range(TksSummary *summary, guint level, TksRange range, GError **error)
+{
+    TksWide from = MAX(range.from, summary->source->first);
+    TksWide last = MIN(range.to - 1, summary->source->last);
+
+    if (from > last)
+        return TRUE;
+    for (guint64 index = tks_tile_index(tks_tile_position((TksTime)from), level);
+         index <= tks_tile_index(tks_tile_position((TksTime)last), level); index++) {
+        TksRange part = {MAX(range.from, tks_tile_start(index, level)),
+                         MIN(range.to, tks_tile_start(index + 1, level))};
+
+        if (!tks_job_check(summary->job, error) || !add_tile(summary, level, index, part, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gboolean tks_summarise(const TksTileSource *source, const TksGrid *grid, const guint32 *tracks,
+                       TksSeries *const *series, guint n_tracks, const TksJob *job, GError **error)
+{
+    guint top = tks_tile_common_level(source->first, source->last);
+    TksSummary summary = {
+        .source = source,
+        .grid = grid,
+        .job = job,
+        .series = series,
+        .tracks = g_new(guint64, 2 * (gsize)n_tracks + 1),
+        .n_tracks = n_tracks,
+        .entries = g_new(TksTileEntry, TKS_TILE_ROW_ENTRIES),
+        .is_before = TRUE,
+        .first_bin =
+            (guint64)tks_wide_floor_divide(grid->from - G_MININT64, (TksWide)1 << grid->shift),
+    };
+    gboolean done;
+
+    for (guint i = 0; i < n_tracks; i++) {
+        summary.tracks[i] = tracks[i];
+        tks_int_map_set(&summary.series_of, tracks[i], i);
+    }
+    tks_radix_sort(summary.tracks, summary.tracks + n_tracks, n_tracks);
+    done = add_range(&summary, top, (TksRange){G_MININT64, grid->from}, error);
+    summary.is_before = FALSE;
+    done = done && add_range(&summary, MIN(top, grid->shift / 2),
+                             (TksRange){grid->from, tks_grid_edge(grid, grid->n_bins)}, error);
+    tks_int_map_clear(&summary.series_of);
+    g_free(summary.tracks);
+    g_free(summary.entries);
+    return done;
+}
