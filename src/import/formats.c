@@ -1,0 +1,79 @@
+#include "import/formats.h"
+
+static const TksFormat *find_by_name(const char *name, GError **error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+
+    if (g_ascii_strcasecmp(name, "tsv") == 0)
+        name = "csv";
+    for (const TksFormat *const *format = tks_formats; *format; format++) {
+        if (g_ascii_strcasecmp((*format)->name, name) == 0)
+            return *format;
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", (*format)->name);
+    }
+    g_set_error(error, TKS_ERROR, TKS_ERROR_USAGE, _("--format: “%s” is not one of %s."), name,
+                names->str);
+    return NULL;
+}
+
+/* Serial logs have a little noise, so a few stray codes do not make a file binary. */
+static gboolean looks_like_text(TksText head)
+{
+    gsize stray = 0;
+
+    for (gsize i = 0; i < head.length; i++)
+        stray +=
+            (guchar)head.data[i] < ' ' && !g_ascii_isspace(head.data[i]) && head.data[i] != '\033';
+    return stray <= head.length / 20;
+}
+
+static void fail_unknown(const TksProbe *probe, GError **error)
+{
+    if (tks_text_trim(probe->head).length == 0)
+        g_set_error(error, TKS_ERROR, TKS_ERROR_INPUT, _("The file is empty."));
+    else if (probe->is_text)
+        g_set_error(error, TKS_ERROR, TKS_ERROR_UNKNOWN,
+                    _("No reader recognises this text. A table needs a heading with a time column "
+                      "and an event column, which --columns can name. Otherwise give the format "
+                      "with --format, or the text’s encoding with --encoding."));
+    else
+        g_set_error(error, TKS_ERROR, TKS_ERROR_UNKNOWN,
+                    _("No reader recognises this file. Give its format with --format or, if it is "
+                      "text such as UTF-16, its encoding with --encoding."));
+}
+
+const TksFormat *tks_format_choose(TksInput *input, const TksImportOptions *options, GError **error)
+{
+    TksText head = tks_input_peek(input, TKS_PROBE_BYTES + 1);
+    TksProbe probe = {{head.data, MIN(head.length, TKS_PROBE_BYTES)},
+                      head.length <= TKS_PROBE_BYTES,
+                      FALSE,
+                      options};
+    const TksFormat *best = NULL;
+    const TksFormat *rival = NULL;
+    TksFit best_fit = TKS_FIT_NONE;
+
+    if (!tks_input_check(input, error))
+        return NULL;
+    if (options->format)
+        return find_by_name(options->format, error);
+    probe.is_text = looks_like_text(probe.head);
+    for (const TksFormat *const *format = tks_formats; *format && head.length > 0; format++) {
+        TksFit fit = (*format)->probe(&probe);
+
+        if (fit > best_fit) {
+            best = *format;
+            best_fit = fit;
+            rival = NULL;
+        } else if (fit == best_fit && fit > TKS_FIT_REMOTE) {
+            rival = *format;
+        }
+    }
+    if (!best)
+        fail_unknown(&probe, error);
+    else if (rival)
+        g_set_error(error, TKS_ERROR, TKS_ERROR_UNKNOWN,
+                    _("It could be read as %s or as %s. Choose with --format."), best->name,
+                    rival->name);
+    return rival ? NULL : best;
+}

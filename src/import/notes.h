@@ -1,0 +1,42 @@
+/* What an import skipped, altered or inferred. Kinds are short static keys such as "short-row". */
+#pragma once
+
+#include "store/catalog.h"
+
+typedef struct {
+    enum {
+        TKS_AT_LINE,
+        TKS_AT_OFFSET,
+        TKS_AT_RECORD,
+    } unit;
+    guint64 number;
+} TksPlace;
+
+#define TKS_LINE(number) ((TksPlace){TKS_AT_LINE, (number)})
+#define TKS_OFFSET(number) ((TksPlace){TKS_AT_OFFSET, (number)})
+#define TKS_RECORD(number) ((TksPlace){TKS_AT_RECORD, (number)})
+
+/* "line 12". */
+char *tks_place_describe(TksPlace place);
+
+/* Sets a TKS_ERROR_INPUT that starts with the place, and returns FALSE. */
+gboolean tks_fail_at(GError **error, TksPlace place, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+typedef struct TksNotes TksNotes;
+
+TksNotes *tks_notes_new(void);
+void tks_notes_free(TksNotes *notes);
+
+/* Counts one occurrence. The first one's message is kept: a sentence about one occurrence, to
+ * which the count and the first place are added. */
+void tks_notes_count(TksNotes *notes, const char *kind, TksPlace place, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+/* A note whose message is complete as it stands. */
+void tks_notes_add(TksNotes *notes, const char *kind, guint64 count, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+/* Appends a TksNote for each, in order of first occurrence. */
+void tks_notes_export(const TksNotes *notes, GArray *into);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksNotes, tks_notes_free)

@@ -1,0 +1,64 @@
+#include "import/reader.h"
+
+gboolean tks_import_read_again(GError **error)
+{
+    g_set_error_literal(error, TKS_ERROR, TKS_ERROR_READ_AGAIN, "read again");
+    return FALSE;
+}
+
+guint64 tks_import_take_order(TksImport *import)
+{
+    return import->count++;
+}
+
+static inline gboolean can_be_stored(TksImport *import, const TksRecord *record, TksPlace place)
+{
+    TksTime end;
+
+    if (record->fields_size > TKS_MAX_FIELD_BYTES) {
+        tks_notes_count(import->notes, "large-record", place,
+                        _("A record with more than 4 MiB of fields was skipped."));
+        return FALSE;
+    }
+    if (record->kind == TKS_KIND_SPAN &&
+        (record->extent < 0 || __builtin_add_overflow(record->time, record->extent, &end))) {
+        tks_notes_count(import->notes, "bad-duration", place,
+                        _("A span whose duration is negative or out of range was skipped."));
+        return FALSE;
+    }
+    return TRUE;
+}
+
+/* What was written is of no use. While the counter is in doubt, the pass goes on as a survey. */
+static gboolean start_sorting(TksImport *import, GError **error)
+{
+    g_clear_pointer(&import->writer, tks_writer_free);
+    if (import->timebase.rule == TKS_TIMES_ABSOLUTE || import->timebase.is_settled)
+        return tks_import_read_again(error);
+    return TRUE;
+}
+
+gboolean tks_import_add_ordered(TksImport *import, const TksRecord *record, guint64 order,
+                                TksPlace place, GError **error)
+{
+    if (!import->writer || !can_be_stored(import, record, place))
+        return TRUE;
+    if (record->time < import->previous && !import->is_sorting)
+        return start_sorting(import, error);
+    import->previous = record->time;
+    return tks_writer_add(import->writer, TKS_LOG_SOURCE, record, order, error);
+}
+
+gboolean tks_import_add(TksImport *import, TksRecord *record, TksPlace place, GError **error)
+{
+    return tks_timebase_map(&import->timebase, &record->time, place, import->notes,
+                            import->catalog->gaps, error) &&
+           tks_import_add_ordered(import, record, import->count++, place, error);
+}
+
+gboolean tks_import_add_derived(TksImport *import, const TksRecord *record, guint64 order,
+                                TksPlace place, GError **error)
+{
+    return !import->writer || !can_be_stored(import, record, place) ||
+           tks_writer_add(import->writer, TKS_LOG_DERIVED, record, order, error);
+}

@@ -1,0 +1,28 @@
+/* A file's or standard input's bytes, with gzip or zstd undone. It can be read more than once. */
+#pragma once
+
+#include "base/job.h"
+
+typedef struct TksSource TksSource;
+
+/* "-" is standard input. Anything but an ordinary file is first copied to scratch space. */
+TksSource *tks_source_open(const char *path, const TksJob *job, GError **error);
+void tks_source_free(TksSource *source);
+
+/* An ordinary, uncompressed file. */
+gboolean tks_source_is_plain_file(const TksSource *source);
+
+/* Returns the bytes read, 0 at the end, or -1. Reports progress and checks for cancellation. */
+gssize tks_source_read(TksSource *source, gpointer buffer, gsize size, GError **error);
+void tks_source_rewind(TksSource *source);
+
+/* Compressed data ended before its stream did. */
+gboolean tks_source_is_cut_short(const TksSource *source);
+
+/* For formats that are not read front to back; compressed data is unpacked to scratch space.
+ * Afterwards tks_source_read_at() works within `size`, from any thread. */
+gboolean tks_source_make_seekable(TksSource *source, guint64 *size, GError **error);
+gboolean tks_source_read_at(const TksSource *source, guint64 offset, gpointer buffer, gsize size,
+                            GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksSource, tks_source_free)

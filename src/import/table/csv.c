@@ -1,0 +1,285 @@
+/* Tables separated by commas, tabs, semicolons or bars. */
+#include "import/table/times.h"
+#include "import/tfm/items.h"
+
+enum {
+    LESSON_PLAIN_TAGS = 1 << TKS_TIMES_LESSON_BITS /* the tags are names, not TF-M's */
+};
+
+typedef struct {
+    guint32 column;
+    guint32 name;
+} Field;
+
+typedef struct {
+    TksImport *import;
+    TksHeading heading;
+    TksCells *cells;
+    TksTimeColumns times;
+    guint n_columns;
+    GArray *fields; /* Field */
+    GString *field_bytes;
+    gboolean has_tfm_tags;
+    guint64 n_tags;
+    guint64 n_foreign_tags;
+    TksTime end; /* of the last span, where there are no times */
+} Table;
+
+static void table_clear(Table *table)
+{
+    tks_heading_clear(&table->heading);
+    g_clear_pointer(&table->cells, tks_cells_free);
+    g_array_unref(table->fields);
+    g_string_free(table->field_bytes, TRUE);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Table, table_clear)
+
+static TksFit probe(const TksProbe *probe)
+{
+    g_auto(TksHeading) heading = {0};
+
+    if (probe->options->columns)
+        return TKS_FIT_MAGIC;
+    if (!probe->is_text || !tks_heading_find(probe->head, NULL, &heading, NULL) || !heading.names)
+        return TKS_FIT_NONE;
+    return tks_heading_is_complete(&heading) ? TKS_FIT_GENERAL : TKS_FIT_REMOTE;
+}
+
+static inline gboolean has(const Table *table, TksRole role)
+{
+    return table->heading.columns[role] != TKS_NONE;
+}
+
+static inline TksText cell(const Table *table, TksRole role)
+{
+    return tks_cells_get(table->cells, table->heading.columns[role]);
+}
+
+static void find_fields(Table *table)
+{
+    const TksHeading *heading = &table->heading;
+
+    for (guint column = 0; column < table->n_columns; column++) {
+        g_autofree char *numbered = g_strdup_printf("column_%u", column + 1);
+        const char *name = heading->names[column];
+        gboolean has_role = FALSE;
+        Field field = {column, 0};
+
+        for (TksRole role = 0; role < TKS_N_ROLES; role++) {
+            has_role |= heading->columns[role] == column;
+            if (heading->rivals[role] == column && has(table, role)) {
+                g_autofree char *used =
+                    tks_text_excerpt(tks_text(heading->names[heading->columns[role]]));
+                g_autofree char *left = tks_text_excerpt(tks_text(name));
+
+                tks_notes_add(table->import->notes, "column-choice", 1,
+                              _("The column “%s” was used, and “%s” kept as a field. Swap them "
+                                "with --columns."),
+                              used, left);
+            }
+        }
+        if (has_role)
+            continue;
+        if (!*name ||
+            tks_interner_find(table->import->catalog->field_names, tks_text(name)) != TKS_NONE)
+            name = numbered;
+        field.name = tks_catalog_add_field(table->import->catalog, tks_text(name));
+        g_array_append_val(table->fields, field);
+    }
+}
+
+static gboolean start_table(Table *table, GError **error)
+{
+    TksImport *import = table->import;
+    TksHeading *heading = &table->heading;
+    TksText head = tks_input_peek(import->input, TKS_PROBE_BYTES);
+    TksText line;
+
+    if (!tks_heading_find(head, import->options->columns, heading, error) ||
+        !tks_heading_check(heading, import->options->columns, error) ||
+        !tks_time_columns_init(
+            &table->times, import, has(table, TKS_ROLE_TIME) ? &heading->time_scale : NULL,
+            heading->duration_scale, heading->separator == ';' ? ',' : '.', error))
+        return FALSE;
+    table->cells = tks_cells_new(heading->separator);
+    table->n_columns = g_strv_length(heading->names);
+    table->has_tfm_tags = has(table, TKS_ROLE_TAG) && !(import->lessons & LESSON_PLAIN_TAGS);
+    if (has(table, TKS_ROLE_TAG) && !table->has_tfm_tags)
+        heading->columns[TKS_ROLE_EVENT] = heading->columns[TKS_ROLE_TAG];
+    if (table->has_tfm_tags)
+        tks_tfm_add_lanes(import->catalog);
+    if (table->has_tfm_tags && table->times.time.kind != TKS_SCALE_SECONDS)
+        tks_tfm_set_counter(import);
+    import->catalog->is_end_to_end = !has(table, TKS_ROLE_TIME);
+    find_fields(table);
+    while (import->input->line < heading->line && tks_input_next_line(import->input, &line))
+        if (import->input->line < heading->line && tks_cells_split(table->cells, line) &&
+            tks_cells_used(table->cells) > 0)
+            tks_notes_count(import->notes, "title-row", TKS_LINE(import->input->line),
+                            _("A line above the heading was skipped."));
+    return TRUE;
+}
+
+static gboolean skip_for_cell(Table *table, const char *kind, TksRole role, TksPlace place)
+{
+    g_autofree char *text = tks_text_excerpt(cell(table, role));
+    g_autofree char *column =
+        tks_text_excerpt(tks_text(table->heading.names[table->heading.columns[role]]));
+
+    tks_notes_count(table->import->notes, kind, place,
+                    _("A row was skipped because its “%s” cannot be read: “%s”."), column, text);
+    return FALSE;
+}
+
+static gboolean read_tag(Table *table, TksRecord *record, TksPlace place)
+{
+    TksText text = cell(table, TKS_ROLE_TAG);
+    gint64 tag = -1;
+
+    tks_parse_int(text.data, text.length, &tag);
+    if (tag == 0)
+        return FALSE;
+    table->n_tags++;
+    if (!tks_tfm_tag_is_record((guint64)tag)) {
+        table->n_foreign_tags++;
+        return skip_for_cell(table, "bad-tag", TKS_ROLE_TAG, place);
+    }
+    *record = tks_tfm_record(table->import, (guint32)tag, record->time);
+    return TRUE;
+}
+
+static gboolean read_identity(Table *table, TksRecord *record, TksPlace place)
+{
+    TksCatalog *catalog = table->import->catalog;
+    TksText lane = cell(table, TKS_ROLE_LANE);
+
+    if (table->has_tfm_tags) {
+        if (!read_tag(table, record, place))
+            return FALSE;
+    } else if (cell(table, TKS_ROLE_EVENT).length == 0) {
+        return skip_for_cell(table, "no-event", TKS_ROLE_EVENT, place);
+    } else {
+        record->event = tks_catalog_add_event(catalog, cell(table, TKS_ROLE_TOPIC),
+                                              cell(table, TKS_ROLE_EVENT));
+    }
+    if (lane.length > 0)
+        record->lane = tks_catalog_add_lane(catalog, lane);
+    else if (!table->has_tfm_tags && (has(table, TKS_ROLE_LANE) || catalog->lanes->len == 0))
+        record->lane = tks_catalog_add_lane(catalog, tks_text("main"));
+    return TRUE;
+}
+
+static void read_value(Table *table, TksRecord *record, TksPlace place)
+{
+    TksText text = cell(table, TKS_ROLE_VALUE);
+    TksValue value = tks_time_columns_parse_value(&table->times, text, place);
+
+    if (record->kind == TKS_KIND_CHECKPOINT) {
+        tks_record_set_counter(record, &value);
+        if (value.type != TKS_VALUE_MISSING)
+            return;
+        tks_notes_count(table->import->notes, "missing-value", place,
+                        _("A value that is no number counts as missing."));
+    }
+    if (value.type == TKS_VALUE_MISSING)
+        value = tks_value_text(text);
+    tks_fields_append(table->field_bytes,
+                      tks_catalog_add_field(table->import->catalog, tks_text("value")), &value);
+}
+
+static void read_fields(Table *table, TksRecord *record, TksPlace place)
+{
+    const TksNumerals *numerals = &table->times.numerals;
+    char point = numerals->known ? numerals->known : numerals->usual;
+
+    g_string_truncate(table->field_bytes, 0);
+    if (cell(table, TKS_ROLE_VALUE).length > 0)
+        read_value(table, record, place);
+    for (guint i = 0; i < table->fields->len; i++) {
+        const Field *field = &g_array_index(table->fields, Field, i);
+        TksValue value = tks_value_parse(tks_cells_get(table->cells, field->column), point);
+
+        tks_fields_append(table->field_bytes, field->name, &value);
+    }
+    tks_record_set_fields(record, table->field_bytes);
+}
+
+static gboolean read_duration(Table *table, TksRecord *record, TksPlace place)
+{
+    record->kind = TKS_KIND_SPAN;
+    if (!tks_time_columns_parse_duration(&table->times, cell(table, TKS_ROLE_DURATION), place,
+                                         &record->extent))
+        return skip_for_cell(table, "bad-duration", TKS_ROLE_DURATION, place);
+    if (!has(table, TKS_ROLE_TIME) && record->extent <= G_MAXINT64 - table->end)
+        table->end += record->extent;
+    return TRUE;
+}
+
+/* FALSE if the row is skipped. */
+static gboolean read_row(Table *table, TksRecord *record, TksPlace place)
+{
+    const TksCells *cells = table->cells;
+    guint used = tks_cells_used(cells);
+
+    if (used == 0)
+        return FALSE;
+    if (used > table->n_columns || cells->is_malformed) {
+        tks_notes_count(table->import->notes, "long-row", place,
+                        _("A row that does not fit the heading was skipped. A cell that holds the "
+                          "separator, as a decimal comma does, must be in quotes."));
+        return FALSE;
+    }
+    *record = tks_checkpoint(table->end, 0, 0);
+    if (has(table, TKS_ROLE_TIME) &&
+        !tks_time_columns_parse_time(&table->times, cell(table, TKS_ROLE_TIME), place,
+                                     &record->time))
+        return skip_for_cell(table, "bad-time", TKS_ROLE_TIME, place);
+    if (!read_identity(table, record, place))
+        return FALSE;
+    if ((cell(table, TKS_ROLE_DURATION).length > 0 || !has(table, TKS_ROLE_TIME)) &&
+        !read_duration(table, record, place))
+        return FALSE;
+    if (cells->count < table->n_columns)
+        tks_notes_count(table->import->notes, "short-row", place,
+                        _("A row has fewer cells than the heading; the rest were taken as empty."));
+    if (table->fields->len > 0 || has(table, TKS_ROLE_VALUE))
+        read_fields(table, record, place);
+    return TRUE;
+}
+
+static gboolean read_table(TksImport *import, GError **error)
+{
+    g_auto(Table) table = {
+        .import = import,
+        .fields = g_array_new(FALSE, FALSE, sizeof(Field)),
+        .field_bytes = g_string_new(NULL),
+    };
+    TksText line;
+
+    if (!start_table(&table, error))
+        return FALSE;
+    while (tks_input_next_line(import->input, &line)) {
+        TksPlace place = TKS_LINE(import->input->line);
+        TksRecord record;
+        gboolean is_record;
+
+        if (!tks_cells_read(table.cells, line, import->input, error))
+            return FALSE;
+        is_record = read_row(&table, &record, place);
+        /* A few foreign tags are damage; many mean that the tags are not TF-M's at all. */
+        if (table.n_foreign_tags > 1 && table.n_foreign_tags > table.n_tags / 4)
+            import->lessons |= LESSON_PLAIN_TAGS;
+        if (tks_time_columns_have_learnt(&table.times))
+            return tks_import_read_again(error);
+        if (is_record && !tks_import_add(import, &record, place, error))
+            return FALSE;
+    }
+    if (table.n_foreign_tags > table.n_tags / 4) {
+        import->lessons |= LESSON_PLAIN_TAGS;
+        return tks_import_read_again(error);
+    }
+    return tks_time_columns_finish(&table.times, error);
+}
+
+const TksFormat tks_format_csv = {"csv", FALSE, probe, read_table};
