@@ -1,0 +1,40 @@
+model_sources = files(
+  'bins.c',
+  'condition.c',
+  'field.c',
+  'filter.c',
+  'gaps.c',
+  'groups.c',
+  'interval-tiles.c',
+  'intervals.c',
+  'latency-text.c',
+  'latency.c',
+  'pair-rule.c',
+  'pairs.c',
+  'recording-file.c',
+  'recording.c',
+  'rows.c',
+  'selector.c',
+  'setup-file.c',
+  'setup.c',
+  'suggest.c',
+  'pairing/describe.c',
+  'pairing/judge.c',
+  'pairing/ledger.c',
+  'pairing/matcher.c',
+  'pairing/open-starts.c',
+  'pairing/plan.c',
+  'statistics/distribution.c',
+  'statistics/statistics.c',
+  'statistics/tally.c',
+)
+
+foreach folder : ['kernel', 'counters', 'timeline', 'browse', 'answers', 'data']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
+
+model_deps = [import_dep, traceevent_dep]
+model_lib = static_library('tks-model', model_sources, dependencies: model_deps)
+model_dep = declare_dependency(link_with: model_lib, dependencies: model_deps)

@@ -1,0 +1,322 @@
+#include "model/pairing/matcher.h"
+
+#include "model/gaps.h"
+#include "model/pairing/open-starts.h"
+#include "store/cursor.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+    TksOpenStart start;
+    TksTime end;
+} OpenSpan;
+
+typedef struct {
+    const TksPairPlan *plan;
+    const TksCatalog *catalog;
+    TksFieldReader *reader;
+    TksJudge *judge;
+    TksGapIndex *gaps; /* NULL if there are none */
+    TksLedger *ledger;
+    TksOpenStarts open;
+    TksInterner *complex_keys;
+    GString *key_bytes;
+    GSequence *open_spans; /* OpenSpan by end, where the records inside them matter */
+} Matcher;
+
+static inline gboolean overlaps_gap(const Matcher *matcher, TksTime start, TksTime end,
+                                    const TksMark *where)
+{
+    return matcher->gaps &&
+           tks_gap_index_overlaps(matcher->gaps, start, end, where->lane, where->cpu);
+}
+
+/* An integer of up to 63 bits is its own key. Anything else is numbered, with the top bit set. */
+static guint64 key_of_value(Matcher *matcher, const TksRecord *record, const TksValue *value)
+{
+    const TksPairPlan *plan = matcher->plan;
+    gboolean is_idle = plan->key_is_thread && value->type == TKS_VALUE_INT && value->integer == 0;
+    guint32 prefix[] = {value->type, is_idle ? record->cpu : 0,
+                        plan->within_lanes ? record->lane : 0};
+    GString *bytes = matcher->key_bytes;
+
+    if (value->type == TKS_VALUE_INT && value->integer >= 0 && !is_idle && !plan->within_lanes)
+        return value->large;
+    if (value->type == TKS_VALUE_REAL && value->real > -0x1p63 && value->real < 0x1p63 &&
+        value->real == (double)(gint64)value->real) {
+        TksValue whole = tks_value_int((gint64)value->real);
+
+        return key_of_value(matcher, record, &whole);
+    }
+    g_string_append_len(g_string_truncate(bytes, 0), (const char *)prefix, sizeof prefix);
+    if (value->type == TKS_VALUE_TEXT)
+        g_string_append_len(bytes, value->text.data, (gssize)value->text.length);
+    else
+        g_string_append_len(bytes, (const char *)&value->large, sizeof value->large);
+    return (guint64)1 << 63 |
+           tks_interner_add(matcher->complex_keys, (TksText){bytes->str, bytes->len});
+}
+
+/* FALSE if the record lacks the field. */
+static inline gboolean find_key(Matcher *matcher, const TksRecord *record, TksField field,
+                                guint64 *key)
+{
+    TksValue value;
+
+    *key = matcher->plan->within_lanes ? record->lane : 0;
+    if (!matcher->plan->has_key)
+        return TRUE;
+    value = tks_field_reader_get(matcher->reader, record, field);
+    if (value.type == TKS_VALUE_MISSING)
+        return FALSE;
+    *key = key_of_value(matcher, record, &value);
+    return TRUE;
+}
+
+static void settle(Matcher *matcher, const TksOpenStart *start, TksOutcome outcome)
+{
+    TksInterval entry = tks_judge_unmatched(matcher->judge, &start->mark, outcome);
+
+    tks_ledger_amend(matcher->ledger, start->entry, &entry);
+}
+
+/* The start that an end at `time` would close. Any that met a gap on the way are dropped first. */
+static inline TksOpenStart *find_open(Matcher *matcher, guint64 key, TksTime time)
+{
+    TksOpenStart *start;
+
+    while ((start = tks_open_starts_peek(&matcher->open, key)) &&
+           overlaps_gap(matcher, start->mark.time, time, &start->mark)) {
+        settle(matcher, start, TKS_OUTCOME_ACROSS_GAP);
+        tks_open_starts_pop(&matcher->open, key);
+    }
+    return start;
+}
+
+static void drop_open(Matcher *matcher, guint64 key, TksTime time)
+{
+    for (const TksOpenStart *start; (start = find_open(matcher, key, time));) {
+        settle(matcher, start, TKS_OUTCOME_UNMATCHED_START);
+        tks_open_starts_pop(&matcher->open, key);
+    }
+}
+
+/* A start is entered as it would stand if the recording ended now. */
+static inline TksOpenStart enter_start(Matcher *matcher, const TksRecord *record, gboolean is_open)
+{
+    TksOpenStart start = {.mark = tks_judge_mark(matcher->judge, record, TRUE)};
+    TksInterval entry =
+        tks_judge_unmatched(matcher->judge, &start.mark, TKS_OUTCOME_UNMATCHED_START);
+
+    if (is_open && matcher->plan->subject == TKS_SUBJECT_PERIOD)
+        entry.outcome = TKS_OUTCOME_EXCLUDED; /* the last of a series is no loss */
+    entry.flags = is_open ? TKS_INTERVAL_STILL_OPEN : 0;
+    start.entry = tks_ledger_append(matcher->ledger, &entry);
+    return start;
+}
+
+static void open_interval(Matcher *matcher, const TksRecord *record)
+{
+    TksMatch match = matcher->plan->match;
+    TksOpenStart *earlier;
+    TksOpenStart start;
+    guint64 key;
+
+    if (!find_key(matcher, record, matcher->plan->start_key, &key)) {
+        enter_start(matcher, record, FALSE);
+        return;
+    }
+    earlier = find_open(matcher, key, record->time);
+    if (earlier && match == TKS_MATCH_FIRST) {
+        earlier->is_restarted = TRUE;
+        enter_start(matcher, record, FALSE);
+        return;
+    }
+    if (earlier && match == TKS_MATCH_LAST)
+        drop_open(matcher, key, record->time);
+    start = enter_start(matcher, record, TRUE);
+    tks_open_starts_push(&matcher->open, key, &start, match == TKS_MATCH_NESTED);
+}
+
+static inline void complete(Matcher *matcher, const TksOpenStart *start, const TksMark *end)
+{
+    gboolean is_across = overlaps_gap(matcher, start->mark.time, end->time, end);
+    TksInterval entry = tks_judge_matched(matcher->judge, &start->mark, end,
+                                          is_across ? TKS_OUTCOME_ACROSS_GAP : TKS_OUTCOME_MATCHED);
+
+    entry.flags |= start->is_restarted ? TKS_INTERVAL_RESTARTED : 0;
+    tks_ledger_amend(matcher->ledger, start->entry, &entry);
+}
+
+static gboolean close_interval(Matcher *matcher, const TksRecord *record)
+{
+    const TksOpenStart *start;
+    TksMark end;
+    guint64 key;
+
+    if (!find_key(matcher, record, matcher->plan->end_key, &key) ||
+        !(start = find_open(matcher, key, record->time)))
+        return FALSE;
+    end = tks_judge_mark(matcher->judge, record, FALSE);
+    complete(matcher, start, &end);
+    tks_open_starts_pop(&matcher->open, key);
+    return TRUE;
+}
+
+static void enter_unmatched_end(Matcher *matcher, const TksRecord *record)
+{
+    TksMark end = tks_judge_mark(matcher->judge, record, FALSE);
+    TksInterval entry = tks_judge_unmatched(matcher->judge, &end, TKS_OUTCOME_UNMATCHED_END);
+
+    tks_ledger_append(matcher->ledger, &entry);
+}
+
+static void drop_if_still_running(Matcher *matcher, const TksRecord *record)
+{
+    TksValue state = tks_field_reader_get(matcher->reader, record, matcher->plan->previous_state);
+    guint64 key;
+
+    if (tks_catalog_state_is_runnable(matcher->catalog, &state) &&
+        find_key(matcher, record, matcher->plan->previous_thread, &key))
+        drop_open(matcher, key, record->time);
+}
+
+static inline void match_record(Matcher *matcher, const TksRecord *record, guint roles)
+{
+    const TksPairPlan *plan = matcher->plan;
+    gboolean has_closed = FALSE;
+    guint64 key;
+
+    if (roles & TKS_ROLE_CLOSES) {
+        if (plan->rule->skip_running)
+            drop_if_still_running(matcher, record);
+        has_closed = close_interval(matcher, record);
+        if (!has_closed && !(roles & TKS_ROLE_OPENS) && !plan->ends_at_switch_in)
+            enter_unmatched_end(matcher, record);
+    }
+    if (roles & TKS_ROLE_ABORTS && (find_key(matcher, record, plan->start_key, &key) ||
+                                    find_key(matcher, record, plan->end_key, &key)))
+        drop_open(matcher, key, record->time);
+    if (roles & TKS_ROLE_OPENS &&
+        (!has_closed || plan->keys_differ || plan->subject == TKS_SUBJECT_PERIOD))
+        open_interval(matcher, record);
+}
+
+static int compare_open_spans(gconstpointer a, gconstpointer b, gpointer data)
+{
+    TksTime x = ((const OpenSpan *)a)->end;
+    TksTime y = ((const OpenSpan *)b)->end;
+
+    return (x > y) - (x < y);
+}
+
+static void complete_span(Matcher *matcher, const OpenSpan *span)
+{
+    TksMark end = tks_judge_mark_span_end(matcher->judge, &span->start.mark, span->end);
+
+    complete(matcher, &span->start, &end);
+}
+
+static void complete_spans_until(Matcher *matcher, TksTime time)
+{
+    for (GSequenceIter *first; !g_sequence_is_empty(matcher->open_spans);
+         g_sequence_remove(first)) {
+        first = g_sequence_get_begin_iter(matcher->open_spans);
+        if (((const OpenSpan *)g_sequence_get(first))->end > time)
+            return;
+        complete_span(matcher, g_sequence_get(first));
+    }
+}
+
+static void drop_if_across_gap(const TksOpenStart *start, gpointer data)
+{
+    Matcher *matcher = data;
+
+    if (overlaps_gap(matcher, start->mark.time, G_MAXINT64, &start->mark))
+        settle(matcher, start, TKS_OUTCOME_ACROSS_GAP);
+}
+
+static void match_span(Matcher *matcher, const TksRecord *record)
+{
+    OpenSpan span = {enter_start(matcher, record, TRUE), record->time + record->extent};
+
+    if (record->kind == TKS_KIND_OPEN_SPAN)
+        drop_if_across_gap(&span.start, matcher);
+    else if (matcher->open_spans)
+        g_sequence_insert_sorted(matcher->open_spans, g_memdup2(&span, sizeof span),
+                                 compare_open_spans, NULL);
+    else
+        complete_span(matcher, &span);
+}
+
+static TksScan choose_scan(const TksPairPlan *plan)
+{
+    TksScan scan = {TKS_RANGE_ALL, .with_derived = TRUE, .stage = _("Pairing")};
+
+    if (!tks_judge_watches_all(plan)) {
+        scan.events = plan->event_roles;
+        scan.lanes = plan->lane_roles;
+    }
+    scan.with_fields = tks_conditions_need_fields(plan->conditions) ||
+                       (plan->by == TKS_BY_FIELD && tks_field_is_stored(plan->by_field)) ||
+                       (plan->has_key && (tks_field_is_stored(plan->start_key) ||
+                                          tks_field_is_stored(plan->end_key)));
+    return scan;
+}
+
+static gboolean walk(Matcher *matcher, const TksJob *job, GError **error)
+{
+    const TksPairPlan *plan = matcher->plan;
+    TksScan scan = choose_scan(plan);
+    g_autoptr(TksCursor) cursor = tks_cursor_new(plan->recording->profile, &scan, job);
+
+    for (const TksRecord *record; (record = tks_cursor_next(cursor));) {
+        guint roles = plan->event_roles[record->event] & plan->lane_roles[record->lane];
+
+        if (matcher->open_spans)
+            complete_spans_until(matcher, record->time);
+        tks_judge_see(matcher->judge, record, tks_cursor_log(cursor) == TKS_LOG_SOURCE);
+        if (plan->subject != TKS_SUBJECT_SPAN)
+            match_record(matcher, record, roles);
+        else if (roles && tks_kind_is_span(record->kind))
+            match_span(matcher, record);
+    }
+    if (matcher->open_spans)
+        complete_spans_until(matcher, G_MAXINT64);
+    if (matcher->gaps && plan->subject != TKS_SUBJECT_PERIOD)
+        tks_open_starts_foreach(&matcher->open, drop_if_across_gap, matcher);
+    return tks_cursor_check(cursor, error) && tks_ledger_close(matcher->ledger, error);
+}
+
+TksLedger *tks_match(const TksPairPlan *plan, TksInterner *groups, const TksJob *job,
+                     GError **error)
+{
+    const TksCatalog *catalog = plan->recording->catalog;
+    g_autoptr(TksFieldReader) reader = tks_field_reader_new(plan->recording);
+    g_autoptr(TksJudge) judge = tks_judge_new(plan, reader, groups);
+    g_autoptr(TksGapIndex) gaps =
+        catalog->gaps->len
+            ? tks_gap_index_new(catalog, catalog->is_kernel_trace && !plan->key_is_cpu)
+            : NULL;
+    g_autoptr(TksLedger) ledger = tks_ledger_new();
+    g_autoptr(TksInterner) complex_keys = tks_interner_new();
+    g_autoptr(GString) key_bytes = g_string_new(NULL);
+    g_autoptr(GSequence) open_spans =
+        plan->subject == TKS_SUBJECT_SPAN && tks_judge_watches_all(plan) ? g_sequence_new(g_free)
+                                                                         : NULL;
+    Matcher matcher = {
+        .plan = plan,
+        .catalog = catalog,
+        .reader = reader,
+        .judge = judge,
+        .gaps = gaps,
+        .ledger = ledger,
+        .complex_keys = complex_keys,
+        .key_bytes = key_bytes,
+        .open_spans = open_spans,
+    };
+    gboolean done = walk(&matcher, job, error);
+
+    tks_open_starts_clear(&matcher.open);
+    return done ? g_steal_pointer(&ledger) : NULL;
+}

@@ -1,0 +1,41 @@
+/* The starts that wait for an end, in a queue for each key. */
+#pragma once
+
+#include "model/pairing/judge.h"
+
+typedef struct {
+    TksMark mark;
+    guint64 entry; /* in the ledger */
+    gboolean is_restarted;
+    guint32 next; /* private */
+    guint32 last; /* private, in a queue's first */
+} TksOpenStart;
+
+/* A zeroed one is empty. */
+typedef struct {
+    TksIntMap first_by_key; /* TKS_NONE is absent; so an emptied queue is removed */
+    TksOpenStart *pool;
+    guint32 pool_size;
+    guint32 capacity;
+    guint32 free_list; /* plus one */
+} TksOpenStarts;
+
+void tks_open_starts_clear(TksOpenStarts *starts);
+
+/* The one that an end would close, or NULL. Valid until the next change. */
+static inline TksOpenStart *tks_open_starts_peek(const TksOpenStarts *starts, guint64 key)
+{
+    guint32 first = tks_int_map_get(&starts->first_by_key, key);
+
+    return first == TKS_NONE ? NULL : &starts->pool[first];
+}
+
+void tks_open_starts_push(TksOpenStarts *starts, guint64 key, const TksOpenStart *start,
+                          gboolean to_front);
+
+/* Removes the one that tks_open_starts_peek() gives. */
+void tks_open_starts_pop(TksOpenStarts *starts, guint64 key);
+
+/* Visits all, in no particular order. */
+void tks_open_starts_foreach(const TksOpenStarts *starts,
+                             void (*func)(const TksOpenStart *start, gpointer data), gpointer data);

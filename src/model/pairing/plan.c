@@ -1,0 +1,210 @@
+#include "model/pairing/plan.h"
+
+#include "base/error.h"
+#include "model/selector.h"
+
+static const char *const match_names[] = {"first", "last", "nested", "fifo"};
+
+static void add_role(guint8 *roles, const guint8 *marks, guint count, guint8 role)
+{
+    for (guint i = 0; i < count; i++)
+        if (!marks || marks[i])
+            roles[i] |= role;
+}
+
+static gboolean add_event_role(TksPairPlan *plan, const char *selector, guint8 role, GError **error)
+{
+    g_autofree guint8 *events = tks_select_events(plan->recording, selector, error);
+
+    if (events)
+        add_role(plan->event_roles, events, plan->recording->catalog->events->len, role);
+    return events != NULL;
+}
+
+static gboolean check_spans(const TksPairPlan *plan, GError **error)
+{
+    GArray *streams = plan->recording->catalog->streams;
+    g_autofree char *shown = tks_text_excerpt(tks_text(plan->rule->span));
+
+    for (guint i = 0; i < streams->len; i++) {
+        const TksStream *stream = &g_array_index(streams, TksStream, i);
+
+        if (stream->kind == TKS_KIND_SPAN && plan->event_roles[stream->event])
+            return TRUE;
+    }
+    return tks_fail(error, TKS_ERROR_NO_MATCH,
+                    _("“%s” has no durations. Pair it with --start and --end, or use --period."),
+                    shown);
+}
+
+static gboolean choose_events(TksPairPlan *plan, GError **error)
+{
+    const TksPairRule *rule = plan->rule;
+
+    if (rule->abort)
+        add_event_role(plan, rule->abort, TKS_ROLE_ABORTS, NULL);
+    if (rule->span) {
+        plan->subject = TKS_SUBJECT_SPAN;
+        return add_event_role(plan, rule->span, TKS_ROLE_OPENS, error) && check_spans(plan, error);
+    }
+    if (rule->period) {
+        plan->subject = TKS_SUBJECT_PERIOD;
+        return add_event_role(plan, rule->period, TKS_ROLE_OPENS | TKS_ROLE_CLOSES, error);
+    }
+    return add_event_role(plan, rule->start, TKS_ROLE_OPENS, error) &&
+           add_event_role(plan, rule->end, TKS_ROLE_CLOSES, error);
+}
+
+static gboolean choose_match(TksPairPlan *plan, GError **error)
+{
+    if (!plan->rule->match)
+        return TRUE;
+    for (plan->match = 0; plan->match < G_N_ELEMENTS(match_names); plan->match++)
+        if (g_ascii_strcasecmp(plan->rule->match, match_names[plan->match]) == 0)
+            return TRUE;
+    return tks_fail(error, TKS_ERROR_USAGE, _("--match must be first, last, nested or fifo."));
+}
+
+static gboolean choose_key(TksPairPlan *plan, GError **error)
+{
+    g_auto(GStrv) names = tks_option_split(plan->rule->key, "=");
+    const char *end_name = names[0] && names[1] ? names[1] : names[0];
+
+    if (plan->rule->key && (!names[0] || g_strv_length(names) > 2))
+        return tks_fail(error, TKS_ERROR_USAGE, _("--key takes a field, or two joined by “=”."));
+    if (!names[0])
+        return !plan->rule->skip_running ||
+               tks_fail(error, TKS_ERROR_USAGE, _("--skip-running needs --key."));
+    plan->has_key = TRUE;
+    plan->keys_differ = !g_str_equal(names[0], end_name);
+    plan->key_is_thread = g_str_equal(end_name, "pid") || g_str_has_suffix(end_name, "_pid");
+    plan->key_is_cpu =
+        !plan->keys_differ && (g_str_equal(end_name, "cpu") || g_str_equal(end_name, "common_cpu"));
+    plan->ends_at_switch_in = g_str_equal(end_name, "next_pid");
+    return tks_field_find(plan->recording, names[0], &plan->start_key, error) &&
+           tks_field_find(plan->recording, end_name, &plan->end_key, error) &&
+           (!plan->rule->skip_running ||
+            (tks_field_find(plan->recording, "prev_pid", &plan->previous_thread, error) &&
+             tks_field_find(plan->recording, "prev_state", &plan->previous_state, error)));
+}
+
+static gboolean ends_share_a_lane(const TksPairPlan *plan)
+{
+    const TksCatalog *catalog = plan->recording->catalog;
+    g_autofree guint8 *seen = g_new0(guint8, catalog->lanes->len + 1);
+
+    for (guint i = 0; i < catalog->streams->len; i++) {
+        const TksStream *stream = &g_array_index(catalog->streams, TksStream, i);
+
+        seen[stream->lane] |= plan->event_roles[stream->event];
+        if (seen[stream->lane] & TKS_ROLE_OPENS && seen[stream->lane] & TKS_ROLE_CLOSES)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean choose_lanes(TksPairPlan *plan, GError **error)
+{
+    const TksPairRule *rule = plan->rule;
+    guint count = plan->recording->catalog->lanes->len;
+    g_autofree guint8 *lanes = NULL;
+    g_autofree guint8 *end_lanes = NULL;
+
+    if ((rule->lane && !(lanes = tks_select_lanes(plan->recording, rule->lane, error))) ||
+        (rule->end_lane && !(end_lanes = tks_select_lanes(plan->recording, rule->end_lane, error))))
+        return FALSE;
+    if (plan->has_key && !end_lanes)
+        plan->kept_lanes = g_steal_pointer(&lanes);
+    add_role(plan->lane_roles, lanes, count, TKS_ROLE_OPENS | TKS_ROLE_ABORTS);
+    add_role(plan->lane_roles, end_lanes ? end_lanes : lanes, count,
+             TKS_ROLE_CLOSES | TKS_ROLE_ABORTS);
+    plan->within_lanes = rule->within_lanes;
+    if (rule->within_lanes || rule->across_lanes || end_lanes || plan->has_key)
+        return TRUE;
+    plan->within_lanes = plan->subject != TKS_SUBJECT_PAIR || ends_share_a_lane(plan);
+    plan->never_share_a_lane = !plan->within_lanes;
+    return TRUE;
+}
+
+static gboolean choose_grouping(TksPairPlan *plan, GError **error)
+{
+    const char *by = plan->rule->by;
+
+    if (!by)
+        return TRUE;
+    plan->by = g_str_equal(by, "lane")   ? TKS_BY_LANE
+               : g_str_equal(by, "path") ? TKS_BY_PATH
+                                         : TKS_BY_FIELD;
+    return plan->by != TKS_BY_FIELD || tks_field_find(plan->recording, by, &plan->by_field, error);
+}
+
+gboolean tks_percentile_parse(const char *text, guint32 *percentile, GError **error)
+{
+    g_autofree char *digits =
+        g_strdelimit(g_strdup(text + (g_ascii_tolower(*text) == 'p')), "_", '.');
+    TksNumber number;
+    gint64 value = 0;
+
+    if (!tks_number_parse(digits, strcspn(digits, "%"), '.', &number) || number.exponent < -6 ||
+        !tks_number_to_int(&number, 6, &value) || value <= 0 || value > 100 * TKS_PERCENT)
+        return tks_fail(error, TKS_ERROR_USAGE,
+                        _("A percentile is above 0 and at most 100, with up to six decimals."));
+    *percentile = (guint32)value;
+    return TRUE;
+}
+
+static gboolean parse_length(const TksPairPlan *plan, const char *text, gboolean *is_set,
+                             TksLength *length, GError **error)
+{
+    TksWide ticks = 0;
+
+    *is_set = text != NULL;
+    if (text && !tks_ticks_parse(text, &plan->recording->clock, &ticks, error))
+        return FALSE;
+    *length = (TksLength)ticks;
+    return ticks >= 0 || tks_fail(error, TKS_ERROR_USAGE,
+                                  _("A deadline or a nominal length cannot be negative."));
+}
+
+static gboolean choose_extras(TksPairPlan *plan, GError **error)
+{
+    TksExtras *extras = &plan->extras;
+    g_auto(GStrv) percentiles = tks_option_split(plan->rule->percentile, ",; ");
+
+    if (g_strv_length(percentiles) > TKS_MAX_PERCENTILES)
+        return tks_fail(error, TKS_ERROR_LIMIT, _("At most %d percentiles can be added."),
+                        TKS_MAX_PERCENTILES);
+    for (char **text = percentiles; *text; text++)
+        if (!tks_percentile_parse(*text, &extras->percentiles[extras->n_percentiles++], error))
+            return FALSE;
+    return parse_length(plan, plan->rule->deadline, &extras->has_deadline, &extras->deadline,
+                        error) &&
+           parse_length(plan, plan->rule->nominal, &extras->has_nominal, &extras->nominal, error);
+}
+
+TksPairPlan *tks_pair_plan_new(TksRecording *recording, const TksPairRule *rule, GError **error)
+{
+    g_autoptr(TksPairPlan) plan = g_new0(TksPairPlan, 1);
+
+    plan->recording = tks_recording_ref(recording);
+    plan->rule = tks_pair_rule_copy(rule);
+    plan->event_roles = g_new0(guint8, recording->catalog->events->len + 1);
+    plan->lane_roles = g_new0(guint8, recording->catalog->lanes->len + 1);
+    if (!tks_pair_rule_check(rule, error) || !choose_match(plan, error) ||
+        !choose_extras(plan, error) || !choose_events(plan, error) || !choose_key(plan, error) ||
+        !choose_lanes(plan, error) || !choose_grouping(plan, error) ||
+        !(plan->conditions = tks_conditions_parse(recording, rule->where, error)))
+        return NULL;
+    return g_steal_pointer(&plan);
+}
+
+void tks_pair_plan_free(TksPairPlan *plan)
+{
+    g_clear_pointer(&plan->conditions, g_array_unref);
+    g_free(plan->event_roles);
+    g_free(plan->lane_roles);
+    g_free(plan->kept_lanes);
+    tks_pair_rule_free(plan->rule);
+    tks_recording_unref(plan->recording);
+    g_free(plan);
+}

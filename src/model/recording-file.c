@@ -1,0 +1,110 @@
+#include "model/recording-file.h"
+
+#include "base/error.h"
+#include "base/output-file.h"
+#include "import/importer.h"
+#include "model/setup-file.h"
+
+/* Sets `*is_beside` if the setup was found rather than named. */
+static TksSetup *load_setup_file(const TksOpenRequest *request, gboolean *is_beside, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(request->path);
+    g_autofree char *beside = g_build_filename(folder, TKS_SETUP_FILE_NAME, NULL);
+
+    *is_beside = FALSE;
+    if (request->flags_are_all)
+        return tks_setup_new();
+    if (request->setup_path)
+        return tks_setup_load(request->setup_path, error);
+    *is_beside = !g_str_equal(request->path, "-") && g_file_test(beside, G_FILE_TEST_EXISTS);
+    return *is_beside ? tks_setup_load(beside, error) : tks_setup_new();
+}
+
+/* A profile's records are what they are, so it keeps the options that shaped them. */
+static TksRecording *adopt_profile(TksProfile *profile, const TksSetup *changes, GError **error)
+{
+    g_autoptr(TksSetup) stored = tks_setup_parse(tks_profile_setup(profile), error);
+    g_autoptr(GString) unused = g_string_new(NULL);
+    g_autoptr(TksSetup) setup = NULL;
+    g_autofree char *message = NULL;
+    TksRecording *recording;
+
+    if (!stored)
+        return NULL;
+    setup = tks_setup_copy(stored);
+    tks_setup_overlay(setup, changes);
+    for (const TksOption *option = tks_import_option_table; option->name; option++) {
+        const char *given = tks_option_get(option, &changes->import);
+        const char *kept = tks_option_get(option, &stored->import);
+
+        if (!tks_import_option_shapes_records(option))
+            continue;
+        if (given && g_strcmp0(given, kept) != 0)
+            g_string_append_printf(unused, "%s--%s", unused->len ? ", " : "", option->name);
+        tks_option_set(option, &setup->import, kept, NULL);
+    }
+    recording = tks_recording_new(profile, TRUE, setup, error);
+    message = g_strdup_printf(_("A profile’s records are fixed, so this was not used: %s. Import "
+                                "the recording again to apply it."),
+                              unused->str);
+    if (recording && unused->len > 0)
+        tks_recording_add_note(recording, "option-unused", message);
+    return recording;
+}
+
+static TksRecording *open_profile(const TksOpenRequest *request, TksProfile *profile,
+                                  const TksSetup *setup, gboolean is_beside, GError **error)
+{
+    g_autoptr(TksSetup) nothing = tks_setup_new();
+    g_autoptr(TksRecording) recording = NULL;
+
+    if (is_beside && *tks_profile_setup(profile))
+        setup = request->flags ? request->flags : nothing;
+    recording = request->flags_are_all ? tks_recording_new(profile, TRUE, setup, error)
+                                       : adopt_profile(profile, setup, error);
+    if (!recording ||
+        (request->output && !tks_recording_save(recording, recording->setup, request->output,
+                                                request->replace, error)))
+        return NULL;
+    return g_steal_pointer(&recording);
+}
+
+TksRecording *tks_recording_open(const TksOpenRequest *request, const TksJob *job, GError **error)
+{
+    gboolean is_beside = FALSE;
+    gboolean was_profile = FALSE;
+    g_autoptr(TksSetup) setup = load_setup_file(request, &is_beside, error);
+    g_autoptr(TksOutputFile) output = NULL;
+    g_autoptr(TksProfile) profile = NULL;
+    g_autoptr(TksRecording) recording = NULL;
+    g_autofree char *setup_text = NULL;
+    TksImportRequest import = {.path = request->path};
+
+    if (!setup)
+        return NULL;
+    if (request->flags)
+        tks_setup_overlay(setup, request->flags);
+    import.options = &setup->import;
+    if (request->output) {
+        if (!(output = tks_output_file_new(request->output, request->replace, error)))
+            return NULL;
+        import.destination = tks_output_file_draft(output);
+        import.setup = setup_text = tks_setup_to_text(setup);
+    }
+    if (!(profile = tks_import(&import, job, &was_profile, error)))
+        return NULL;
+    if (was_profile)
+        return open_profile(request, profile, setup, is_beside, error);
+    recording = tks_recording_new(profile, FALSE, setup, error);
+    if (!recording || (output && !tks_output_file_commit(output, error)))
+        return NULL;
+    return g_steal_pointer(&recording);
+}
+
+gboolean tks_recording_save(const TksRecording *recording, const TksSetup *setup, const char *path,
+                            gboolean replace, GError **error)
+{
+    g_autofree char *text = tks_setup_to_text(setup);
+
+    return tks_profile_save(recording->profile, path, text, replace, error);
+}

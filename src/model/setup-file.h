@@ -1,0 +1,14 @@
+/* A setup as the text of a key file. */
+#pragma once
+
+#include "model/setup.h"
+
+/* Refuses unknown sections and options, and anything given twice, naming the line. */
+TksSetup *tks_setup_parse(const char *text, GError **error);
+char *tks_setup_to_text(const TksSetup *setup);
+
+/* Paths in the file are relative to its folder. Errors start with the file's name. */
+TksSetup *tks_setup_load(const char *path, GError **error);
+
+/* Replaces the file, whole or not at all. The view is left out: it is no one else's concern. */
+gboolean tks_setup_save(const TksSetup *setup, const char *path, GError **error);

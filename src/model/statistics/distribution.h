@@ -1,0 +1,49 @@
+/* A multiset of lengths that answers rank and sum queries exactly, without holding them in memory.
+ *
+ * It is a list of sorted runs. A large run lives in scratch space, and only every 128th value and
+ * the sums up to it stay in memory. Distributions share their runs, never change once built, and
+ * may be used from any thread. */
+#pragma once
+
+#include "base/scratch.h"
+#include "base/ticks.h"
+
+typedef struct TksRun TksRun;
+
+/* Sorts `lengths` in place; `spare` has room for as many. With a `scratch`, which must outlive the
+ * run, the values are appended there instead of being kept. */
+TksRun *tks_run_new(TksLength *lengths, TksLength *spare, gsize n, TksScratch *scratch,
+                    GError **error);
+void tks_run_unref(TksRun *run);
+
+typedef struct TksDistribution TksDistribution;
+
+/* `owner` is nullable; it is released when the distribution is, and keeps the scratch alive. */
+TksDistribution *tks_distribution_new(gpointer owner, GDestroyNotify release);
+void tks_distribution_add(TksDistribution *distribution, TksRun *run);
+TksDistribution *tks_distribution_ref(TksDistribution *distribution);
+void tks_distribution_unref(TksDistribution *distribution);
+
+guint64 tks_distribution_count(const TksDistribution *distribution);
+
+/* How many lengths are at most `limit`. */
+gboolean tks_distribution_count_up_to(const TksDistribution *distribution, TksLength limit,
+                                      guint64 *count, GError **error);
+
+/* Sorted value number `rank`, from 1 to the count. */
+gboolean tks_distribution_select(const TksDistribution *distribution, guint64 rank,
+                                 TksLength *length, GError **error);
+
+typedef struct {
+    guint64 count;
+    TksUnsignedWide total;
+    long double mean;     /* if there is a value */
+    long double variance; /* of a sample, if there are two */
+} TksMoments;
+
+/* Of the lengths that are at most `limit`. */
+gboolean tks_distribution_moments(const TksDistribution *distribution, TksLength limit,
+                                  TksMoments *moments, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksRun, tks_run_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksDistribution, tks_distribution_unref)
