@@ -1,0 +1,110 @@
+#include "cli/command.h"
+
+#include "base/output-file.h"
+#include "cli/terminal.h"
+#include "model/latency.h"
+#include "model/recording-file.h"
+
+void tks_print_notes(const TksRecording *recording)
+{
+    for (guint i = 0; i < recording->notes->len; i++)
+        tks_print_message(_("note"), g_array_index(recording->notes, TksNote, i).message);
+}
+
+TksRecording *tks_invocation_open(const TksInvocation *invocation, const char *path, GError **error)
+{
+    TksOpenRequest request = {path, invocation->setup_path, .flags = invocation->flags};
+    TksRecording *recording = tks_recording_open(&request, invocation->job, error);
+
+    if (recording)
+        tks_print_notes(recording);
+    return recording;
+}
+
+gboolean tks_invocation_range(const TksInvocation *invocation, const TksRecording *recording,
+                              TksRange *range, GError **error)
+{
+    return tks_recording_parse_range(recording, invocation->from, invocation->to, range, error);
+}
+
+gboolean tks_invocation_names_pairs(const TksInvocation *invocation)
+{
+    return invocation->pair_names->len > 0 || invocation->span_names->len > 0 ||
+           tks_pair_rule_has_subject(invocation->pair);
+}
+
+GPtrArray *tks_invocation_rules(const TksInvocation *invocation, const TksRecording *recording,
+                                gboolean required, GError **error)
+{
+    TksPairRequest request = {invocation->pair, (const char *const *)invocation->pair_names->pdata,
+                              (const char *const *)invocation->span_names->pdata};
+    g_autoptr(GPtrArray) rules = tks_pairs_resolve(recording, &request, invocation->job, error);
+
+    if (rules && rules->len == 0 && required) {
+        g_set_error(error, TKS_ERROR, TKS_ERROR_USAGE,
+                    _("No pair is defined, and none could be suggested. Give --start and --end, "
+                      "--period or --span; “tickscope-cli info” lists the events."));
+        return NULL;
+    }
+    return g_steal_pointer(&rules);
+}
+
+static void print_remarks(const TksLatency *latency)
+{
+    for (TksRemark remark = 0; remark < TKS_N_REMARKS; remark++) {
+        g_autofree char *message = NULL;
+
+        if (!latency->remarks[remark])
+            continue;
+        message = g_strconcat(latency->plan->rule->name, ": ", latency->remarks[remark], NULL);
+        tks_print_message(remark == TKS_REMARK_LOST_END ? _("warning") : _("note"), message);
+    }
+}
+
+GPtrArray *tks_invocation_measure(const TksInvocation *invocation, TksRecording *recording,
+                                  GPtrArray *rules, GError **error)
+{
+    g_autoptr(GPtrArray) latencies =
+        g_ptr_array_new_with_free_func((GDestroyNotify)tks_latency_unref);
+    TksRange range = TKS_RANGE_ALL;
+
+    if (!tks_invocation_range(invocation, recording, &range, error))
+        return NULL;
+    for (guint i = 0; i < rules->len; i++) {
+        const TksPairRule *rule = rules->pdata[i];
+        g_autoptr(TksIntervals) intervals =
+            tks_intervals_new(recording, rule, invocation->job, error);
+        TksLatency *latency =
+            intervals ? tks_latency_measure(intervals, range, invocation->job, error) : NULL;
+
+        if (!latency) {
+            if (!tks_pair_rule_has_subject(invocation->pair))
+                g_prefix_error(error, _("Pair “%s”: "), rule->name);
+            return NULL;
+        }
+        print_remarks(latency);
+        g_ptr_array_add(latencies, latency);
+    }
+    return g_steal_pointer(&latencies);
+}
+
+gboolean tks_invocation_check_output(const TksInvocation *invocation, const char *output,
+                                     GError **error)
+{
+    gboolean is_input;
+
+    if (!output)
+        return tks_fail(error, TKS_ERROR_USAGE, _("Name the file to write with -o."));
+    is_input = invocation->setup_path && tks_paths_are_one_file(invocation->setup_path, output);
+    for (char **input = invocation->arguments; *input; input++)
+        is_input |=
+            tks_paths_are_one_file(g_str_equal(*input, "-") ? "/dev/stdin" : *input, output);
+    return !is_input || tks_fail(error, TKS_ERROR_USAGE,
+                                 _("%s is an input, and inputs are never changed."), output);
+}
+
+gboolean tks_parse_count_option(const char *name, const char *text, guint64 *value, GError **error)
+{
+    return !text || g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT64, value, NULL) ||
+           tks_fail(error, TKS_ERROR_USAGE, _("--%s takes a whole number, not “%s”."), name, text);
+}

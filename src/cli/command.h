@@ -1,0 +1,67 @@
+/* What a command of tickscope-cli implements, and what it is given. */
+#pragma once
+
+#include "base/error.h"
+#include "model/pairs.h"
+
+typedef enum {
+    TKS_EXIT_DONE = 0,
+    TKS_EXIT_BUDGET_FAILED = 1,
+    TKS_EXIT_BAD_INPUT = 2,
+} TksExitStatus;
+
+typedef struct {
+    GStrv arguments;
+    gpointer options; /* the command's own struct */
+    gboolean json;
+    char *setup_path;
+    TksSetup *flags;
+    TksPairRule *pair; /* its `pair` and `span` are in the two lists instead */
+    GPtrArray *pair_names;
+    GPtrArray *span_names;
+    char *from;
+    char *to;
+    const TksJob *job;
+    TksExitStatus status; /* for a command that succeeds */
+} TksInvocation;
+
+typedef struct {
+    const char *name;
+    const char *arguments; /* "FILE QUERY": there must be as many */
+    const char *summary;   /* marked for translation */
+    gboolean takes_pairs;
+    gboolean takes_range;
+    const TksOption *options; /* nullable; "output" is also -o */
+    gsize options_size;
+    gboolean (*run)(TksInvocation *invocation, GError **error);
+} TksCommand;
+
+/* Ends with NULL. */
+extern const TksCommand *const tks_commands[];
+
+/* Opens a recording with the import options, and prints its notes. */
+TksRecording *tks_invocation_open(const TksInvocation *invocation, const char *path,
+                                  GError **error);
+void tks_print_notes(const TksRecording *recording);
+
+/* --from and --to; an edge that is not given stays as in `range`. */
+gboolean tks_invocation_range(const TksInvocation *invocation, const TksRecording *recording,
+                              TksRange *range, GError **error);
+
+/* Whether the pair options say what to measure. */
+gboolean tks_invocation_names_pairs(const TksInvocation *invocation);
+
+/* The rules that the pair options ask for. With `required`, having none is an error. */
+GPtrArray *tks_invocation_rules(const TksInvocation *invocation, const TksRecording *recording,
+                                gboolean required, GError **error);
+
+/* A TksLatency for each rule, over --from and --to. Prints their remarks. */
+GPtrArray *tks_invocation_measure(const TksInvocation *invocation, TksRecording *recording,
+                                  GPtrArray *rules, GError **error);
+
+/* Fails unless `output` is given and is none of the inputs. */
+gboolean tks_invocation_check_output(const TksInvocation *invocation, const char *output,
+                                     GError **error);
+
+/* For an option that takes a whole number, from 0. Leaves `value` if `text` is NULL. */
+gboolean tks_parse_count_option(const char *name, const char *text, guint64 *value, GError **error);

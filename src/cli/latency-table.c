@@ -1,0 +1,155 @@
+#include "cli/latency-table.h"
+
+#include "cli/figures.h"
+#include "cli/table.h"
+#include "cli/terminal.h"
+#include "model/latency-text.h"
+#include "model/pairing/describe.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* More lanes than this, as a kernel trace has, are shown only under --by lane. */
+enum {
+    SHOWN_LANES = 4
+};
+
+static const char *const usual_keys[] = {"count", "min", "mean", "p50", "p90", "p99", "max", NULL};
+
+static gboolean is_extra(const char *key)
+{
+    static const char *const shown[] = {"misses", "jitter_min", "jitter_max", "drift", NULL};
+
+    return g_strv_contains(shown, key) ||
+           (key[0] == 'p' && !g_strv_contains(usual_keys, key) && !g_str_equal(key, "p99_9"));
+}
+
+static GPtrArray *choose_keys(GArray *results)
+{
+    GPtrArray *keys = g_ptr_array_new_with_free_func(g_free);
+
+    for (const char *const *key = usual_keys; *key; key++)
+        g_ptr_array_add(keys, g_strdup(*key));
+    for (guint i = 0; i < results->len; i++) {
+        const TksLatency *latency = g_array_index(results, TksPairResult, i).latency;
+        g_autoptr(GArray) figures = tks_statistics_figures(&latency->statistics, latency->plan);
+
+        for (guint j = 0; j < figures->len; j++) {
+            const char *key = g_array_index(figures, TksFigure, j).key;
+
+            if (is_extra(key) && !g_ptr_array_find_with_equal_func(keys, key, g_str_equal, NULL))
+                g_ptr_array_add(keys, g_strdup(key));
+        }
+    }
+    return keys;
+}
+
+static char *title_of(const char *key)
+{
+    static const char *const titles[][2] = {
+        {"count", N_("Count")},
+        {"min", N_("Min")},
+        {"mean", N_("Mean")},
+        {"max", N_("Max")},
+        {"misses", N_("Misses")},
+        {"jitter_min", N_("Jitter min")},
+        {"jitter_max", N_("Jitter max")},
+        {"drift", N_("Drift")},
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(titles); i++)
+        if (g_str_equal(titles[i][0], key))
+            return g_strdup(_(titles[i][1]));
+    return g_strdelimit(g_strdup(key), "_", '.');
+}
+
+static TksUnit choose_unit(GArray *results)
+{
+    const TksClock *clock =
+        &g_array_index(results, TksPairResult, 0).latency->plan->recording->clock;
+    TksLength smallest = G_MAXUINT64;
+
+    for (guint i = 0; i < results->len; i++) {
+        const TksStatistics *statistics =
+            &g_array_index(results, TksPairResult, i).latency->statistics;
+
+        if (statistics->count > 0)
+            smallest = MIN(smallest, statistics->p50 ? statistics->p50 : statistics->max);
+    }
+    return tks_unit_choose(clock, smallest == G_MAXUINT64 ? 0 : smallest);
+}
+
+typedef struct {
+    TksTable *table;
+    GPtrArray *keys;
+    TksUnit unit;
+    gboolean with_relative;
+} Rows;
+
+static void add_row(const Rows *rows, const char *indent, const char *name,
+                    const TksStatistics *statistics, const TksPairPlan *plan, double relative)
+{
+    g_autoptr(GArray) figures = tks_statistics_figures(statistics, plan);
+
+    tks_table_take(rows->table, g_strconcat(indent, name, NULL));
+    for (guint i = 0; i < rows->keys->len; i++) {
+        const TksFigure *figure = tks_figures_find(figures, rows->keys->pdata[i]);
+
+        tks_table_take(rows->table, figure ? tks_figure_format(figure, &rows->unit) : g_strdup(""));
+    }
+    if (rows->with_relative)
+        tks_table_take(rows->table,
+                       isnan(relative) ? g_strdup("") : g_strdup_printf("%.2f×", relative));
+}
+
+static void print_rows(GArray *results, gboolean with_relative)
+{
+    g_autoptr(GPtrArray) keys = choose_keys(results);
+    g_autofree char *alignments = g_strnfill(1 + keys->len + (gsize)with_relative, 'r');
+    Rows rows = {NULL, keys, choose_unit(results), with_relative};
+
+    alignments[0] = 'l';
+    rows.table = tks_table_new(alignments);
+    tks_table_take(rows.table, tks_table_heading(_("Pair"), rows.unit.symbol));
+    for (guint i = 0; i < keys->len; i++)
+        tks_table_take(rows.table, title_of(keys->pdata[i]));
+    if (with_relative)
+        tks_table_add(rows.table, _("Relative"));
+    for (guint i = 0; i < results->len; i++) {
+        const TksPairResult *result = &g_array_index(results, TksPairResult, i);
+        const TksPairPlan *plan = result->latency->plan;
+        GArray *parts = result->groups;
+
+        if (!parts && result->lanes->len > 1 && result->lanes->len <= SHOWN_LANES)
+            parts = result->lanes;
+        add_row(&rows, "", plan->rule->name, &result->latency->statistics, plan, result->relative);
+        for (guint j = 0; parts && j < parts->len; j++) {
+            const TksGroup *group = &g_array_index(parts, TksGroup, j);
+
+            add_row(&rows, "  ", group->name, &group->statistics, plan, NAN);
+        }
+    }
+    tks_table_finish(rows.table);
+}
+
+static void print_details(const TksLatency *latency)
+{
+    g_autofree char *name = tks_text_printable(latency->plan->rule->name);
+    g_autofree char *rule = tks_pair_plan_describe(latency->plan);
+    g_auto(GStrv) details = tks_latency_describe(latency, &latency->plan->recording->clock);
+
+    tks_print("\n%s\n  %s\n", name, rule);
+    for (char **detail = details; *detail; detail++)
+        tks_print("  %s\n", *detail);
+    if (latency->remarks[TKS_REMARK_LOST_END])
+        tks_print("  ! %s\n", latency->remarks[TKS_REMARK_LOST_END]);
+}
+
+void tks_print_latency_table(GArray *results, gboolean with_relative)
+{
+    if (results->len == 0)
+        return;
+    print_rows(results, with_relative);
+    for (guint i = 0; i < results->len; i++)
+        print_details(g_array_index(results, TksPairResult, i).latency);
+}

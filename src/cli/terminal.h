@@ -1,0 +1,18 @@
+/* Standard output for results, and standard error for notes, errors and progress. Text is written
+ * as UTF-8 whatever the locale. */
+#pragma once
+
+#include "base/job.h"
+
+/* Text from a recording must have been made printable. */
+void tks_print(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* "label: message" on standard error, made printable. */
+void tks_print_message(const char *label, const char *message);
+
+/* Shows the progress of long work if standard error is a terminal. The first interrupt cancels it,
+ * so that drafts are removed; a second ends the program at once. */
+const TksJob *tks_terminal_job(void);
+
+/* Fails if the results could not all be written. After an interrupt it does not return. */
+gboolean tks_terminal_finish(GError **error);
