@@ -1,6 +1,6 @@
 test_inc = include_directories('.')
 support_args = ['-DTKS_TEST_FIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures')]
-support_lib = static_library('tks-test-support', 'support/support.c',
+support_lib = static_library('tks-test-support', 'support/generated.c', 'support/support.c',
   c_args: support_args,
   include_directories: test_inc,
   dependencies: model_dep,

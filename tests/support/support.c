@@ -5,6 +5,7 @@
 #include "model/recording-file.h"
 #include "model/setup-file.h"
 
+#include <glib/gstdio.h>
 #include <sys/wait.h>
 #include <yajl/yajl_tree.h>
 
@@ -44,6 +45,7 @@ const char *tks_test_write(const char *name, gconstpointer data, gssize size)
     const char *path = tks_test_path(name);
     g_autoptr(GError) error = NULL;
 
+    g_unlink(path);
     g_file_set_contents_full(path, data, size, G_FILE_SET_CONTENTS_NONE, 0644, &error);
     g_assert_no_error(error);
     return path;

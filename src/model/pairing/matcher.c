@@ -283,7 +283,7 @@ static gboolean walk(Matcher *matcher, const TksJob *job, GError **error)
     }
     if (matcher->open_spans)
         complete_spans_until(matcher, G_MAXINT64);
-    if (matcher->gaps && plan->subject != TKS_SUBJECT_PERIOD)
+    if (matcher->gaps)
         tks_open_starts_foreach(&matcher->open, drop_if_across_gap, matcher);
     return tks_cursor_check(cursor, error) && tks_ledger_close(matcher->ledger, error);
 }

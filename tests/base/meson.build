@@ -1,0 +1,3 @@
+foreach name : ['containers', 'numbers']
+  unit_tests += {'suite': 'base', 'name': name, 'sources': files(name + '.c')}
+endforeach

@@ -1,0 +1,187 @@
+#include "store/cursor.h"
+#include "store/sorter.h"
+#include "support/generated.h"
+
+static void shuffle(GRand *rand, GArray *records)
+{
+    for (guint i = records->len; i > 1; i--) {
+        TksTestRecord *other = tks_test_record(records, (guint)g_rand_int_range(rand, 0, (gint)i));
+        TksTestRecord last = *tks_test_record(records, i - 1);
+
+        *tks_test_record(records, i - 1) = *other;
+        *other = last;
+    }
+}
+
+static int compare_records(gconstpointer a, gconstpointer b)
+{
+    const TksTestRecord *x = a;
+    const TksTestRecord *y = b;
+
+    if (x->record.time != y->record.time)
+        return x->record.time < y->record.time ? -1 : 1;
+    return (int)x->log - (int)y->log;
+}
+
+static void assert_same(const TksCatalog *catalog, const TksRecord *got,
+                        const TksTestRecord *wanted)
+{
+    TksFields fields;
+    TksValue key;
+
+    g_assert_nonnull(got);
+    fields = tks_catalog_fields(catalog, got);
+    key = tks_fields_get(&fields, 0, NULL);
+    g_assert_cmpint(got->time, ==, wanted->record.time);
+    g_assert_cmpint(got->extent, ==, wanted->record.extent);
+    g_assert_cmpuint(got->event, ==, wanted->record.event);
+    g_assert_cmpuint(got->lane, ==, wanted->record.lane);
+    g_assert_cmpuint(got->cpu, ==, wanted->record.cpu);
+    g_assert_cmpuint(got->kind, ==, wanted->record.kind);
+    g_assert_cmpint(key.type == TKS_VALUE_MISSING ? -1 : key.integer, ==, wanted->key);
+}
+
+static void check_scan(const TksRecording *recording, GArray *records, TksScan scan)
+{
+    g_autoptr(TksCursor) cursor = tks_cursor_new(recording->profile, &scan, NULL);
+
+    for (guint i = 0; i < records->len; i++) {
+        const TksTestRecord *wanted = tks_test_record(records, i);
+
+        if (tks_range_contains(scan.range, wanted->record.time) &&
+            (scan.with_derived || wanted->log == TKS_LOG_SOURCE) &&
+            (!scan.events || scan.events[wanted->record.event]))
+            assert_same(recording->catalog, tks_cursor_next(cursor), wanted);
+    }
+    g_assert_null(tks_cursor_next(cursor));
+    g_assert_true(tks_cursor_check(cursor, NULL));
+}
+
+static void test_records_come_back(void)
+{
+    static const guint8 some_events[] = {0, 1, 0, 1, 0};
+    g_autoptr(GRand) rand = tks_test_rand();
+
+    for (guint round = 0; round < 2 * TKS_TEST_N_PACES; round++) {
+        g_autoptr(GArray) records =
+            tks_test_generate(rand, 3 * TKS_CHUNK_RECORDS + round, round / 2, 5, 300);
+        g_autoptr(TksRecording) recording = NULL;
+
+        for (guint i = 0; i < records->len; i++) {
+            TksTestRecord *item = tks_test_record(records, i);
+
+            item->log = g_rand_int_range(rand, 0, 3) == 0 ? TKS_LOG_DERIVED : TKS_LOG_SOURCE;
+            item->record.cpu = (guint16)g_rand_int_range(rand, -1, 3);
+            if (item->record.event == 1) {
+                item->record.kind = TKS_KIND_COUNTER;
+                item->record.extent = (gint64)tks_test_random_bits(rand, 64);
+                item->key = item->size = (gint)i; /* so that its fields are a table */
+            }
+        }
+        if (round % 2)
+            shuffle(rand, records);
+        recording = tks_test_store(records, NULL, NULL);
+        g_array_sort(records, compare_records);
+        check_scan(recording, records,
+                   (TksScan){TKS_RANGE_ALL, .with_derived = TRUE, .with_fields = TRUE});
+        for (guint i = 0; i < 6; i++)
+            check_scan(recording, records,
+                       (TksScan){tks_test_random_range(rand, records), i % 2 ? some_events : NULL,
+                                 .with_derived = i < 4, .with_fields = TRUE});
+    }
+}
+
+static void test_sorter_merges_runs(void)
+{
+    g_autoptr(GRand) rand = tks_test_rand();
+    g_autofree guint8 *payload = g_malloc0(300000);
+
+    for (guint run_records = 1; run_records < 20000; run_records *= 7) {
+        g_autoptr(TksSorter) sorter = tks_sorter_new(run_records);
+        TksRecord previous = {.time = G_MININT64, .extent = -1};
+        guint64 previous_order = 0;
+
+        for (gint64 i = 0; i < 5000; i++) {
+            TksRecord record = {.time = g_rand_int_range(rand, -200, 200),
+                                .extent = i,
+                                .fields = payload,
+                                .fields_size = i % 1000 ? i % 7 : 300000};
+
+            payload[0] = (guint8)i;
+            g_assert_true(
+                tks_sorter_add(sorter, &record, (guint64)g_rand_int_range(rand, 0, 3), NULL));
+        }
+        for (guint64 i = 0; i < tks_sorter_count(sorter); i++) {
+            TksRecord record;
+            guint64 order;
+
+            g_assert_true(tks_sorter_take(sorter, &record, &order, NULL));
+            g_assert_cmpuint(record.fields_size, ==,
+                             record.extent % 1000 ? record.extent % 7 : 300000);
+            g_assert_true(record.fields_size == 0 || record.fields[0] == (guint8)record.extent);
+            g_assert_cmpint(record.time, >=, previous.time);
+            if (record.time == previous.time)
+                g_assert_true(order > previous_order ||
+                              (order == previous_order && record.extent > previous.extent));
+            previous = record;
+            previous_order = order;
+        }
+    }
+}
+
+static void test_spans_nest(void)
+{
+    g_autoptr(TksRecording) recording = tks_test_open_text("time,event,duration\n"
+                                                           "0,child,4\n0,parent,10\n4,sibling,8\n"
+                                                           "10,overlap,5\n11,deep,0\n20,after,1\n",
+                                                           NULL);
+    g_autoptr(TksCursor) cursor =
+        tks_cursor_new(recording->profile, &(TksScan){.range = TKS_RANGE_ALL}, NULL);
+    g_autoptr(GString) depths = g_string_new(NULL);
+
+    while (tks_cursor_next(cursor))
+        g_string_append_printf(depths, "%u", tks_cursor_depth(cursor));
+    g_assert_cmpstr(depths->str, ==, "101020");
+    g_assert_cmpint(recording->catalog->end, ==, 21);
+}
+
+static void test_resolution(void)
+{
+    g_autoptr(TksRecording) steps = tks_test_open_text("time,event\n7,a\n37,a\n57,a\n", NULL);
+    g_autoptr(TksRecording) spans = tks_test_open_text("time,event,duration\n7,a,4\n37,a,\n", NULL);
+    g_autoptr(TksRecording) single = tks_test_open_text("time,event\n7,a\n", NULL);
+
+    g_assert_cmpuint(steps->catalog->resolution, ==, 10);
+    g_assert_cmpuint(spans->catalog->resolution, ==, 2);
+    g_assert_cmpuint(single->catalog->resolution, ==, 1);
+}
+
+static void test_struct_fields(void)
+{
+    static const guint8 bytes[] = {0xff, 0xfe, 0x18, 0, 0, 3, 0, 8, 'h', 'i', 0};
+    const TksSlot slots[] = {
+        {0, TKS_SLOT_SIGNED, TKS_PLACE_FIXED, .offset = 0, .size = 2},
+        {1, TKS_SLOT_UNSIGNED, TKS_PLACE_FIXED, .offset = 2, .size = 1, .mask = 0x30},
+        {2, TKS_SLOT_CHARS, TKS_PLACE_LOCATED, .offset = 4},
+        {3, TKS_SLOT_UNSIGNED, TKS_PLACE_FIXED, .offset = 8, .size = 8},
+    };
+    g_autoptr(TksLayout) layout = tks_layout_new(TRUE);
+    TksFields fields = {layout, bytes, sizeof bytes, 0};
+
+    g_array_append_vals(layout->slots, slots, G_N_ELEMENTS(slots));
+    g_assert_cmpint(tks_fields_get(&fields, 0, NULL).integer, ==, -2);
+    g_assert_cmpint(tks_fields_get(&fields, 1, NULL).integer, ==, 1);
+    g_assert_true(tks_text_equal(tks_fields_get(&fields, 2, NULL).text, tks_text("hi")));
+    g_assert_cmpint(tks_fields_get(&fields, 3, NULL).type, ==, TKS_VALUE_MISSING);
+}
+
+int main(int argc, char **argv)
+{
+    tks_test_init(&argc, &argv);
+    g_test_add_func("/log/records-come-back", test_records_come_back);
+    g_test_add_func("/log/sorter-merges-runs", test_sorter_merges_runs);
+    g_test_add_func("/log/spans-nest", test_spans_nest);
+    g_test_add_func("/log/resolution", test_resolution);
+    g_test_add_func("/log/struct-fields", test_struct_fields);
+    return g_test_run();
+}
