@@ -1,0 +1,146 @@
+#include "model/answers/check.h"
+#include "base/output-file.h"
+#include "cli/answers/two-runs.h"
+#include "cli/figures.h"
+#include "cli/table.h"
+#include "cli/terminal.h"
+
+typedef struct {
+    char *baseline;
+    char *junit;
+} Options;
+
+static const TksOption options_table[] = {
+    {"baseline", "BASE", N_("The recording that “baseline” in a budget refers to"),
+     G_STRUCT_OFFSET(Options, baseline), FALSE},
+    {"junit", "OUT.xml", N_("Also write the results as JUnit XML"), G_STRUCT_OFFSET(Options, junit),
+     FALSE},
+    {0},
+};
+
+static gboolean write_junit(GPtrArray *checks, const char *path, GError **error)
+{
+    g_autoptr(TksOutputFile) output = tks_output_file_new(path, TRUE, error);
+    g_autofree char *xml = tks_checks_to_junit(checks);
+
+    return output &&
+           g_file_set_contents_full(tks_output_file_draft(output), xml, -1,
+                                    G_FILE_SET_CONTENTS_NONE, 0666, error) &&
+           tks_output_file_commit(output, error);
+}
+
+static void write_json(const TksRecording *recording, GPtrArray *checks, gboolean holds)
+{
+    g_autoptr(TksJson) json = tks_json_begin();
+
+    tks_json_clock(json, &recording->clock);
+    tks_json_boolean(json, "holds", holds);
+    tks_json_open_array(json, "pairs");
+    for (guint i = 0; i < checks->len; i++) {
+        const TksCheck *check = checks->pdata[i];
+
+        tks_json_open_object(json, NULL);
+        tks_json_string(json, "name", check->name);
+        tks_json_boolean(json, "holds", check->standing == TKS_STANDING_HOLDS);
+        if (check->latency)
+            tks_json_statistics(json, &check->latency->statistics, check->latency->plan);
+        tks_json_open_array(json, "checks");
+        for (guint j = 0; j < check->findings->len; j++) {
+            const TksFinding *finding = &g_array_index(check->findings, TksFinding, j);
+
+            tks_json_open_object(json, NULL);
+            tks_json_string(json, "name", finding->name);
+            tks_json_boolean(json, "holds", finding->standing == TKS_STANDING_HOLDS);
+            tks_json_real(json, "value", (double)finding->value);
+            tks_json_real(json, "limit", (double)finding->limit);
+            tks_json_string(json, "message", finding->sentence);
+            tks_json_close_object(json);
+        }
+        tks_json_close_array(json);
+        tks_json_close_object(json);
+    }
+    tks_json_close_array(json);
+}
+
+static void print_check(const TksCheck *check)
+{
+    g_autofree char *name = tks_text_printable(check->name);
+    g_autoptr(TksTable) table = tks_table_new("llll");
+
+    tks_print("%s: %s\n", name, check->counts);
+    for (guint i = 0; i < check->findings->len; i++) {
+        const TksFinding *finding = &g_array_index(check->findings, TksFinding, i);
+
+        tks_table_add(table, "");
+        tks_table_add(table, finding->standing == TKS_STANDING_HOLDS ? _("holds") : _("FAILS"));
+        tks_table_add(table, finding->name);
+        tks_table_add(table, finding->sentence);
+    }
+}
+
+static void print_checks(GPtrArray *checks, guint failures)
+{
+    for (guint i = 0; i < checks->len; i++)
+        print_check(checks->pdata[i]);
+    if (failures == 0)
+        tks_print("\n%s\n", _("Every budget holds."));
+    else
+        tks_print(ngettext("\n%u of %u pairs fails.\n", "\n%u of %u pairs fail.\n", failures),
+                  failures, checks->len);
+}
+
+static gboolean check_output(const TksInvocation *invocation, const Options *options,
+                             GError **error)
+{
+    if (options->junit && options->baseline &&
+        tks_paths_are_one_file(options->junit, options->baseline))
+        return tks_fail(error, TKS_ERROR_USAGE, _("%s is an input, and inputs are never changed."),
+                        options->junit);
+    return !options->junit || tks_invocation_check_output(invocation, options->junit, error);
+}
+
+static gboolean run(TksInvocation *invocation, GError **error)
+{
+    const Options *options = invocation->options;
+    const char *path = invocation->arguments[0];
+    TksPairRequest request = tks_invocation_request(invocation);
+    g_autoptr(TksRecording) recording = NULL;
+    g_autoptr(TksRecording) baseline = NULL;
+    g_autoptr(GPtrArray) checks = NULL;
+    TksRange range = TKS_RANGE_ALL;
+    guint failures = 0;
+
+    if (!check_output(invocation, options, error) ||
+        !(recording = tks_invocation_open(invocation, path, error)) ||
+        (options->baseline && !(baseline = tks_invocation_open_one_of_two(
+                                    invocation, options->baseline, path, error))) ||
+        !tks_invocation_range(invocation, recording, &range, error) ||
+        !(checks =
+              tks_check_recording(recording, baseline, &request, range, invocation->job, error)) ||
+        (options->junit && !write_junit(checks, options->junit, error)))
+        return FALSE;
+    for (guint i = 0; i < checks->len; i++) {
+        const TksCheck *check = checks->pdata[i];
+
+        failures += check->standing != TKS_STANDING_HOLDS;
+        if (check->latency)
+            tks_print_side_remarks(check->latency, NULL);
+    }
+    if (invocation->json)
+        write_json(recording, checks, failures == 0);
+    else
+        print_checks(checks, failures);
+    invocation->status = failures > 0 ? TKS_EXIT_BUDGET_FAILED : TKS_EXIT_DONE;
+    return TRUE;
+}
+
+const TksCommand tks_command_check = {
+    .name = "check",
+    .arguments = "FILE",
+    .summary = N_("Test the pairs’ budgets; the exit status is 1 if one fails"),
+    .takes_pairs = TRUE,
+    .takes_range = TRUE,
+    .options = options_table,
+    .options_size = sizeof(Options),
+    .run = run,
+};

@@ -1,0 +1,185 @@
+#include "model/answers/compare.h"
+#include "cli/answers/two-runs.h"
+#include "cli/figures.h"
+#include "cli/table.h"
+#include "cli/terminal.h"
+
+#include <math.h>
+
+typedef struct {
+    char *threshold;
+    gboolean markdown;
+} Options;
+
+static const TksOption options_table[] = {
+    {"threshold", "PERCENT", N_("The smallest change that matters; 2% unless given"),
+     G_STRUCT_OFFSET(Options, threshold), FALSE},
+    {"markdown", NULL, N_("Print a table for a pull request"), G_STRUCT_OFFSET(Options, markdown),
+     FALSE},
+    {0},
+};
+
+static void write_side(TksJson *json, const char *key, const TksLatency *latency)
+{
+    tks_json_open_object(json, key);
+    tks_json_clock(json, &latency->plan->recording->clock);
+    tks_json_statistics(json, &latency->statistics, latency->plan);
+    tks_json_close_object(json);
+}
+
+static void write_comparison(TksJson *json, const TksComparison *comparison)
+{
+    tks_json_open_object(json, NULL);
+    tks_json_string(json, "name", comparison->newer->plan->rule->name);
+    write_side(json, "base", comparison->base);
+    write_side(json, "new", comparison->newer);
+    tks_json_string(json, "verdict", tks_verdict_key(comparison->verdict));
+    tks_json_real(json, "p_value", comparison->p_value);
+    tks_json_string(json, "message", comparison->sentence);
+    tks_json_string(json, "caveat", comparison->caveat);
+    tks_json_open_object(json, "differences");
+    for (TksCompared figure = 0; figure < TKS_N_COMPARED; figure++) {
+        const TksDifference *difference = &comparison->differences[figure];
+
+        tks_json_open_object(json, difference->key);
+        tks_json_real(json, "change", difference->newer - difference->base);
+        tks_json_real(json, "relative", difference->newer / difference->base - 1);
+        tks_json_real(json, "low", difference->low);
+        tks_json_real(json, "high", difference->high);
+        tks_json_close_object(json);
+    }
+    tks_json_close_object(json);
+    tks_json_close_object(json);
+}
+
+static void write_names(TksJson *json, const char *key, GPtrArray *names)
+{
+    tks_json_open_array(json, key);
+    for (guint i = 0; i < names->len; i++)
+        tks_json_string(json, NULL, names->pdata[i]);
+    tks_json_close_array(json);
+}
+
+static void write_json(const TksComparisons *comparisons)
+{
+    g_autoptr(TksJson) json = tks_json_begin();
+
+    tks_json_real(json, "threshold", comparisons->threshold);
+    tks_json_open_array(json, "pairs");
+    for (guint i = 0; i < comparisons->pairs->len; i++)
+        write_comparison(json, comparisons->pairs->pdata[i]);
+    tks_json_close_array(json);
+    write_names(json, "only_in_base", comparisons->only_in_base);
+    write_names(json, "only_in_new", comparisons->only_in_new);
+}
+
+static void add_length(TksTable *table, const TksUnit *unit, double length)
+{
+    tks_table_take(table, isnan(length) ? g_strdup("–") : tks_unit_format(unit, length));
+}
+
+static void print_comparison(const TksComparison *comparison)
+{
+    const TksDifference *median = &comparison->differences[TKS_COMPARED_P50];
+    TksUnit unit = tks_unit_choose(&comparison->clock, fmax(fmax(median->base, 0), median->newer));
+    g_autofree char *name = tks_text_printable(comparison->newer->plan->rule->name);
+    g_autoptr(TksTable) table = tks_table_new("lrrrr");
+
+    tks_print("%s: %s\n%s\n", name, tks_verdict_label(comparison->verdict), comparison->sentence);
+    if (comparison->caveat)
+        tks_print("%s\n", comparison->caveat);
+    tks_print("\n");
+    tks_table_add(table, "");
+    tks_table_add(table, _("Base"));
+    tks_table_add(table, _("New"));
+    tks_table_add(table, _("Change"));
+    tks_table_add(table, _("95% interval"));
+    tks_table_add(table, "count");
+    tks_table_take(table, tks_format_count(comparison->base->statistics.count));
+    tks_table_take(table, tks_format_count(comparison->newer->statistics.count));
+    tks_table_add(table, "");
+    tks_table_add(table, "");
+    for (TksCompared figure = 0; figure < TKS_N_COMPARED; figure++) {
+        const TksDifference *difference = &comparison->differences[figure];
+
+        tks_table_take(table, tks_table_heading(difference->key, unit.symbol));
+        add_length(table, &unit, difference->base);
+        add_length(table, &unit, difference->newer);
+        tks_table_take(table, tks_difference_format_change(difference));
+        tks_table_take(table, tks_difference_format_interval(difference));
+    }
+}
+
+static void print_names(GPtrArray *names, const char *remark)
+{
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *name = tks_text_printable(names->pdata[i]);
+
+        tks_print("%s: %s\n\n", name, remark);
+    }
+}
+
+static void print_comparisons(const TksComparisons *comparisons, gboolean as_markdown)
+{
+    g_autofree char *text = as_markdown ? tks_comparisons_to_markdown(comparisons)
+                                        : tks_comparisons_describe_method(comparisons);
+
+    if (as_markdown) {
+        tks_print("%s", text);
+        return;
+    }
+    for (guint i = 0; i < comparisons->pairs->len; i++) {
+        print_comparison(comparisons->pairs->pdata[i]);
+        tks_print("\n");
+    }
+    print_names(comparisons->only_in_base, _("Only in the base."));
+    print_names(comparisons->only_in_new, _("Only in the new run."));
+    tks_print("%s\n", text);
+}
+
+static gboolean run(TksInvocation *invocation, GError **error)
+{
+    const Options *options = invocation->options;
+    char **paths = invocation->arguments;
+    TksPairRequest request = tks_invocation_request(invocation);
+    g_autoptr(TksRecording) base = NULL;
+    g_autoptr(TksRecording) newer = NULL;
+    g_autoptr(TksComparisons) comparisons = NULL;
+    TksRange base_range = TKS_RANGE_ALL;
+    TksRange new_range = TKS_RANGE_ALL;
+    double threshold = TKS_DEFAULT_THRESHOLD;
+
+    if (options->markdown && invocation->json)
+        return tks_fail(error, TKS_ERROR_USAGE, _("--markdown does not go with --json."));
+    if ((options->threshold && !tks_threshold_parse(options->threshold, &threshold, error)) ||
+        !(base = tks_invocation_open_one_of_two(invocation, paths[0], paths[1], error)) ||
+        !(newer = tks_invocation_open_one_of_two(invocation, paths[1], paths[0], error)) ||
+        !tks_invocation_range(invocation, base, &base_range, error) ||
+        !tks_invocation_range(invocation, newer, &new_range, error) ||
+        !(comparisons =
+              tks_comparisons_new((TksSide){base, base_range}, (TksSide){newer, new_range},
+                                  &request, threshold, invocation->job, error)))
+        return FALSE;
+    for (guint i = 0; i < comparisons->pairs->len; i++) {
+        const TksComparison *comparison = comparisons->pairs->pdata[i];
+
+        tks_print_side_remarks(comparison->base, _("base"));
+        tks_print_side_remarks(comparison->newer, _("new"));
+    }
+    if (invocation->json)
+        write_json(comparisons);
+    else
+        print_comparisons(comparisons, options->markdown);
+    return TRUE;
+}
+
+const TksCommand tks_command_compare = {
+    .name = "compare",
+    .arguments = "BASE NEW",
+    .summary = N_("Say whether each pair got slower or faster between two recordings"),
+    .takes_pairs = TRUE,
+    .takes_range = TRUE,
+    .options = options_table,
+    .options_size = sizeof(Options),
+    .run = run,
+};
