@@ -37,12 +37,19 @@ static inline guint64 mix(guint64 hash, guint64 word)
     return hash ^ hash >> 32;
 }
 
-/* Loads overlap at the end, so that no byte past the text is touched. */
+/* A text of 8 to 24 bytes as three words, which overlap. Most names are this long, and it takes no
+ * branch on their length, which would be hard to predict. */
+#define IS_MEDIUM(text) ((text).length - 8 <= 16)
+#define MEDIUM_WORD(text, index) load((text).data + (index) * ((text).length - 8) / 2, 8)
+
 static inline guint64 hash_text(TksText text)
 {
     guint64 hash = mix(0, text.length);
     const char *at = text.data;
 
+    if (IS_MEDIUM(text))
+        return mix(mix(hash, MEDIUM_WORD(text, 0)), MEDIUM_WORD(text, 1)) ^
+               mix(0, MEDIUM_WORD(text, 2));
     if (text.length >= 8) {
         for (gsize i = 0; i + 8 < text.length; i += 8)
             hash = mix(hash, load(at + i, 8));
@@ -56,12 +63,20 @@ static inline guint64 hash_text(TksText text)
                          load(at + text.length - 1, 1));
 }
 
+static inline gboolean is_same(TksText a, TksText b)
+{
+    if (a.length != b.length || !IS_MEDIUM(a))
+        return tks_text_equal(a, b);
+    return ((MEDIUM_WORD(a, 0) ^ MEDIUM_WORD(b, 0)) | (MEDIUM_WORD(a, 1) ^ MEDIUM_WORD(b, 1)) |
+            (MEDIUM_WORD(a, 2) ^ MEDIUM_WORD(b, 2))) == 0;
+}
+
 static inline guint32 probe(const TksInterner *interner, TksText text, guint64 *key)
 {
     for (*key = hash_text(text);; ++*key) {
         guint32 index = tks_int_map_get(&interner->by_hash, *key);
 
-        if (index == TKS_NONE || tks_text_equal(text, tks_interner_get(interner, index)))
+        if (index == TKS_NONE || is_same(text, g_array_index(interner->texts, TksText, index)))
             return index;
     }
 }

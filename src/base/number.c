@@ -103,8 +103,14 @@ gsize tks_number_scan(const char *text, gsize length, char point, TksNumber *num
 
 gboolean tks_number_parse(const char *text, gsize length, char point, TksNumber *number)
 {
-    gsize used = tks_number_scan(text, length, point, number);
+    guint64 whole;
+    gsize used = tks_scan_digits(text, length, &whole);
 
+    if (used == length) {
+        *number = (TksNumber){.digits = whole, .is_integer = TRUE};
+        return used > 0;
+    }
+    used = tks_number_scan(text, length, point, number);
     if (used > 0 && used + 1 == length && text[used] == point && number->is_integer) {
         number->is_integer = FALSE; /* "12." */
         return TRUE;

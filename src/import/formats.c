@@ -33,13 +33,14 @@ static void fail_unknown(const TksProbe *probe, GError **error)
         g_set_error(error, TKS_ERROR, TKS_ERROR_INPUT, _("The file is empty."));
     else if (probe->is_text)
         g_set_error(error, TKS_ERROR, TKS_ERROR_UNKNOWN,
-                    _("No reader recognises this text. A table needs a heading with a time column "
-                      "and an event column, which --columns can name. Otherwise give the format "
-                      "with --format, or the text’s encoding with --encoding."));
+                    _("No reader recognises this text. Give its format with --format, a table’s "
+                      "headings with --columns, the form of a log’s lines with --pattern, or its "
+                      "encoding with --encoding."));
     else
         g_set_error(error, TKS_ERROR, TKS_ERROR_UNKNOWN,
-                    _("No reader recognises this file. Give its format with --format or, if it is "
-                      "text such as UTF-16, its encoding with --encoding."));
+                    _("No reader recognises this file. Give its format with --format. If it is a "
+                      "RAM image, give the firmware with --elf and its address with --base. If it "
+                      "is text such as UTF-16, give --encoding, and for a log --pattern."));
 }
 
 const TksFormat *tks_format_choose(TksInput *input, const TksImportOptions *options, GError **error)

@@ -38,8 +38,8 @@ static gboolean start_sorting(TksImport *import, GError **error)
     return TRUE;
 }
 
-gboolean tks_import_add_ordered(TksImport *import, const TksRecord *record, guint64 order,
-                                TksPlace place, GError **error)
+static inline gboolean add_source(TksImport *import, const TksRecord *record, guint64 order,
+                                  TksPlace place, GError **error)
 {
     if (!import->writer || !can_be_stored(import, record, place))
         return TRUE;
@@ -49,11 +49,17 @@ gboolean tks_import_add_ordered(TksImport *import, const TksRecord *record, guin
     return tks_writer_add(import->writer, TKS_LOG_SOURCE, record, order, error);
 }
 
+gboolean tks_import_add_ordered(TksImport *import, const TksRecord *record, guint64 order,
+                                TksPlace place, GError **error)
+{
+    return add_source(import, record, order, place, error);
+}
+
 gboolean tks_import_add(TksImport *import, TksRecord *record, TksPlace place, GError **error)
 {
     return tks_timebase_map(&import->timebase, &record->time, place, import->notes,
                             import->catalog->gaps, error) &&
-           tks_import_add_ordered(import, record, import->count++, place, error);
+           add_source(import, record, import->count++, place, error);
 }
 
 gboolean tks_import_add_derived(TksImport *import, const TksRecord *record, guint64 order,

@@ -1,3 +1,3 @@
-foreach name : ['bins', 'pairing', 'statistics']
+foreach name : ['bins', 'pairing', 'pairs', 'setup', 'statistics']
   unit_tests += {'suite': 'model', 'name': name, 'sources': files(name + '.c')}
 endforeach

@@ -1,4 +1,5 @@
 /* Tables separated by commas, tabs, semicolons or bars. */
+#include "import/table/row-memo.h"
 #include "import/table/times.h"
 #include "import/tfm/items.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     TksHeading heading;
     TksCells *cells;
     TksTimeColumns times;
+    TksRowMemo *memo; /* NULL if rows differ in more than their time */
     guint n_columns;
     GArray *fields; /* Field */
     GString *field_bytes;
@@ -29,6 +31,7 @@ static void table_clear(Table *table)
 {
     tks_heading_clear(&table->heading);
     g_clear_pointer(&table->cells, tks_cells_free);
+    g_clear_pointer(&table->memo, tks_row_memo_free);
     g_array_unref(table->fields);
     g_string_free(table->field_bytes, TRUE);
 }
@@ -89,6 +92,15 @@ static void find_fields(Table *table)
     }
 }
 
+static void start_memo(Table *table)
+{
+    guint32 column = table->heading.columns[TKS_ROLE_TIME];
+
+    if (table->fields->len == 0 && !has(table, TKS_ROLE_DURATION) && !has(table, TKS_ROLE_VALUE) &&
+        (column == 0 || column == table->n_columns - 1))
+        table->memo = tks_row_memo_new(table->heading.separator, column == 0);
+}
+
 static gboolean start_table(Table *table, GError **error)
 {
     TksImport *import = table->import;
@@ -113,6 +125,7 @@ static gboolean start_table(Table *table, GError **error)
         tks_tfm_set_counter(import);
     import->catalog->is_end_to_end = !has(table, TKS_ROLE_TIME);
     find_fields(table);
+    start_memo(table);
     while (import->input->line < heading->line && tks_input_next_line(import->input, &line))
         if (import->input->line < heading->line && tks_cells_split(table->cells, line) &&
             tks_cells_used(table->cells) > 0)
@@ -248,6 +261,39 @@ static gboolean read_row(Table *table, TksRecord *record, TksPlace place)
     return TRUE;
 }
 
+static inline gboolean recall_row(Table *table, TksText line, TksRecord *record, TksPlace place)
+{
+    gint64 unit = table->times.whole_unit;
+    TksRecalledRow row;
+
+    if (!table->memo || !tks_row_memo_recall(table->memo, line, &row))
+        return FALSE;
+    *record = tks_checkpoint(0, row.event, row.lane);
+    if ((!row.is_whole || !unit || __builtin_mul_overflow(row.whole, unit, &record->time)) &&
+        !tks_time_columns_parse_time(&table->times, row.time, place, &record->time))
+        return FALSE;
+    table->n_tags += (guint64)table->has_tfm_tags;
+    return TRUE;
+}
+
+static gboolean read_line(Table *table, TksText line, TksRecord *record, gboolean *is_record,
+                          GError **error)
+{
+    TksImport *import = table->import;
+    TksPlace place = TKS_LINE(import->input->line);
+
+    if (!tks_cells_read(table->cells, line, import->input, error))
+        return FALSE;
+    *is_record = read_row(table, record, place);
+    if (*is_record && table->memo && table->cells->count == table->n_columns &&
+        import->input->line == place.number)
+        tks_row_memo_learn(table->memo, line, record->event, record->lane);
+    /* A few foreign tags are damage; many mean that the tags are not TF-M's at all. */
+    if (table->n_foreign_tags > 1 && table->n_foreign_tags > table->n_tags / 4)
+        import->lessons |= LESSON_PLAIN_TAGS;
+    return TRUE;
+}
+
 static gboolean read_table(TksImport *import, GError **error)
 {
     g_auto(Table) table = {
@@ -262,14 +308,10 @@ static gboolean read_table(TksImport *import, GError **error)
     while (tks_input_next_line(import->input, &line)) {
         TksPlace place = TKS_LINE(import->input->line);
         TksRecord record;
-        gboolean is_record;
+        gboolean is_record = recall_row(&table, line, &record, place);
 
-        if (!tks_cells_read(table.cells, line, import->input, error))
+        if (!is_record && !read_line(&table, line, &record, &is_record, error))
             return FALSE;
-        is_record = read_row(&table, &record, place);
-        /* A few foreign tags are damage; many mean that the tags are not TF-M's at all. */
-        if (table.n_foreign_tags > 1 && table.n_foreign_tags > table.n_tags / 4)
-            import->lessons |= LESSON_PLAIN_TAGS;
         if (tks_time_columns_have_learnt(&table.times))
             return tks_import_read_again(error);
         if (is_record && !tks_import_add(import, &record, place, error))

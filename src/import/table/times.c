@@ -65,6 +65,7 @@ gboolean tks_time_columns_init(TksTimeColumns *columns, TksImport *import, const
     } else if (columns->time.kind == TKS_SCALE_CYCLES) {
         import->catalog->clock.kind = TKS_TICK_CYCLE;
     }
+    columns->whole_unit = columns->time.exponent < -NANO ? 0 : unit;
     tks_timebase_set_rule(
         &import->timebase,
         columns->time.kind == TKS_SCALE_SECONDS ? TKS_TIMES_TABLE : TKS_TIMES_BARE, unit);

@@ -14,7 +14,8 @@ typedef struct {
     TksNumerals numerals;
     TksScale time;
     TksScale duration;
-    guint64 lessons; /* at the start of the pass */
+    gint64 whole_unit; /* the ticks in a time of 1; 0 if that is no whole number */
+    guint64 lessons;   /* at the start of the pass */
 } TksTimeColumns;
 
 /* Sets the catalog's clock and the timebase's rule. `time` is NULL if there are only durations. */

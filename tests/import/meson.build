@@ -1,0 +1,3 @@
+foreach name : ['input', 'table', 'tfm', 'timebase']
+  unit_tests += {'suite': 'import', 'name': name, 'sources': files(name + '.c')}
+endforeach

@@ -1,0 +1,183 @@
+#include "support/support.h"
+
+static void assert_reads_as(const char *text, const char *setup, const char *expected)
+{
+    g_autoptr(TksRecording) recording = tks_test_open_text(text, setup);
+    g_autofree char *dump = tks_test_dump(recording, NULL);
+
+    g_assert_cmpstr(dump, ==, expected);
+}
+
+static void assert_refused(const char *text, const char *setup, const char *pattern)
+{
+    tks_test_assert_refused(tks_test_write("table.csv", text, -1), setup, pattern);
+}
+
+static void test_as_people_save_it(void)
+{
+    static const char *const spellings[] = {
+        "time_ms,event,lane\n0.5,a,x\n1250.25,b,y\n",
+        "time_ms,event,lane\r\n0.5,a,x\r\n1250.25,b,y",
+        "time_ms,event,lane\r0.5,a,x\r1250.25,b,y\r",
+        "time_ms,event,lane\r\r\n0.5,a,x\r\r\n1250.25,b,y\r\r\n",
+        "\xef\xbb\xbfTime (ms)\tEVENT\tCore\n0.5\ta\tx\n1250.25\tb\ty\n",
+        "Time [ms];Name;Thread\n0,5;a;x\n1.250,25;b;y\n",
+        "Time [ms];Name;Thread\n0.5;a;x\n1250.25;b;y\n",
+        "time/ms|cp|cpu\n0,5|a|x\n1 250,25|b|y\n",
+        "sep=;\nBench 2, \"hot;;\n;;\n\nlane;checkpoint;Time in "
+        "msec;;\nx;a;0,5;;\n;;\n\ny;b;1250,25;;\n",
+        " \"Time Stamp (ms)\" , \"event\" , lane\n \"0,5\" , \"a\" , x\xc2\xa0\n\"1250,25\",b,y\n",
+        "# ts_ms,event,lane\n5e-1,a,x\n\"1,250.25\",b,y\n",
+        "time,event,lane\n500 us,a,x\n1.25025s,b,y\n",
+        "time,event,lane\n0.0005,a,x\n1.25025,b,y\n",
+        "timestamp,event,lane\n00:00:00.0005,a,x\n1970-01-01T01:00:01.25025+01:00,b,y\n",
+        "timestamp;event;lane\n01.01.1970 00:00:00,0005;a;x\n1970/01/01 00:00:01.25025;b;y\n",
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(spellings); i++)
+        assert_reads_as(spellings[i], NULL, "500000 a x\n1250250000 b y\n");
+}
+
+static void test_quoting(void)
+{
+    assert_reads_as("time,event,note\n1,\"a,\"\"b\"\"\",\"two\nlines\"\n2,5\" disk,\n", NULL,
+                    "1 a,\"b\" main note=two\\nlines\n2 5\" disk main\n");
+    assert_refused("time,event\n1,a\n2,\"b\n3,c\n", NULL, "table.csv: line 3: A quote opens");
+    assert_reads_as("time,event\n1,a\n2,\"b", NULL, "1 a main\n");
+}
+
+static void test_units(void)
+{
+    g_autoptr(TksRecording) seconds = tks_test_open_text("time,event\n1,a\n2,a\n2.5,b\n", NULL);
+    g_autofree char *dump = tks_test_dump(seconds, NULL);
+
+    g_assert_cmpstr(dump, ==, "1000000000 a main\n2000000000 a main\n2500000000 b main\n");
+    g_assert_cmpuint(tks_test_note_count(seconds, "seconds"), ==, 1);
+    assert_reads_as("cycles,event\n10.0,a\n2.45e1,b\n0x20,c\n", NULL,
+                    "10 a main\n25 b main\n32 c main\n");
+    assert_reads_as("time,event\n1.5,a\n", "time-unit = us", "1500 a main\n");
+    assert_reads_as("time_s,event\n1767225600.000000001,a\n", NULL, "1767225600000000001 a main\n");
+    assert_reads_as("time_us,event,duration\n1,a,2\n", NULL, "1000 a main +2000\n");
+    assert_reads_as("time_s,event,duration_ms\n1,a,2\n", NULL, "1000000000 a main +2000000\n");
+    assert_refused("cycles,event,duration_us\n1,a,2\n", NULL, "--time-unit");
+}
+
+static void test_thousands_or_decimals(void)
+{
+    assert_reads_as("cycles,event\n\"12,854\",a\n\"1,388,940\",b\n", NULL,
+                    "12854 a main\n1388940 b main\n");
+    assert_reads_as("time;event\n12.854;a\n1.388.940;b\n", NULL, "12854 a main\n1388940 b main\n");
+    assert_reads_as("time_us;event\n1,250;a\n", NULL, "1250 a main\n");
+    assert_reads_as("time_us;event\n1.250;a\n2.5;b\n", NULL, "1250 a main\n2500 b main\n");
+    assert_reads_as("cycles;event\n1.250;a\n", "decimal-mark = comma", "1250 a main\n");
+    assert_refused("cycles,event\n7,a\n\"12,854\",b\n", NULL,
+                   "line 3: “12,854” could.*--decimal-mark");
+    assert_refused("time_us;event\n1.250;a\n", NULL, "--decimal-mark");
+    assert_refused("time_us,event\n0,5,a\n1,5,b\n", NULL, "no records.*decimal comma");
+}
+
+static void test_spans_counters_and_fields(void)
+{
+    assert_reads_as(
+        "time,topic,event,duration,value,id\n1,t,a,5,,7\n2,,depth,,2.5,x\n3,,depth,,n/a,\n"
+        "4,t,a,1,9,\n",
+        NULL,
+        "1 t:a main +5 id=7\n2 depth main value=2.5 id=x\n3 depth main missing value=n/a\n"
+        "4 t:a main +1 value=9\n");
+    assert_reads_as("name,duration_us\nf,3\ng,4\n", NULL, "0 f main +3000\n3000 g main +4000\n");
+}
+
+static void test_skipped_rows_are_counted(void)
+{
+    g_autoptr(TksRecording) recording =
+        tks_test_open_text("Title\ntime,event,duration\n1,a,\nsoon,a,\n99999999999999999999,a,\n2,,"
+                           "\n3,a,-1\n4,a,,x\n5,a\n",
+                           NULL);
+
+    g_assert_cmpuint(recording->catalog->counts[TKS_LOG_SOURCE], ==, 2);
+    g_assert_cmpuint(tks_test_note_count(recording, "title-row"), ==, 1);
+    g_assert_cmpuint(tks_test_note_count(recording, "bad-time"), ==, 2);
+    g_assert_cmpuint(tks_test_note_count(recording, "no-event"), ==, 1);
+    g_assert_cmpuint(tks_test_note_count(recording, "bad-duration"), ==, 1);
+    g_assert_cmpuint(tks_test_note_count(recording, "long-row"), ==, 1);
+    g_assert_cmpuint(tks_test_note_count(recording, "short-row"), ==, 1);
+    tks_assert_matches(g_array_index(recording->notes, TksNote, 1).message,
+                       "“soon”.*2 times, first at line 4");
+}
+
+static void test_columns(void)
+{
+    assert_refused("colour,event\nred,a\n", NULL,
+                   "line 1: No column is headed time.*colour, event.*--columns");
+    assert_refused("Zeit;Marke\n1;a\n", NULL, "Zeit, Marke.*--columns");
+    assert_refused("time,cycles,event\n1,2,a\n", NULL, "More than one column could be the time");
+    assert_refused("time,event\n1,a\n", "columns = lane=core", "no column “core”");
+    assert_refused("time,event\n", NULL, "no records");
+    assert_reads_as("Zeit (us);Marke\n1;a\n", "columns = time=zeit (us), event=Marke",
+                    "1000 a main\n");
+    assert_reads_as("time,cycles,event\n1,2,a\n", "columns = time=cycles", "2 a main time=1\n");
+    assert_reads_as("count,time,event\n9,2,a\n", NULL, "2 a main count=9\n");
+}
+
+static void test_tags(void)
+{
+    assert_reads_as("tag,count\n0x000201c1,7\n0,0\n", NULL, "7 1:2 non-secure\n");
+    assert_reads_as("tag,cycles\nfir_in,7\nfir_out,9\n", NULL, "7 fir_in main\n9 fir_out main\n");
+    assert_reads_as("tag,cycles\n1,7\n2,9\n", NULL, "7 1 main\n9 2 main\n");
+}
+
+static void append_random_row(GRand *rand, GString *row, gboolean time_is_first)
+{
+    static const char *const times[] = {"%u",  "%u",       "%u00000000", "%u.5",
+                                        " %u", "\"%u,5\"", "%ux",        "%u000000000000000000"};
+    static const char *const rests[] = {"a,x", "a,y", "\"a,b\",x", "long_event_name,lane_0",
+                                        ",x",  "a",   "a,x,y"};
+    const char *form = times[g_rand_int_range(rand, 0, G_N_ELEMENTS(times))];
+    const char *rest = rests[g_rand_int_range(rand, 0, G_N_ELEMENTS(rests))];
+    g_autofree char *digits =
+        g_strdup_printf("%u", g_rand_int(rand) >> g_rand_int_range(rand, 0, 32));
+    g_autoptr(GString) time = g_string_new(form);
+
+    g_string_replace(time, "%u", digits, 1);
+    g_string_printf(row, "%s,%s", time_is_first ? time->str : rest,
+                    time_is_first ? rest : time->str);
+}
+
+/* An empty column of fields turns the memo of rows off, and changes nothing else. */
+static void test_memo_agrees_with_splitting(void)
+{
+    g_autoptr(GRand) rand = tks_test_rand();
+    g_autoptr(GString) row = g_string_new(NULL);
+
+    for (gboolean time_is_first = 0; time_is_first < 2; time_is_first++) {
+        const char *heading = time_is_first ? "time_us,event,lane\n" : "event,lane,time_us\n";
+        g_autoptr(GString) plain = g_string_new(heading);
+        g_autoptr(GString) padded = g_string_append(g_string_new("unused,"), heading);
+        g_autoptr(TksRecording) recording = NULL;
+        g_autofree char *expected = NULL;
+
+        for (guint i = 0; i < 3000; i++) {
+            append_random_row(rand, row, time_is_first);
+            g_string_append_printf(plain, "%s\n", row->str);
+            g_string_append_printf(padded, ",%s\n", row->str);
+        }
+        recording = tks_test_open_text(padded->str, NULL);
+        expected = tks_test_dump(recording, NULL);
+        assert_reads_as(plain->str, NULL, expected);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    tks_test_init(&argc, &argv);
+    g_test_add_func("/table/as-people-save-it", test_as_people_save_it);
+    g_test_add_func("/table/quoting", test_quoting);
+    g_test_add_func("/table/units", test_units);
+    g_test_add_func("/table/thousands-or-decimals", test_thousands_or_decimals);
+    g_test_add_func("/table/spans-counters-and-fields", test_spans_counters_and_fields);
+    g_test_add_func("/table/skipped-rows-are-counted", test_skipped_rows_are_counted);
+    g_test_add_func("/table/columns", test_columns);
+    g_test_add_func("/table/tags", test_tags);
+    g_test_add_func("/table/memo-agrees-with-splitting", test_memo_agrees_with_splitting);
+    return g_test_run();
+}

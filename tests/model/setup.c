@@ -1,0 +1,96 @@
+#include "model/recording-file.h"
+#include "model/setup-file.h"
+#include "support/support.h"
+
+static const char clean[] =
+    "[import]\nclock = 25MHz\ncounter-down = true\n\n[names]\n0:2 = call start\n\n"
+    "[pair psa_call]\nstart = 0:2\nend-lane = secure\nwhere = a < 1; b ~ x*\n";
+
+static void test_as_people_type_it(void)
+{
+    g_autoptr(TksSetup) setup =
+        tks_setup_parse("\xef\xbb\xbf; Motor\r\n[ Import ]\r\n  Clock=25MHz \r\n--counter_down = "
+                        "Yes\r\n# names\r\n[NAMES]\r\n"
+                        "0:2 = \"call start\"\r\n\r\n[Pair  psa_call]\r\nSTART\t= 0:2\r\nend lane "
+                        "= secure\r\nlane =\r\n"
+                        "where = a < 1\r\nwhere = b ~ x*",
+                        NULL);
+    g_autofree char *text = tks_setup_to_text(setup);
+
+    g_assert_cmpstr(text, ==, clean);
+}
+
+static void test_any_name_survives(void)
+{
+    static const char *const names[] = {"a]b[", " x ",     "\"q\"", "l1\nl2",
+                                        "#=;",  "\\d+\\n", "[",     "µ"};
+
+    for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autoptr(TksSetup) setup = tks_setup_new();
+        g_autoptr(TksSetup) parsed = NULL;
+        g_autofree char *text = NULL;
+
+        tks_setup_set(setup, TKS_SECTION_NAMES, names[i], names[i]);
+        tks_setup_put_pair(setup, tks_pair_rule_new(names[i]));
+        text = tks_setup_to_text(setup);
+        parsed = tks_setup_parse(text, NULL);
+        g_assert_cmpstr(tks_setup_get(parsed, TKS_SECTION_NAMES, names[i]), ==, names[i]);
+        g_assert_nonnull(tks_setup_find_pair(parsed, names[i]));
+    }
+}
+
+static void test_mistakes_are_named(void)
+{
+    static const char *const cases[][2] = {
+        {"[import]\nclokc = 1", "line 2: .*“clokc”.*clock"},
+        {"[import]\nclock = 1\nclock = 2", "line 3: .*twice"},
+        {"[pairs a]", "line 1: .*not one of"},
+        {"[pair a]\n[pair a]", "line 2: .*already"},
+        {"clock = 1", "line 1: Expected a section"},
+        {"[import]\nrestarts = perhaps", "true or false"},
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GError) error = NULL;
+
+        g_assert_null(tks_setup_parse(cases[i][0], &error));
+        tks_assert_matches(error->message, cases[i][1]);
+    }
+}
+
+static guint64 clock_of(TksOpenRequest request)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(TksRecording) recording = tks_recording_open(&request, NULL, &error);
+
+    g_assert_no_error(error);
+    return recording->clock.ticks;
+}
+
+static void test_precedence(void)
+{
+    const char *path = tks_test_write("run.csv", "cycles,event\n1,a\n", -1);
+    const char *named = tks_test_write("named.ini", "[import]\nclock = 2", -1);
+    const char *profile = tks_test_path("run.tks");
+    g_autoptr(TksSetup) flags = tks_setup_parse("[import]\nclock = 3", NULL);
+    g_autoptr(TksRecording) reshaped = NULL;
+
+    tks_test_write(TKS_SETUP_FILE_NAME, "[import]\nclock = 1", -1);
+    g_assert_cmpuint(clock_of((TksOpenRequest){.path = path}), ==, 1);
+    g_assert_cmpuint(clock_of((TksOpenRequest){path, .setup_path = named}), ==, 2);
+    g_assert_cmpuint(clock_of((TksOpenRequest){path, named, flags, .output = profile}), ==, 3);
+    g_assert_cmpuint(clock_of((TksOpenRequest){.path = profile}), ==, 3);
+    g_assert_cmpuint(clock_of((TksOpenRequest){profile, .setup_path = named}), ==, 2);
+    reshaped = tks_test_open(profile, "counter-bits = 8");
+    g_assert_cmpuint(tks_test_note_count(reshaped, "option-unused"), ==, 1);
+}
+
+int main(int argc, char **argv)
+{
+    tks_test_init(&argc, &argv);
+    g_test_add_func("/setup/as-people-type-it", test_as_people_type_it);
+    g_test_add_func("/setup/any-name-survives", test_any_name_survives);
+    g_test_add_func("/setup/mistakes-are-named", test_mistakes_are_named);
+    g_test_add_func("/setup/precedence", test_precedence);
+    return g_test_run();
+}
