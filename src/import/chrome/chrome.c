@@ -1,7 +1,7 @@
 /* Chrome's Trace Event JSON. A record's order is its event's offset in the file. */
 #include "import/chrome/event.h"
 #include "import/chrome/spans.h"
-#include "import/chrome/threads.h"
+#include "import/chrome/thread-lanes.h"
 
 enum {
     MICRO_TO_NANO = 3,
@@ -12,7 +12,7 @@ typedef struct {
     TksImport *import;
     TksJsonStream *stream;
     TksChromeEvent *event;
-    TksThreads *threads;
+    TksThreadLanes *threads;
     TksSpans *spans;
     GString *key;
     gboolean has_list;
@@ -84,10 +84,10 @@ static void read_metadata(const Trace *trace)
     if (name.type != TKS_VALUE_TEXT)
         return;
     if (tks_text_equal(member(trace, TKS_MEMBER_NAME), tks_text("thread_name")))
-        tks_threads_name_thread(trace->threads, process, member(trace, TKS_MEMBER_THREAD),
-                                name.text);
+        tks_thread_lanes_name_thread(trace->threads, process, member(trace, TKS_MEMBER_THREAD),
+                                     name.text);
     else if (tks_text_equal(member(trace, TKS_MEMBER_NAME), tks_text("process_name")))
-        tks_threads_name_process(trace->threads, process, name.text);
+        tks_thread_lanes_name_process(trace->threads, process, name.text);
 }
 
 /* NAME[ID].SERIES, without the parts that say nothing. */
@@ -195,7 +195,7 @@ static gboolean add_timed(const Trace *trace, char phase, TksTime time, GError *
 {
     TksRecord record =
         tks_checkpoint(time, 0,
-                       tks_threads_add_lane(trace->threads, member(trace, TKS_MEMBER_PROCESS),
+                       tks_thread_lanes_add(trace->threads, member(trace, TKS_MEMBER_PROCESS),
                                             member(trace, TKS_MEMBER_THREAD)));
 
     tks_record_set_fields(&record, trace->event->fields);
@@ -304,7 +304,7 @@ static gboolean read_trace(TksImport *import, GError **error)
 {
     g_autoptr(TksJsonStream) stream = tks_json_stream_new(import->input);
     g_autoptr(TksChromeEvent) event = tks_chrome_event_new(import->catalog);
-    g_autoptr(TksThreads) threads = tks_threads_new(import->catalog);
+    g_autoptr(TksThreadLanes) threads = tks_thread_lanes_new(import->catalog);
     g_autoptr(TksSpans) spans = tks_spans_new(import);
     g_autoptr(GString) key = g_string_new(NULL);
     Trace trace = {import, stream, event, threads, spans, key, FALSE};
@@ -323,7 +323,7 @@ static gboolean read_trace(TksImport *import, GError **error)
                         _("This JSON is neither an array of trace events nor an object with "
                           "“traceEvents”. Give its format with --format or, if each line is a "
                           "record, a --pattern."));
-    tks_threads_finish(threads);
+    tks_thread_lanes_finish(threads);
     return tks_spans_flush(spans, error);
 }
 

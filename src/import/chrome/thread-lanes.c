@@ -1,4 +1,4 @@
-#include "import/chrome/threads.h"
+#include "import/chrome/thread-lanes.h"
 
 #include "import/chrome/event.h"
 
@@ -7,7 +7,7 @@ typedef struct {
     char *thread;
 } Ids;
 
-struct TksThreads {
+struct TksThreadLanes {
     TksCatalog *catalog;
     GArray *ids;               /* by lane */
     GHashTable *thread_names;  /* by the lane's key, or by a lone id */
@@ -21,9 +21,9 @@ static void clear_ids(gpointer ids)
     g_free(((Ids *)ids)->thread);
 }
 
-TksThreads *tks_threads_new(TksCatalog *catalog)
+TksThreadLanes *tks_thread_lanes_new(TksCatalog *catalog)
 {
-    TksThreads *threads = g_new(TksThreads, 1);
+    TksThreadLanes *threads = g_new(TksThreadLanes, 1);
 
     threads->catalog = catalog;
     threads->ids = g_array_new(FALSE, FALSE, sizeof(Ids));
@@ -34,7 +34,7 @@ TksThreads *tks_threads_new(TksCatalog *catalog)
     return threads;
 }
 
-void tks_threads_free(TksThreads *threads)
+void tks_thread_lanes_free(TksThreadLanes *threads)
 {
     g_array_unref(threads->ids);
     g_hash_table_unref(threads->thread_names);
@@ -43,7 +43,7 @@ void tks_threads_free(TksThreads *threads)
     g_free(threads);
 }
 
-static inline TksText make_key(TksThreads *threads, TksText process, TksText thread)
+static inline TksText make_key(TksThreadLanes *threads, TksText process, TksText thread)
 {
     threads->key->len = 0;
     tks_bytes_append(threads->key, process);
@@ -52,7 +52,7 @@ static inline TksText make_key(TksThreads *threads, TksText process, TksText thr
     return (TksText){threads->key->str, threads->key->len};
 }
 
-guint32 tks_threads_add_lane(TksThreads *threads, TksText process, TksText thread)
+guint32 tks_thread_lanes_add(TksThreadLanes *threads, TksText process, TksText thread)
 {
     guint32 lane = tks_catalog_add_lane(threads->catalog, make_key(threads, process, thread));
 
@@ -74,7 +74,8 @@ static char *copy_name(TksText name, TksText id)
     return tks_text_dup(tks_text_trim((TksText){name.data + cut, name.length - cut}));
 }
 
-void tks_threads_name_thread(TksThreads *threads, TksText process, TksText thread, TksText name)
+void tks_thread_lanes_name_thread(TksThreadLanes *threads, TksText process, TksText thread,
+                                  TksText name)
 {
     TksText key = thread.length ? make_key(threads, process, thread) : process;
 
@@ -82,7 +83,7 @@ void tks_threads_name_thread(TksThreads *threads, TksText process, TksText threa
                         copy_name(name, thread.length ? thread : process));
 }
 
-void tks_threads_name_process(TksThreads *threads, TksText process, TksText name)
+void tks_thread_lanes_name_process(TksThreadLanes *threads, TksText process, TksText name)
 {
     g_hash_table_insert(threads->process_names, tks_text_dup(process), copy_name(name, process));
 }
@@ -94,7 +95,7 @@ static gint64 parse_id(const char *text)
     return tks_parse_int(text, strlen(text), &id) ? id : TKS_NO_ID;
 }
 
-static void describe_lane(const TksThreads *threads, const Ids *ids, TksLane *lane)
+static void describe_lane(const TksThreadLanes *threads, const Ids *ids, TksLane *lane)
 {
     const char *process = g_hash_table_lookup(threads->process_names, ids->process);
     g_autofree char *key = g_strconcat(ids->process, "\n", ids->thread, NULL);
@@ -118,7 +119,7 @@ static void describe_lane(const TksThreads *threads, const Ids *ids, TksLane *la
         lane->name = g_strdup(name && *name ? name : *ids->thread ? ids->thread : "main");
 }
 
-void tks_threads_finish(TksThreads *threads)
+void tks_thread_lanes_finish(TksThreadLanes *threads)
 {
     g_autoptr(GHashTable) is_shared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
