@@ -21,6 +21,7 @@ static void clear_result(gpointer data)
 
     g_clear_pointer(&result->lanes, g_array_unref);
     g_clear_pointer(&result->groups, g_array_unref);
+    g_clear_pointer(&result->changes, tks_counter_changes_free);
 }
 
 static GArray *split_up(GPtrArray *latencies, const TksJob *job, GError **error)
@@ -35,6 +36,7 @@ static GArray *split_up(GPtrArray *latencies, const TksJob *job, GError **error)
         result->latency = latencies->pdata[i];
         result->relative = NAN;
         if (!(result->lanes = tks_latency_lanes(result->latency, job, error)) ||
+            !(result->changes = tks_counter_changes_new(result->latency, job, error)) ||
             (result->latency->plan->by != TKS_BY_NOTHING &&
              !(result->groups = tks_latency_groups(result->latency, job, error))))
             return NULL;
@@ -64,8 +66,13 @@ static void rank(GArray *results)
     }
 }
 
-static void write_groups(TksJson *json, const char *key, GArray *groups, const TksPairPlan *plan)
+static void write_groups(TksJson *json, const char *key, GArray *groups,
+                         const TksPairResult *result)
 {
+    const TksPairPlan *plan = result->latency->plan;
+    TksScope scope =
+        groups == result->lanes || plan->by == TKS_BY_LANE ? TKS_SCOPE_LANE : TKS_SCOPE_GROUP;
+
     tks_json_open_array(json, key);
     for (guint i = 0; i < groups->len; i++) {
         const TksGroup *group = &g_array_index(groups, TksGroup, i);
@@ -73,6 +80,8 @@ static void write_groups(TksJson *json, const char *key, GArray *groups, const T
         tks_json_open_object(json, NULL);
         tks_json_string(json, "name", group->name);
         tks_json_statistics(json, &group->statistics, plan);
+        tks_json_counters(json, tks_counter_changes_get(result->changes, scope, group->number),
+                          plan->recording);
         tks_json_close_object(json);
     }
     tks_json_close_array(json);
@@ -105,12 +114,14 @@ static void write_json(const TksRecording *recording, GArray *results, gboolean 
         tks_json_open_object(json, NULL);
         tks_json_string(json, "name", plan->rule->name);
         tks_json_statistics(json, &result->latency->statistics, plan);
+        tks_json_counters(json, tks_counter_changes_get(result->changes, TKS_SCOPE_PAIR, 0),
+                          recording);
         if (with_relative)
             tks_json_real(json, "relative", result->relative);
         write_remarks(json, result->latency);
-        write_groups(json, "lanes", result->lanes, plan);
+        write_groups(json, "lanes", result->lanes, result);
         if (result->groups)
-            write_groups(json, "groups", result->groups, plan);
+            write_groups(json, "groups", result->groups, result);
         tks_json_close_object(json);
     }
     tks_json_close_array(json);

@@ -13,7 +13,7 @@ typedef struct {
     TksJsonStream *stream;
     TksChromeEvent *event;
     TksThreadLanes *threads;
-    TksSpans *spans;
+    TksChromeSpans *spans;
     GString *key;
     gboolean has_list;
 } Trace;
@@ -152,7 +152,7 @@ static inline gboolean add_edge(const Trace *trace, TksRecord *record, gboolean 
         record->event = add_event(trace, member(trace, TKS_MEMBER_NAME));
     }
     key.length = MIN(key.length, MAX_KEY_BYTES);
-    return tks_spans_add(trace->spans, record, key, trace->event->offset, error);
+    return tks_chrome_spans_add(trace->spans, record, key, trace->event->offset, error);
 }
 
 static void add_id_field(const Trace *trace, TksRecord *record)
@@ -272,7 +272,7 @@ static gboolean read_events(Trace *trace, GError **error)
                     TKS_OFFSET(tks_json_stream_offset(trace->stream)),
                     _("The JSON is damaged. It was skipped up to the next event, and the spans "
                       "that were open there have no end."));
-    return tks_spans_flush(trace->spans, error);
+    return tks_chrome_spans_flush(trace->spans, error);
 }
 
 static gboolean read_container(Trace *trace, GError **error)
@@ -305,7 +305,7 @@ static gboolean read_trace(TksImport *import, GError **error)
     g_autoptr(TksJsonStream) stream = tks_json_stream_new(import->input);
     g_autoptr(TksChromeEvent) event = tks_chrome_event_new(import->catalog);
     g_autoptr(TksThreadLanes) threads = tks_thread_lanes_new(import->catalog);
-    g_autoptr(TksSpans) spans = tks_spans_new(import);
+    g_autoptr(TksChromeSpans) spans = tks_chrome_spans_new(import);
     g_autoptr(GString) key = g_string_new(NULL);
     Trace trace = {import, stream, event, threads, spans, key, FALSE};
     const TksToken *token;
@@ -324,7 +324,7 @@ static gboolean read_trace(TksImport *import, GError **error)
                           "“traceEvents”. Give its format with --format or, if each line is a "
                           "record, a --pattern."));
     tks_thread_lanes_finish(threads);
-    return tks_spans_flush(spans, error);
+    return tks_chrome_spans_flush(spans, error);
 }
 
 const TksFormat tks_format_chrome_json = {"chrome-json", TRUE, probe, read_trace};

@@ -24,7 +24,7 @@ typedef struct {
     TksTime latest;
 } Stack;
 
-struct TksSpans {
+struct TksChromeSpans {
     TksImport *import;
     TksSorter *sorter;  /* a record's extent is the length of the key that follows its fields */
     GArray *stacks;     /* by lane */
@@ -55,9 +55,9 @@ static gboolean edges_match(gconstpointer a, gconstpointer b)
            tks_text_equal(((const Edge *)a)->key, ((const Edge *)b)->key);
 }
 
-TksSpans *tks_spans_new(TksImport *import)
+TksChromeSpans *tks_chrome_spans_new(TksImport *import)
 {
-    TksSpans *spans = g_new0(TksSpans, 1);
+    TksChromeSpans *spans = g_new0(TksChromeSpans, 1);
 
     spans->import = import;
     spans->sorter = tks_sorter_new(SORTER_RUN);
@@ -76,7 +76,7 @@ static void free_with_older(gpointer newest, gpointer unused_value, gpointer unu
     }
 }
 
-void tks_spans_free(TksSpans *spans)
+void tks_chrome_spans_free(TksChromeSpans *spans)
 {
     g_hash_table_foreach(spans->newest, free_with_older, NULL);
     g_hash_table_unref(spans->newest);
@@ -87,7 +87,7 @@ void tks_spans_free(TksSpans *spans)
     g_free(spans);
 }
 
-static inline Stack *stack_of(TksSpans *spans, guint32 lane)
+static inline Stack *stack_of(TksChromeSpans *spans, guint32 lane)
 {
     while (lane >= spans->stacks->len)
         g_array_append_vals(spans->stacks, &(Stack){NULL, G_MININT64}, 1);
@@ -99,13 +99,13 @@ static inline gsize size_of(const Edge *edge)
     return sizeof *edge + edge->record.fields_size + edge->key.length;
 }
 
-static gboolean add_span(TksSpans *spans, const Edge *begin, GError **error)
+static gboolean add_span(TksChromeSpans *spans, const Edge *begin, GError **error)
 {
     return tks_import_add_ordered(spans->import, &begin->record, begin->offset,
                                   TKS_OFFSET(begin->offset), error);
 }
 
-static gboolean abandon_open(TksSpans *spans, GError **error)
+static gboolean abandon_open(TksChromeSpans *spans, GError **error)
 {
     GHashTableIter iterator;
     gpointer newest;
@@ -123,7 +123,7 @@ static gboolean abandon_open(TksSpans *spans, GError **error)
     return TRUE;
 }
 
-static gboolean open_span(TksSpans *spans, const Edge *begin, GError **error)
+static gboolean open_span(TksChromeSpans *spans, const Edge *begin, GError **error)
 {
     Edge *edge = g_malloc(size_of(begin));
     guint8 *fields = (guint8 *)(edge + 1);
@@ -148,7 +148,7 @@ static gboolean open_span(TksSpans *spans, const Edge *begin, GError **error)
     return abandon_open(spans, error);
 }
 
-static void unlink_edge(TksSpans *spans, Edge *edge)
+static void unlink_edge(TksChromeSpans *spans, Edge *edge)
 {
     if (edge->older)
         g_hash_table_add(spans->newest, edge->older);
@@ -164,7 +164,7 @@ static void unlink_edge(TksSpans *spans, Edge *edge)
 }
 
 /* Gives `span` the end's fields too, which replace its own of the same name. */
-static void merge_fields(TksSpans *spans, TksRecord *span, const TksRecord *end)
+static void merge_fields(TksChromeSpans *spans, TksRecord *span, const TksRecord *end)
 {
     TksFields early = {NULL, span->fields, span->fields_size, 0};
     TksFields late = {NULL, end->fields, end->fields_size, 0};
@@ -182,7 +182,7 @@ static void merge_fields(TksSpans *spans, TksRecord *span, const TksRecord *end)
     tks_record_set_fields(span, spans->merged);
 }
 
-static gboolean close_span(TksSpans *spans, const Edge *end, GError **error)
+static gboolean close_span(TksChromeSpans *spans, const Edge *end, GError **error)
 {
     Edge *innermost =
         end->record.shelf == TKS_SHELF_CALLS ? stack_of(spans, end->record.lane)->innermost : NULL;
@@ -204,13 +204,13 @@ static gboolean close_span(TksSpans *spans, const Edge *end, GError **error)
     return add_span(spans, begin, error);
 }
 
-static inline gboolean match(TksSpans *spans, const Edge *edge, GError **error)
+static inline gboolean match(TksChromeSpans *spans, const Edge *edge, GError **error)
 {
     return edge->record.kind == TKS_KIND_OPEN_SPAN ? open_span(spans, edge, error)
                                                    : close_span(spans, edge, error);
 }
 
-static gboolean add_to_sorter(TksSpans *spans, Edge *edge, GError **error)
+static gboolean add_to_sorter(TksChromeSpans *spans, Edge *edge, GError **error)
 {
     spans->packed->len = 0;
     tks_bytes_append(spans->packed,
@@ -221,8 +221,8 @@ static gboolean add_to_sorter(TksSpans *spans, Edge *edge, GError **error)
     return tks_sorter_add(spans->sorter, &edge->record, edge->offset, error);
 }
 
-gboolean tks_spans_add(TksSpans *spans, const TksRecord *record, TksText key, guint64 offset,
-                       GError **error)
+gboolean tks_chrome_spans_add(TksChromeSpans *spans, const TksRecord *record, TksText key,
+                              guint64 offset, GError **error)
 {
     Edge edge = {.record = *record, .offset = offset, .key = key};
     Stack *stack;
@@ -238,7 +238,7 @@ gboolean tks_spans_add(TksSpans *spans, const TksRecord *record, TksText key, gu
     return match(spans, &edge, error);
 }
 
-gboolean tks_spans_flush(TksSpans *spans, GError **error)
+gboolean tks_chrome_spans_flush(TksChromeSpans *spans, GError **error)
 {
     g_autoptr(TksSorter) sorter = spans->sorter;
     guint64 count = tks_sorter_count(sorter);

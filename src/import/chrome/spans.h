@@ -6,18 +6,18 @@
 
 #include "import/reader.h"
 
-typedef struct TksSpans TksSpans;
+typedef struct TksChromeSpans TksChromeSpans;
 
-TksSpans *tks_spans_new(TksImport *import);
-void tks_spans_free(TksSpans *spans);
+TksChromeSpans *tks_chrome_spans_new(TksImport *import);
+void tks_chrome_spans_free(TksChromeSpans *spans);
 
 /* `record` is a begin if its kind is TKS_KIND_OPEN_SPAN, and otherwise an end, whose event is
  * unused. An end closes the newest open begin with the same `key`: for a call, within its lane,
  * and with any key if its own is empty. */
-gboolean tks_spans_add(TksSpans *spans, const TksRecord *record, TksText key, guint64 offset,
-                       GError **error);
+gboolean tks_chrome_spans_add(TksChromeSpans *spans, const TksRecord *record, TksText key,
+                              guint64 offset, GError **error);
 
 /* Adds whatever is left. No later end closes a begin from before this call. */
-gboolean tks_spans_flush(TksSpans *spans, GError **error);
+gboolean tks_chrome_spans_flush(TksChromeSpans *spans, GError **error);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksSpans, tks_spans_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksChromeSpans, tks_chrome_spans_free)
