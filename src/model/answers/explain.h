@@ -12,6 +12,7 @@ typedef struct {
 
 typedef enum {
     TKS_CAUSE_LOST_END,
+    TKS_CAUSE_RESTART, /* it began again before it had got far, as a retry does */
     TKS_CAUSE_EVENT,
     TKS_CAUSE_SPAN,
     TKS_CAUSE_INTERRUPT,
@@ -74,6 +75,7 @@ typedef struct {
     guint n_slow;       /* the sizes of the two samples */
     guint n_usual;
     TksStretch silence; /* the longest with no record on the end's CPU, else in the lane */
+    guint16 silent_cpu; /* or TKS_NO_CPU */
     char *question;     /* "Why 71.4 µs, when 21.2 µs is usual?" */
     char *answer;       /* the first cause's sentence, or that nothing stands out */
     GStrv remarks;      /* the split into parts, the step that grew most, the silence, doubts */

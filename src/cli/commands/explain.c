@@ -1,0 +1,237 @@
+#include "model/answers/explain.h"
+#include "cli/command.h"
+#include "cli/figures.h"
+#include "cli/table.h"
+#include "cli/terminal.h"
+
+enum {
+    PRINTED_STEPS = 24
+};
+
+typedef struct {
+    char *rank;
+} Options;
+
+static const TksOption options_table[] = {
+    {"rank", "N", N_("Explain the Nth-worst interval, not the worst"),
+     G_STRUCT_OFFSET(Options, rank), FALSE},
+    {0},
+};
+
+static TksLength length_of(TksStretch stretch)
+{
+    return tks_time_distance(stretch.from, stretch.to);
+}
+
+static void write_stretch(TksJson *json, TksStretch stretch)
+{
+    tks_json_integer(json, "start", stretch.from);
+    tks_json_integer(json, "duration", length_of(stretch));
+}
+
+static void write_anatomy(TksJson *json, const TksExplanation *explanation,
+                          const TksAnatomy *anatomy)
+{
+    tks_json_interval(json, "interval", &anatomy->interval, explanation->latency->plan->recording);
+    tks_json_open_array(json, "steps");
+    for (guint i = 0; i < anatomy->steps->len; i++) {
+        const TksStep *step = &g_array_index(anatomy->steps, TksStep, i);
+
+        tks_json_open_object(json, NULL);
+        tks_json_string(json, "from", tks_step_end_name(explanation, step->from, FALSE));
+        tks_json_string(json, "to", tks_step_end_name(explanation, step->to, TRUE));
+        write_stretch(json, step->stretch);
+        if (step->has_usual)
+            tks_json_integer(json, "usual", step->usual);
+        else if (anatomy == &explanation->chosen)
+            tks_json_null(json, "usual");
+        tks_json_close_object(json);
+    }
+    tks_json_close_array(json);
+    if (!explanation->has_parts) {
+        tks_json_null(json, "parts");
+        return;
+    }
+    tks_json_open_object(json, "parts");
+    for (TksPart part = 0; part < TKS_N_PARTS; part++)
+        tks_json_integer(json, tks_part_key(part), anatomy->parts[part]);
+    tks_json_close_object(json);
+}
+
+static void write_cause(TksJson *json, const TksCause *cause, const TksRecording *recording)
+{
+    tks_json_open_object(json, NULL);
+    tks_json_string(json, "name", cause->name);
+    tks_json_string(json, "kind", tks_cause_kind_key(cause->kind));
+    tks_json_string(json, "lane", tks_recording_lane_name(recording, cause->lane));
+    tks_json_integer(json, "count", cause->count);
+    tks_json_integer(json, "time", cause->time);
+    tks_json_boolean(json, "estimated", cause->is_estimate);
+    tks_json_real(json, "usual_count", cause->usual_count);
+    tks_json_integer(json, "in_slow", cause->in_slow);
+    tks_json_integer(json, "in_usual", cause->in_usual);
+    tks_json_open_object(json, "longest");
+    write_stretch(json, cause->longest);
+    tks_json_close_object(json);
+    tks_json_string(json, "message", cause->sentence);
+    tks_json_close_object(json);
+}
+
+static void write_json(const TksExplanation *explanation)
+{
+    const TksPairPlan *plan = explanation->latency->plan;
+    g_autoptr(TksJson) json = tks_json_begin();
+
+    tks_json_clock(json, &plan->recording->clock);
+    tks_json_string(json, "pair", plan->rule->name);
+    tks_json_integer(json, "rank", explanation->rank);
+    tks_json_string(json, "answer", explanation->answer);
+    write_anatomy(json, explanation, &explanation->chosen);
+    tks_json_open_array(json, "causes");
+    for (guint i = 0; i < explanation->causes->len; i++)
+        write_cause(json, &g_array_index(explanation->causes, TksCause, i), plan->recording);
+    tks_json_close_array(json);
+    tks_json_integer(json, "slow_sample", explanation->n_slow);
+    tks_json_integer(json, "usual_sample", explanation->n_usual);
+    tks_json_open_object(json, "silence");
+    write_stretch(json, explanation->silence);
+    tks_json_close_object(json);
+    if (explanation->usual.steps) {
+        tks_json_open_object(json, "usual");
+        write_anatomy(json, explanation, &explanation->usual);
+        tks_json_close_object(json);
+    } else {
+        tks_json_null(json, "usual");
+    }
+    tks_json_open_array(json, "remarks");
+    for (char **remark = explanation->remarks; *remark; remark++)
+        tks_json_string(json, NULL, *remark);
+    tks_json_close_array(json);
+}
+
+static guint count_longer_steps(GArray *steps, guint index)
+{
+    TksLength length = length_of(g_array_index(steps, TksStep, index).stretch);
+    guint count = 0;
+
+    for (guint i = 0; i < steps->len; i++) {
+        TksLength other = length_of(g_array_index(steps, TksStep, i).stretch);
+
+        count += other > length || (other == length && i < index);
+    }
+    return count;
+}
+
+static void print_steps(const TksExplanation *explanation)
+{
+    const TksAnatomy *chosen = &explanation->chosen;
+    TksUnit unit = tks_unit_choose(&explanation->latency->plan->recording->clock,
+                                   (long double)chosen->interval.length / 10);
+    g_autoptr(TksTable) table = tks_table_new("rllrr");
+
+    tks_print("\n");
+    if (chosen->steps->len > PRINTED_STEPS)
+        tks_print(_("The %d longest of its %u steps:\n"), PRINTED_STEPS, chosen->steps->len);
+    tks_table_take(table, tks_table_heading(_("At"), unit.symbol));
+    tks_table_add(table, _("From"));
+    tks_table_add(table, _("To"));
+    tks_table_add(table, _("This one"));
+    tks_table_add(table, _("Usual"));
+    for (guint i = 0; i < chosen->steps->len; i++) {
+        const TksStep *step = &g_array_index(chosen->steps, TksStep, i);
+        TksLength offset = tks_time_distance(chosen->interval.start, step->stretch.from);
+
+        if (count_longer_steps(chosen->steps, i) >= PRINTED_STEPS)
+            continue;
+        tks_table_take(table, tks_unit_format(&unit, offset));
+        tks_table_add(table, tks_step_end_name(explanation, step->from, FALSE));
+        tks_table_add(table, tks_step_end_name(explanation, step->to, TRUE));
+        tks_table_take(table, tks_unit_format(&unit, length_of(step->stretch)));
+        tks_table_take(table,
+                       step->has_usual ? tks_unit_format(&unit, step->usual) : g_strdup("–"));
+    }
+}
+
+static void print_explanation(const TksExplanation *explanation)
+{
+    const TksPairPlan *plan = explanation->latency->plan;
+    const TksInterval *interval = &explanation->chosen.interval;
+    g_autofree char *name = tks_text_printable(plan->rule->name);
+    g_autofree char *rank = tks_format_count(explanation->rank);
+    g_autofree char *count = tks_format_count(explanation->latency->statistics.count);
+    g_autofree char *start = tks_format_time(&plan->recording->clock, interval->start);
+    g_autofree char *lane =
+        tks_text_printable(tks_recording_lane_name(plan->recording, interval->lane));
+
+    tks_print(_("%s: number %s of %s by length, at %s in %s\n"), name, rank, count, start, lane);
+    tks_print("%s\n\n", explanation->question);
+    if (explanation->causes->len == 0)
+        tks_print("%s\n", explanation->answer);
+    for (guint i = 0; i < explanation->causes->len; i++) {
+        const TksCause *cause = &g_array_index(explanation->causes, TksCause, i);
+
+        tks_print("%u. %s\n   %s\n", i + 1, cause->sentence, cause->evidence);
+    }
+    for (char **remark = explanation->remarks; *remark; remark++)
+        tks_print("%s%s\n", remark == explanation->remarks ? "\n" : "", *remark);
+    print_steps(explanation);
+}
+
+/* Of several pairs, the first that has an interval. */
+static TksLatency *measure_first(const TksInvocation *invocation, TksRecording *recording,
+                                 GPtrArray *rules, GError **error)
+{
+    for (guint i = 0;; i++) {
+        g_autoptr(GPtrArray) one = g_ptr_array_new();
+        g_autoptr(GPtrArray) latencies = NULL;
+        TksLatency *latency;
+
+        g_ptr_array_add(one, rules->pdata[i]);
+        if (!(latencies = tks_invocation_measure(invocation, recording, one, error)))
+            return NULL;
+        latency = latencies->pdata[0];
+        if (latency->statistics.count > 0 || i + 1 == rules->len)
+            return tks_latency_ref(latency);
+    }
+}
+
+static gboolean run(TksInvocation *invocation, GError **error)
+{
+    const Options *options = invocation->options;
+    g_autoptr(TksRecording) recording = NULL;
+    g_autoptr(GPtrArray) rules = NULL;
+    g_autoptr(TksLatency) latency = NULL;
+    g_autoptr(TksExplanation) explanation = NULL;
+    guint64 rank = 1;
+
+    if (!tks_parse_count_option("rank", options->rank, &rank, error) ||
+        !(recording = tks_invocation_open(invocation, invocation->arguments[0], error)) ||
+        !(rules = tks_invocation_rules(invocation, recording, TRUE, error)) ||
+        !(latency = measure_first(invocation, recording, rules, error)) ||
+        !(explanation = tks_explanation_new_for_rank(latency, rank, NULL, invocation->job, error)))
+        return FALSE;
+    if (rules->len > 1) {
+        g_autofree char *note =
+            g_strdup_printf(_("Of %u pairs, “%s” is explained. Choose another with --pair, or with "
+                              "--start and --end."),
+                            rules->len, latency->plan->rule->name);
+
+        tks_print_message(_("note"), note);
+    }
+    if (invocation->json)
+        write_json(explanation);
+    else
+        print_explanation(explanation);
+    return TRUE;
+}
+
+const TksCommand tks_command_explain = {
+    .name = "explain",
+    .arguments = "FILE",
+    .summary = N_("Say why a pair’s worst interval was slow"),
+    .takes_pairs = TRUE,
+    .takes_range = TRUE,
+    .options = options_table,
+    .options_size = sizeof(Options),
+    .run = run,
+};
