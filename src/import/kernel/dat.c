@@ -1,7 +1,9 @@
 /* trace-cmd's trace.dat: merges the CPUs' records by time. */
 #include "import/kernel/dat-events.h"
 #include "import/kernel/dat-stream.h"
+#include "import/kernel/printing-kit.h"
 #include "import/kernel/scan.h"
+#include "import/kernel/text.h"
 
 enum {
     RECORDS_PER_STEP = 1 << 16
@@ -220,13 +222,18 @@ static gboolean read_buffers(TksImport *import, TksDatFile *file, GError **error
     merged = merge_records(&merge, error);
     for (guint i = 0; i < file->buffers->len; i++)
         tks_dat_stream_clear(&cpus[i].stream);
-    return merged && tks_deriver_finish(deriver, error);
+    if (!merged)
+        return FALSE;
+    import->attachment = tks_printing_kit_pack(file, events->used_formats);
+    return tks_deriver_finish(deriver, error);
 }
 
 static gboolean read_dat(TksImport *import, GError **error)
 {
     g_autoptr(TksDatFile) file = tks_dat_file_open(import->source, import->notes, error);
 
+    if (file && file->latency_text && file->buffers->len == 0)
+        return tks_ftrace_read_text(import, file->latency_text, error);
     if (!file || !read_buffers(import, file, error))
         return FALSE;
     if (!file->bytes.failure)

@@ -3,6 +3,9 @@
 
 #include "store/catalog.h"
 
+/* What the kernel would print for a record. */
+#define TKS_FIELD_TEXT "text"
+
 /* The fields that hold the state of the CPU, in both forms of trace. */
 #define TKS_FIELD_IRQS_OFF "irqs_off"
 #define TKS_FIELD_NEED_RESCHED "need_resched"

@@ -11,9 +11,15 @@ import_sources += files(
   'deriver.c',
   'event-format.c',
   'markers.c',
+  'printing-kit.c',
   'spans.c',
   'states.c',
   'symbols.c',
+  'text-events.c',
+  'text-line.c',
+  'text-records.c',
+  'text-source.c',
+  'text.c',
   'threads.c',
 )
-formats += ['trace_dat']
+formats += ['trace_dat', 'ftrace']

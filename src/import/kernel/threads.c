@@ -29,16 +29,16 @@ void tks_threads_free(TksThreads *threads)
 
 static inline guint64 key_of(gint32 id, guint16 cpu)
 {
-    return id == 0 ? (guint64)1 << 32 | cpu : (guint32)id;
+    return (id == 0 || id == TKS_UNKNOWN_THREAD ? (guint64)cpu << 32 : 0) | (guint32)id;
 }
 
 static guint32 add_lane(TksThreads *threads, gint32 id, guint16 cpu)
 {
     g_autofree char *key =
-        id == 0 ? g_strdup_printf("swapper/%u-0", cpu) : g_strdup_printf("%d", id);
+        id == 0 ? g_strdup_printf("swapper/%u-0", cpu) : id == TKS_UNKNOWN_THREAD ? g_strdup_printf("CPU %u", cpu) : g_strdup_printf("%d", id);
     guint32 lane = tks_catalog_add_lane(threads->catalog, tks_text(key));
 
-    tks_catalog_lane(threads->catalog, lane)->thread_id = id;
+    tks_catalog_lane(threads->catalog, lane)->thread_id = id == TKS_UNKNOWN_THREAD ? TKS_NO_ID : id;
     tks_catalog_lane(threads->catalog, lane)->is_idle = id == 0;
     tks_int_map_set(&threads->lanes, key_of(id, cpu), lane);
     g_array_set_size(threads->lane_names, threads->catalog->lanes->len);
@@ -90,7 +90,7 @@ void tks_threads_finish(TksThreads *threads)
         TksText name = name_of(threads, (gint32)lane->thread_id);
         g_autofree char *full = NULL;
 
-        if (lane->is_idle)
+        if (lane->is_idle || lane->thread_id == TKS_NO_ID)
             continue;
         full = g_strdup_printf("%s-%d", name.length ? name.data : "<...>", (int)lane->thread_id);
         tks_catalog_set_text(&lane->name, tks_text(full));

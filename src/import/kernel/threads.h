@@ -3,12 +3,14 @@
 
 #include "store/catalog.h"
 
+#define TKS_UNKNOWN_THREAD (-1)
+
 typedef struct TksThreads TksThreads;
 
 TksThreads *tks_threads_new(TksCatalog *catalog);
 void tks_threads_free(TksThreads *threads);
 
-/* Finds the lane or adds it. The CPU only matters for thread 0. */
+/* Finds the lane or adds it. The CPU only matters for thread 0 and TKS_UNKNOWN_THREAD. */
 guint32 tks_threads_lane(TksThreads *threads, gint32 id, guint16 cpu);
 
 /* The same for a thread that the scheduler names. Its last name counts. */
