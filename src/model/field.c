@@ -1,6 +1,8 @@
 #include "model/field.h"
 
 #include "base/error.h"
+#include "import/kernel/event-format.h"
+#include "model/kernel/printer.h"
 #include "store/cursor.h"
 
 enum {
@@ -10,6 +12,8 @@ enum {
 struct TksFieldReader {
     const TksRecording *recording;
     GString *buffer;
+    GString *text;
+    TksKernelPrinter *printer; /* made on first use */
 };
 
 static gboolean has_streams_of(const TksCatalog *catalog, TksKind kind)
@@ -28,6 +32,8 @@ static TksImplied find_implied(const TksCatalog *catalog, const char *name)
         return TKS_IMPLIED_VALUE;
     if (g_str_equal(name, "duration") && has_streams_of(catalog, TKS_KIND_SPAN))
         return TKS_IMPLIED_DURATION;
+    if (g_str_equal(name, TKS_FIELD_TEXT) && catalog->is_kernel_trace)
+        return TKS_IMPLIED_TEXT;
     return g_str_equal(name, "lane") ? TKS_IMPLIED_LANE : TKS_IMPLIED_NONE;
 }
 
@@ -59,7 +65,7 @@ gboolean tks_field_find(const TksRecording *recording, const char *name, TksFiel
 
 gboolean tks_field_is_stored(TksField field)
 {
-    return field.name != TKS_NONE;
+    return field.name != TKS_NONE || field.implied == TKS_IMPLIED_TEXT;
 }
 
 TksFieldReader *tks_field_reader_new(const TksRecording *recording)
@@ -68,13 +74,47 @@ TksFieldReader *tks_field_reader_new(const TksRecording *recording)
 
     reader->recording = recording;
     reader->buffer = g_string_new(NULL);
+    reader->text = g_string_new(NULL);
     return reader;
 }
 
 void tks_field_reader_free(TksFieldReader *reader)
 {
     g_string_free(reader->buffer, TRUE);
+    g_string_free(reader->text, TRUE);
+    g_clear_pointer(&reader->printer, tks_kernel_printer_free);
     g_free(reader);
+}
+
+static void append_field(const char *name, const TksValue *value, gpointer data)
+{
+    GString *text = data;
+    g_autofree char *shown = tks_value_to_string(value);
+
+    g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", name, shown);
+}
+
+/* A record whose print format is of no use gets its own fields, as the kernel's raw output has. */
+static TksValue print_record(TksFieldReader *reader, const TksRecord *record)
+{
+    const TksCatalog *catalog = reader->recording->catalog;
+    TksFields fields = tks_catalog_fields(catalog, record);
+    TksValue value;
+    TksText text;
+    guint32 name;
+
+    if (!catalog->is_kernel_trace || !fields.layout || record->kind != TKS_KIND_CHECKPOINT)
+        return (TksValue){.type = TKS_VALUE_MISSING};
+    if (!reader->printer)
+        reader->printer = tks_kernel_printer_new(reader->recording->profile);
+    if (tks_kernel_printer_print(reader->printer, record, &text))
+        return tks_value_text(text);
+    g_string_truncate(reader->text, 0);
+    while (tks_fields_next(&fields, reader->buffer, &name, &value) &&
+           name < tks_interner_count(catalog->field_names) &&
+           !tks_text_has_prefix(text = tks_interner_get(catalog->field_names, name), "common_"))
+        append_field(text.data, &value, reader->text);
+    return tks_value_text((TksText){reader->text->str, reader->text->len});
 }
 
 static TksValue get_implied(TksFieldReader *reader, const TksRecord *record, TksImplied implied)
@@ -85,6 +125,8 @@ static TksValue get_implied(TksFieldReader *reader, const TksRecord *record, Tks
         return tks_record_get_counter(record);
     if (implied == TKS_IMPLIED_DURATION && record->kind == TKS_KIND_SPAN)
         return tks_value_int(record->extent);
+    if (implied == TKS_IMPLIED_TEXT)
+        return print_record(reader, record);
     if (implied == TKS_IMPLIED_LANE)
         return tks_value_text(tks_text(tks_recording_lane_name(reader->recording, record->lane)));
     return (TksValue){.type = TKS_VALUE_MISSING};
@@ -118,21 +160,25 @@ void tks_field_reader_foreach(TksFieldReader *reader, const TksRecord *record, T
     value = get_implied(reader, record, TKS_IMPLIED_CPU);
     if (value.type != TKS_VALUE_MISSING)
         func(catalog->is_kernel_trace ? "common_cpu" : "cpu", &value, data);
-}
-
-static void append_field(const char *name, const TksValue *value, gpointer data)
-{
-    GString *text = data;
-    g_autofree char *shown = tks_value_to_string(value);
-
-    g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", name, shown);
+    if (fields.layout && (value = print_record(reader, record)).type != TKS_VALUE_MISSING)
+        func(TKS_FIELD_TEXT, &value, data);
 }
 
 char *tks_field_reader_describe(TksFieldReader *reader, const TksRecord *record)
 {
+    const TksCatalog *catalog = reader->recording->catalog;
     g_autoptr(GString) text = g_string_new(NULL);
 
-    tks_field_reader_foreach(reader, record, append_field, text);
+    if (catalog->is_kernel_trace) {
+        TksField field = {tks_interner_find(catalog->field_names, tks_text(TKS_FIELD_TEXT)),
+                          TKS_IMPLIED_TEXT};
+        TksValue value = tks_field_reader_get(reader, record, field);
+
+        if (value.type == TKS_VALUE_TEXT)
+            g_string_append_len(text, value.text.data, (gssize)value.text.length);
+    }
+    if (text->len == 0)
+        tks_field_reader_foreach(reader, record, append_field, text);
     return tks_text_printable(text->str);
 }
 

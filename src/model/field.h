@@ -10,6 +10,7 @@ typedef enum {
     TKS_IMPLIED_VALUE,    /* a counter's */
     TKS_IMPLIED_DURATION, /* a span's */
     TKS_IMPLIED_LANE,
+    TKS_IMPLIED_TEXT, /* what the kernel would print for a record of a trace.dat */
 } TksImplied;
 
 typedef struct {
@@ -39,7 +40,7 @@ typedef void (*TksFieldFunc)(const char *name, const TksValue *value, gpointer d
 void tks_field_reader_foreach(TksFieldReader *reader, const TksRecord *record, TksFieldFunc func,
                               gpointer data);
 
-/* "prev_pid=12 next_pid=7", printable. */
+/* "prev_pid=12 next_pid=7", or a kernel record's text; printable. */
 char *tks_field_reader_describe(TksFieldReader *reader, const TksRecord *record);
 
 /* The names of the fields that the first records of the marked events have. */

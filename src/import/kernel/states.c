@@ -134,7 +134,7 @@ static void switch_out(TksStates *states, const TksMoment *at, const Stay *cpu, 
     /* Within one tick of the clock, its switch in on another CPU may have come first. */
     if (was_here && thread->state == STATE_RUNNING && thread->cpu != at->cpu)
         return;
-    if (is_off_cpu(thread))
+    if (is_off_cpu(thread) && !was_here)
         end(states, thread, at->time, FALSE);
     thread->state = STATE_UNKNOWN;
     if (leave != TKS_LEAVE_DEAD && !tks_catalog_lane(states->catalog, lane)->is_idle)

@@ -83,8 +83,8 @@ static const struct {
     const char *field;
     const char *word;
     gint64 number;
-} words[] = {{"ret", "handled", 1}, {"ret", "unhandled", 0}, {"start", "begin", 1},
-             {"start", "end", 0}};
+} words[] = {
+    {"ret", "handled", 1}, {"ret", "unhandled", 0}, {"start", "begin", 1}, {"start", "end", 0}};
 
 struct TksPayloadReader {
     GRegex *patterns[G_N_ELEMENTS(forms)];

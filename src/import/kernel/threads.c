@@ -34,8 +34,9 @@ static inline guint64 key_of(gint32 id, guint16 cpu)
 
 static guint32 add_lane(TksThreads *threads, gint32 id, guint16 cpu)
 {
-    g_autofree char *key =
-        id == 0 ? g_strdup_printf("swapper/%u-0", cpu) : id == TKS_UNKNOWN_THREAD ? g_strdup_printf("CPU %u", cpu) : g_strdup_printf("%d", id);
+    g_autofree char *key = id == 0                    ? g_strdup_printf("swapper/%u-0", cpu)
+                           : id == TKS_UNKNOWN_THREAD ? g_strdup_printf("CPU %u", cpu)
+                                                      : g_strdup_printf("%d", id);
     guint32 lane = tks_catalog_add_lane(threads->catalog, tks_text(key));
 
     tks_catalog_lane(threads->catalog, lane)->thread_id = id == TKS_UNKNOWN_THREAD ? TKS_NO_ID : id;

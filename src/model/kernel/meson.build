@@ -1,0 +1,1 @@
+model_sources += files('print-checks.c', 'printer.c')
