@@ -6,7 +6,6 @@ typedef struct {
     const char *kind;
     char *message;
     guint64 count;
-    gboolean has_place;
     TksPlace first;
 } Entry;
 
@@ -59,7 +58,7 @@ void tks_notes_free(TksNotes *notes)
 
 void tks_notes_count(TksNotes *notes, const char *kind, TksPlace place, const char *format, ...)
 {
-    Entry entry = {kind, NULL, 1, TRUE, place};
+    Entry entry = {kind, NULL, 1, place};
     va_list arguments;
 
     for (guint i = 0; i < notes->entries->len; i++) {
@@ -78,7 +77,7 @@ void tks_notes_count(TksNotes *notes, const char *kind, TksPlace place, const ch
 
 void tks_notes_add(TksNotes *notes, const char *kind, guint64 count, const char *format, ...)
 {
-    Entry entry = {.kind = kind, .count = count};
+    Entry entry = {kind, NULL, count, TKS_NOWHERE};
     va_list arguments;
 
     va_start(arguments, format);
@@ -92,7 +91,7 @@ static char *full_message(const Entry *entry)
     g_autofree char *where = tks_place_describe(entry->first);
     g_autofree char *count = tks_format_count(entry->count);
 
-    if (!entry->has_place)
+    if (entry->first.unit == TKS_AT_NO_PLACE)
         return g_strdup(entry->message);
     if (entry->count == 1)
         return g_strdup_printf(_("%s (Once, at %s.)"), entry->message, where);

@@ -8,6 +8,7 @@ typedef struct {
         TKS_AT_LINE,
         TKS_AT_OFFSET,
         TKS_AT_RECORD,
+        TKS_AT_NO_PLACE,
     } unit;
     guint64 number;
 } TksPlace;
@@ -15,6 +16,7 @@ typedef struct {
 #define TKS_LINE(number) ((TksPlace){TKS_AT_LINE, (number)})
 #define TKS_OFFSET(number) ((TksPlace){TKS_AT_OFFSET, (number)})
 #define TKS_RECORD(number) ((TksPlace){TKS_AT_RECORD, (number)})
+#define TKS_NOWHERE ((TksPlace){TKS_AT_NO_PLACE, 0})
 
 /* "line 12". */
 char *tks_place_describe(TksPlace place);

@@ -25,28 +25,68 @@ static gboolean take_digits(TksText *text, gsize least, gsize most, int *value)
     return n >= least;
 }
 
+static gboolean take_month_name(TksText *text, int *month)
+{
+    static const char names[] = "janfebmaraprmayjunjulaugsepoctnovdec";
+
+    for (*month = 1; *month <= 12 && text->length >= 3; ++*month) {
+        if (g_ascii_strncasecmp(text->data, names + 3 * (*month - 1), 3) != 0)
+            continue;
+        while (text->length > 0 && g_ascii_isalpha(text->data[0]))
+            *text = (TksText){text->data + 1, text->length - 1};
+        return TRUE;
+    }
+    return FALSE;
+}
+
+/* In a form, Y, M and D are numbers, N is a month's name, and "_" is any of " -,". */
+static gboolean take_form(TksText *text, const char *form, int *year, int *month, int *day)
+{
+    TksText rest = *text;
+    gboolean fits = TRUE;
+
+    for (; *form && fits; form++) {
+        if (*form == 'Y')
+            fits = take_digits(&rest, 4, 4, year);
+        else if (*form == 'M' || *form == 'D')
+            fits = take_digits(&rest, 1, 2, *form == 'M' ? month : day);
+        else if (*form == 'N')
+            fits = take_month_name(&rest, month);
+        else
+            fits = take_byte(&rest, *form == '_' ? " -," : (char[]){*form, '\0'});
+    }
+    if (fits)
+        *text = rest;
+    return fits;
+}
+
 static gboolean take_date(TksText *text, gint64 *days)
 {
-    TksText iso = *text;
-    TksText dotted = *text;
+    static const char *const forms[] = {"Y-M-D", "Y/M/D",  "D.M.Y", "D_N_Y",
+                                        "N D_Y", "N D, Y", NULL};
+    const char *const *form = forms;
     int year = 0, month = 0, day = 0;
     GDate date;
 
-    if (take_digits(&iso, 4, 4, &year) && take_byte(&iso, "-/") &&
-        take_digits(&iso, 1, 2, &month) && take_byte(&iso, "-/") && take_digits(&iso, 1, 2, &day))
-        *text = iso;
-    else if (take_digits(&dotted, 1, 2, &day) && take_byte(&dotted, ".") &&
-             take_digits(&dotted, 1, 2, &month) && take_byte(&dotted, ".") &&
-             take_digits(&dotted, 4, 4, &year))
-        *text = dotted;
-    else
+    while (*form && !take_form(text, *form, &year, &month, &day))
+        form++;
+    if (!*form)
         return TRUE;
     if (!g_date_valid_dmy((GDateDay)day, (GDateMonth)month, (GDateYear)year))
         return FALSE;
     g_date_clear(&date, 1);
     g_date_set_dmy(&date, (GDateDay)day, (GDateMonth)month, (GDateYear)year);
     *days = (gint64)g_date_get_julian(&date) - EPOCH_JULIAN_DAY;
+    take_byte(text, ",");
     return take_byte(text, "Tt ");
+}
+
+gboolean tks_timestamp_has_doubtful_date(TksText text)
+{
+    int year, month, day;
+
+    return take_form(&text, "D/M/Y", &year, &month, &day) ||
+           take_form(&text, "D-M-Y", &year, &month, &day);
 }
 
 static gboolean take_fraction(TksText *text, gint64 *nanoseconds)

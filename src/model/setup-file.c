@@ -41,8 +41,8 @@ static char *unquote(TksText text)
 static void append_quoted(GString *text, const char *value, gboolean is_key)
 {
     gboolean is_plain = *value && tks_text_trim(tks_text(value)).length == strlen(value) &&
-                        !strpbrk(value, is_key ? "\n\r=" : "\n\r") &&
-                        !strchr(is_key ? "\"#;[" : "\"", *value);
+                        !strpbrk(value, is_key ? "\n\r\t\"=" : "\n\r\t\"") &&
+                        !strstr(value, "  #") && !strchr(is_key ? "#;[" : "#", *value);
 
     if (is_plain) {
         g_string_append(text, value);
@@ -119,6 +119,22 @@ static const char *find_equals_sign(TksText line)
     return at < line.length ? memchr(line.data + at, '=', line.length - at) : NULL;
 }
 
+/* One blank is not enough: events from logs have names like "read # bytes". */
+static TksText without_comment(TksText line)
+{
+    gboolean is_quoted = FALSE;
+
+    for (gsize at = 0; at < line.length; at++) {
+        is_quoted ^= line.data[at] == '"';
+        if (is_quoted && line.data[at] == '\\')
+            at++;
+        else if (!is_quoted && line.data[at] == '#' && at >= 2 &&
+                 (line.data[at - 1] == '\t' || memcmp(line.data + at - 2, "  ", 2) == 0))
+            line.length = at;
+    }
+    return tks_text_trim(line);
+}
+
 static gboolean parse_line(Parser *parser, TksText line, GError **error)
 {
     g_autofree char *key = NULL;
@@ -152,7 +168,7 @@ TksSetup *tks_setup_parse(const char *text, GError **error)
     TksText line;
 
     for (guint64 number = 1; tks_text_next_line(&rest, &line); number++) {
-        if (!parse_line(&parser, tks_text_trim(line), error)) {
+        if (!parse_line(&parser, without_comment(line), error)) {
             g_autofree char *where = tks_place_describe(TKS_LINE(number));
 
             g_prefix_error(error, "%s: ", where);

@@ -31,6 +31,7 @@ static void test_as_people_save_it(void)
         "time,event,lane\n500 us,a,x\n1.25025s,b,y\n",
         "time,event,lane\n0.0005,a,x\n1.25025,b,y\n",
         "timestamp,event,lane\n00:00:00.0005,a,x\n1970-01-01T01:00:01.25025+01:00,b,y\n",
+        "ts,event,lane\n1-Jan-1970 00:00:00.0005,a,x\n\"January 1, 1970 00:00:01.25025\",b,y\n",
         "timestamp;event;lane\n01.01.1970 00:00:00,0005;a;x\n1970/01/01 00:00:01.25025;b;y\n",
     };
 
@@ -55,10 +56,11 @@ static void test_units(void)
     g_assert_cmpuint(tks_test_note_count(seconds, "seconds"), ==, 1);
     assert_reads_as("cycles,event\n10.0,a\n2.45e1,b\n0x20,c\n", NULL,
                     "10 a main\n25 b main\n32 c main\n");
-    assert_reads_as("time,event\n1.5,a\n", "time-unit = us", "1500 a main\n");
+    assert_reads_as("time,event\n1.5,A\n", "time-unit = us", "1500 a main\n");
     assert_reads_as("time_s,event\n1767225600.000000001,a\n", NULL, "1767225600000000001 a main\n");
     assert_reads_as("time_us,event,duration\n1,a,2\n", NULL, "1000 a main +2000\n");
     assert_reads_as("time_s,event,duration_ms\n1,a,2\n", NULL, "1000000000 a main +2000000\n");
+    assert_refused("time,event\n01/02/2026 10:00:00,a\n", NULL, "day or the month first");
     assert_refused("cycles,event,duration_us\n1,a,2\n", NULL, "--time-unit");
 }
 
@@ -84,6 +86,8 @@ static void test_spans_counters_and_fields(void)
         NULL,
         "1 t:a main +5 id=7\n2 depth main value=2.5 id=x\n3 depth main missing value=n/a\n"
         "4 t:a main +1 value=9\n");
+    assert_reads_as("time,event,value\n1,n,5\n2,n,\n3,a,\n", NULL,
+                    "1 n main value=5\n2 n main missing\n3 a main\n");
     assert_reads_as("name,duration_us\nf,3\ng,4\n", NULL, "0 f main +3000\n3000 g main +4000\n");
 }
 
@@ -101,6 +105,7 @@ static void test_skipped_rows_are_counted(void)
     g_assert_cmpuint(tks_test_note_count(recording, "bad-duration"), ==, 1);
     g_assert_cmpuint(tks_test_note_count(recording, "long-row"), ==, 1);
     g_assert_cmpuint(tks_test_note_count(recording, "short-row"), ==, 1);
+    g_assert_cmpuint(tks_test_note_count(recording, "letter-case"), ==, 1);
     tks_assert_matches(g_array_index(recording->notes, TksNote, 1).message,
                        "“soon”.*2 times, first at line 4");
 }

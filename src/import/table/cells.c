@@ -28,6 +28,8 @@ static inline void add_cell(TksCells *cells, TksText text)
     /* As signed bytes, both blanks and the bytes of a no-break space are at most ' '. */
     if (text.length > 0 && MIN((gint8)text.data[0], (gint8)text.data[text.length - 1]) <= ' ') {
         text = tks_text_trim(text);
+        while (text.length > 0 && text.data[text.length - 1] == '\0')
+            text.length--; /* padding, from a fixed-width export */
         while (tks_text_has_prefix(text, no_break_space))
             text = tks_text_trim((TksText){text.data + 2, text.length - 2});
         while (text.length >= 2 && memcmp(text.data + text.length - 2, no_break_space, 2) == 0)

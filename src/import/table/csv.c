@@ -2,6 +2,7 @@
 #include "import/table/row-memo.h"
 #include "import/table/times.h"
 #include "import/tfm/items.h"
+#include "import/timestamp.h"
 
 enum {
     LESSON_PLAIN_TAGS = 1 << TKS_TIMES_LESSON_BITS /* the tags are names, not TF-M's */
@@ -21,6 +22,7 @@ typedef struct {
     guint n_columns;
     GArray *fields; /* Field */
     GString *field_bytes;
+    TksIntMap counters; /* the events that have had a value */
     gboolean has_tfm_tags;
     guint64 n_tags;
     guint64 n_foreign_tags;
@@ -32,6 +34,7 @@ static void table_clear(Table *table)
     tks_heading_clear(&table->heading);
     g_clear_pointer(&table->cells, tks_cells_free);
     g_clear_pointer(&table->memo, tks_row_memo_free);
+    tks_int_map_clear(&table->counters);
     g_array_unref(table->fields);
     g_string_free(table->field_bytes, TRUE);
 }
@@ -140,8 +143,15 @@ static gboolean skip_for_cell(Table *table, const char *kind, TksRole role, TksP
     g_autofree char *column =
         tks_text_excerpt(tks_text(table->heading.names[table->heading.columns[role]]));
 
-    tks_notes_count(table->import->notes, kind, place,
-                    _("A row was skipped because its “%s” cannot be read: “%s”."), column, text);
+    if (role == TKS_ROLE_TIME && tks_timestamp_has_doubtful_date(cell(table, role)))
+        tks_notes_count(table->import->notes, "doubtful-date", place,
+                        _("A row was skipped because “%s” could have the day or the month first. "
+                          "Write dates as 2026-01-31."),
+                        text);
+    else
+        tks_notes_count(table->import->notes, kind, place,
+                        _("A row was skipped because its “%s” cannot be read: “%s”."), column,
+                        text);
     return FALSE;
 }
 
@@ -190,12 +200,13 @@ static void read_value(Table *table, TksRecord *record, TksPlace place)
 
     if (record->kind == TKS_KIND_CHECKPOINT) {
         tks_record_set_counter(record, &value);
+        tks_int_map_set(&table->counters, record->event, TRUE);
         if (value.type != TKS_VALUE_MISSING)
             return;
         tks_notes_count(table->import->notes, "missing-value", place,
                         _("A value that is no number counts as missing."));
     }
-    if (value.type == TKS_VALUE_MISSING)
+    if (value.type == TKS_VALUE_MISSING && text.length > 0)
         value = tks_value_text(text);
     tks_fields_append(table->field_bytes,
                       tks_catalog_add_field(table->import->catalog, tks_text("value")), &value);
@@ -207,7 +218,8 @@ static void read_fields(Table *table, TksRecord *record, TksPlace place)
     char point = numerals->known ? numerals->known : numerals->usual;
 
     g_string_truncate(table->field_bytes, 0);
-    if (cell(table, TKS_ROLE_VALUE).length > 0)
+    if (cell(table, TKS_ROLE_VALUE).length > 0 ||
+        tks_int_map_get(&table->counters, record->event) != TKS_NONE)
         read_value(table, record, place);
     for (guint i = 0; i < table->fields->len; i++) {
         const Field *field = &g_array_index(table->fields, Field, i);
@@ -294,6 +306,36 @@ static gboolean read_line(Table *table, TksText line, TksRecord *record, gboolea
     return TRUE;
 }
 
+/* Takes the name. In a table typed by hand, such twins are more likely a slip than a distinction.
+ */
+static void note_case_twin(TksImport *import, GHashTable *seen, char *name)
+{
+    char *lower = g_utf8_casefold(name, -1);
+    const char *twin = g_hash_table_lookup(seen, lower);
+
+    if (twin && !g_str_equal(twin, name))
+        tks_notes_count(import->notes, "letter-case", TKS_NOWHERE,
+                        _("“%s” and “%s” differ only in letter case, and were kept apart."), twin,
+                        name);
+    g_hash_table_replace(seen, lower, name);
+}
+
+static void note_case_twins(TksImport *import)
+{
+    const TksCatalog *catalog = import->catalog;
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+
+    for (guint32 i = 0; i < catalog->events->len; i++) {
+        const TksEvent *event = tks_catalog_event(catalog, i);
+
+        note_case_twin(import, seen,
+                       g_strconcat(event->topic, *event->topic ? ":" : "", event->name, NULL));
+    }
+    g_hash_table_remove_all(seen);
+    for (guint32 i = 0; i < catalog->lanes->len; i++)
+        note_case_twin(import, seen, g_strdup(tks_catalog_lane(catalog, i)->name));
+}
+
 static gboolean read_table(TksImport *import, GError **error)
 {
     g_auto(Table) table = {
@@ -321,6 +363,7 @@ static gboolean read_table(TksImport *import, GError **error)
         import->lessons |= LESSON_PLAIN_TAGS;
         return tks_import_read_again(error);
     }
+    note_case_twins(import);
     return tks_time_columns_finish(&table.times, error);
 }
 
