@@ -56,7 +56,7 @@ static void test_units(void)
     g_assert_cmpuint(tks_test_note_count(seconds, "seconds"), ==, 1);
     assert_reads_as("cycles,event\n10.0,a\n2.45e1,b\n0x20,c\n", NULL,
                     "10 a main\n25 b main\n32 c main\n");
-    assert_reads_as("time,event\n1.5,A\n", "time-unit = us", "1500 a main\n");
+    assert_reads_as("time,event\n1.5,a\n", "time-unit = us", "1500 a main\n");
     assert_reads_as("time_s,event\n1767225600.000000001,a\n", NULL, "1767225600000000001 a main\n");
     assert_reads_as("time_us,event,duration\n1,a,2\n", NULL, "1000 a main +2000\n");
     assert_reads_as("time_s,event,duration_ms\n1,a,2\n", NULL, "1000000000 a main +2000000\n");
@@ -95,7 +95,7 @@ static void test_skipped_rows_are_counted(void)
 {
     g_autoptr(TksRecording) recording =
         tks_test_open_text("Title\ntime,event,duration\n1,a,\nsoon,a,\n99999999999999999999,a,\n2,,"
-                           "\n3,a,-1\n4,a,,x\n5,a\n",
+                           "\n3,a,-1\n4,a,,x\n5,A\n",
                            NULL);
 
     g_assert_cmpuint(recording->catalog->counts[TKS_LOG_SOURCE], ==, 2);

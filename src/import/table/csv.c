@@ -1,4 +1,5 @@
 /* Tables separated by commas, tabs, semicolons or bars. */
+#include "import/table/case-twins.h"
 #include "import/table/row-memo.h"
 #include "import/table/times.h"
 #include "import/tfm/items.h"
@@ -306,36 +307,6 @@ static gboolean read_line(Table *table, TksText line, TksRecord *record, gboolea
     return TRUE;
 }
 
-/* Takes the name. In a table typed by hand, such twins are more likely a slip than a distinction.
- */
-static void note_case_twin(TksImport *import, GHashTable *seen, char *name)
-{
-    char *lower = g_utf8_casefold(name, -1);
-    const char *twin = g_hash_table_lookup(seen, lower);
-
-    if (twin && !g_str_equal(twin, name))
-        tks_notes_count(import->notes, "letter-case", TKS_NOWHERE,
-                        _("“%s” and “%s” differ only in letter case, and were kept apart."), twin,
-                        name);
-    g_hash_table_replace(seen, lower, name);
-}
-
-static void note_case_twins(TksImport *import)
-{
-    const TksCatalog *catalog = import->catalog;
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-
-    for (guint32 i = 0; i < catalog->events->len; i++) {
-        const TksEvent *event = tks_catalog_event(catalog, i);
-
-        note_case_twin(import, seen,
-                       g_strconcat(event->topic, *event->topic ? ":" : "", event->name, NULL));
-    }
-    g_hash_table_remove_all(seen);
-    for (guint32 i = 0; i < catalog->lanes->len; i++)
-        note_case_twin(import, seen, g_strdup(tks_catalog_lane(catalog, i)->name));
-}
-
 static gboolean read_table(TksImport *import, GError **error)
 {
     g_auto(Table) table = {
@@ -363,7 +334,7 @@ static gboolean read_table(TksImport *import, GError **error)
         import->lessons |= LESSON_PLAIN_TAGS;
         return tks_import_read_again(error);
     }
-    note_case_twins(import);
+    tks_note_case_twins(import);
     return tks_time_columns_finish(&table.times, error);
 }
 
