@@ -1,6 +1,7 @@
 #include "import/importer.h"
 
 #include "import/cache.h"
+#include "import/dump/names.h"
 #include "import/formats.h"
 
 #include <errno.h>
@@ -107,6 +108,10 @@ static gboolean fail_without_records(const TksCatalog *catalog, GError **error)
 
 static gboolean finish_pass(const Plan *plan, TksImport *import, GError **error)
 {
+    const char *header = import->options->names;
+
+    if (header && !tks_names_apply(header, import->catalog, import->notes, error))
+        return FALSE;
     tks_timebase_report(&import->timebase, import->notes);
     note_invalid_names(import);
     if (tks_source_is_cut_short(plan->source))

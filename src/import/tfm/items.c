@@ -1,5 +1,13 @@
 #include "import/tfm/items.h"
 
+gboolean tks_tfm_is_empty_array(TksText bytes)
+{
+    for (gsize at = 0; at + TKS_TFM_ITEM_SIZE <= bytes.length; at += TKS_TFM_ITEM_SIZE)
+        if (memcmp(bytes.data + at, &(guint32){0}, sizeof(guint32)) != 0)
+            return FALSE;
+    return TRUE;
+}
+
 void tks_tfm_add_lanes(TksCatalog *catalog)
 {
     static const char *const lanes[] = {"secure", "cali-1", "cali-2", "non-secure"};

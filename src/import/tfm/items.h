@@ -3,6 +3,8 @@
 
 #include "import/reader.h"
 
+#define TKS_TFM_ITEM_SIZE 8
+
 /* Unless the firmware sets PROF_DB_MAX. */
 #define TKS_TFM_USUAL_CAPACITY 2048
 
@@ -17,6 +19,9 @@ static inline gboolean tks_tfm_tag_is_unused(guint64 tag)
 {
     return tag <= G_MAXUINT32 && (tag & 0x3f) == 0;
 }
+
+/* Every tag in these bytes is 0. */
+gboolean tks_tfm_is_empty_array(TksText bytes);
 
 /* Both before the first record. The lanes become 0 to 3, by calibration index. */
 void tks_tfm_add_lanes(TksCatalog *catalog);

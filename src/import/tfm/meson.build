@@ -1,2 +1,2 @@
-import_sources += files('items.c', 'raw.c', 'uart.c')
+import_sources += files('array.c', 'items.c', 'raw.c', 'uart.c')
 formats += ['tfm', 'tfm_uart']

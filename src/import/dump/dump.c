@@ -1,0 +1,111 @@
+/* The formats that hold memory, and the choice of what to look for in it. */
+#include "import/dump/dump.h"
+
+#include "import/dump/elf-symbols.h"
+#include "import/dump/forms.h"
+#include "import/recorder/memory.h"
+#include "import/tfm/array.h"
+
+static gboolean apply_options(const TksImportOptions *options, TksImage *image, GError **error)
+{
+    const char *base = options->base;
+    gint64 address = 0;
+
+    if (base && (!tks_parse_int(base, strlen(base), &address) || address < 0))
+        return tks_fail(error, TKS_ERROR_USAGE,
+                        _("--base must be an address, such as 0x20000000."));
+    if (base)
+        tks_image_set_base(image, (guint64)address);
+    return !options->elf || tks_elf_add_symbols(options->elf, image, error);
+}
+
+/* Without a form, the input is raw. */
+static TksImage *open_as(TksImport *import, const TksDumpForm *form, GError **error)
+{
+    g_autoptr(TksImage) image = form ? tks_image_new(import) : tks_image_new_raw(import);
+
+    if (form && !form->load(import, image, error))
+        return NULL;
+    if (form)
+        tks_image_finish(image);
+    return apply_options(import->options, image, error) ? g_steal_pointer(&image) : NULL;
+}
+
+TksImage *tks_dump_open(TksImport *import, GError **error)
+{
+    static const TksDumpForm *const forms[] = {&tks_dump_intel_hex, &tks_dump_s_records,
+                                               &tks_dump_gdb_print, &tks_dump_words};
+    TksText head = tks_input_peek(import->input, TKS_PROBE_BYTES);
+    TksProbe probe = {head, FALSE, !memchr(head.data, 0, head.length), import->options};
+
+    for (guint i = 0; i < G_N_ELEMENTS(forms); i++)
+        if (forms[i]->probe(&probe) != TKS_FIT_NONE)
+            return open_as(import, forms[i], error);
+    return open_as(import, NULL, error);
+}
+
+static gboolean fail_without_records(const TksImport *import, const TksDumpForm *form,
+                                     GError **error)
+{
+    if (import->options->elf)
+        return tks_fail(error, TKS_ERROR_INPUT,
+                        _("It holds no recorder buffer, and the file given by --elf has no "
+                          "variable prof_database. Give the secure image’s ELF file, unstripped."));
+    if (form)
+        return tks_fail(error, TKS_ERROR_INPUT,
+                        _("This memory dump holds no recorder buffer and does not start with a "
+                          "TF-M profiler record. If it is all of a TF-M firmware’s RAM, give the "
+                          "firmware with --elf."));
+    return tks_fail(error, TKS_ERROR_UNKNOWN,
+                    _("No reader recognises this file. For a RAM image, give the firmware with "
+                      "--elf and the image’s address with --base. Otherwise give the format with "
+                      "--format, a log’s layout with --pattern, or the encoding of text such as "
+                      "UTF-16 with --encoding."));
+}
+
+static gboolean read_as(TksImport *import, const TksDumpForm *form, GError **error)
+{
+    g_autoptr(TksImage) image = open_as(import, form, error);
+    guint64 address;
+
+    if (!image)
+        return FALSE;
+    if (tks_tfm_has_symbol(image))
+        return tks_tfm_read_array(import, image, error);
+    if (tks_recorder_find(import, image, &address))
+        return tks_recorder_read_memory(import, image, address, error);
+    if (form && !import->options->elf && tks_tfm_starts_image(image))
+        return tks_tfm_read_array(import, image, error);
+    return fail_without_records(import, form, error);
+}
+
+/* A recorder's buffer may lie beyond the head of a large image. */
+static TksFit probe_ram(const TksProbe *probe)
+{
+    if (probe->options->elf && (!probe->is_text || memchr(probe->head.data, 0, probe->head.length)))
+        return TKS_FIT_MAGIC;
+    return probe->is_text || probe->is_whole ? TKS_FIT_NONE : TKS_FIT_REMOTE;
+}
+
+static gboolean read_ram(TksImport *import, GError **error)
+{
+    return read_as(import, NULL, error);
+}
+
+const TksFormat tks_format_ram_image = {"ram-image", TRUE, probe_ram, read_ram};
+
+#define DEFINE_FORMAT(form, name)                                                                  \
+    static TksFit probe_##form(const TksProbe *probe)                                              \
+    {                                                                                              \
+        return tks_dump_##form.probe(probe);                                                       \
+    }                                                                                              \
+    static gboolean read_##form(TksImport *import, GError **error)                                 \
+    {                                                                                              \
+        return read_as(import, &tks_dump_##form, error);                                           \
+    }                                                                                              \
+    const TksFormat tks_format_##form = {name, TRUE, probe_##form, read_##form}
+
+DEFINE_FORMAT(intel_hex, "intel-hex");
+DEFINE_FORMAT(s_records, "s-records");
+DEFINE_FORMAT(gdb_print, "gdb-print");
+DEFINE_FORMAT(words, "memory-words");

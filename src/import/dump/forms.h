@@ -1,0 +1,23 @@
+/* The forms in which debuggers write memory as text. */
+#pragma once
+
+#include "import/dump/image.h"
+
+typedef struct {
+    TksFit (*probe)(const TksProbe *probe);
+    gboolean (*load)(TksImport *import, TksImage *image, GError **error);
+} TksDumpForm;
+
+extern const TksDumpForm tks_dump_intel_hex;
+extern const TksDumpForm tks_dump_s_records;
+extern const TksDumpForm tks_dump_words;
+extern const TksDumpForm tks_dump_gdb_print;
+
+/* The line without blanks at its ends, and without the prompt of GDB's pager. */
+TksText tks_dump_clean_line(TksText line);
+
+/* Counts a line that holds no memory, unless it is empty. */
+void tks_dump_note_other_line(TksImport *import, TksText line);
+
+/* Appends the low `size` bytes of a word, the least significant first. */
+void tks_dump_append_word(GByteArray *bytes, guint64 word, guint size);

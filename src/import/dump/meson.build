@@ -1,0 +1,14 @@
+import_sources += files(
+  'c-constants.c',
+  'c-expression.c',
+  'c-tokens.c',
+  'dump.c',
+  'elf-symbols.c',
+  'forms.c',
+  'gdb-print.c',
+  'hex-records.c',
+  'image.c',
+  'names.c',
+  'words.c',
+)
+formats += ['intel_hex', 's_records', 'gdb_print', 'words', 'ram_image']

@@ -1,0 +1,22 @@
+/* A dump's numbered events and tasks in the catalog, and their names, which may come at any time.
+ */
+#pragma once
+
+#include "recorder/tickscope-recorder.h"
+#include "store/catalog.h"
+
+typedef struct TksLabels TksLabels;
+
+TksLabels *tks_labels_new(TksCatalog *catalog);
+void tks_labels_free(TksLabels *labels);
+
+/* Each finds the catalog's entry or adds it. */
+guint32 tks_labels_event(TksLabels *labels, guint32 tag);
+guint32 tks_labels_interrupt(TksLabels *labels, guint32 number);
+guint32 tks_labels_task(TksLabels *labels, guint32 task, gboolean is_thread);
+
+/* Takes a record of one of the four kinds of name. */
+void tks_labels_add_part(TksLabels *labels, const TickscopeRecord *part);
+
+/* Writes the names into the catalog. */
+void tks_labels_apply(const TksLabels *labels);

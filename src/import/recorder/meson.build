@@ -1,0 +1,2 @@
+import_sources += files('context.c', 'decoder.c', 'labels.c', 'lanes.c', 'log.c', 'memory.c')
+formats += ['recorder', 'recorder_log']
