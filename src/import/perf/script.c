@@ -1,6 +1,7 @@
 /* `perf script`: COMM [PID/]TID [[CPU]] SECONDS: [PERIOD] EVENT: REST, then any call chain. */
 #include "import/chrome/thread-lanes.h"
 #include "import/log/lex.h"
+#include "import/log/message.h"
 #include "import/reader.h"
 
 enum {
@@ -154,12 +155,7 @@ static TksFit probe(const TksProbe *probe)
 
 static void add_field(Script *script, TksText name, TksValue value)
 {
-    TksFields known = {NULL, (const guint8 *)script->fields->str, script->fields->len, 0};
-    guint32 field = tks_catalog_add_field(script->import->catalog, name);
-
-    if ((value.type != TKS_VALUE_TEXT || value.text.length > 0) &&
-        tks_fields_get(&known, field, NULL).type == TKS_VALUE_MISSING)
-        tks_fields_append(script->fields, field, &value);
+    tks_log_add_field(script->import->catalog, script->fields, name, value);
 }
 
 static gboolean add_frame(Script *script, TksText text)

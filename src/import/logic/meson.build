@@ -1,0 +1,2 @@
+import_sources += files('level-table.c', 'vcd-header.c', 'vcd.c', 'waveform.c')
+formats += ['vcd', 'saleae', 'sigrok']
