@@ -1,1 +1,1 @@
-cli_sources += files('two-runs.c')
+cli_sources += files('invocation.c')

@@ -1,6 +1,6 @@
 #include "model/answers/check.h"
 #include "base/output-file.h"
-#include "cli/answers/two-runs.h"
+#include "cli/answers/invocation.h"
 #include "cli/figures.h"
 #include "cli/table.h"
 #include "cli/terminal.h"

@@ -1,5 +1,5 @@
 #include "model/answers/compare.h"
-#include "cli/answers/two-runs.h"
+#include "cli/answers/invocation.h"
 #include "cli/figures.h"
 #include "cli/table.h"
 #include "cli/terminal.h"

@@ -1,4 +1,4 @@
-#include "cli/answers/two-runs.h"
+#include "cli/answers/invocation.h"
 
 #include "cli/terminal.h"
 #include "model/recording-file.h"

@@ -1,4 +1,4 @@
-/* For the commands that set one recording against another. */
+/* What the commands that give answers need of an invocation. */
 #pragma once
 
 #include "cli/command.h"
