@@ -16,12 +16,16 @@ enum {
     "\\toffset:\\d{1,4};\\tsize:\\d{1,4};(?:\\tsigned:[01];)?\\n"
 #define COMMON_TYPE_LINE "(?=\\tfield:unsigned short common_type;\\toffset:0;\\tsize:2;)"
 
+/* The parser itself divides, so the divisor must be plain to see. */
+#define DIVISION "[/%](?= *+[1-9]\\d{0,17}[UL]*+\\b)"
+
 /* C's expressions, loosely: a cast is taken for a bracket before an operand. */
 #define GRAMMAR                                                                                    \
     "(?(DEFINE)"                                                                                   \
     "(?<string>(?:\"(?:[^\"\\\\\\0]|\\\\[^\\0])*+\" *+)++)"                                        \
     "(?<list>(?&sum)(?:, *+(?&sum))*+)"                                                            \
-    "(?<sum>(?&term)(?:(?:<<|>>|[<>=!]=|&&|\\|\\||[-+*/%&|^<>]|\\? *+(?&sum):) *+(?&term))*+)"     \
+    "(?<sum>(?&term)(?:(?:<<|>>|[<>=!]=|&&|\\|\\||[-+*&|^<>]|" DIVISION                            \
+    "|\\? *+(?&sum):) *+(?&term))*+)"                                                              \
     "(?<term>(?>(?:[-+~!] *+)*+(?:\\( *+(?:" NAME " *+)++\\**+ *+\\) *+(?=[\\w(~])(?&term)|"       \
     "(?:(?&string)|REC->" NAME "|\\(REC\\)->" NAME "|'[^'\\0]++'|"                                 \
     "sizeof\\([\\w *>-]++\\)|" NAME " *+\\( *+(?&list)\\)|\\w++|\\( *+(?&sum)\\)|"                 \
@@ -45,6 +49,27 @@ gboolean tks_printf_format_is_safe(TksText format)
     return TRUE;
 }
 
+/* The parser crashes on a field that is not declared. */
+static gboolean declares_its_fields(TksText format)
+{
+    g_autofree char *text = g_strndup(format.data, format.length);
+
+    for (TksText rest = format; tks_scan_past(&rest, "REC", NULL);) {
+        g_autofree char *declaration = NULL;
+        TksText name;
+
+        tks_scan_char(&rest, ')');
+        if (!tks_scan_string(&rest, "->"))
+            continue;
+        name = tks_scan_word(&rest);
+        declaration = g_strdup_printf(
+            "\\tfield:[^;]*[ *]%.*s(\\[[^;]*)?;\\toffset:", (int)name.length, name.data);
+        if (!g_regex_match_simple(declaration, text, G_REGEX_RAW, 0))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 gboolean tks_print_format_is_parsable(TksText format)
 {
     g_autoptr(GRegex) shape =
@@ -53,7 +78,8 @@ gboolean tks_print_format_is_parsable(TksText format)
                     G_REGEX_RAW, 0, NULL);
 
     return format.length <= MAX_FORMAT_SIZE &&
-           g_regex_match_full(shape, format.data, (gssize)format.length, 0, 0, NULL, NULL);
+           g_regex_match_full(shape, format.data, (gssize)format.length, 0, 0, NULL, NULL) &&
+           declares_its_fields(format);
 }
 
 typedef struct {
