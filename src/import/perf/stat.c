@@ -1,7 +1,7 @@
 /* `perf stat -I`: a counter for each event, whose values are the counts of each interval. */
 #include "import/log/lex.h"
 #include "import/perf/stat-line.h"
-#include "import/reader.h"
+#include "import/table/heading.h"
 
 enum {
     PROBED_LINES = 200
@@ -9,7 +9,8 @@ enum {
 
 static TksFit probe(const TksProbe *probe)
 {
-    gboolean has_signature = FALSE, has_heading = FALSE;
+    g_auto(TksHeading) heading = {0};
+    gboolean has_signature = FALSE;
     guint n_counts = 0, n_others = 0;
     TksText head = probe->head;
     TksStatLine parsed;
@@ -22,16 +23,16 @@ static TksFit probe(const TksProbe *probe)
         has_signature |= tks_lex_contains(line, "counts unit events") ||
                          tks_lex_contains(line, "\"counter-value\"") ||
                          tks_text_has_prefix(line, "# started on");
-        if (kind == TKS_STAT_OTHER && tks_text_trim(line).length > 0) {
-            has_heading |= n_counts == 0;
-            n_others++;
-        }
+        n_others += kind == TKS_STAT_OTHER && tks_text_trim(line).length > 0;
         n_counts += kind == TKS_STAT_COUNT;
     }
     if (n_counts == 0 || (!has_signature && n_counts < n_others))
         return TKS_FIT_NONE;
     /* A table with nanosecond times could have rows of this shape. */
-    return has_signature || !has_heading ? TKS_FIT_SPECIFIC : TKS_FIT_GENERAL;
+    if (!has_signature && tks_heading_find(probe->head, NULL, &heading, NULL) && heading.names &&
+        tks_heading_is_complete(&heading))
+        return TKS_FIT_NONE;
+    return TKS_FIT_SPECIFIC;
 }
 
 static guint32 add_lane(TksCatalog *catalog, const TksStatLine *line, GString *name)

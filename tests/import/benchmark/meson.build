@@ -1,0 +1,1 @@
+unit_tests += {'suite': 'import', 'name': 'benchmark', 'sources': files('benchmark.c')}

@@ -1,0 +1,159 @@
+#include "import/log/reading.h"
+
+static void test_every_phase(void)
+{
+    g_autoptr(TksRecording) recording = open_fixture("chrome/every-phase.json", "chrome-json");
+    const TksLane *lane = tks_catalog_lane(recording->catalog, 0);
+
+    assert_records(recording, NULL,
+                   "-3000 tick game-7 on=true\n"
+                   "1000 ui:draw render-8 +7000 at.x=1.5 at.y=[1, {z: 2}] n=2\n"
+                   "2000 ui:blit render-8 +1\n"
+                   "4000 heap game-7 value=10\n"
+                   "4000 heap.free game-7 value=2.5\n"
+                   "4000 heap.bad game-7 missing\n"
+                   "5000 io:load game-7 +4000 id=16 bytes=3\n"
+                   "6000 old game-7 +1000 id=1\n"
+                   "10000 idle render-8 +open\n");
+    g_assert_cmpuint(tks_test_note_count(recording, "other-phase"), ==, 1);
+    g_assert_cmpstr(lane->process, ==, "game");
+    g_assert_cmpint(lane->process_id, ==, 7);
+    g_assert_cmpint(lane->thread_id, ==, 8);
+}
+
+static void test_producers(void)
+{
+    g_autoptr(TksRecording) epoch = open_fixture("chrome/epoch-exponent.json", "chrome-json");
+    g_autoptr(TksRecording) ties = open_fixture("chrome/mixed-equal-times.json", "chrome-json");
+    g_autoptr(TksRecording) uftrace = open_fixture("chrome/uftrace.json.gz", "chrome-json");
+    g_autoptr(TksLatency) frames = tks_test_measure(uftrace, "span = frame");
+
+    assert_records(epoch, NULL, "1767225600123456500 c:w thread-1 +5001\n");
+    assert_records(ties, NULL,
+                   "0 c:w thread-1 +8000\n0 c:w thread-1 +8000\n8000 c:w thread-1 +8000\n"
+                   "8000 c:w thread-1 +3000\n");
+    g_assert_cmpuint(frames->statistics.count, ==, 120);
+    g_assert_cmpuint(frames->statistics.max, ==, 1635520);
+    g_assert_cmpstr(tks_recording_lane_name(uftrace, 1), ==, "demo_pg-11943");
+}
+
+/* The cases are easier to read with single quotes. */
+static void assert_json(const char *text, const char *expected, const char *note)
+{
+    g_autofree char *json = g_strdelimit(g_strdup(text), "'", '"');
+
+    assert_text(json, NULL, expected, note);
+}
+
+static void test_async_keys(void)
+{
+    assert_json("[{'ph':'b','name':'a','pid':1,'tid':1,'ts':0,'id2':{'local':'x'}},"
+                "{'ph':'b','name':'a','pid':2,'tid':1,'ts':1,'id2':{'local':'x'}},"
+                "{'ph':'e','name':'a','pid':1,'tid':1,'ts':2,'id2':{'local':'x'}},"
+                "{'ph':'b','name':'g','pid':1,'tid':1,'ts':3,'id2':{'global':'x'}},"
+                "{'ph':'e','name':'g','pid':2,'tid':1,'ts':4,'id':'x','scope':'other'},"
+                "{'ph':'e','name':'g','pid':2,'tid':1,'ts':5,'id2':{'global':'x'}}]",
+                "0 a thread-1 (1) +2000 id=x\n1000 a thread-1 (2) +open id=x\n"
+                "3000 g thread-1 (1) +2000 id=x\n",
+                "unmatched-end");
+}
+
+static void test_cut_and_damaged(void)
+{
+    assert_json("[{'ph':'i','name':'a','ts':1},", "1000 a main\n", NULL);
+    assert_json("[{'ph':'B','name':'a','ts':1},{'ph':'E','ts':2},]", "1000 a main +1000\n", NULL);
+    assert_json("[{'ph':'i','name':'a','ts':1},{'ph':'X','ts':2,'dur':1", "1000 a main\n",
+                "cut-off");
+    assert_json("[{'ph':'i','name':'a','ts':1},{'ph':'i','ts':'soon'}]", "1000 a main\n",
+                "bad-time");
+    assert_json("[{'ph':'i','name':'a','ts':1},{'ph':'X','ts':1,'dur':-1}]", "1000 a main\n",
+                "bad-duration");
+    assert_json("[{'ph':'B','name':'outer','ts':1},{'ph':'B','name':'inner','ts':2},"
+                "{'ph':'E','ts':NaN},{'ph':'X','name':'later','ts':4,'dur':1},{'ph':'E','ts':9}]",
+                "1000 outer main +open\n2000 inner main +open\n4000 later main +1000\n",
+                "damaged-json");
+    assert_text_refused("{\"traceEvents\": []}", NULL, "no records");
+    assert_text_refused("{\"name\": 1}", NULL, "traceEvents");
+    assert_survives_damage("chrome/every-phase.json", NULL);
+}
+
+typedef struct {
+    int time;
+    int thread;
+    int name; /* 0 for an end without one */
+    gboolean is_begin;
+    int duration; /* -1 while it is open */
+} Edge;
+
+static int compare_times(gconstpointer a, gconstpointer b)
+{
+    return ((const Edge *)a)->time - ((const Edge *)b)->time;
+}
+
+static char *match_slowly(GArray *edges)
+{
+    GString *dump = g_string_new(NULL);
+    Edge *all;
+
+    g_array_sort(edges, compare_times);
+    all = &g_array_index(edges, Edge, 0);
+    for (Edge *end = all; end < all + edges->len; end++) {
+        for (gssize i = end - all; !end->is_begin && i-- > 0;) {
+            if (all[i].is_begin && all[i].duration < 0 && all[i].thread == end->thread &&
+                (end->name == 0 || end->name == all[i].name)) {
+                all[i].duration = end->time - all[i].time;
+                break;
+            }
+        }
+    }
+    for (const Edge *edge = all; edge < all + edges->len; edge++) {
+        if (!edge->is_begin)
+            continue;
+        g_string_append_printf(dump, "%d f%d thread-%d ", edge->time * 1000, edge->name,
+                               edge->thread);
+        if (edge->duration < 0)
+            g_string_append(dump, "+open\n");
+        else
+            g_string_append_printf(dump, "+%d\n", edge->duration * 1000);
+    }
+    return g_string_free(dump, FALSE);
+}
+
+/* The files are several blocks long, so tokens are split between them. */
+static void test_against_brute_force(void)
+{
+    g_autoptr(GRand) rand = tks_test_rand();
+
+    for (int disorder = 1; disorder <= 1000; disorder *= 31) {
+        g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(Edge));
+        g_autoptr(GString) json = g_string_new("[");
+        g_autofree char *expected = NULL;
+
+        for (int i = 0; i < 20000; i++) {
+            gboolean is_begin = g_rand_boolean(rand);
+            Edge edge = {i / 3 + g_rand_int_range(rand, 0, disorder), g_rand_int_range(rand, 1, 4),
+                         g_rand_int_range(rand, is_begin, 4), is_begin, -1};
+
+            g_array_append_val(edges, edge);
+            g_string_append_printf(json, "{\"ph\":\"%c\",\"ts\":%d,\"pid\":1,\"tid\":%d",
+                                   is_begin ? 'B' : 'E', edge.time, edge.thread);
+            if (edge.name)
+                g_string_append_printf(json, ",\"name\":\"%s%d\"", i % 2 ? "f" : "\\u0066",
+                                       edge.name);
+            g_string_append(json, "},\n");
+        }
+        expected = match_slowly(edges);
+        assert_text(json->str, NULL, expected, NULL);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    tks_test_init(&argc, &argv);
+    g_test_add_func("/chrome/every-phase", test_every_phase);
+    g_test_add_func("/chrome/producers", test_producers);
+    g_test_add_func("/chrome/async-keys", test_async_keys);
+    g_test_add_func("/chrome/cut-and-damaged", test_cut_and_damaged);
+    g_test_add_func("/chrome/against-brute-force", test_against_brute_force);
+    return g_test_run();
+}

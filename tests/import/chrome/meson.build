@@ -1,0 +1,1 @@
+unit_tests += {'suite': 'import', 'name': 'chrome', 'sources': files('chrome.c')}

@@ -1,0 +1,125 @@
+#include "import/log/pattern.h"
+#include "import/log/reading.h"
+
+#define PATTERN "pattern = @(?<time>[0-9.]+) (?<event>[a-z_]+)"
+
+static void test_zephyr(void)
+{
+    g_autoptr(TksRecording) recording = open_fixture("log/zephyr.txt", "zephyr");
+
+    assert_records(recording, "adc:read begin ch #",
+                   "59999900000 adc:read begin ch # main level=inf text=read begin ch 2 n1=2\n"
+                   "60500000000 adc:read begin ch # main level=inf text=read begin ch 13 n1=13\n");
+    g_assert_cmpuint(tks_test_note_count(recording, "other-line"), ==, 3);
+    assert_text("uart:~$ \033[8D\033[J[100:00:00.001,002] <err> a: x\xff\r\n", NULL,
+                "360000001002000 a:x\uFFFD main level=err text=x\uFFFD\n", "not-utf-8");
+    assert_text("[80597.259185] <dbg> a: x\n[80597.259186] y\n[80597.259187] <dbg> a: x\n", NULL,
+                "80597259185000 a:x main level=dbg text=x\n80597259186000 y main text=y\n"
+                "80597259187000 a:x main level=dbg text=x\n",
+                NULL);
+}
+
+static void test_other_prefixes(void)
+{
+    g_autoptr(TksRecording) esp = open_fixture("log/esp-idf.txt", "esp-idf");
+    g_autoptr(TksRecording) dmesg = open_fixture("log/dmesg.txt", "dmesg");
+    g_autoptr(TksRecording) logcat = open_fixture("log/logcat.txt", "logcat");
+
+    assert_records(esp, NULL,
+                   "1300000000 cpu_start:Pro cpu up. main level=I text=Pro cpu up.\n"
+                   "1300000000 cpu_start:App cpu up. main level=I text=App cpu up.\n"
+                   "1500000000 wifi:retry # main level=W text=retry 2 n1=2\n"
+                   "1700000000 my app:failed main level=E text=failed\n");
+    g_assert_cmpuint(esp->catalog->gaps->len, ==, 1);
+    assert_records(dmesg, "call *",
+                   "550703001000 call usb1+ returned # after # usecs main text=call usb1+ returned "
+                   "-5 after 205 usecs n1=-5 n2=205\n");
+    assert_records(logcat, NULL,
+                   "5097599900000000 Audio Track:write id=# thread-2367 level=E text=write id=4 "
+                   "n1=4 id=4\n"
+                   "5097600100000000 chatty:done thread-2368 level=I text=done\n"
+                   "5184000000000000 Zygote:slow thread-380 level=W text=slow\n");
+    assert_text("12-31 23:59:59.000 1 1 I a: b\n01-01 00:00:01.000 1 1 I a: b\n", NULL,
+                "31535999000000000 a:b thread-1 level=I text=b\n"
+                "31536001000000000 a:b thread-1 level=I text=b\n",
+                NULL);
+}
+
+static void test_numbers(void)
+{
+    assert_text("[1.0] 10.0.0.1 0x1F 3-4 1.5ms uart0 3ffaff10\n", NULL,
+                "1000000000 #.#.#.# # #-# #ms uart0 # main text=10.0.0.1 0x1F 3-4 1.5ms uart0 "
+                "3ffaff10 n1=10 n2=0 n3=0 n4=1 n5=31 n6=3 n7=4 n8=1.5 n9=3ffaff10\n",
+                NULL);
+}
+
+static void test_runs(void)
+{
+    g_autoptr(TksRecording) dropped =
+        tks_test_open_text("[00:00:01.000,000] <inf> a: x\n--- 7 messages dropped ---\n"
+                           "[00:00:02.000,000] <inf> a: y\n",
+                           NULL);
+    g_autoptr(TksLatency) across = tks_test_measure(dropped, "start = x\nend = y");
+
+    g_assert_cmpuint(across->statistics.tally.outcomes[TKS_OUTCOME_ACROSS_GAP], ==, 1);
+    assert_text("@4.0 a\n@5.0 b\n@4.0 c\n", PATTERN,
+                "4000000000 a main\n4000000000 c main\n5000000000 b main\n", "sorted");
+    assert_text("@4.0 a\n@5.0 b\n@3.9 c\n", PATTERN,
+                "4000000000 a main\n5000000000 b main\n6000000000 c main\n", "restart");
+    assert_text("@40 a\n@50 b\n*** Booting Zephyr OS ***\n@49 c\n", PATTERN,
+                "40 a main\n50 b main\n60 c main\n", "restart");
+    assert_text("@4294967290 a\n@4 b\n", PATTERN, "4294967290 a main\n4294967300 b main\n",
+                "wrapped");
+}
+
+static void test_pattern_groups(void)
+{
+    assert_text("5 us core1 fir took 2 n=3\n",
+                "pattern = (?<time>[0-9]+ us) (?<lane>[^ ]+) "
+                "(?<event>[a-z]+) took (?<duration>.) n=(?<n>.)\ntime-unit = us",
+                "5000 fir core1 +2000 n=3\n", NULL);
+    assert_text("1 heap=7\n2 heap=?\n", "pattern = (?<time>.) (?<event>.+)=(?<value>.)",
+                "1 heap main value=7\n2 heap main missing value=?\n", "missing-value");
+    assert_text("took 3\ntook 4\n", "pattern = took (?<duration>.)",
+                "0 took # main +3 n1=3\n3 took # main +4 n1=4\n", NULL);
+    assert_text("a@1\n2:b\n", "pattern = (?<event>.)@(?<time>.)|(?<time>.):(?<event>.)",
+                "1 a main\n2 b main\n", NULL);
+    assert_text_refused("1 a\n", "pattern = (?<time>", "--pattern");
+    assert_text_refused("1 a\n", "pattern = (?<event>a)", "group named time");
+    assert_text_refused("1 a\n", PATTERN, "no records.*does not match");
+}
+
+static void test_preview(void)
+{
+    g_autoptr(TksPattern) pattern = tks_pattern_new("@(?<time>\\d+) (?P<event>\\S+)", NULL);
+    g_auto(GStrv) lines =
+        tks_pattern_sample_lines(tks_test_fixture("log/pattern.txt"), NULL, 2, NULL);
+    g_auto(GStrv) texts = tks_pattern_preview(pattern, lines[1]);
+
+    g_assert_cmpstrv(pattern->groups, ((const char *[]){"time", "event", NULL}));
+    g_assert_cmpstrv(lines, ((const char *[]){"boot ok", "@120 fir_in", NULL}));
+    g_assert_cmpstrv(texts, ((const char *[]){"120", "fir_in", NULL}));
+    g_assert_null(tks_pattern_preview(pattern, lines[0]));
+}
+
+static void test_damage(void)
+{
+    assert_survives_damage("log/zephyr.txt", "format = zephyr");
+    assert_survives_damage("log/esp-idf.txt", "format = esp-idf");
+    assert_survives_damage("log/dmesg.txt", "format = dmesg");
+    assert_survives_damage("log/logcat.txt", "format = logcat");
+    assert_survives_damage("log/pattern.txt", PATTERN);
+}
+
+int main(int argc, char **argv)
+{
+    tks_test_init(&argc, &argv);
+    g_test_add_func("/log/zephyr", test_zephyr);
+    g_test_add_func("/log/other-prefixes", test_other_prefixes);
+    g_test_add_func("/log/numbers", test_numbers);
+    g_test_add_func("/log/runs", test_runs);
+    g_test_add_func("/log/pattern-groups", test_pattern_groups);
+    g_test_add_func("/log/preview", test_preview);
+    g_test_add_func("/log/damage", test_damage);
+    return g_test_run();
+}

@@ -1,0 +1,1 @@
+unit_tests += {'suite': 'import', 'name': 'log', 'sources': files('log.c')}

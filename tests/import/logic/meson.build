@@ -1,0 +1,1 @@
+unit_tests += {'suite': 'import', 'name': 'logic', 'sources': files('logic.c')}

@@ -1,0 +1,1 @@
+unit_tests += {'suite': 'import', 'name': 'perf', 'sources': files('perf.c')}

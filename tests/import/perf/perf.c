@@ -1,0 +1,103 @@
+#include "import/log/reading.h"
+
+static void test_script(void)
+{
+    g_autoptr(TksRecording) flat = open_fixture("perf/script.txt", "perf-script");
+    g_autoptr(TksRecording) chains = open_fixture("perf/call-chains.txt", "perf-script");
+    const TksGap *gap = &g_array_index(chains->catalog->gaps, TksGap, 0);
+
+    g_assert_cmpuint(flat->catalog->counts[TKS_LOG_SOURCE], ==, 12);
+    g_assert_cmpint(flat->catalog->first, ==, 801640494000);
+    assert_records(
+        chains, NULL,
+        "10000000123 cycles:u Web Content-41 period=250 ip=4005d0 symbol=draw(int, char) "
+        "object=/opt/my app (deleted) stack=draw(int, char) < main cpu=1\n"
+        "10000001000 sched:sched_waking app-40 text=comm=io pid=41 prio=120 comm=io "
+        "pid=41 prio=120 cpu=0\n"
+        "11000000000 cpu/event=0x3c/ swapper-0 period=1 ip=ffffffff81000000 symbol=idle "
+        "object=[kernel.kallsyms] cpu=0\n");
+    g_assert_cmpint(gap->from, ==, 10000001000);
+    g_assert_cmpuint(gap->lost, ==, 9);
+    assert_text("app\t7 [000] 5.8374: 1 cpu-clock:\n", NULL,
+                "5008374000 cpu-clock app-7 period=1 cpu=0\n", "unpadded-time");
+}
+
+static void test_stat_spellings(void)
+{
+    static const char *const spellings[] = {
+        "  1.000000001,1023.54,msec,clock,9,100.00,,\n  "
+        "1.000000001,1234567,,a/b=1,c=2/,9,100.00,,\n"
+        "  1.000000001,,,,,,0.5,stalls\n  1.000000001,<not counted>,,cycles,0,100.00,,\n",
+        "1.000000001,1023,54,msec,clock,9,100,00,,\n1.000000001,1234567,,a/b=1,c=2/,9,100,00,,\n"
+        "1.000000001,<not supported>,,cycles,0,100,00,,",
+        "1.000000001;1023,54;msec;clock;9;100,00;;\r\n1.000000001;1234567;;a/b=1,c=2/"
+        ";9;100,00;;\r\n"
+        "1.000000001;<not counted>;;cycles;0;100,00;;\r\n",
+        " 1.000000001   1,023.54 msec clock  # 1.0 CPUs\n 1.000000001  1,234,567      a/b=1,c=2/\n"
+        " 1.000000001       #  0.5 stalls\n 1.000000001  <not counted>      cycles   (0.00%)\n",
+        " 1.000000001   1.023,54 msec clock\n 1.000000001  1\u202f234\u202f567      a/b=1,c=2/\n"
+        " 1.000000001  <not counted>      cycles\n",
+        "{\"interval\" : 1.000000001, \"counter-value\" : \"1023.540000\", \"unit\" : \"msec\", "
+        "\"event\" : \"clock\", \"pcnt-running\" : 100.00, \"metric-value\" : -nan}\n"
+        "{\"interval\" : 1.000000001, \"counter-value\" : \"1234567,000000\", \"unit\" : \"\", "
+        "\"event\" : \"a/b=1,c=2/\", \"pcnt-running\" : 100,00}\n"
+        "{\"interval\" : 1.000000001, \"counter-value\" : \"<not counted>\", \"unit\" : \"\", "
+        "\"event\" : \"cycles\"}\n",
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(spellings); i++) {
+        g_autoptr(TksRecording) recording = tks_test_open_text(spellings[i], NULL);
+
+        assert_records(recording, NULL,
+                       "1000000001 clock main value=1023.54\n"
+                       "1000000001 a/b=1,c=2/ main value=1234567\n"
+                       "1000000001 cycles main missing\n");
+        g_assert_cmpstr(tks_catalog_event(recording->catalog, 0)->unit, ==, "msec");
+        g_assert_cmpuint(recording->notes->len, ==, 1);
+    }
+}
+
+static void test_stat_places(void)
+{
+    assert_text("1.000000000\tCPU3\t5\t\tcs\t9\t50.02\t\t\n", NULL, "1000000000 cs CPU3 value=5\n",
+                "multiplexed");
+    assert_text("1.000000000,S0-D0-C1,2,5,,cs,web,9,100.00,,\n", NULL,
+                "1000000000 cs S0-D0-C1 web value=5\n", NULL);
+    assert_text(" 1.000000000 S0     8     5      cs    (49.90%)\n", NULL,
+                "1000000000 cs S0 value=5\n", "multiplexed");
+    assert_text("{\"interval\" : 1.0, \"cpu\" : \"2\", \"counter-value\" : \"5\", \"event\" : "
+                "\"cs\"}\n",
+                NULL, "1000000000 cs CPU2 value=5\n", NULL);
+    assert_text(" 1.000000000  5      faults\n 2.000000000  6      fau", NULL,
+                "1000000000 faults main value=5\n", "cut-off");
+}
+
+static void test_stat_is_no_table(void)
+{
+    g_autoptr(TksRecording) table = tks_test_open_text(
+        "time,value,unit,event,core\n1.000000000,5,,a,1\n2.000000000,5,,a,1\n", NULL);
+    g_autoptr(TksRecording) separated = open_fixture("perf/interval.csv", "perf-stat");
+    g_autoptr(TksRecording) plain = open_fixture("perf/interval.txt", "perf-stat");
+
+    g_assert_cmpstr(table->catalog->format, ==, "csv");
+    g_assert_cmpuint(separated->catalog->counts[TKS_LOG_SOURCE], ==, 40);
+    g_assert_cmpuint(tks_test_note_count(plain, "not-counted"), ==, 22);
+}
+
+static void test_damage(void)
+{
+    assert_survives_damage("perf/call-chains.txt", "format = perf-script");
+    assert_survives_damage("perf/interval.csv", "format = perf-stat");
+    assert_survives_damage("perf/interval.txt", "format = perf-stat");
+}
+
+int main(int argc, char **argv)
+{
+    tks_test_init(&argc, &argv);
+    g_test_add_func("/perf/script", test_script);
+    g_test_add_func("/perf/stat-spellings", test_stat_spellings);
+    g_test_add_func("/perf/stat-places", test_stat_places);
+    g_test_add_func("/perf/stat-is-no-table", test_stat_is_no_table);
+    g_test_add_func("/perf/damage", test_damage);
+    return g_test_run();
+}

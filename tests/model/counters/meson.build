@@ -1,0 +1,1 @@
+unit_tests += {'suite': 'model', 'name': 'counters', 'sources': files('counters.c')}
