@@ -23,7 +23,7 @@ typedef struct {
     TksColour series[TKS_N_SERIES_COLOURS];
 } TksTheme;
 
-const TksTheme *tks_theme_get(gboolean dark, gboolean high_contrast);
+const TksTheme *tks_theme_get(gboolean is_dark, gboolean high_contrast);
 
 /* For a track's `colour`, tks_event_colour() and the like. */
 static inline TksColour tks_theme_colour(const TksTheme *theme, guint number)

@@ -8,6 +8,7 @@
 #define TKS_OVERVIEW_HEIGHT 38
 #define TKS_RULER_HEIGHT 28
 #define TKS_HEADER_WIDTH 230
+#define TKS_GUTTER_WIDTH 58 /* on the right, for the counts after the view */
 
 typedef struct {
     TksTime time;
@@ -22,7 +23,8 @@ typedef struct {
     double width;
     double height;
     double header_width;
-    double scroll; /* how much of the list lies above the tracks' top */
+    double scroll;  /* how much of the list lies above the tracks' top */
+    double stretch; /* of the rows' heights, to fill a figure; 0 leaves them as they are */
     gboolean has_overview;
     gboolean has_selection;
     TksRange selection;

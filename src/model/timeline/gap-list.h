@@ -1,0 +1,15 @@
+/* The gaps of a stretch of time, few enough to draw. */
+#pragma once
+
+#include "store/catalog.h"
+#include "store/summary.h"
+
+/* Gaps on the same CPU and lane that are less than a bin apart. */
+typedef struct {
+    TksGap gap; /* from the first to the last, with the sum of the known losses */
+    guint count;
+    gboolean is_counted; /* every loss is known */
+} TksGapRun;
+
+/* TksGapRun, by their start. */
+GArray *tks_gap_runs_of(const TksCatalog *catalog, const TksGrid *grid);

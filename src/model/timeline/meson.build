@@ -1,0 +1,17 @@
+model_sources += files(
+  'blocks.c',
+  'field-values.c',
+  'frame.c',
+  'gap-list.c',
+  'histogram.c',
+  'length-limit.c',
+  'over-time.c',
+  'sample.c',
+  'strip.c',
+  'tail.c',
+  'track-groups.c',
+  'track-layout.c',
+  'track-list.c',
+  'track.c',
+  'viewport.c',
+)

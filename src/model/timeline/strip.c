@@ -1,0 +1,142 @@
+#include "model/timeline/strip.h"
+
+#include "model/timeline/length-limit.h"
+#include "model/timeline/over-time.h"
+#include "model/timeline/track-private.h"
+#include "model/timeline/viewport.h"
+
+/* Narrower spans fold into runs. */
+#define MIN_SPAN_PIXELS 3
+
+static TksThreadState state_of(const TksCatalog *catalog, const TksStoredTrack *stored)
+{
+    static const char *const names[TKS_N_STATES] = {
+        [TKS_STATE_RUNNING] = "running",   [TKS_STATE_PREEMPTED] = "preempted",
+        [TKS_STATE_READY] = "ready",       [TKS_STATE_BLOCKED] = "blocked",
+        [TKS_STATE_SLEEPING] = "sleeping",
+    };
+
+    if (stored->kind != TKS_TRACK_STATE)
+        return TKS_N_STATES;
+    for (TksThreadState state = 0; state < TKS_N_STATES; state++)
+        if (g_strcmp0(names[state], tks_catalog_event(catalog, stored->part)->name) == 0)
+            return state;
+    return TKS_STATE_OTHER;
+}
+
+TksStrip *tks_strip_new(TksTrack *track, guint depth)
+{
+    const TksCatalog *catalog = track->recording->catalog;
+    TksStrip *strip = g_new0(TksStrip, 1);
+    guint n;
+    const guint32 *stored = tks_track_stored(track, depth, &n);
+
+    strip->track = tks_track_ref(track);
+    strip->depth = depth;
+    strip->n_layers = MAX(n, 1);
+    strip->layers = g_new0(TksLayer, strip->n_layers);
+    strip->layers[0].is_counted = TRUE;
+    for (guint i = 0; i < n; i++) {
+        TksLayer *layer = &strip->layers[i];
+
+        layer->stored = tks_stored_track(catalog, stored[i]);
+        layer->is_counted = tks_track_counts_stored(track, stored[i]);
+        layer->state = state_of(catalog, layer->stored);
+    }
+    return strip;
+}
+
+void tks_strip_free(TksStrip *strip)
+{
+    for (guint i = 0; i < strip->n_layers; i++) {
+        g_free(strip->layers[i].series);
+        g_free(strip->layers[i].busy);
+        g_clear_pointer(&strip->layers[i].blocks, g_array_unref);
+    }
+    g_free(strip->layers);
+    g_free(strip->marked);
+    tks_track_unref(strip->track);
+    g_free(strip);
+}
+
+static void check_labels(TksCell *cell, guint32 n_labels)
+{
+    if (cell->count > 0 && cell->last_label >= n_labels)
+        cell->last_label = TKS_NONE;
+    if (cell->count > 0 && cell->max_label >= n_labels)
+        cell->max_label = TKS_NONE;
+}
+
+static void finish_layer(TksLayer *layer, const TksCatalog *catalog, const TksGrid *grid,
+                         double ticks_per_pixel)
+{
+    TksTrackKind kind = layer->stored->kind;
+    TksWide end = tks_timeline_bounds(catalog).to;
+    guint32 n_labels = kind == TKS_TRACK_STATE                            ? TKS_NO_CPU
+                       : kind == TKS_TRACK_EVENT || kind == TKS_TRACK_CPU ? catalog->lanes->len
+                                                                          : catalog->events->len;
+
+    if (kind == TKS_TRACK_COUNTER)
+        return;
+    check_labels(&layer->series->before, n_labels);
+    for (guint bin = 0; bin < grid->n_bins; bin++)
+        check_labels(&layer->series->cells[bin], n_labels);
+    if (kind == TKS_TRACK_EVENT || kind == TKS_TRACK_LANE)
+        return;
+    layer->busy = tks_busy_of(layer->series, grid, end);
+    layer->blocks = tks_blocks_of(layer->series, grid, end, MIN_SPAN_PIXELS * ticks_per_pixel);
+}
+
+static int compare_states(gconstpointer a, gconstpointer b)
+{
+    return (int)((const TksLayer *)a)->state - (int)((const TksLayer *)b)->state;
+}
+
+void tks_strip_finish(TksStrip *strip, const TksGrid *grid, double ticks_per_pixel)
+{
+    const TksTrack *track = strip->track;
+
+    for (guint i = 0; i < track->stored->len && i < strip->n_layers; i++)
+        finish_layer(&strip->layers[i], track->recording->catalog, grid, ticks_per_pixel);
+    qsort(strip->layers, strip->n_layers, sizeof *strip->layers, compare_states);
+    strip->has_limit =
+        track->intervals && tks_length_limit(tks_intervals_plan(track->intervals), &strip->limit);
+}
+
+static gboolean mark_between(TksStrip *strip, const TksGrid *grid, guint first, guint end,
+                             const TksJob *job, GError **error)
+{
+    TksRange range = {tks_grid_edge(grid, first), tks_grid_edge(grid, end)};
+
+    return tks_series_recount(strip->marked, grid, strip->track->intervals, range,
+                              strip->marked_lengths, job, error);
+}
+
+/* Only the bins whose shortest and longest interval leave it open are read. */
+gboolean tks_strip_mark(TksStrip *strip, const TksGrid *grid, TksLengthRange lengths,
+                        const TksJob *job, GError **error)
+{
+    const TksCell *cells = strip->layers[0].series->cells;
+    guint first = grid->n_bins;
+    guint end = 0;
+
+    strip->marked_lengths = lengths;
+    strip->marked = tks_series_new(grid);
+    for (guint bin = 0; bin < grid->n_bins; bin++) {
+        TksLength min = (TksLength)cells[bin].min;
+        TksLength max = (TksLength)cells[bin].max;
+
+        if (cells[bin].count == 0 || max < lengths.min || min > lengths.max)
+            continue;
+        if (min >= lengths.min && max <= lengths.max) {
+            strip->marked->cells[bin] = cells[bin];
+        } else if (max <= lengths.max) {
+            strip->marked->cells[bin] =
+                (TksCell){.count = 1, .min = cells[bin].max, .max = cells[bin].max};
+        } else {
+            first = MIN(first, bin);
+            end = bin + 1;
+        }
+    }
+    return first >= end || mark_between(strip, grid, first, end, job, error);
+}

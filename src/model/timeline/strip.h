@@ -1,0 +1,47 @@
+/* What a frame holds for one row. For the painters; all of it is read-only. */
+#pragma once
+
+#include "model/timeline/blocks.h"
+#include "model/timeline/length-range.h"
+#include "model/timeline/track.h"
+
+/* In the order in which their shares are stacked. */
+typedef enum {
+    TKS_STATE_RUNNING,
+    TKS_STATE_PREEMPTED,
+    TKS_STATE_READY,
+    TKS_STATE_BLOCKED,
+    TKS_STATE_OTHER,
+    TKS_STATE_SLEEPING,
+    TKS_N_STATES,
+} TksThreadState;
+
+typedef struct {
+    const TksStoredTrack *stored; /* NULL for a pair or a field */
+    TksSeries *series;            /* labels are valid for the catalog, or TKS_NONE */
+    gboolean is_counted;          /* among the row's records */
+    TksLength *busy;              /* these two only for spans */
+    GArray *blocks;
+    TksThreadState state; /* of a thread's spans */
+} TksLayer;
+
+typedef struct {
+    TksTrack *track;
+    guint depth;
+    guint n_layers;
+    TksLayer *layers; /* one, except for a thread: its states in order, then its records */
+    gboolean has_limit;
+    TksLength limit;               /* of a pair */
+    TksLengthRange marked_lengths; /* with `marked` */
+    TksSeries *marked; /* nullable: in each bin that has such intervals, the lengths of some */
+} TksStrip;
+
+/* With room for the layers, whose series are still to be set. */
+TksStrip *tks_strip_new(TksTrack *track, guint depth);
+void tks_strip_free(TksStrip *strip);
+
+/* Works out the rest once every layer has its series. */
+void tks_strip_finish(TksStrip *strip, const TksGrid *grid, double ticks_per_pixel);
+
+gboolean tks_strip_mark(TksStrip *strip, const TksGrid *grid, TksLengthRange lengths,
+                        const TksJob *job, GError **error);

@@ -1,0 +1,318 @@
+#include "model/timeline/track-groups.h"
+
+#include "base/error.h"
+#include "model/selector.h"
+#include "model/timeline/track-private.h"
+
+typedef struct {
+    TksRecording *recording;
+    const TksCatalog *catalog;
+    GPtrArray *groups;
+    GHashTable *groups_by_id;
+    GHashTable *track_ids;
+    GArray *sorted;         /* guint32: the stored tracks by kind, owner and part */
+    guint8 *instant_lanes;  /* marks the lanes that have checkpoints */
+    guint8 *counted_events; /* marks the events that are more than counter values */
+} Builder;
+
+TksTrackGroup *tks_track_group_new(const char *id, const char *name)
+{
+    TksTrackGroup *group = g_atomic_rc_box_new0(TksTrackGroup);
+
+    group->id = g_strconcat("group/", id, NULL);
+    group->name = tks_text_printable(name);
+    group->tracks = g_ptr_array_new_with_free_func((GDestroyNotify)tks_track_unref);
+    return group;
+}
+
+TksTrackGroup *tks_track_group_ref(TksTrackGroup *group)
+{
+    return g_atomic_rc_box_acquire(group);
+}
+
+static void clear_group(gpointer data)
+{
+    TksTrackGroup *group = data;
+
+    g_free(group->id);
+    g_free(group->name);
+    g_ptr_array_unref(group->tracks);
+}
+
+void tks_track_group_unref(TksTrackGroup *group)
+{
+    g_atomic_rc_box_release_full(group, clear_group);
+}
+
+GPtrArray *tks_track_groups_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)tks_track_group_unref);
+}
+
+static TksWide sort_key(guint kind, guint32 owner, guint32 part)
+{
+    return (TksWide)kind << 64 | (TksWide)owner << 32 | part;
+}
+
+static TksWide key_of(const TksCatalog *catalog, guint32 stored)
+{
+    const TksStoredTrack *track = tks_stored_track(catalog, stored);
+
+    return sort_key(track->kind, track->owner, track->part);
+}
+
+static int compare_stored(gconstpointer a, gconstpointer b, gpointer catalog)
+{
+    TksWide difference =
+        key_of(catalog, *(const guint32 *)a) - key_of(catalog, *(const guint32 *)b);
+
+    return (difference > 0) - (difference < 0);
+}
+
+static const guint32 *lower_bound(const Builder *builder, TksWide key)
+{
+    const guint32 *first = (const guint32 *)builder->sorted->data;
+
+    for (guint n = builder->sorted->len; n > 0;) {
+        gboolean is_below = key_of(builder->catalog, first[n / 2]) < key;
+
+        first += is_below ? n / 2 + 1 : 0;
+        n = is_below ? n - n / 2 - 1 : n / 2;
+    }
+    return first;
+}
+
+typedef struct {
+    const guint32 *items;
+    guint n;
+} Stored;
+
+/* An `owner` of TKS_NONE takes every track of the kind. */
+static Stored find_stored(const Builder *builder, TksTrackKind kind, guint32 owner)
+{
+    gboolean all = owner == TKS_NONE;
+    const guint32 *first = lower_bound(builder, sort_key(kind, all ? 0 : owner, 0));
+    const guint32 *end =
+        lower_bound(builder, all ? sort_key(kind + 1, 0, 0) : sort_key(kind, owner + 1, 0));
+
+    return (Stored){first, (guint)(end - first)};
+}
+
+/* A group appears where its first track is added. */
+static TksTrackGroup *group_of(Builder *builder, const char *id, const char *name)
+{
+    TksTrackGroup *group = g_hash_table_lookup(builder->groups_by_id, id);
+
+    if (!group) {
+        group = tks_track_group_new(id, name);
+        g_hash_table_insert(builder->groups_by_id, g_strdup(id), group);
+        g_ptr_array_add(builder->groups, group);
+    }
+    return group;
+}
+
+/* Takes `id`, and numbers it if another track has it already. */
+static TksTrack *add_track(Builder *builder, TksTrackGroup *group, TksDrawing drawing, char *id,
+                           const char *name, const char *detail, Stored stored)
+{
+    guint uses = GPOINTER_TO_UINT(g_hash_table_lookup(builder->track_ids, id));
+    TksTrack *track =
+        tks_track_new(builder->recording, drawing,
+                      uses ? g_strdup_printf("%u/%s", uses, id) : g_strdup(id), name, detail);
+
+    g_hash_table_insert(builder->track_ids, id, GUINT_TO_POINTER(uses + 1));
+    g_array_append_vals(track->stored, stored.items, stored.n);
+    g_ptr_array_add(group->tracks, track);
+    return track;
+}
+
+static void add_cpus(Builder *builder)
+{
+    Stored cpus = find_stored(builder, TKS_TRACK_CPU, TKS_NONE);
+
+    for (guint i = 0; i < cpus.n; i++) {
+        guint32 cpu = tks_stored_track(builder->catalog, cpus.items[i])->owner;
+        g_autofree char *name = g_strdup_printf(_("CPU %u"), cpu);
+
+        add_track(builder, group_of(builder, "cpus", _("CPUs")), TKS_DRAW_CPU,
+                  g_strdup_printf("cpu/%u", cpu), name, NULL, (Stored){&cpus.items[i], 1})
+            ->cpu = cpu;
+    }
+}
+
+static gboolean is_waveform(const TksEvent *event)
+{
+    return g_strcmp0(event->unit, "level") == 0;
+}
+
+static void add_counters(Builder *builder, gboolean waveforms)
+{
+    Stored counters = find_stored(builder, TKS_TRACK_COUNTER, TKS_NONE);
+
+    for (guint i = 0; i < counters.n; i++) {
+        const TksStoredTrack *stored = tks_stored_track(builder->catalog, counters.items[i]);
+        const TksEvent *event = tks_catalog_event(builder->catalog, stored->part);
+        const TksEventName *name = &builder->recording->event_names[stored->part];
+        const char *lane = tks_recording_lane_name(builder->recording, stored->owner);
+        TksTrack *track;
+
+        if (is_waveform(event) != waveforms)
+            continue;
+        track = add_track(builder,
+                          waveforms ? group_of(builder, "waveforms", _("Waveforms"))
+                                    : group_of(builder, "counters", _("Counters")),
+                          waveforms ? TKS_DRAW_WAVEFORM : TKS_DRAW_COUNTER,
+                          g_strdup_printf("counter/%s:%s/%s", event->topic, event->name, lane),
+                          waveforms && *name->topic ? name->topic : name->name,
+                          builder->catalog->lanes->len > 1 ? lane : NULL,
+                          (Stored){&counters.items[i], 1});
+        track->event = stored->part;
+        track->lane = stored->owner;
+        track->colour = tks_event_colour(builder->recording, stored->part);
+    }
+}
+
+static void add_events(Builder *builder, gboolean folded)
+{
+    g_autoptr(GArray) events = tks_list_events(builder->recording);
+
+    for (guint i = 0; i < events->len; i++) {
+        guint32 event = g_array_index(events, guint32, i);
+        const TksEvent *source = tks_catalog_event(builder->catalog, event);
+        const TksEventName *name = &builder->recording->event_names[event];
+        gboolean is_number = name->name[strspn(name->name, "0123456789")] == '\0';
+        Stored stored = find_stored(builder, TKS_TRACK_EVENT, event);
+        TksTrackGroup *group;
+        TksTrack *track;
+
+        if (stored.n == 0 || !builder->counted_events[event])
+            continue;
+        group = group_of(builder, "events", _("Events"));
+        group->starts_folded = folded;
+        track =
+            add_track(builder, group, TKS_DRAW_EVENT,
+                      g_strdup_printf("event/%s:%s", source->topic, source->name),
+                      is_number ? name->full : name->name, is_number ? NULL : name->topic, stored);
+        track->event = event;
+        track->colour = tks_event_colour(builder->recording, event);
+    }
+}
+
+static TksTrackGroup *group_of_lane(Builder *builder, const TksLane *lane)
+{
+    g_autofree char *id = NULL;
+    g_autofree char *name = NULL;
+
+    if (lane->is_idle)
+        return group_of(builder, "idle", _("Idle"));
+    if (lane->process_id == TKS_NO_ID)
+        return group_of(builder, "lanes", lane->thread_id == TKS_NO_ID ? _("Lanes") : _("Threads"));
+    id = g_strdup_printf("process/%" G_GINT64_FORMAT, lane->process_id);
+    name = g_strdup_printf("%s %" G_GINT64_FORMAT, lane->process ? lane->process : _("Process"),
+                           lane->process_id);
+    return group_of(builder, id, name);
+}
+
+static TksTrack *add_lane_track(Builder *builder, guint32 lane, TksDrawing drawing,
+                                const char *prefix, const char *detail, Stored stored)
+{
+    const TksLane *source = tks_catalog_lane(builder->catalog, lane);
+    TksTrack *track =
+        add_track(builder, group_of_lane(builder, source), drawing,
+                  g_strconcat(prefix, "/", source->name, NULL), source->name, detail, stored);
+
+    track->lane = lane;
+    track->colour = tks_lane_colour(builder->recording, lane);
+    return track;
+}
+
+static void add_lane(Builder *builder, guint32 lane)
+{
+    Stored states = find_stored(builder, TKS_TRACK_STATE, lane);
+    Stored calls = find_stored(builder, TKS_TRACK_CALLS, lane);
+    Stored async = find_stored(builder, TKS_TRACK_ASYNC, lane);
+    Stored records = find_stored(builder, TKS_TRACK_LANE, lane);
+
+    if (states.n > 0 && !tks_catalog_lane(builder->catalog, lane)->is_idle)
+        g_array_append_vals(
+            add_lane_track(builder, lane, TKS_DRAW_THREAD, "thread", NULL, states)->stored,
+            records.items, records.n);
+    else if (records.n > 0 && builder->instant_lanes[lane])
+        add_lane_track(builder, lane, TKS_DRAW_LANE, "lane", calls.n ? _("records") : NULL,
+                       records);
+    if (calls.n > 0)
+        add_lane_track(builder, lane, TKS_DRAW_SPANS, "spans", states.n ? _("spans") : NULL, calls);
+    if (async.n > 0)
+        add_lane_track(builder, lane, TKS_DRAW_SPANS, "async", _("async"), async);
+}
+
+static guint64 activity(const TksCatalog *catalog, gconstpointer number)
+{
+    const TksLane *lane = tks_catalog_lane(catalog, *(const guint32 *)number);
+
+    return lane->is_idle ? 0 : lane->counts[TKS_LOG_SOURCE] + lane->counts[TKS_LOG_DERIVED];
+}
+
+static int compare_activity(gconstpointer a, gconstpointer b, gpointer catalog)
+{
+    return (activity(catalog, a) < activity(catalog, b)) -
+           (activity(catalog, a) > activity(catalog, b));
+}
+
+static void add_lanes(Builder *builder)
+{
+    g_autoptr(GArray) lanes = tks_list_lanes(builder->recording);
+    gboolean are_threads = FALSE;
+
+    for (guint32 lane = 0; lane < builder->catalog->lanes->len; lane++)
+        are_threads |= tks_catalog_lane(builder->catalog, lane)->thread_id != TKS_NO_ID;
+    if (are_threads)
+        g_array_sort_with_data(lanes, compare_activity, (gpointer)builder->catalog);
+    for (guint i = 0; i < lanes->len; i++)
+        add_lane(builder, g_array_index(lanes, guint32, i));
+}
+
+/* Where lanes hold spans or states they are the main thing, and otherwise events are. */
+static void add_all(Builder *builder)
+{
+    gboolean has_spans = find_stored(builder, TKS_TRACK_CALLS, TKS_NONE).n > 0 ||
+                         find_stored(builder, TKS_TRACK_ASYNC, TKS_NONE).n > 0;
+    gboolean has_waveforms;
+
+    add_counters(builder, TRUE);
+    has_waveforms = builder->groups->len > 0;
+    add_cpus(builder);
+    if (has_spans || builder->catalog->is_kernel_trace) {
+        add_lanes(builder);
+        add_counters(builder, FALSE);
+        add_events(builder, !builder->catalog->is_kernel_trace);
+    } else {
+        add_events(builder, has_waveforms);
+        add_counters(builder, FALSE);
+        add_lanes(builder);
+    }
+}
+
+GPtrArray *tks_track_groups_of(TksRecording *recording)
+{
+    const TksCatalog *catalog = recording->catalog;
+    g_autoptr(GHashTable) groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GArray) sorted = g_array_sized_new(FALSE, FALSE, sizeof(guint32), 1);
+    g_autofree guint8 *lanes = g_malloc0(catalog->lanes->len + 1);
+    g_autofree guint8 *events = g_malloc0(catalog->events->len + 1);
+    Builder builder = {recording, catalog, tks_track_groups_new(), groups, ids, sorted,
+                       lanes,     events};
+
+    for (guint32 i = 0; i < catalog->tracks->len; i++)
+        g_array_append_val(sorted, i);
+    g_array_sort_with_data(sorted, compare_stored, (gpointer)catalog);
+    for (guint i = 0; i < catalog->streams->len; i++) {
+        const TksStream *stream = &g_array_index(catalog->streams, TksStream, i);
+
+        lanes[stream->lane] |= stream->kind == TKS_KIND_CHECKPOINT;
+        events[stream->event] |= stream->kind != TKS_KIND_COUNTER;
+    }
+    add_all(&builder);
+    return builder.groups;
+}

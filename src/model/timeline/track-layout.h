@@ -1,0 +1,14 @@
+/* Turns groups and the user's flags into rows. */
+#pragma once
+
+#include "model/timeline/track-list.h"
+
+typedef struct {
+    GArray *rows;          /* TksTrackRow */
+    TksTrackGroup *pinned; /* made up for the rows */
+    int height;
+} TksTrackLayout;
+
+/* `search` is nullable, and case-folded. */
+void tks_track_layout_init(TksTrackLayout *layout, const TksTrackList *list, const char *search);
+void tks_track_layout_clear(TksTrackLayout *layout);

@@ -1,0 +1,326 @@
+#include "model/timeline/track-list.h"
+
+#include "base/error.h"
+#include "model/timeline/track-groups.h"
+#include "model/timeline/track-layout.h"
+#include "model/timeline/track-private.h"
+
+#define PAIRS_ID "group/pairs"
+#define FIELDS_ID "group/fields"
+#define PINNED_ID "group/pinned"
+
+struct TksTrackList {
+    TksRecording *recording;
+    GPtrArray *groups;
+    GHashTable *flags;      /* id: a bit for each flag */
+    char *search;           /* nullable; case-folded */
+    TksTrackLayout *layout; /* its rows are NULL until they are asked for */
+};
+
+static TksTrackList *list_new(TksRecording *recording, GPtrArray *groups)
+{
+    TksTrackList *list = g_new0(TksTrackList, 1);
+
+    list->recording = tks_recording_ref(recording);
+    list->groups = groups;
+    list->flags = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    list->layout = g_new0(TksTrackLayout, 1);
+    return list;
+}
+
+TksTrackList *tks_track_list_new(TksRecording *recording)
+{
+    TksTrackList *list = list_new(recording, tks_track_groups_of(recording));
+
+    for (guint i = 0; i < list->groups->len; i++) {
+        const TksTrackGroup *group = list->groups->pdata[i];
+
+        if (group->starts_folded)
+            tks_track_list_set_flag(list, group->id, TKS_FLAG_FOLDED, TRUE);
+    }
+    return list;
+}
+
+void tks_track_list_free(TksTrackList *list)
+{
+    tks_track_layout_clear(list->layout);
+    g_free(list->layout);
+    g_free(list->search);
+    g_hash_table_unref(list->flags);
+    g_ptr_array_unref(list->groups);
+    tks_recording_unref(list->recording);
+    g_free(list);
+}
+
+static void copy_chosen(TksTrackList *copy, const TksTrackList *list, const char *const *ids)
+{
+    g_autoptr(GHashTable) chosen = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (; *ids; ids++)
+        g_hash_table_add(chosen, (gpointer)*ids);
+    for (guint g = 0; g < list->groups->len; g++) {
+        const TksTrackGroup *group = list->groups->pdata[g];
+        TksTrackGroup *part = NULL;
+
+        for (guint i = 0; i < group->tracks->len; i++) {
+            TksTrack *track = group->tracks->pdata[i];
+
+            if (!g_hash_table_contains(chosen, track->id))
+                continue;
+            if (!part) {
+                part = tks_track_group_new(strchr(group->id, '/') + 1, group->name);
+                g_ptr_array_add(copy->groups, part);
+            }
+            g_ptr_array_add(part->tracks, tks_track_ref(track));
+        }
+    }
+}
+
+TksTrackList *tks_track_list_copy(const TksTrackList *list, const char *const *ids)
+{
+    TksTrackList *copy = list_new(list->recording, tks_track_groups_new());
+    GHashTableIter iter;
+    gpointer id, bits;
+
+    if (ids) {
+        copy_chosen(copy, list, ids);
+        return copy;
+    }
+    for (guint i = 0; i < list->groups->len; i++)
+        g_ptr_array_add(copy->groups, tks_track_group_ref(list->groups->pdata[i]));
+    for (g_hash_table_iter_init(&iter, list->flags); g_hash_table_iter_next(&iter, &id, &bits);)
+        g_hash_table_insert(copy->flags, g_strdup(id), bits);
+    copy->search = g_strdup(list->search);
+    return copy;
+}
+
+TksRecording *tks_track_list_recording(const TksTrackList *list)
+{
+    return list->recording;
+}
+
+const GPtrArray *tks_track_list_groups(const TksTrackList *list)
+{
+    return list->groups;
+}
+
+static gboolean has_group_at(const TksTrackList *list, guint index, const char *id)
+{
+    return index < list->groups->len &&
+           g_str_equal(((const TksTrackGroup *)list->groups->pdata[index])->id, id);
+}
+
+/* Takes the group, which replaces one of its id at that place. */
+static void put_group(TksTrackList *list, guint index, TksTrackGroup *group)
+{
+    tks_track_layout_clear(list->layout);
+    if (has_group_at(list, index, group->id))
+        g_ptr_array_remove_index(list->groups, index);
+    if (group->tracks->len > 0)
+        g_ptr_array_insert(list->groups, (int)index, group);
+    else
+        tks_track_group_unref(group);
+}
+
+void tks_track_list_set_pairs(TksTrackList *list, TksIntervals *const *pairs, guint n_pairs)
+{
+    TksTrackGroup *group = tks_track_group_new("pairs", _("Pairs"));
+
+    for (guint i = 0; i < n_pairs; i++)
+        if (pairs[i])
+            g_ptr_array_add(group->tracks, tks_track_new_pair(pairs[i], i));
+    put_group(list, 0, group);
+}
+
+void tks_track_list_add_field(TksTrackList *list, TksTrack *track)
+{
+    TksTrackGroup *group = tks_track_group_new("fields", _("Fields"));
+    guint index = has_group_at(list, 0, PAIRS_ID);
+
+    if (has_group_at(list, index, FIELDS_ID)) {
+        const GPtrArray *old = ((const TksTrackGroup *)list->groups->pdata[index])->tracks;
+
+        for (guint i = 0; i < old->len; i++)
+            if (!g_str_equal(((const TksTrack *)old->pdata[i])->id, track->id))
+                g_ptr_array_add(group->tracks, tks_track_ref(old->pdata[i]));
+    }
+    g_ptr_array_add(group->tracks, tks_track_ref(track));
+    put_group(list, index, group);
+}
+
+typedef gboolean (*Matcher)(const TksTrack *track, gconstpointer key);
+
+static TksTrack *find(const TksTrackList *list, Matcher matches, gconstpointer key,
+                      const TksTrackGroup **owner)
+{
+    for (guint g = 0; g < list->groups->len; g++) {
+        const TksTrackGroup *group = list->groups->pdata[g];
+
+        for (guint i = 0; i < group->tracks->len; i++) {
+            if (!matches(group->tracks->pdata[i], key))
+                continue;
+            if (owner)
+                *owner = group;
+            return group->tracks->pdata[i];
+        }
+    }
+    return NULL;
+}
+
+static gboolean has_id(const TksTrack *track, gconstpointer id)
+{
+    return g_str_equal(track->id, id);
+}
+
+static gboolean draws_lane(const TksTrack *track, gconstpointer lane)
+{
+    return track->lane == *(const guint32 *)lane && track->event == TKS_NONE;
+}
+
+static gboolean draws_event(const TksTrack *track, gconstpointer event)
+{
+    return track->event == *(const guint32 *)event && track->drawing != TKS_DRAW_FIELD;
+}
+
+TksTrack *tks_track_list_find(const TksTrackList *list, const char *id)
+{
+    return find(list, has_id, id, NULL);
+}
+
+TksTrack *tks_track_list_find_lane(const TksTrackList *list, guint32 lane)
+{
+    return lane == TKS_NONE ? NULL : find(list, draws_lane, &lane, NULL);
+}
+
+TksTrack *tks_track_list_find_event(const TksTrackList *list, guint32 event)
+{
+    return event == TKS_NONE ? NULL : find(list, draws_event, &event, NULL);
+}
+
+static guint bits_of(const TksTrackList *list, const char *id)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(list->flags, id));
+}
+
+gboolean tks_track_list_get_flag(const TksTrackList *list, const char *id, TksTrackFlag flag)
+{
+    return (bits_of(list, id) >> flag & 1) != 0;
+}
+
+void tks_track_list_set_flag(TksTrackList *list, const char *id, TksTrackFlag flag, gboolean on)
+{
+    guint bits = (bits_of(list, id) & ~(1u << flag)) | (guint)(on != FALSE) << flag;
+
+    g_hash_table_insert(list->flags, g_strdup(id), GUINT_TO_POINTER(bits));
+    tks_track_layout_clear(list->layout);
+}
+
+void tks_track_list_show_all(TksTrackList *list)
+{
+    GHashTableIter iter;
+    gpointer bits;
+
+    for (g_hash_table_iter_init(&iter, list->flags); g_hash_table_iter_next(&iter, NULL, &bits);)
+        g_hash_table_iter_replace(
+            &iter, GUINT_TO_POINTER(GPOINTER_TO_UINT(bits) & ~(1u << TKS_FLAG_HIDDEN)));
+    tks_track_layout_clear(list->layout);
+}
+
+void tks_track_list_set_search(TksTrackList *list, const char *text)
+{
+    g_autofree char *valid = g_strstrip(g_utf8_make_valid(text ? text : "", -1));
+
+    g_free(list->search);
+    list->search = *valid ? g_utf8_casefold(valid, -1) : NULL;
+    tks_track_layout_clear(list->layout);
+}
+
+static const TksTrackRow *first_row_of(const TksTrackList *list, const TksTrack *track)
+{
+    guint n_rows;
+    const TksTrackRow *rows = tks_track_list_rows(list, &n_rows);
+
+    for (guint i = 0; i < n_rows; i++)
+        if (rows[i].track == track)
+            return &rows[i];
+    return NULL;
+}
+
+const TksTrackRow *tks_track_list_reveal(TksTrackList *list, const char *id)
+{
+    const TksTrackGroup *group = NULL;
+    const TksTrack *track = find(list, has_id, id, &group);
+    const char *group_id;
+
+    if (!track)
+        return NULL;
+    group_id = tks_track_list_get_flag(list, track->id, TKS_FLAG_PINNED) ? PINNED_ID : group->id;
+    tks_track_list_set_flag(list, track->id, TKS_FLAG_HIDDEN, FALSE);
+    tks_track_list_set_flag(list, group_id, TKS_FLAG_HIDDEN, FALSE);
+    tks_track_list_set_flag(list, group_id, TKS_FLAG_FOLDED, FALSE);
+    if (!first_row_of(list, track))
+        tks_track_list_set_search(list, NULL);
+    return first_row_of(list, track);
+}
+
+/* Each word is a digit, which holds the flags, and an escaped id. */
+char *tks_track_list_save_flags(const TksTrackList *list)
+{
+    g_autoptr(GList) ids = g_list_sort(g_hash_table_get_keys(list->flags), (GCompareFunc)strcmp);
+    GString *text = g_string_new(NULL);
+
+    for (const GList *id = ids; id; id = id->next) {
+        g_string_append_printf(text, "%s%u", id == ids ? "" : " ", bits_of(list, id->data));
+        g_string_append_uri_escaped(text, id->data, "/:", FALSE);
+    }
+    return g_string_free(text, FALSE);
+}
+
+void tks_track_list_restore_flags(TksTrackList *list, const char *text)
+{
+    g_auto(GStrv) words = tks_option_split(text, " ");
+
+    for (char **word = words; *word; word++) {
+        int bits = g_ascii_digit_value(**word);
+        char *id = bits >= 0 ? g_uri_unescape_string(*word + 1, NULL) : NULL;
+
+        if (id)
+            g_hash_table_insert(list->flags, id, GINT_TO_POINTER(bits % (1 << TKS_N_FLAGS)));
+    }
+    tks_track_layout_clear(list->layout);
+}
+
+static const TksTrackLayout *layout_of(const TksTrackList *list)
+{
+    if (!list->layout->rows)
+        tks_track_layout_init(list->layout, list, list->search);
+    return list->layout;
+}
+
+const TksTrackRow *tks_track_list_rows(const TksTrackList *list, guint *n_rows)
+{
+    *n_rows = layout_of(list)->rows->len;
+    return (const TksTrackRow *)list->layout->rows->data;
+}
+
+int tks_track_list_height(const TksTrackList *list)
+{
+    return layout_of(list)->height;
+}
+
+guint tks_track_list_row_at(const TksTrackList *list, double y)
+{
+    guint low = 0;
+    guint high;
+    const TksTrackRow *rows = tks_track_list_rows(list, &high);
+
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+
+        if (rows[middle].y + rows[middle].height <= y)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

@@ -1,0 +1,43 @@
+/* The inside of a plot: a title above either a timeline or panels of charts. */
+#pragma once
+
+#include "plot/draw/draw.h"
+#include "plot/plot.h"
+
+#define TKS_PLOT_MARGIN 14
+
+typedef struct TksTimelineFigure TksTimelineFigure;
+typedef struct TksPanels TksPanels;
+
+/* A small figure is drawn as a larger one, shrunk by `zoom`. */
+typedef struct {
+    int width; /* each 0 until it is settled */
+    int height;
+    double zoom;
+    double top; /* what the title takes, before shrinking */
+} TksPage;
+
+struct TksPlot {
+    TksPage page;
+    gboolean show_ticks;
+    char *title; /* printable; empty for none */
+    char *subtitle;
+    TksTimelineFigure *timeline; /* one of these two */
+    TksPanels *panels;
+};
+
+/* Both settle the page. */
+TksTimelineFigure *tks_timeline_figure_new(const TksPlotRequest *request, TksRange range,
+                                           TksPage *page, const TksJob *job, GError **error);
+TksPanels *tks_panels_new(const TksPlotRequest *request, TksPage *page, const TksJob *job,
+                          GError **error);
+
+void tks_timeline_figure_free(TksTimelineFigure *figure);
+void tks_panels_free(TksPanels *panels);
+
+/* From the origin, which is below the title. */
+void tks_timeline_figure_draw(const TksTimelineFigure *figure, TksPainter *painter);
+void tks_panels_draw(const TksPanels *panels, TksPainter *painter);
+
+/* Moves the origin by about that much, keeping it on a device pixel. */
+void tks_figure_translate(TksPainter *painter, double x, double y);

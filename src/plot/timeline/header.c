@@ -1,0 +1,164 @@
+/* Group headings, and what stands on either side of a row. */
+#include "plot/draw/labels.h"
+#include "plot/timeline/parts.h"
+
+#define NAME_X 28
+#define TWO_LINES 40
+
+static TksArea full_width(const TksTimeline *timeline, const TksTrackRow *row)
+{
+    TksArea area = tks_timeline_row_area(timeline, row);
+
+    return (TksArea){0, area.y, timeline->width, area.height};
+}
+
+static void draw_focus(const TksTimeline *timeline, TksPainter *painter, const char *id,
+                       TksArea area)
+{
+    if (g_strcmp0(timeline->focus_id, id) != 0)
+        return;
+    tks_draw_fill(painter, (TksArea){0, area.y, timeline->header_width, area.height},
+                  painter->theme->accent, 0.16);
+    tks_draw_fill(painter, (TksArea){0, area.y, 3, area.height}, painter->theme->accent, 1);
+}
+
+static gboolean has_threads(const TksTrackGroup *group)
+{
+    for (guint i = 0; i < MIN(group->tracks->len, 16); i++)
+        if (((const TksTrack *)group->tracks->pdata[i])->drawing == TKS_DRAW_THREAD)
+            return TRUE;
+    return FALSE;
+}
+
+/* From the right, as far as there is room. */
+static void draw_state_key(TksPainter *painter, TksArea room)
+{
+    double x = tks_area_right(room);
+    double y = tks_area_middle(room);
+
+    for (TksThreadState state = TKS_N_STATES; state-- > 0;) {
+        double width = tks_text_measure(painter, tks_state_name(state), TKS_FONT_TINY);
+
+        if (state == TKS_STATE_OTHER || x - width - 12 < room.x)
+            continue;
+        x -= width;
+        tks_draw_text(painter, tks_state_name(state), x, y,
+                      (TksPen){.font = TKS_FONT_TINY, .colour = painter->theme->dim_text});
+        tks_draw_fill(painter, (TksArea){x - 12, y - 4, 8, 8},
+                      tks_state_colour(painter->theme, state), 1);
+        x -= 24;
+    }
+}
+
+void tks_paint_heading(const TksTimeline *timeline, TksPainter *painter, const TksTrackRow *row)
+{
+    const TksTheme *theme = painter->theme;
+    TksArea area = full_width(timeline, row);
+    double y = tks_area_middle(area);
+    guint n_rows;
+    const TksTrackRow *rows = tks_track_list_rows(timeline->tracks, &n_rows);
+    gboolean is_folded = row + 1 == rows + n_rows || !row[1].track;
+    g_autofree char *count = tks_format_count(row->group->tracks->len);
+    double x = 22;
+
+    tks_draw_fill(painter, area, theme->band, 1);
+    draw_focus(timeline, painter, row->group->id, area);
+    tks_draw_arrow(painter, 12, y, is_folded, !is_folded, theme->text);
+    x += tks_draw_text(painter, row->group->name, x, y,
+                       (TksPen){TKS_FONT_SMALL_BOLD, theme->text, 0, area.width / 2}) +
+         8;
+    if (is_folded)
+        tks_draw_text(painter, count, x, y,
+                      (TksPen){.font = TKS_FONT_SMALL, .colour = theme->dim_text});
+    else if (has_threads(row->group))
+        draw_state_key(painter,
+                       (TksArea){x, area.y, area.width - TKS_GUTTER_WIDTH - x, area.height});
+}
+
+/* Returns the width that the count before the view takes. */
+static double draw_outside(const TksRowView *view)
+{
+    TksPainter *painter = view->band.painter;
+    TksPen pen = {TKS_FONT_TINY, painter->theme->dim_text, 1, 0};
+    TksArea area = view->band.area;
+    double y = tks_area_middle(area);
+    double width = 0;
+    guint64 before, after;
+
+    tks_row_count_outside(view, &before, &after);
+    if (before > 0) {
+        g_autofree char *label = tks_label_compact((double)before);
+
+        width = tks_draw_text(painter, label, area.x - 6, y, pen) + 12;
+        tks_draw_arrow(painter, area.x - width, y, -1, 0, pen.colour);
+    }
+    if (after > 0) {
+        g_autofree char *label = tks_label_compact((double)after);
+        double right = tks_area_right(area) + TKS_GUTTER_WIDTH;
+
+        tks_draw_text(painter, label, right - 13, y, pen);
+        tks_draw_arrow(painter, right - 7, y, 1, 0, pen.colour);
+    }
+    return width;
+}
+
+static void draw_key(const TksTimeline *timeline, TksPainter *painter, const TksTrack *track,
+                     double y)
+{
+    const TksTheme *theme = painter->theme;
+    gboolean is_folded = tks_track_list_get_flag(timeline->tracks, track->id, TKS_FLAG_FOLDED);
+
+    if (tks_track_n_rows(track) > 1)
+        tks_draw_arrow(painter, 17, y, is_folded, !is_folded, theme->dim_text);
+    if (track->drawing == TKS_DRAW_SPANS || track->drawing == TKS_DRAW_CPU ||
+        track->drawing == TKS_DRAW_LANE)
+        return;
+    tks_draw_round_path(painter, (TksArea){12, round(y) - 5, 10, 10}, 2);
+    tks_draw_set_colour(painter, tks_theme_colour(theme, track->colour), 1);
+    cairo_fill(painter->cr);
+}
+
+/* `room` leaves out what stands on the header's right. */
+static void draw_name(const TksTimeline *timeline, TksPainter *painter, const TksTrack *track,
+                      const char *summary, TksArea room)
+{
+    const TksTheme *theme = painter->theme;
+    g_autofree char *detail = track->detail && summary
+                                  ? g_strconcat(track->detail, " · ", summary, NULL)
+                                  : g_strdup(summary ? summary : track->detail);
+    gboolean has_two_lines = detail && room.height >= TWO_LINES;
+    double y = tks_area_middle(room) - (has_two_lines ? 8 : 0);
+    double width = tks_draw_text(painter, track->name, room.x, y,
+                                 (TksPen){TKS_FONT_NORMAL, theme->text, 0, room.width});
+
+    draw_key(timeline, painter, track, y);
+    if (has_two_lines)
+        tks_draw_text(painter, detail, room.x, y + 16,
+                      (TksPen){TKS_FONT_SMALL, theme->dim_text, 0, room.width});
+    else if (detail && tks_text_measure(painter, detail, TKS_FONT_TINY) <= room.width - width - 6)
+        tks_draw_text(painter, detail, room.x + width + 6, y + 1,
+                      (TksPen){.font = TKS_FONT_TINY, .colour = theme->dim_text});
+}
+
+void tks_paint_header(const TksTimeline *timeline, TksPainter *painter, const TksTrackRow *row,
+                      const TksRowView *view, const TksRowLegend *legend, gboolean is_named)
+{
+    TksArea area = tks_timeline_row_area(timeline, row);
+    TksPen scale = {TKS_FONT_TINY, painter->theme->dim_text, 1, 0};
+    double taken = 0;
+
+    draw_focus(timeline, painter, row->track->id, area);
+    if (view)
+        taken = draw_outside(view);
+    if (legend->top && area.height >= TWO_LINES - 6) {
+        double widest = MAX(
+            tks_draw_text(painter, legend->top, area.x - 6, area.y + 8, scale),
+            tks_draw_text(painter, legend->bottom, area.x - 6, tks_area_bottom(area) - 8, scale));
+
+        if (area.height < 56)
+            taken = MAX(taken, widest);
+    }
+    if (is_named)
+        draw_name(timeline, painter, row->track, legend->summary,
+                  (TksArea){NAME_X, area.y, MAX(area.x - NAME_X - taken - 9, 1), area.height});
+}

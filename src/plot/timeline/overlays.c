@@ -1,0 +1,96 @@
+/* What the user has picked out, across the ruler and all tracks. */
+#include "base/error.h"
+#include "plot/timeline/parts.h"
+
+#define MAX_FLAG_WIDTH 160
+
+static gboolean is_on_view(const TksTimeline *timeline, TksRange range)
+{
+    return tks_viewport_fraction(timeline->view, range.to) >= 0 &&
+           tks_viewport_fraction(timeline->view, range.from) <= 1;
+}
+
+/* Returns the middle of the part that is on view. */
+static double draw_range(const TksTimeline *timeline, TksPainter *painter, TksRange range,
+                         TksColour colour)
+{
+    TksArea ruler = tks_timeline_ruler_area(timeline);
+    double edges[] = {tks_time_x(timeline->view, ruler, range.from),
+                      tks_time_x(timeline->view, ruler, range.to)};
+    double x0 = MAX(edges[0], ruler.x);
+    double x1 = MIN(edges[1], tks_area_right(ruler));
+    double top = tks_area_bottom(ruler);
+
+    tks_draw_fill(painter, (TksArea){x0, top, x1 - x0, timeline->height - top}, colour, 0.1);
+    for (guint i = 0; i < G_N_ELEMENTS(edges); i++)
+        if (edges[i] >= ruler.x && edges[i] <= tks_area_right(ruler))
+            tks_draw_line(painter, edges[i], ruler.y + 4, edges[i], timeline->height, colour);
+    return (x0 + x1) / 2;
+}
+
+static void draw_selection(const TksTimeline *timeline, TksPainter *painter)
+{
+    TksArea ruler = tks_timeline_ruler_area(timeline);
+    TksClock clock = tks_painter_clock(painter, tks_track_list_recording(timeline->tracks));
+    g_autofree char *length =
+        tks_format_length(&clock, (long double)(timeline->selection.to - timeline->selection.from));
+    g_autofree char *label = g_strdup_printf(_("%s selected"), length);
+    double x = draw_range(timeline, painter, timeline->selection, painter->theme->accent);
+
+    tks_draw_pill(painter, label, x, (TksArea){ruler.x, ruler.y + 4, ruler.width, 20},
+                  painter->theme->accent);
+}
+
+static void draw_highlight(const TksTimeline *timeline, TksPainter *painter)
+{
+    TksArea tracks = tks_timeline_tracks_area(timeline);
+    double x = draw_range(timeline, painter, timeline->highlight, painter->theme->warning);
+    g_autofree char *label =
+        timeline->highlight_label ? tks_text_printable(timeline->highlight_label) : NULL;
+
+    if (label)
+        tks_draw_pill(painter, label, x, (TksArea){tracks.x, tracks.y + 2, tracks.width, 18},
+                      painter->theme->warning);
+}
+
+TksArea tks_marker_flag(const TksTimeline *timeline, TksPainter *painter, guint marker)
+{
+    TksArea ruler = tks_timeline_ruler_area(timeline);
+    TksTime time = timeline->markers[marker].time;
+    g_autofree char *name = NULL;
+    double x = tks_time_x(timeline->view, ruler, time);
+    double width;
+
+    if (!is_on_view(timeline, (TksRange){time, time}))
+        return (TksArea){0};
+    name = tks_text_printable(timeline->markers[marker].name);
+    width = MIN(tks_text_measure(painter, name, TKS_FONT_SMALL) + 10, MAX_FLAG_WIDTH);
+    return (TksArea){x + width > timeline->width ? x - width + 1 : x, ruler.y + 6, width, 17};
+}
+
+static void draw_marker(const TksTimeline *timeline, TksPainter *painter, guint marker)
+{
+    TksColour colour = painter->theme->mark;
+    TksArea flag = tks_marker_flag(timeline, painter, marker);
+    double x = tks_time_x(timeline->view, tks_timeline_ruler_area(timeline),
+                          timeline->markers[marker].time);
+    g_autofree char *name = NULL;
+
+    if (flag.width == 0)
+        return;
+    name = tks_text_printable(timeline->markers[marker].name);
+    tks_draw_dashes(painter, x, flag.y, x, timeline->height, colour);
+    tks_draw_fill(painter, flag, colour, 1);
+    tks_draw_text(painter, name, flag.x + 5, tks_area_middle(flag),
+                  (TksPen){TKS_FONT_SMALL, tks_colour_ink(colour), 0, flag.width - 9});
+}
+
+void tks_paint_overlays(const TksTimeline *timeline, TksPainter *painter)
+{
+    for (guint i = 0; i < timeline->n_markers; i++)
+        draw_marker(timeline, painter, i);
+    if (timeline->has_highlight && is_on_view(timeline, timeline->highlight))
+        draw_highlight(timeline, painter);
+    if (timeline->has_selection && is_on_view(timeline, timeline->selection))
+        draw_selection(timeline, painter);
+}

@@ -1,0 +1,104 @@
+#include "plot/timeline/row.h"
+
+const TksRowPainter *tks_row_painter(TksDrawing drawing)
+{
+    static const TksRowPainter *const painters[] = {
+        [TKS_DRAW_PAIR] = &tks_pair_row,        [TKS_DRAW_EVENT] = &tks_event_row,
+        [TKS_DRAW_LANE] = &tks_lane_row,        [TKS_DRAW_SPANS] = &tks_spans_row,
+        [TKS_DRAW_COUNTER] = &tks_counter_row,  [TKS_DRAW_FIELD] = &tks_field_row,
+        [TKS_DRAW_WAVEFORM] = &tks_counter_row, [TKS_DRAW_CPU] = &tks_spans_row,
+        [TKS_DRAW_THREAD] = &tks_spans_row,
+    };
+
+    return painters[drawing];
+}
+
+static TksArea across(const TksTimeline *timeline, double y, double height)
+{
+    double width = timeline->width - timeline->header_width - TKS_GUTTER_WIDTH;
+
+    return (TksArea){timeline->header_width, y, MAX(width, 16), MAX(height, 0)};
+}
+
+TksArea tks_timeline_overview_area(const TksTimeline *timeline)
+{
+    return across(timeline, 0, timeline->has_overview ? TKS_OVERVIEW_HEIGHT : 0);
+}
+
+TksArea tks_timeline_ruler_area(const TksTimeline *timeline)
+{
+    return across(timeline, tks_timeline_overview_area(timeline).height, TKS_RULER_HEIGHT);
+}
+
+double tks_timeline_tracks_top(const TksTimeline *timeline)
+{
+    return tks_area_bottom(tks_timeline_ruler_area(timeline));
+}
+
+TksArea tks_timeline_tracks_area(const TksTimeline *timeline)
+{
+    double top = tks_timeline_tracks_top(timeline);
+
+    return across(timeline, top, timeline->height - top);
+}
+
+static double stretch_of(const TksTimeline *timeline)
+{
+    return timeline->stretch > 0 ? timeline->stretch : 1;
+}
+
+TksArea tks_timeline_row_area(const TksTimeline *timeline, const TksTrackRow *row)
+{
+    double top = round((row->y - timeline->scroll) * stretch_of(timeline));
+    double bottom = round((row->y + row->height - timeline->scroll) * stretch_of(timeline));
+
+    return across(timeline, tks_timeline_tracks_top(timeline) + top, bottom - top);
+}
+
+double tks_timeline_list_y(const TksTimeline *timeline, double y)
+{
+    return (y - tks_timeline_tracks_top(timeline)) / stretch_of(timeline) + timeline->scroll;
+}
+
+double tks_timeline_fraction(const TksTimeline *timeline, double x)
+{
+    TksArea area = tks_timeline_tracks_area(timeline);
+
+    return (x - area.x) / area.width;
+}
+
+gboolean tks_row_view_init(TksRowView *view, const TksTimeline *timeline, TksPainter *painter,
+                           const TksTrackRow *row)
+{
+    const TksFrame *frame = timeline->frame;
+    const TksStrip *strip = frame ? tks_frame_find(frame, row) : NULL;
+
+    if (strip)
+        *view = (TksRowView){tks_band_of(painter, frame->recording,
+                                         tks_timeline_row_area(timeline, row), timeline->view,
+                                         &frame->grid),
+                             strip, frame->has_times};
+    return strip != NULL;
+}
+
+TksGapOwner tks_row_gap_owner(const TksTrack *track)
+{
+    return (TksGapOwner){track->lane, track->cpu};
+}
+
+void tks_row_count_outside(const TksRowView *row, guint64 *before, guint64 *after)
+{
+    *before = *after = 0;
+    for (guint i = 0; i < row->strip->n_layers; i++) {
+        const TksSeries *series = row->strip->layers[i].series;
+
+        if (!row->strip->layers[i].is_counted)
+            continue;
+        *before += series->before.count;
+        *after += series->after;
+        for (guint bin = 0; bin < row->band.first_bin; bin++)
+            *before += series->cells[bin].count;
+        for (guint bin = row->band.end_bin; bin < row->band.grid->n_bins; bin++)
+            *after += series->cells[bin].count;
+    }
+}
