@@ -104,15 +104,6 @@ gboolean tks_scratch_append(TksScratch *scratch, gconstpointer data, gsize size,
     return TRUE;
 }
 
-gboolean tks_scratch_overwrite(TksScratch *scratch, guint64 offset, gconstpointer data, gsize size,
-                               GError **error)
-{
-    if (!scratch->memory)
-        return write_at(scratch->fd, offset, data, size, error);
-    memcpy(scratch->memory->data + offset, data, size);
-    return TRUE;
-}
-
 gboolean tks_scratch_read(const TksScratch *scratch, guint64 offset, gpointer data, gsize size,
                           GError **error)
 {

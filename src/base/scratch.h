@@ -18,9 +18,7 @@ void tks_scratch_free(TksScratch *scratch);
 guint64 tks_scratch_size(const TksScratch *scratch);
 gboolean tks_scratch_append(TksScratch *scratch, gconstpointer data, gsize size, GError **error);
 
-/* Both stay within what was appended. Several threads may read at once. */
-gboolean tks_scratch_overwrite(TksScratch *scratch, guint64 offset, gconstpointer data, gsize size,
-                               GError **error);
+/* Within what was appended. Several threads may read at once. */
 gboolean tks_scratch_read(const TksScratch *scratch, guint64 offset, gpointer data, gsize size,
                           GError **error);
 

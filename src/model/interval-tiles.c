@@ -87,7 +87,7 @@ static gsize fill(Columns *columns, const TksInterval *entries, gsize n)
 
 static TksBatch batch_of(const Columns *columns, const TksRoute *route)
 {
-    return (TksBatch){columns->count, columns->times, columns->extents, route_of, route};
+    return (TksBatch){columns->count, columns->times, columns->extents, route_of, route, 1};
 }
 
 static void pass_on(TksIntervalTiles *tiles)
@@ -135,7 +135,7 @@ void tks_interval_tiles_scanned(TksSummary *summary, const TksInterval *entries,
         columns.count = 0;
         used += fill(&columns, entries + used, n - used);
         batch = batch_of(&columns, &route);
-        tks_summary_add(summary, &batch, &route, 1, TKS_RANGE_ALL);
+        tks_summary_add(summary, &batch, &route, TKS_RANGE_ALL);
     }
 }
 

@@ -8,16 +8,15 @@
 /* The ledger is cut into blocks, each with its tally, and into runs, each with its lengths sorted.
  * A range is then whole blocks or runs, and a little at either end that is read. */
 enum {
-    BLOCK_ENTRIES = 2048,
-    RUN_ENTRIES = 1 << 18,
+    BLOCK_ENTRIES = TKS_LEDGER_BLOCK,
+    RUN_ENTRIES = 1 << 19,
 };
 
 struct TksIntervals {
     TksPairPlan *plan;
     TksInterner *groups;
     TksLedger *ledger;
-    GArray *block_starts; /* TksTime */
-    GArray *blocks;       /* TksTally */
+    GArray *blocks; /* TksTally */
     TksTally total;
     TksScratch *sorted;
     GPtrArray *runs;
@@ -42,11 +41,13 @@ static gboolean visit(const TksIntervals *intervals, Stretch stretch, TksInterva
     TksInterval entries[BLOCK_ENTRIES];
 
     for (gsize n; stretch.from < stretch.to; stretch.from += n) {
-        n = MIN(stretch.to - stretch.from, BLOCK_ENTRIES);
+        gsize skipped = stretch.from % BLOCK_ENTRIES;
+
+        n = MIN(stretch.to - stretch.from, BLOCK_ENTRIES - skipped);
         if (!tks_job_check(job, error) ||
-            !tks_ledger_read(intervals->ledger, stretch.from, n, entries, error))
+            !tks_ledger_read(intervals->ledger, stretch.from / BLOCK_ENTRIES, entries, error))
             return FALSE;
-        if (!func(entries, n, data))
+        if (!func(entries + skipped, n, data))
             break;
     }
     return TRUE;
@@ -74,30 +75,23 @@ typedef struct {
     gsize count;
 } Collecting;
 
-static gboolean collect_lengths(const TksInterval *entries, gsize n, gpointer data)
+static gboolean index_block(const TksInterval *entries, gsize n, gpointer data)
 {
     Collecting *collecting = data;
+    TksIntervals *intervals = collecting->intervals;
     gsize count = collecting->count;
+    TksTally tally = {0};
 
+    add_to_tally(entries, n, &(Tallying){&tally, deadline_of(intervals)});
+    g_array_append_val(intervals->blocks, tally);
+    tks_tally_merge(&intervals->total, &tally);
+    tks_interval_tiles_add(intervals->tiles, entries, n);
     for (gsize i = 0; i < n; i++) {
         collecting->lengths[count] = entries[i].length;
         count += entries[i].outcome == TKS_OUTCOME_MATCHED;
     }
     collecting->count = count;
     return TRUE;
-}
-
-static gboolean index_block(const TksInterval *entries, gsize n, gpointer data)
-{
-    TksIntervals *intervals = ((Collecting *)data)->intervals;
-    TksTally tally = {0};
-
-    add_to_tally(entries, n, &(Tallying){&tally, deadline_of(intervals)});
-    g_array_append_val(intervals->block_starts, entries[0].start);
-    g_array_append_val(intervals->blocks, tally);
-    tks_tally_merge(&intervals->total, &tally);
-    tks_interval_tiles_add(intervals->tiles, entries, n);
-    return collect_lengths(entries, n, data);
 }
 
 static gboolean build_index(TksIntervals *intervals, const TksJob *job, GError **error)
@@ -131,7 +125,6 @@ static void clear_intervals(gpointer data)
     g_ptr_array_unref(intervals->runs);
     tks_scratch_free(intervals->sorted);
     g_array_unref(intervals->blocks);
-    g_array_unref(intervals->block_starts);
     g_clear_pointer(&intervals->ledger, tks_ledger_free);
     tks_interner_free(intervals->groups);
     g_clear_pointer(&intervals->plan, tks_pair_plan_free);
@@ -143,7 +136,6 @@ TksIntervals *tks_intervals_new(TksRecording *recording, const TksPairRule *rule
     g_autoptr(TksIntervals) intervals = g_atomic_rc_box_new0(TksIntervals);
 
     intervals->groups = tks_interner_new();
-    intervals->block_starts = g_array_new(FALSE, FALSE, sizeof(TksTime));
     intervals->blocks = g_array_new(FALSE, FALSE, sizeof(TksTally));
     intervals->sorted = tks_scratch_new();
     intervals->runs = g_ptr_array_new_with_free_func((GDestroyNotify)tks_run_unref);
@@ -180,33 +172,12 @@ const TksTally *tks_intervals_total(const TksIntervals *intervals)
     return &intervals->total;
 }
 
-/* The number of entries that start before `time`. */
-static gboolean count_before(const TksIntervals *intervals, TksWide time, guint64 *count,
-                             GError **error)
-{
-    gsize blocks = tks_times_lower_bound((const TksTime *)(gpointer)intervals->block_starts->data,
-                                         intervals->block_starts->len, time);
-    guint64 high = MIN(blocks * BLOCK_ENTRIES, tks_ledger_count(intervals->ledger));
-
-    for (*count = (MAX(blocks, 1) - 1) * BLOCK_ENTRIES; *count < high;) {
-        guint64 middle = *count + (high - *count) / 2;
-        TksInterval entry;
-
-        if (!tks_ledger_read(intervals->ledger, middle, 1, &entry, error))
-            return FALSE;
-        if (entry.start < time)
-            *count = middle + 1;
-        else
-            high = middle;
-    }
-    return TRUE;
-}
-
 static gboolean locate(const TksIntervals *intervals, TksRange range, Stretch *stretch,
                        GError **error)
 {
-    return count_before(intervals, range.from, &stretch->from, error) &&
-           count_before(intervals, MAX(range.from, range.to), &stretch->to, error);
+    return tks_ledger_count_before(intervals->ledger, range.from, &stretch->from, error) &&
+           tks_ledger_count_before(intervals->ledger, MAX(range.from, range.to), &stretch->to,
+                                   error);
 }
 
 /* The part of `stretch` that is whole pieces of `size` entries; the ledger's last may be short. */
@@ -250,11 +221,11 @@ static gboolean add_partial_run(TksIntervals *intervals, Stretch stretch,
 {
     gsize room = stretch.to - stretch.from;
     g_autofree TksLength *lengths = g_new(TksLength, 2 * room + 1);
-    Collecting collecting = {intervals, lengths, 0};
     g_autoptr(TksRun) run = NULL;
+    gsize n = 0;
 
-    if (!visit(intervals, stretch, collect_lengths, &collecting, NULL, error) ||
-        !(run = tks_run_new(lengths, lengths + room, collecting.count, NULL, error)))
+    if (!tks_ledger_read_lengths(intervals->ledger, stretch.from, stretch.to, lengths, &n, error) ||
+        !(run = tks_run_new(lengths, lengths + room, n, NULL, error)))
         return FALSE;
     tks_distribution_add(distribution, run);
     return TRUE;

@@ -25,18 +25,16 @@ typedef struct {
     const gint64 *extents;
     const guint16 *route_of;
     const TksRoute *routes;
+    guint n_routes;
 } TksBatch;
 
+/* For a target that does more than count. */
 static inline void tks_cell_add(TksCell *cell, const TksTarget *target, TksTime time, gint64 extent)
 {
     TksCell one = {1, 0, extent, extent, time, extent, target->label, target->label};
     double real = (double)extent;
 
     switch (target->kind) {
-    case TKS_KIND_CHECKPOINT:
-        cell->count++;
-        cell->last_label = target->label;
-        return;
     case TKS_KIND_SPAN:
         one.sum = (guint64)extent;
         break;

@@ -263,7 +263,7 @@ GBytes *tks_catalog_encode(TksCatalog *catalog)
 
 TksCatalog *tks_catalog_decode(GBytes *bytes)
 {
-    g_auto(TksDecoder) decoder = tks_decoder_for(bytes);
+    TksDecoder decoder = tks_decoder_for(bytes);
     g_autoptr(TksCatalog) catalog = tks_catalog_new();
 
     walk_catalog(&(Walk){.decoder = &decoder, .catalog = catalog}, catalog);

@@ -178,7 +178,7 @@ static void decode_group(TksChunkFields *fields, const guint16 *records, guint n
 gboolean tks_chunk_fields_decode(TksChunkFields *fields, GBytes *bytes, const TksChunk *chunk,
                                  const guint8 *wanted)
 {
-    g_auto(TksDecoder) decoder = tks_decoder_for(bytes);
+    TksDecoder decoder = tks_decoder_for(bytes);
     g_auto(Grouping) grouping = {0};
     g_autofree guint64 *column = NULL;
 

@@ -89,7 +89,7 @@ GBytes *tks_chunk_encode_signatures(const TksChunk *chunk, TksEncoder *encoder, 
 GArray *tks_chunk_decode_signatures(GBytes *bytes, const TksChunkBounds *bounds,
                                     const TksCatalog *catalog)
 {
-    g_auto(TksDecoder) decoder = tks_decoder_for(bytes);
+    TksDecoder decoder = tks_decoder_for(bytes);
     gsize n = tks_decode_below(&decoder, bounds->count + 1);
     g_autofree guint64 *columns = g_new(guint64, N_SIGNATURE_COLUMNS * n + 1);
     g_autoptr(GArray) signatures = g_array_sized_new(FALSE, FALSE, sizeof(TksSignature), (guint)n);
@@ -167,7 +167,7 @@ static gboolean spans_are_sound(const TksChunk *chunk)
 
 TksChunk *tks_chunk_decode_core(GBytes *bytes, const TksChunkBounds *bounds, GArray *signatures)
 {
-    g_auto(TksDecoder) decoder = tks_decoder_for(bytes);
+    TksDecoder decoder = tks_decoder_for(bytes);
     g_autoptr(TksChunk) chunk = tks_chunk_new(bounds->count);
     guint64 step = tks_decode_number(&decoder);
     guint64 *column = (guint64 *)chunk->extents;

@@ -100,6 +100,13 @@ TKS_VECTORISED static void add_plane(guint64 *restrict values, gsize n, guint sh
         values[i] += (guint64)plane[i] << shift;
 }
 
+TKS_VECTORISED static void start_with_plane(guint64 *restrict values, gsize n, guint64 least,
+                                            guint shift, const guint8 *restrict plane)
+{
+    for (gsize i = 0; i < n; i++)
+        values[i] = least + ((guint64)plane[i] << shift);
+}
+
 TKS_VECTORISED static void fill(guint64 *values, gsize n, guint64 value)
 {
     for (gsize i = 0; i < n; i++)
@@ -133,11 +140,32 @@ TksDecoder tks_decoder_for(GBytes *bytes)
     return (TksDecoder){.at = data, .end = data ? data + size : NULL};
 }
 
-void tks_decoder_clear(TksDecoder *decoder)
+/* Making a context asks the processor what it can do, which is slow in a virtual machine. */
+typedef struct {
+    ZSTD_DCtx *context;
+    GString *plane;
+} Workspace;
+
+static void free_workspace(gpointer data)
 {
-    ZSTD_freeDCtx(decoder->context);
-    if (decoder->plane)
-        g_string_free(decoder->plane, TRUE);
+    Workspace *workspace = data;
+
+    ZSTD_freeDCtx(workspace->context);
+    g_string_free(workspace->plane, TRUE);
+    g_free(workspace);
+}
+
+static Workspace *thread_workspace(void)
+{
+    static GPrivate slot = G_PRIVATE_INIT(free_workspace);
+    Workspace *workspace = g_private_get(&slot);
+
+    if (!workspace) {
+        workspace = g_new(Workspace, 1);
+        *workspace = (Workspace){ZSTD_createDCtx(), g_string_new(NULL)};
+        g_private_set(&slot, workspace);
+    }
+    return workspace;
 }
 
 guint64 tks_decode_number(TksDecoder *decoder)
@@ -192,10 +220,8 @@ static const guint8 *take_block(TksDecoder *decoder, guint8 *room, gsize size)
 
     if (!stored || !packed_size)
         return stored;
-    if (!decoder->context)
-        decoder->context = ZSTD_createDCtx();
-    return tks_decoder_require(decoder, ZSTD_decompressDCtx(decoder->context, room, size, stored,
-                                                            packed_size) == size)
+    return tks_decoder_require(decoder, ZSTD_decompressDCtx(thread_workspace()->context, room, size,
+                                                            stored, packed_size) == size)
                ? room
                : NULL;
 }
@@ -214,18 +240,18 @@ void tks_decode_column(TksDecoder *decoder, guint64 *values, gsize n)
 {
     guint64 least = tks_decode_number(decoder);
     guint64 planes = tks_decode_below(decoder, 1 << 8);
+    guint8 *room = planes ? (guint8 *)g_string_set_size(thread_workspace()->plane, n)->str : NULL;
+    gboolean is_started = FALSE;
 
-    fill(values, n, least);
-    if (!decoder->plane)
-        decoder->plane = g_string_new(NULL);
-    g_string_set_size(decoder->plane, n);
     for (guint plane = 0; plane < 8; plane++) {
-        const guint8 *bytes =
-            planes >> plane & 1 ? take_block(decoder, (guint8 *)decoder->plane->str, n) : NULL;
+        const guint8 *bytes = planes >> plane & 1 ? take_block(decoder, room, n) : NULL;
 
-        if (bytes)
+        if (bytes && is_started)
             add_plane(values, n, 8 * plane, bytes);
+        else if (bytes)
+            start_with_plane(values, n, least, 8 * plane, bytes);
+        is_started |= bytes != NULL;
     }
-    if (decoder->failed)
-        fill(values, n, 0);
+    if (!is_started || decoder->failed)
+        fill(values, n, decoder->failed ? 0 : least);
 }

@@ -57,14 +57,10 @@ typedef struct {
     const guint8 *at;
     const guint8 *end;
     gboolean failed;
-    /* Private. */
-    gpointer context;
-    GString *plane;
 } TksDecoder;
 
 /* `bytes` must outlive the decoder. */
 TksDecoder tks_decoder_for(GBytes *bytes);
-void tks_decoder_clear(TksDecoder *decoder);
 
 /* Records a fault unless `condition` holds. Returns whether all is well so far. */
 static inline gboolean tks_decoder_require(TksDecoder *decoder, gboolean condition)
@@ -86,4 +82,3 @@ void tks_decode_block(TksDecoder *decoder, gpointer data, gsize size);
 void tks_decode_column(TksDecoder *decoder, guint64 *values, gsize n);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TksEncoder, tks_encoder_clear)
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TksDecoder, tks_decoder_clear)

@@ -247,7 +247,7 @@ static void add_chunk(const LogSource *source, const TksChunk *chunk, TksRange r
         for (guint t = 0; t < routes[i].n_targets; t++)
             routes[i].targets[t].track = tks_catalog_find_track(catalog, tracks[t]);
     }
-    tks_summary_add(summary, &batch, routes, chunk->signatures->len, range);
+    tks_summary_add(summary, &batch, routes, range);
 }
 
 static gboolean scan(gpointer data, TksRange range, TksSummary *summary, GError **error)

@@ -11,5 +11,6 @@ TksRoute tks_route_signature(const TksCatalog *catalog, TksLog log, const TksSig
 
 static inline TksBatch tks_chunk_batch(const TksChunk *chunk, const TksRoute *routes)
 {
-    return (TksBatch){chunk->count, chunk->times, chunk->extents, chunk->signature_of, routes};
+    return (TksBatch){chunk->count,        chunk->times, chunk->extents,
+                      chunk->signature_of, routes,       chunk->signatures->len};
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/radix-sort.h"
+#include "store/fold.h"
 #include "store/tile.h"
 
 /* A tile this many levels down is as wide as one cell. */
@@ -18,6 +19,8 @@ struct TksSummary {
     guint64 *tracks;     /* ascending */
     guint n_tracks;
     TksTileEntry *entries;
+    TksRange
+        unscanned; /* of neighbouring tiles that are not stored, so that a batch is read once */
     gboolean is_before; /* the records being added lie before the grid */
     guint64 first_bin;  /* as a position, shifted; wraps for a grid that starts before time */
 };
@@ -58,31 +61,44 @@ static inline TksCell *cell_at(const TksSummary *summary, guint32 index, guint64
     return &series->cells[(position >> summary->grid->shift) - summary->first_bin];
 }
 
-void tks_summary_add(TksSummary *summary, const TksBatch *batch, TksRoute *routes, guint n_routes,
-                     TksRange range)
+typedef struct {
+    const TksSummary *summary;
+    guint64 position;
+} Place;
+
+static inline TksCell *cell_of(gpointer place, guint32 index)
+{
+    return cell_at(((Place *)place)->summary, index, ((Place *)place)->position);
+}
+
+/* Turns tracks into the numbers of their series, and drops those that are not asked for. */
+static void redirect(const TksSummary *summary, TksRoute *route)
+{
+    guint kept = 0;
+
+    for (guint t = 0; t < route->n_targets; t++) {
+        TksTarget target = route->targets[t];
+
+        target.track = tks_int_map_get(&summary->series_of, target.track);
+        if (target.track != TKS_NONE)
+            route->targets[kept++] = target;
+    }
+    route->n_targets = kept;
+}
+
+void tks_summary_add(TksSummary *summary, const TksBatch *batch, TksRoute *routes, TksRange range)
 {
     gsize from = tks_times_lower_bound(batch->times, batch->count, range.from);
     gsize to = tks_times_lower_bound(batch->times, batch->count, range.to);
+    g_auto(TksFold) fold = {0};
 
-    for (guint i = 0; i < n_routes; i++) {
-        guint kept = 0;
-
-        for (guint t = 0; t < routes[i].n_targets; t++) {
-            TksTarget target = routes[i].targets[t];
-
-            target.track = tks_int_map_get(&summary->series_of, target.track);
-            if (target.track != TKS_NONE)
-                routes[i].targets[kept++] = target;
-        }
-        routes[i].n_targets = kept;
-    }
-    for (gsize i = from; i < to; i++) {
-        const TksRoute *route = &routes[batch->route_of[i]];
-        guint64 position = tks_tile_position(batch->times[i]);
-
-        for (guint t = 0; t < route->n_targets; t++)
-            tks_cell_add(cell_at(summary, route->targets[t].track, position), &route->targets[t],
-                         batch->times[i], batch->extents[i]);
+    for (guint i = 0; i < batch->n_routes; i++)
+        redirect(summary, &routes[i]);
+    fold = tks_fold_for(batch);
+    for (gsize end; from < to; from = end) {
+        end = summary->is_before ? to : tks_fold_cell_end(&fold, from, to, summary->grid->shift);
+        tks_fold_cell(&fold, from, end, cell_of,
+                      &(Place){summary, tks_tile_position(batch->times[from])});
     }
 }
 
@@ -122,6 +138,15 @@ static gboolean add_row(TksSummary *summary, const TksTileRow *row, guint level,
     return n >= 0 || fail_damaged(error);
 }
 
+static gboolean scan_unscanned(TksSummary *summary, GError **error)
+{
+    TksRange range = summary->unscanned;
+
+    summary->unscanned = (TksRange){0};
+    return range.from == range.to ||
+           summary->source->scan(summary->source->data, range, summary, error);
+}
+
 static gboolean add_range(TksSummary *summary, guint level, TksRange range, GError **error);
 
 /* `range` lies within the tile, and starts on the edge of a cell. */
@@ -137,8 +162,14 @@ static gboolean add_tile(TksSummary *summary, guint level, guint64 index, TksRan
 
     if (!source->get_directory(source->data, tks_tile_id(level, index), &directory, error))
         return FALSE;
-    if (!directory)
-        return source->scan(source->data, range, summary, error);
+    if (!directory) {
+        if (summary->unscanned.from == summary->unscanned.to)
+            summary->unscanned.from = range.from;
+        summary->unscanned.to = range.to;
+        return TRUE;
+    }
+    if (!scan_unscanned(summary, error))
+        return FALSE;
     rows = tks_tile_decode_directory(directory);
     if (!rows)
         return fail_damaged(error);
@@ -168,7 +199,7 @@ static gboolean add_range(TksSummary *summary, guint level, TksRange range, GErr
         if (!tks_job_check(summary->job, error) || !add_tile(summary, level, index, part, error))
             return FALSE;
     }
-    return TRUE;
+    return scan_unscanned(summary, error);
 }
 
 gboolean tks_summarise(const TksTileSource *source, const TksGrid *grid, const guint32 *tracks,

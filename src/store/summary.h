@@ -53,5 +53,4 @@ gboolean tks_summarise(const TksTileSource *source, const TksGrid *grid, const g
                        TksSeries *const *series, guint n_tracks, const TksJob *job, GError **error);
 
 /* For a source's scan. `routes` are the batch's own; they are rewritten in place. */
-void tks_summary_add(TksSummary *summary, const TksBatch *batch, TksRoute *routes, guint n_routes,
-                     TksRange range);
+void tks_summary_add(TksSummary *summary, const TksBatch *batch, TksRoute *routes, TksRange range);

@@ -1,6 +1,7 @@
 #include "store/tile-builder.h"
 
 #include "base/radix-sort.h"
+#include "store/fold.h"
 #include "store/tile.h"
 
 /* A tile with more entries is written in parts, which bounds memory when many tracks are active. */
@@ -54,8 +55,9 @@ void tks_tile_builder_free(TksTileBuilder *builder)
 }
 
 /* The track's cell in the level's newest stretch of time. */
-static inline TksCell *cell_of(Level *level, guint32 track)
+static inline TksCell *cell_of(gpointer data, guint32 track)
 {
+    Level *level = data;
     guint32 at = level->entry_of[track];
 
     if (at >= level->cell_start && at < level->n_entries && level->entries[at].track == track)
@@ -168,20 +170,15 @@ static gboolean close_tiles_before(TksTileBuilder *builder, TksTime time, GError
 }
 
 /* The records [from, to) all lie in one tile of the level. */
-static gboolean add_records(TksTileBuilder *builder, guint number, const TksBatch *batch,
-                            guint from, guint to, GError **error)
+static gboolean add_records(TksTileBuilder *builder, guint number, TksFold *fold, gsize from,
+                            gsize to, GError **error)
 {
-    Level *level = &builder->levels[number];
-
-    for (guint i = from; i < to; i++) {
-        guint64 cell = tks_tile_position(batch->times[i]) >> 2 * number;
-        const TksRoute *route = &batch->routes[batch->route_of[i]];
-
-        if ((i == from || cell != level->cell) && !enter_cell(builder, number, cell, error))
+    for (gsize end; from < to; from = end) {
+        end = tks_fold_cell_end(fold, from, to, 2 * number);
+        if (!enter_cell(builder, number, tks_tile_position(fold->batch->times[from]) >> 2 * number,
+                        error))
             return FALSE;
-        for (guint t = 0; t < route->n_targets; t++)
-            tks_cell_add(cell_of(level, route->targets[t].track), &route->targets[t],
-                         batch->times[i], batch->extents[i]);
+        tks_fold_cell(fold, from, end, cell_of, &builder->levels[number]);
     }
     return TRUE;
 }
@@ -200,6 +197,7 @@ gboolean tks_tile_builder_add(TksTileBuilder *builder, const TksBatch *batch,
                               const TksTime *next_last, guint n_tracks, GError **error)
 {
     TksTime last = batch->times[batch->count - 1];
+    g_auto(TksFold) fold = tks_fold_for(batch);
 
     if (!builder->has_previous && !next_last)
         return TRUE; /* a single batch needs no tiles */
@@ -222,7 +220,7 @@ gboolean tks_tile_builder_add(TksTileBuilder *builder, const TksBatch *batch,
                                           number - 1));
         to = from + (guint)tks_times_lower_bound(batch->times + from, batch->count - from, end);
         if (!close_tiles_before(builder, time, error) ||
-            !add_records(builder, number, batch, from, to, error))
+            !add_records(builder, number, &fold, from, to, error))
             return FALSE;
     }
     builder->has_previous = TRUE;

@@ -49,7 +49,7 @@ GBytes *tks_tile_encode_row(const TksTileEntry *const *entries, guint n, TksEnco
 
 int tks_tile_decode_row(GBytes *bytes, TksTileEntry *entries)
 {
-    g_auto(TksDecoder) decoder = tks_decoder_for(bytes);
+    TksDecoder decoder = tks_decoder_for(bytes);
     guint n = (guint)tks_decode_below(&decoder, TKS_TILE_ROW_ENTRIES + 1);
     guint n_measured = (guint)tks_decode_below(&decoder, n + 1);
     Columns columns;
@@ -92,7 +92,7 @@ GBytes *tks_tile_encode_directory(GArray *rows, TksEncoder *encoder)
 
 GArray *tks_tile_decode_directory(GBytes *bytes)
 {
-    g_auto(TksDecoder) decoder = tks_decoder_for(bytes);
+    TksDecoder decoder = tks_decoder_for(bytes);
     guint n = tks_decode_count(&decoder);
     g_autoptr(GArray) rows = g_array_sized_new(FALSE, FALSE, sizeof(TksTileRow), n);
 

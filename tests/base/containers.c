@@ -67,15 +67,12 @@ static void test_scratch_outgrows_memory(void)
 {
     g_autoptr(TksScratch) scratch = tks_scratch_new();
     guint64 block[1024] = {0};
-    guint64 word = 77;
 
     for (block[5] = 0; block[5] < 600; block[5]++)
         g_assert_true(tks_scratch_append(scratch, block, sizeof block, NULL));
-    g_assert_true(tks_scratch_overwrite(scratch, 3 * sizeof block, &word, sizeof word, NULL));
     for (guint64 i = 0; i < 600; i++) {
         g_assert_true(tks_scratch_read(scratch, i * sizeof block, block, sizeof block, NULL));
         g_assert_cmpuint(block[5], ==, i);
-        g_assert_cmpuint(block[0], ==, i == 3 ? 77 : 0);
     }
 }
 

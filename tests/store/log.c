@@ -63,8 +63,8 @@ static void test_records_come_back(void)
     g_autoptr(GRand) rand = tks_test_rand();
 
     for (guint round = 0; round < 2 * TKS_TEST_N_PACES; round++) {
-        g_autoptr(GArray) records =
-            tks_test_generate(rand, 3 * TKS_CHUNK_RECORDS + round, round / 2, 5, 300);
+        g_autoptr(GArray) records = tks_test_generate(
+            rand, (round < 2 ? 25 : 3) * TKS_CHUNK_RECORDS + round, round / 2, 5, 300);
         g_autoptr(TksRecording) recording = NULL;
 
         for (guint i = 0; i < records->len; i++) {

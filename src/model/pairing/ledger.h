@@ -1,15 +1,18 @@
-/* A pair's outcomes in order of their start, in scratch space. A start is entered when it is seen
- * and amended when its fate is known, which is usually while it is still in memory. */
+/* A pair's outcomes in order of their start, as blocks of columns in scratch space. A start is
+ * entered when it is seen and amended when its fate is known, which is usually while it is still in
+ * memory. Later amendments are sorted, and applied when the ledger is closed. */
 #pragma once
 
 #include "model/pairing/interval.h"
+
+#define TKS_LEDGER_BLOCK 2048
 
 typedef struct TksLedger TksLedger;
 
 TksLedger *tks_ledger_new(void);
 void tks_ledger_free(TksLedger *ledger);
 
-/* These two keep their first failure for tks_ledger_close(). */
+/* These two keep their first failure for tks_ledger_close(). An amendment keeps the start. */
 guint64 tks_ledger_append(TksLedger *ledger, const TksInterval *entry);
 void tks_ledger_amend(TksLedger *ledger, guint64 number, const TksInterval *entry);
 
@@ -17,7 +20,18 @@ void tks_ledger_amend(TksLedger *ledger, guint64 number, const TksInterval *entr
 gboolean tks_ledger_close(TksLedger *ledger, GError **error);
 
 guint64 tks_ledger_count(const TksLedger *ledger);
-gboolean tks_ledger_read(const TksLedger *ledger, guint64 first, gsize n, TksInterval *entries,
-                         GError **error);
+
+/* The number of entries that start before `time`. */
+gboolean tks_ledger_count_before(const TksLedger *ledger, TksWide time, guint64 *count,
+                                 GError **error);
+
+/* Every block but the last is full. */
+gboolean tks_ledger_read(const TksLedger *ledger, guint64 block,
+                         TksInterval entries[TKS_LEDGER_BLOCK], GError **error);
+
+/* Only the lengths of the matched entries among [from, to), which is much quicker. `lengths` has
+ * room for one more than there are entries. */
+gboolean tks_ledger_read_lengths(const TksLedger *ledger, guint64 from, guint64 to,
+                                 TksLength *lengths, gsize *n, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksLedger, tks_ledger_free)

@@ -18,7 +18,8 @@ struct TksRun {
     gsize n_samples;
     TksLength *samples; /* the first value of each stride */
     Sums *sums;         /* before each stride, and then of all */
-    TksLength *values;  /* NULL if they are in the scratch */
+    guint width;        /* of a stored value, less the minimum: 2, 4 or 8 bytes */
+    guint8 *values;     /* NULL if they are in the scratch */
     const TksScratch *scratch;
     guint64 offset;
 };
@@ -68,6 +69,16 @@ void tks_run_unref(TksRun *run)
     g_atomic_rc_box_release_full(run, clear_run);
 }
 
+static void narrow_down(const TksLength *lengths, gsize n, guint width, gpointer stored)
+{
+    for (gsize i = 0; width == 2 && i < n; i++)
+        ((guint16 *)stored)[i] = (guint16)(lengths[i] - lengths[0]);
+    for (gsize i = 0; width == 4 && i < n; i++)
+        ((guint32 *)stored)[i] = (guint32)(lengths[i] - lengths[0]);
+    for (gsize i = 0; width == 8 && i < n; i++)
+        ((guint64 *)stored)[i] = lengths[i] - lengths[0];
+}
+
 TksRun *tks_run_new(TksLength *lengths, TksLength *spare, gsize n, TksScratch *scratch,
                     GError **error)
 {
@@ -84,14 +95,18 @@ TksRun *tks_run_new(TksLength *lengths, TksLength *spare, gsize n, TksScratch *s
         run->sums[i + 1] = run->sums[i];
         add_sums(&run->sums[i + 1], lengths + i * STRIDE, MIN(STRIDE, n - i * STRIDE), lengths[0]);
     }
+    run->width = n == 0 || run->max - lengths[0] <= G_MAXUINT16 ? 2
+                 : run->max - lengths[0] <= G_MAXUINT32         ? 4
+                                                                : 8;
     if (!scratch) {
-        run->values = g_memdup2(lengths, n * sizeof *lengths);
+        run->values = g_malloc(n * run->width);
+        narrow_down(lengths, n, run->width, run->values);
         return g_steal_pointer(&run);
     }
     run->scratch = scratch;
     run->offset = tks_scratch_size(scratch);
-    return tks_scratch_append(scratch, lengths, n * sizeof *lengths, error) ? g_steal_pointer(&run)
-                                                                            : NULL;
+    narrow_down(lengths, n, run->width, spare);
+    return tks_scratch_append(scratch, spare, n * run->width, error) ? g_steal_pointer(&run) : NULL;
 }
 
 /* How many of the ascending values are at most `limit`. */
@@ -109,10 +124,26 @@ static inline gsize count_sorted(const TksLength *values, gsize n, TksLength lim
 static gboolean read_values(const TksRun *run, gsize first, gsize n, TksLength *values,
                             GError **error)
 {
-    if (!run->values)
-        return tks_scratch_read(run->scratch, run->offset + first * sizeof *values, values,
-                                n * sizeof *values, error);
-    memcpy(values, run->values + first, n * sizeof *values);
+    TksLength least = run->samples[0];
+
+    for (gsize count; n > 0; n -= count, first += count, values += count) {
+        union {
+            guint16 narrow[4 * STRIDE];
+            guint32 medium[4 * STRIDE];
+            guint64 wide[4 * STRIDE];
+        } stored;
+
+        count = MIN(n, G_N_ELEMENTS(stored.wide));
+        if (run->values)
+            memcpy(&stored, run->values + first * run->width, count * run->width);
+        else if (!tks_scratch_read(run->scratch, run->offset + first * run->width, &stored,
+                                   count * run->width, error))
+            return FALSE;
+        for (gsize i = 0; i < count; i++)
+            values[i] = least + (run->width == 2   ? stored.narrow[i]
+                                 : run->width == 4 ? stored.medium[i]
+                                                   : stored.wide[i]);
+    }
     return TRUE;
 }
 
