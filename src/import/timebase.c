@@ -179,6 +179,7 @@ void tks_timebase_report(const TksTimebase *timebase, TksNotes *notes)
     gboolean is_inferred =
         shape.modulus != timebase->given.modulus || shape.down != timebase->given.down;
     g_autofree char *wraps = tks_format_count(timebase->wraps);
+    g_autofree char *wrapped = NULL;
 
     if (is_inferred && shape.down && shape.modulus != timebase->given.modulus)
         tks_notes_add(notes, "counter", 1,
@@ -189,17 +190,11 @@ void tks_timebase_report(const TksTimebase *timebase, TksNotes *notes)
         tks_notes_add(notes, "counter", 1, _("The counter was read as counting down."));
     if (timebase->wraps == 0)
         return;
-    if (is_inferred && !shape.down)
-        tks_notes_add(notes, "wrapped", timebase->wraps,
-                      ngettext("The counter wrapped %s time, and was unwrapped as 32 bits wide. "
-                               "Give --counter-bits if it has another width.",
-                               "The counter wrapped %s times, and was unwrapped as 32 bits wide. "
-                               "Give --counter-bits if it has another width.",
-                               timebase->wraps),
-                      wraps);
-    else
-        tks_notes_add(notes, "wrapped", timebase->wraps,
-                      ngettext("The counter wrapped %s time, and was unwrapped.",
-                               "The counter wrapped %s times, and was unwrapped.", timebase->wraps),
-                      wraps);
+    wrapped = timebase->wraps == 1
+                  ? g_strdup(_("The counter wrapped once, and was unwrapped."))
+                  : g_strdup_printf(_("The counter wrapped %s times, and was unwrapped."), wraps);
+    tks_notes_add(notes, "wrapped", timebase->wraps, "%s%s", wrapped,
+                  is_inferred && !shape.down
+                      ? _(" It was taken as 32 bits wide; --counter-bits gives another width.")
+                      : "");
 }

@@ -1,0 +1,8 @@
+# Run by ./dev bench, never as tests.
+executable('bench-generate', 'generate.c', dependencies: store_dep)
+executable('bench-measure', 'measure.c', dependencies: plot_dep)
+
+kshark_dep = dependency('libkshark', include_type: 'system', required: false)
+if kshark_dep.found()
+  executable('bench-kshark', 'kshark-bench.c', dependencies: kshark_dep)
+endif
