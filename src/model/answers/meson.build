@@ -6,6 +6,7 @@ model_sources += files(
   'comparisons.c',
   'explain/claims.c',
   'explain/explanation.c',
+  'explain/kernel-events.c',
   'explain/kernel-time.c',
   'explain/reading.c',
   'explain/samples.c',

@@ -10,10 +10,10 @@ enum {
     SAMPLED_LENGTHS = 100000,
 };
 
-/* One test of the bulk and five of the tail each way: together at most 3.5% of false alarms. */
+/* One test of the bulk and seven of the tail each way: together at most 4.3% of false alarms. */
 #define BULK_LEVEL 0.015
 #define TAIL_LEVEL 0.002
-static const double tail_shares[] = {0.1, 0.05, 0.025, 0.01, 0.001};
+static const double tail_shares[] = {0.1, 0.05, 0.035, 0.025, 0.015, 0.0075, 0.001};
 
 typedef struct {
     const TksLatency *latency;

@@ -131,15 +131,14 @@ static gboolean write_interval(const TksIntervals *pair, const TksInterval *inte
     return end_line(sheet);
 }
 
-/* Whether the table reader would take a column of that name for the time or a TF-M tag. */
+/* Whether the table reader would take a column of that name for the time. */
 static gboolean would_mislead(const char *name)
 {
     g_autofree char *line = g_strconcat("ticks,event,", name, "\n", NULL);
     g_auto(TksHeading) heading = {0};
 
     return tks_heading_find(tks_text(line), NULL, &heading, NULL) && heading.names &&
-           (heading.is_time_in_doubt || heading.columns[TKS_ROLE_TIME] != 0 ||
-            heading.columns[TKS_ROLE_TAG] != TKS_NONE);
+           (heading.is_time_in_doubt || heading.columns[TKS_ROLE_TIME] != 0);
 }
 
 static void free_cell(gpointer cell)

@@ -212,7 +212,12 @@ static const char *choose_answer(const TksExplanation *explanation, TksLength ex
         return g_array_index(explanation->causes, TksCause, 0).sentence;
     if (explanation->n_usual == 0)
         return _("There is no usual interval to set it against.");
-    return excess == 0 ? _("It is no slower than usual.") : _("Nothing stands out.");
+    if (excess == 0)
+        return _("It is no slower than usual.");
+    if (explanation->has_parts && explanation->chosen.parts[TKS_PART_OWN] >
+                                      explanation->usual.parts[TKS_PART_OWN] + excess / 2)
+        return _("Nothing stands out: most of the extra time passed in its own execution.");
+    return _("Nothing stands out.");
 }
 
 void tks_explanation_put_in_words(TksExplanation *explanation, const TksSamples *samples,

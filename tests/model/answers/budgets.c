@@ -1,0 +1,112 @@
+#include "support/support.h"
+
+#define STEADY "cycles,event\n0,a\n1000,b\n2000,a\n3125,b\n"
+
+static void assert_check(const char *csv, const char *budget, int status, const char *pattern)
+{
+    const char *baseline = tks_test_write("base.csv", "cycles,event\n0,a\n1000,b\n", -1);
+    g_autoptr(TksTestRun) run = tks_test_cli("check", tks_test_write("run.csv", csv, -1), "--start",
+                                             "a", "--end", "b", "--clock", "25MHz", "--restarts",
+                                             "--budget", budget, "--baseline", baseline, NULL);
+
+    tks_assert_matches(status == 2 ? run->err : run->out, pattern);
+    g_assert_cmpint(run->status, ==, status);
+}
+
+static void test_limits(void)
+{
+    static const char *const holding[] = {
+        "max <= 1125",
+        "max<=45us",
+        "MAX ≤ 45 µs",
+        "max == 0.045ms",
+        "max\xc2\xa0< 1126 cycles",
+        "min >= 1e3; count > 1;",
+        "p95 <= 1125",
+        "median == 1000",
+        "p99.9 <= 45us",
+        "mean <= baseline + 6.25%",
+        "max <= Baseline + 5us",
+        "min >= baseline - 0%",
+        "rate_hz >= 23kHz",
+        "unmatched_starts == 0",
+    };
+    static const char *const failing[] = {
+        "max <= 1124",     "max < 45us",       "max <= 44.99us",
+        "count >= 3",      "p50.1 <= 1000",    "mean <= baseline + 6.2 %",
+        "max <= baseline", "rate_hz > 24 kHz", "stddev <= baseline",
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(holding); i++)
+        assert_check(STEADY, holding[i], 0, "Every budget holds");
+    for (guint i = 0; i < G_N_ELEMENTS(failing); i++)
+        assert_check(STEADY, failing[i], 1, "FAILS");
+}
+
+static void test_refusals(void)
+{
+    static const char *const cases[][2] = {
+        {"maks <= 5", "Nearest: max"},    {"max = 5", "Put <="},
+        {"max <= 1,200", "comma"},        {"max <= 5, p99 <= 4", "semicolons"},
+        {"max <= 5%", "of the baseline"}, {"count <= 5us", "no unit"},
+        {"misses <= 0", "deadline"},      {"max <= soon", "a number"},
+        {"45us", "Start with"},           {"max <= 4 parsecs", "cycles, ticks"},
+        {"p0 <= 4", "percentile"},        {";", "No pair has a budget"},
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++)
+        assert_check(STEADY, cases[i][0], 2, cases[i][1]);
+}
+
+static void test_nothing_measured(void)
+{
+    const char *reset = "cycles,event\n0,a\n10,b\n20,a\n5,b\n6,a\n9,b\n";
+
+    assert_check("cycles,event\n0,a\n900,c\n", "max <= 100", 1, "no-intervals");
+    assert_check("cycles,event\n0,b\n900,a\n", "unmatched_starts <= 5", 1, "no-intervals");
+    assert_check("cycles,event\n0,a\n0,b\n", "max <= 100", 1, "zero-length");
+    assert_check("cycles,event\n0,a\n50,b\n200,a\n301,c\n", "max <= 100", 1, "still-open");
+    assert_check("cycles,event\n0,a\n50,b\n200,a\n300,c\n", "max <= 100", 0, "1 unmatched start");
+    assert_check(reset, "max <= 100", 1, "across-gaps");
+    assert_check(reset, "max <= 100; across_gaps <= 1", 0, "holds");
+}
+
+static void test_setup_and_junit(void)
+{
+    const char *recording = tks_test_write("run.csv", STEADY, -1);
+    const char *junit = tks_test_path("out.xml");
+    const char *setup = tks_test_write(
+        "budgets.ini",
+        "[pair <a> & \"b\"]\nstart = a\nend = b\nbudget = max <= 2000; max <= 5\n"
+        "[pair unbudgeted]\nstart = x\nend = y\n[pair absent]\npair = wake-up\nbudget = max <= 5\n",
+        -1);
+    g_autoptr(TksTestRun) run =
+        tks_test_cli("check", recording, "--setup", setup, "--junit", junit, "--json", NULL);
+    g_autoptr(TksTestRun) no_baseline =
+        tks_test_cli("check", recording, "--period", "a", "--budget", "max <= baseline", NULL);
+    g_autoptr(TksTestRun) onto_input =
+        tks_test_cli("check", recording, "--setup", setup, "--junit", recording, NULL);
+    g_autoptr(GMarkupParseContext) parser =
+        g_markup_parse_context_new(&(GMarkupParser){0}, 0, NULL, NULL);
+    g_autofree char *xml = NULL;
+
+    g_assert_cmpint(run->status, ==, 1);
+    g_assert_cmpstr(tks_test_json(run, "pairs.#"), ==, "2");
+    g_assert_cmpstr(tks_test_json(run, "pairs.0.checks.1.value"), ==, "1125");
+    g_assert_true(g_file_get_contents(junit, &xml, NULL, NULL));
+    g_assert_true(g_markup_parse_context_parse(parser, xml, -1, NULL));
+    tks_assert_matches(xml, "tests=\"3\" failures=\"2\".*&lt;a&gt; &amp; &quot;b&quot;");
+    g_assert_cmpint(no_baseline->status, ==, 2);
+    tks_assert_matches(no_baseline->err, "--baseline");
+    g_assert_cmpint(onto_input->status, ==, 2);
+}
+
+int main(int argc, char **argv)
+{
+    tks_test_init(&argc, &argv);
+    g_test_add_func("/budgets/limits", test_limits);
+    g_test_add_func("/budgets/refusals", test_refusals);
+    g_test_add_func("/budgets/nothing-measured", test_nothing_measured);
+    g_test_add_func("/budgets/setup-and-junit", test_setup_and_junit);
+    return g_test_run();
+}

@@ -1,0 +1,3 @@
+foreach name : ['export', 'query']
+  unit_tests += {'suite': 'data', 'name': name, 'sources': files(name + '.c')}
+endforeach
