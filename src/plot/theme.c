@@ -4,11 +4,11 @@
  * Vermilion is kept for warnings. */
 #define LIGHT_SERIES                                                                               \
     {                                                                                              \
-        0x0072b2, 0x009e73, 0xe69f00, 0xcc79a7, 0x56b4e9, 0x7b68b5, 0x999933, 0x44aa99             \
+        0x0072b2, 0x009e73, 0xe69f00, 0xcc79a7, 0x56b4e9, 0x7b68b5, 0x999933, 0x882255             \
     }
 #define DARK_SERIES                                                                                \
     {                                                                                              \
-        0x4da3dc, 0x2fbf95, 0xf0b030, 0xdb8fb9, 0x8fd0f5, 0xa294d8, 0xbbbb55, 0x66c7b7             \
+        0x4da3dc, 0x2fbf95, 0xf0b030, 0xdb8fb9, 0x8fd0f5, 0xa294d8, 0xbbbb55, 0xcc6677             \
     }
 
 static const TksTheme light = {
@@ -53,7 +53,7 @@ static const TksTheme light_contrast = {
     .accent = 0x00508a,
     .warning = 0xa33c00,
     .mark = 0x6a0d87,
-    .series = {0x005a8e, 0x00704f, 0x9c6a00, 0xa34479, 0x2380b5, 0x57439a, 0x6b6b17, 0x1f7a6b},
+    .series = {0x005a8e, 0x00704f, 0x9c6a00, 0xa34479, 0x2380b5, 0x57439a, 0x6b6b17, 0x6e1a44},
 };
 
 static const TksTheme dark_contrast = {

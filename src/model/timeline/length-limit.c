@@ -1,19 +1,24 @@
 #include "model/timeline/length-limit.h"
 
+#include "model/answers/budget.h"
+
+#include <math.h>
+
 gboolean tks_length_limit(const TksPairPlan *plan, TksLength *limit)
 {
-    g_auto(GStrv) budgets = tks_option_split(plan->rule->budget, ";");
+    g_autoptr(GArray) budgets = tks_budgets_parse(plan->recording, plan->rule, NULL);
 
     *limit = plan->extras.deadline;
     if (plan->extras.has_deadline)
         return TRUE;
-    for (char **budget = budgets; *budget; budget++) {
-        g_auto(GStrv) parts = g_regex_split_simple("^max\\s*(<=?)", *budget, G_REGEX_CASELESS, 0);
-        TksWide ticks;
+    for (guint i = 0; budgets && i < budgets->len; i++) {
+        const TksBudget *budget = &g_array_index(budgets, TksBudget, i);
 
-        if (g_strv_length(parts) == 3 &&
-            tks_ticks_parse(parts[2], &plan->recording->clock, &ticks, NULL) && ticks > 0) {
-            *limit = (TksLength)ticks - g_str_equal(parts[1], "<");
+        if (tks_budget_is_line(budget) && g_str_equal(budget->key, "max")) {
+            long double longest =
+                budget->allows_equal ? floorl(budget->amount) : ceill(budget->amount) - 1;
+
+            *limit = (TksLength)CLAMP(longest, 0, G_MAXUINT64);
             return TRUE;
         }
     }

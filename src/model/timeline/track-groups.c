@@ -253,8 +253,18 @@ static guint64 activity(const TksCatalog *catalog, gconstpointer number)
     return lane->is_idle ? 0 : lane->counts[TKS_LOG_SOURCE] + lane->counts[TKS_LOG_DERIVED];
 }
 
+static gboolean has_process(const TksCatalog *catalog, gconstpointer number)
+{
+    const TksLane *lane = tks_catalog_lane(catalog, *(const guint32 *)number);
+
+    return !lane->is_idle && lane->process_id != TKS_NO_ID;
+}
+
+/* The busiest first, but known processes before the long list of other threads. */
 static int compare_activity(gconstpointer a, gconstpointer b, gpointer catalog)
 {
+    if (has_process(catalog, a) != has_process(catalog, b))
+        return has_process(catalog, a) ? -1 : 1;
     return (activity(catalog, a) < activity(catalog, b)) -
            (activity(catalog, a) > activity(catalog, b));
 }

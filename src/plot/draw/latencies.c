@@ -4,7 +4,7 @@
 #include "plot/draw/labels.h"
 
 /* With this many pixels to each interval, each gets a dot. */
-#define ROOM_FOR_DOTS 7
+#define ROOM_FOR_DOTS 4
 
 TksCell tks_latencies_on_view(const TksBand *band, const TksSeries *series)
 {
@@ -61,7 +61,7 @@ static void add_stems(const TksBand *band, const TksLatencies *latencies, gboole
         tks_bars_add(band->painter, column.x0, tks_axis_place(&latencies->axis, cell->min),
                      column.x1, latencies->axis.from,
                      tks_colour_tint(band->painter, colour_of(band, latencies, cell->min),
-                                     is_sparse ? 0.45 : 0.22));
+                                     is_sparse ? 0.45 : 0.3));
     }
 }
 

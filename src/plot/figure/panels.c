@@ -8,6 +8,7 @@ enum {
     MIN_PANEL_WIDTH = 360,
     MIN_PANEL_HEIGHT = 220,
     LINE_HEIGHT = 17,
+    COLUMN_GAP = 14,
 };
 
 #define MIN_ZOOM 0.4
@@ -141,8 +142,9 @@ void tks_panels_draw(const TksPanels *panels, TksPainter *painter)
                              row * panels->height);
         heading = draw_heading(panels, chart->latencies[0], painter);
         tks_figure_translate(painter, 0, heading);
-        tks_chart_paint(chart, painter, painter->cr, panels->width, panels->height - heading - 8,
-                        NULL);
+        tks_chart_paint(chart, painter, painter->cr,
+                        panels->width - (panels->n_columns > 1 ? COLUMN_GAP : 0),
+                        panels->height - heading - 8, NULL);
         cairo_restore(painter->cr);
     }
 }

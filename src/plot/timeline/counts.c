@@ -5,6 +5,9 @@
 
 #define MIN_LABEL_ROOM 30
 
+/* With this many pixels to each record, an event's row names their lanes. */
+#define ROOM_FOR_LANES 80
+
 static TksArea marks_area(TksArea row)
 {
     return (TksArea){row.x, row.y + 4, row.width, row.height - 8};
@@ -80,8 +83,14 @@ static void paint_marks(const TksRowView *row)
 
 static void paint_event(const TksRowView *row, TksRowLegend *legend)
 {
+    const TksBand *band = &row->band;
+    guint64 count = 0;
+
     paint_marks(row);
-    if (row->has_times && row->band.recording->catalog->lanes->len > 1)
+    for (guint bin = band->first_bin; bin < band->end_bin; bin++)
+        count += row->strip->layers[0].series->cells[bin].count;
+    if (row->has_times && (double)count * ROOM_FOR_LANES <= band->area.width &&
+        band->recording->catalog->lanes->len > 1)
         label_records(row, FALSE);
 }
 
