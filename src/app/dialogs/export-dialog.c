@@ -1,0 +1,219 @@
+#include "app/dialogs/export-dialog.h"
+
+#include <glib/gi18n.h>
+
+#include "app/dialogs/form.h"
+#include "app/dialogs/prompts.h"
+#include "app/dialogs/track-chooser.h"
+#include "app/document/view.h"
+#include "app/widgets/helpers.h"
+#include "base/error.h"
+#include "base/number.h"
+
+#define LARGEST_PREVIEW 1600
+
+/* These are as in the drop-downs. */
+typedef enum {
+    RANGE_VISIBLE,
+    RANGE_WHOLE,
+    RANGE_SELECTION
+} Range;
+static const char *const extensions[] = {".svg", ".pdf", ".png"};
+static const char *const kind_names[] = {"timeline", "histogram", "over-time", "tail"};
+
+struct _TksExportDialog {
+    AdwWindow parent;
+    GtkWidget *accept_button;
+    GtkWidget *copy_button;
+    GtkDropDown *kind;
+    GtkDropDown *range;
+    GtkDropDown *format;
+    GtkEditable *title_entry;
+    GtkEntry *width_entry;
+    GtkEntry *height_entry;
+    TksTrackChooser *tracks;
+    GtkPicture *preview;
+    GtkLabel *problem;
+
+    GtkWidget *opener; /* which outlives the dialog */
+    TksDocument *document;
+    TksChartRequest chart;
+    TksWorker previewing;
+    TksWorker delivering;
+};
+
+G_DEFINE_FINAL_TYPE(TksExportDialog, tks_export_dialog, ADW_TYPE_WINDOW)
+
+/* 0 if it is empty. What is no size becomes one that the plot refuses. */
+static int read_size(GtkEntry *entry)
+{
+    TksText text = tks_text_trim(tks_text(gtk_editable_get_text(GTK_EDITABLE(entry))));
+    gint64 size = 0;
+
+    if (text.length > 0 && !tks_parse_int(text.data, text.length, &size))
+        return 1;
+    return text.length == 0 ? 0 : (int)CLAMP(size, 1, G_MAXINT);
+}
+
+static TksPlotOrder *new_order(TksExportDialog *self)
+{
+    TksPlotKind kind = gtk_drop_down_get_selected(self->kind);
+    Range range = gtk_drop_down_get_selected(self->range);
+    g_auto(GStrv) ids = tks_track_chooser_list_chosen(self->tracks);
+    const char *title = gtk_editable_get_text(self->title_entry);
+    TksPlotOrder *order =
+        kind == TKS_PLOT_TIMELINE
+            ? tks_plot_order_new_timeline(self->document, (const char *const *)ids)
+            : tks_plot_order_new_chart(self->document, kind, &self->chart);
+
+    if (range != RANGE_VISIBLE)
+        order->request.range = range == RANGE_WHOLE ? TKS_RANGE_ALL : self->document->scope;
+    order->title = *title ? g_strdup(title) : NULL;
+    order->request.width = read_size(self->width_entry);
+    order->request.height = read_size(self->height_entry);
+    return order;
+}
+
+static void hint_size(GtkEntry *entry, int size)
+{
+    g_autofree char *hint = g_strdup_printf("%d", size);
+
+    gtk_entry_set_placeholder_text(entry, hint);
+}
+
+static void take_preview(gpointer owner, gpointer data, const GError *error)
+{
+    TksExportDialog *self = owner;
+    const TksPlotOrder *order = data;
+
+    tks_label_show(self->problem, error ? error->message : NULL);
+    gtk_widget_set_sensitive(self->accept_button, !error);
+    gtk_widget_set_sensitive(self->copy_button, !error);
+    gtk_picture_set_paintable(self->preview, GDK_PAINTABLE(order->picture));
+    if (!error) {
+        hint_size(self->width_entry, order->width);
+        hint_size(self->height_entry, order->height);
+    }
+}
+
+static void on_changed(TksExportDialog *self)
+{
+    static const TksWork work = {tks_plot_order_run, take_preview, tks_plot_order_clear};
+    TksPlotOrder *order;
+
+    if (!self->document)
+        return;
+    order = new_order(self);
+    tks_form_show_row(self->range, order->request.kind == TKS_PLOT_TIMELINE);
+    tks_form_show_row(self->tracks, order->request.kind == TKS_PLOT_TIMELINE);
+    order->largest_picture = LARGEST_PREVIEW;
+    tks_worker_follow(&self->previewing, &work, self, order);
+}
+
+static void on_saved(gpointer owner, gpointer data, const GError *error)
+{
+    TksExportDialog *self = owner;
+    g_autofree char *name = g_filename_display_basename(((TksPlotOrder *)data)->path);
+    g_autofree char *message = g_strdup_printf(_("Exported “%s”"), name);
+
+    if (error) {
+        tks_show_error(self, _("Cannot Export"), error->message);
+        return;
+    }
+    tks_toast(self->opener, message);
+    gtk_window_destroy(GTK_WINDOW(self));
+}
+
+static void save_to(gpointer owner, const char *path)
+{
+    static const TksWork work = {tks_plot_order_run, on_saved, tks_plot_order_clear};
+    TksExportDialog *self = owner;
+    gboolean is_complete = tks_plot_check_path(path, NULL);
+    g_autofree char *full = g_strconcat(
+        path, is_complete ? "" : extensions[gtk_drop_down_get_selected(self->format)], NULL);
+    g_autoptr(GError) error = NULL;
+    TksPlotOrder *order;
+
+    if (!tks_document_check_output(self->document, full, FALSE, &error)) {
+        tks_show_error(self, _("Cannot Export"), error->message);
+        return;
+    }
+    order = new_order(self);
+    order->path = g_steal_pointer(&full);
+    order->replace = is_complete;
+    tks_worker_restart(&self->delivering, &work, self, order);
+}
+
+static void choose_file(TksExportDialog *self)
+{
+    g_autofree char *suffix =
+        g_strconcat("-", kind_names[gtk_drop_down_get_selected(self->kind)],
+                    extensions[gtk_drop_down_get_selected(self->format)], NULL);
+    g_autofree char *name = tks_document_suggest_name(self->document, suffix);
+
+    tks_choose_output(self, _("Export Plot"), self->document->path, name, save_to);
+}
+
+static void copy(TksExportDialog *self)
+{
+    tks_plot_order_copy_to_clipboard(new_order(self), &self->delivering, self->preview);
+}
+
+void tks_export_dialog_show(gpointer widget, TksDocument *document, const char *const *track_ids,
+                            const TksChartRequest *chart)
+{
+    TksExportDialog *self = g_object_new(TKS_TYPE_EXPORT_DIALOG, NULL);
+
+    self->opener = widget;
+    self->document = g_object_ref(document);
+    self->chart = tks_chart_request_copy(chart);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->kind), chart->latency != NULL);
+    if (document->has_selection) {
+        gtk_string_list_append(GTK_STRING_LIST(gtk_drop_down_get_model(self->range)),
+                               _("Selection"));
+        gtk_drop_down_set_selected(self->range, RANGE_SELECTION);
+    }
+    tks_form_watch(self, G_CALLBACK(on_changed));
+    tks_track_chooser_fill(self->tracks, document->tracks, track_ids);
+    tks_connect(self->tracks, "changed", on_changed, self);
+    tks_connect(self->accept_button, "clicked", choose_file, self);
+    tks_connect(self->copy_button, "clicked", copy, self);
+    on_changed(self);
+    tks_dialog_present(self, widget);
+}
+
+static void tks_export_dialog_dispose(GObject *object)
+{
+    TksExportDialog *self = TKS_EXPORT_DIALOG(object);
+
+    tks_worker_cancel(&self->previewing);
+    tks_worker_cancel(&self->delivering);
+    tks_chart_request_clear(&self->chart);
+    g_clear_object(&self->document);
+    G_OBJECT_CLASS(tks_export_dialog_parent_class)->dispose(object);
+}
+
+static void tks_export_dialog_class_init(TksExportDialogClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+    G_OBJECT_CLASS(klass)->dispose = tks_export_dialog_dispose;
+    gtk_widget_class_set_template_from_resource(widget_class, TKS_RESOURCE("export-dialog.ui"));
+    gtk_widget_class_bind_template_child(widget_class, TksExportDialog, accept_button);
+    gtk_widget_class_bind_template_child(widget_class, TksExportDialog, copy_button);
+    gtk_widget_class_bind_template_child(widget_class, TksExportDialog, kind);
+    gtk_widget_class_bind_template_child(widget_class, TksExportDialog, range);
+    gtk_widget_class_bind_template_child(widget_class, TksExportDialog, format);
+    gtk_widget_class_bind_template_child(widget_class, TksExportDialog, title_entry);
+    gtk_widget_class_bind_template_child(widget_class, TksExportDialog, width_entry);
+    gtk_widget_class_bind_template_child(widget_class, TksExportDialog, height_entry);
+    gtk_widget_class_bind_template_child(widget_class, TksExportDialog, tracks);
+    gtk_widget_class_bind_template_child(widget_class, TksExportDialog, preview);
+    gtk_widget_class_bind_template_child(widget_class, TksExportDialog, problem);
+    g_type_ensure(TKS_TYPE_TRACK_CHOOSER);
+}
+
+static void tks_export_dialog_init(TksExportDialog *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

@@ -1,0 +1,129 @@
+/* An open recording with everything that the user has done to it. Widgets read its members, change
+ * them only through functions, and follow its "changed" (TksChange) signal.
+ *
+ * It also emits "message" (const char *) with something to tell the user. */
+#pragma once
+
+#include "app/document/worker.h"
+#include "model/browse/pair-set.h"
+#include "model/filter.h"
+#include "plot/timeline.h"
+
+#define TKS_TYPE_DOCUMENT (tks_document_get_type())
+G_DECLARE_FINAL_TYPE(TksDocument, tks_document, TKS, DOCUMENT, GObject)
+
+typedef enum {
+    TKS_CHANGE_RECORDING = 1 << 0, /* comes with all the others */
+    TKS_CHANGE_FILE = 1 << 1,      /* saved, modified, or changed on disk */
+    TKS_CHANGE_PAIRS = 1 << 2,
+    TKS_CHANGE_MARKERS = 1 << 3,
+    TKS_CHANGE_TRACKS = 1 << 4,
+    TKS_CHANGE_VIEW = 1 << 5,
+    TKS_CHANGE_SCOPE = 1 << 6, /* also the selection */
+    TKS_CHANGE_UNITS = 1 << 7,
+    TKS_CHANGE_CHOSEN_PAIR = 1 << 8,
+    TKS_CHANGE_MARKED = 1 << 9,
+    TKS_CHANGE_PICK = 1 << 10,
+    TKS_CHANGE_FILTER = 1 << 11,
+    TKS_CHANGE_ALL = (1 << 12) - 1,
+} TksChange;
+
+typedef enum {
+    TKS_PICK_NOTHING,
+    TKS_PICK_RECORD,
+    TKS_PICK_INTERVAL, /* of the chosen pair */
+} TksPickKind;
+
+/* The record or interval that the user is looking at. */
+typedef struct {
+    TksPickKind kind;
+    TksRange range; /* from its start to its end */
+    guint32 event;  /* of its first record; these four may be TKS_NONE */
+    guint32 lane;
+    guint32 end_lane;
+    guint32 cpu;
+    TksInterval interval;  /* if it is one */
+    gboolean wants_tracks; /* the timeline should bring its tracks into view */
+    char *label;           /* nullable */
+} TksPick;
+
+typedef struct {
+    TksViewport view;
+    TksRange scope;
+} TksPlace;
+
+struct _TksDocument {
+    GObject parent;
+
+    char *path;         /* what was opened */
+    char *profile_path; /* where it is saved; nullable */
+    gboolean is_modified;
+    gboolean is_stale; /* `path` has changed on disk */
+    TksRecording *recording;
+    TksSetup *setup;  /* newer than the recording's in its pairs, markers and view */
+    GPtrArray *pairs; /* TksPair; NULL until they are first matched */
+    GArray *markers;  /* TksMarker, by time */
+    TksTrackList *tracks;
+
+    TksViewport view;
+    TksRange scope;         /* what the figures cover */
+    gboolean has_selection; /* which is then the scope */
+    gboolean show_ticks;
+    char *chosen_pair; /* nullable */
+    gboolean has_marked;
+    TksLengthRange marked; /* the chosen pair's intervals of these lengths stand out */
+    TksPick pick;
+
+    TksFilter *filter;
+    char *filter_event; /* these two are nullable */
+    char *filter_lane;
+    GPtrArray *filter_conditions; /* strings */
+
+    /* Private. */
+    GPtrArray *undo; /* TksSetup */
+    GArray *back;    /* TksPlace */
+    GArray *forward;
+    gint64 last_glide;
+    GFileMonitor *monitor;
+    char *stamp;
+    TksWorker pairing;
+    TksWorker plotting_fields;
+    TksWorker leading;
+};
+
+TksDocument *tks_document_new(const char *path, TksRecording *recording);
+/* Calls `handler(widget, changes)` now and on each change, for as long as the widget lives. */
+#define tks_document_watch(document, handler, widget)                                              \
+    G_STMT_START                                                                                   \
+    {                                                                                              \
+        g_signal_connect_object((document), "changed", G_CALLBACK(handler), (widget),              \
+                                G_CONNECT_SWAPPED);                                                \
+        handler((widget), TKS_CHANGE_ALL);                                                         \
+    }                                                                                              \
+    G_STMT_END
+void tks_document_changed(TksDocument *self, TksChange changes);
+
+/* Puts other records or other names under the same pairs, markers and view. */
+void tks_document_set_recording(TksDocument *self, TksRecording *recording);
+void tks_document_match_pairs(TksDocument *self);
+/* Adds a track for a numeric field. */
+void tks_document_plot_field(TksDocument *self, guint32 event, const char *field);
+
+/* The setup with the present view in it. */
+TksSetup *tks_document_copy_setup(TksDocument *self);
+/* The file on disk is now the one that is open. */
+void tks_document_note_read(TksDocument *self);
+/* `saved` is what was written, and `profile_path` is NULL for a setup file. */
+void tks_document_note_saved(TksDocument *self, const TksSetup *saved, const char *profile_path);
+/* Fails if writing `path` would destroy something that the document was made from. */
+gboolean tks_document_check_output(TksDocument *self, const char *path, gboolean is_profile,
+                                   GError **error);
+/* The file's name up to its first dot, followed by `suffix`. */
+char *tks_document_suggest_name(TksDocument *self, const char *suffix);
+
+/* The recording's clock, without its rate while ticks are shown. */
+TksClock tks_document_clock(const TksDocument *self);
+/* Nullable. */
+const TksPair *tks_document_chosen_pair(const TksDocument *self);
+/* The colour number of the pair's track. */
+guint tks_document_pair_colour(const TksDocument *self, const char *name);

@@ -1,0 +1,46 @@
+/* Where the user is in a document: the view, the selection, the pick and the filter. */
+#pragma once
+
+#include "app/document/document.h"
+
+typedef enum {
+    TKS_MOVE_GLIDE, /* a small step of a zoom or a pan; a run of them is one step back */
+    TKS_MOVE_JUMP,
+    TKS_MOVE_VISIT, /* to something that was found in the scope, which therefore stays */
+} TksMove;
+
+TksRange tks_document_bounds(const TksDocument *self);
+void tks_document_move(TksDocument *self, TksViewport view, TksMove move);
+void tks_document_zoom(TksDocument *self, double factor, double anchor);
+void tks_document_pan(TksDocument *self, double fraction);
+/* Pans to `time` unless it is on view. */
+void tks_document_bring_into_view(TksDocument *self, TksWide time);
+/* Zooms to `range` with room on both sides. */
+void tks_document_visit_range(TksDocument *self, TksRange range);
+void tks_document_retrace(TksDocument *self, gboolean forwards);
+
+/* NULL clears the selection. */
+void tks_document_select(TksDocument *self, const TksRange *range);
+/* "Selection: 14.708 s to 16.208 s". */
+char *tks_document_describe_scope(const TksDocument *self);
+
+void tks_document_show_ticks(TksDocument *self, gboolean show_ticks);
+void tks_document_choose_pair(TksDocument *self, const char *name);
+/* NULL marks nothing. */
+void tks_document_mark(TksDocument *self, const TksLengthRange *lengths);
+
+/* The label is copied. NULL picks nothing. */
+void tks_document_pick(TksDocument *self, const TksPick *pick);
+TksPick tks_pick_of_record(const TksRecord *record);
+/* Zooms to an interval of the chosen pair and picks it. */
+void tks_document_visit_interval(TksDocument *self, const TksInterval *interval);
+
+/* Each of these leaves the filter as it was if it fails. */
+gboolean tks_document_filter(TksDocument *self, const char *event, const char *lane,
+                             GError **error);
+gboolean tks_document_add_condition(TksDocument *self, const char *condition, GError **error);
+void tks_document_remove_condition(TksDocument *self, guint index);
+
+/* Between the members and the setup's view section. */
+void tks_document_store_view(const TksDocument *self, TksSetup *setup);
+void tks_document_restore_view(TksDocument *self);

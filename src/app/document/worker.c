@@ -1,0 +1,114 @@
+#include "app/document/worker.h"
+
+#define PROGRESS_STEPS 10000
+
+typedef struct TksTask {
+    TksWorker *worker; /* NULL once cancelled */
+    const TksWork *work;
+    gpointer owner;
+    gpointer request;
+    GCancellable *cancellable;
+    GError *error;
+    const char *stage; /* these two are atomic */
+    int progress;
+} Task;
+
+static guint n_running;
+
+static Task *new_task(TksWorker *worker, const TksWork *work, gpointer owner, gpointer request)
+{
+    Task task = {worker, work, owner, request, .cancellable = g_cancellable_new()};
+
+    return g_memdup2(&task, sizeof task);
+}
+
+static void free_task(Task *task)
+{
+    task->work->clear(task->request);
+    g_free(task->request);
+    g_object_unref(task->cancellable);
+    g_clear_error(&task->error);
+    g_free(task);
+}
+
+static void report(const char *stage, double fraction, gpointer data)
+{
+    Task *task = data;
+
+    g_atomic_pointer_set(&task->stage, stage);
+    g_atomic_int_set(&task->progress, (int)(fraction * PROGRESS_STEPS));
+}
+
+static void run(GTask *thread, gpointer source, gpointer data, GCancellable *unused)
+{
+    Task *task = data;
+
+    task->work->run(task->request, &(TksJob){task->cancellable, report, task}, &task->error);
+    g_task_return_boolean(thread, TRUE);
+}
+
+static void start(Task *task);
+
+static void finish(GObject *source, GAsyncResult *result, gpointer data)
+{
+    Task *task = data;
+    TksWorker *worker = task->worker;
+
+    if (worker) {
+        worker->running = NULL;
+        if (worker->waiting)
+            start(g_steal_pointer(&worker->waiting));
+        task->work->done(task->owner, task->request, task->error);
+    }
+    free_task(task);
+    n_running--;
+}
+
+static void start(Task *task)
+{
+    g_autoptr(GTask) thread = g_task_new(NULL, NULL, finish, task);
+
+    task->worker->running = task;
+    n_running++;
+    g_task_set_task_data(thread, task, NULL);
+    g_task_run_in_thread(thread, run);
+}
+
+void tks_worker_restart(TksWorker *worker, const TksWork *work, gpointer owner, gpointer request)
+{
+    tks_worker_cancel(worker);
+    start(new_task(worker, work, owner, request));
+}
+
+void tks_worker_follow(TksWorker *worker, const TksWork *work, gpointer owner, gpointer request)
+{
+    g_clear_pointer(&worker->waiting, free_task);
+    if (worker->running)
+        worker->waiting = new_task(worker, work, owner, request);
+    else
+        start(new_task(worker, work, owner, request));
+}
+
+void tks_worker_cancel(TksWorker *worker)
+{
+    Task *task = g_steal_pointer(&worker->running);
+
+    g_clear_pointer(&worker->waiting, free_task);
+    if (task) {
+        task->worker = NULL;
+        g_cancellable_cancel(task->cancellable);
+    }
+}
+
+double tks_worker_progress(const TksWorker *worker, const char **stage)
+{
+    Task *task = worker->running;
+
+    *stage = task ? g_atomic_pointer_get(&task->stage) : NULL;
+    return task ? (double)g_atomic_int_get(&task->progress) / PROGRESS_STEPS : 0;
+}
+
+gboolean tks_workers_are_busy(void)
+{
+    return n_running > 0;
+}

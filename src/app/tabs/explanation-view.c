@@ -1,0 +1,201 @@
+#include "app/tabs/explanation-view.h"
+
+#include <glib/gi18n.h>
+
+#include "app/document/view.h"
+#include "app/widgets/helpers.h"
+#include "model/answers/explain.h"
+
+#define MAX_SHOWN_CAUSES 4
+#define STARTER_LINK "starter"
+
+struct _TksExplanationView {
+    AdwBin parent;
+    GtkLabel *question;
+    GtkLabel *causes;
+    GtkLabel *starter;
+    GtkLabel *remarks;
+
+    TksDocument *document;
+    TksWorker worker;
+    TksExplanation *explanation; /* nullable */
+    TksLatency *latency;         /* these three were last asked for */
+    TksInterval interval;
+    gboolean show_ticks;
+};
+
+G_DEFINE_FINAL_TYPE(TksExplanationView, tks_explanation_view, ADW_TYPE_BIN)
+
+static void append_link(GString *markup, const char *target, const char *text)
+{
+    g_autofree char *link = g_markup_printf_escaped("<a href='%s'>%s</a>", target, text);
+
+    g_string_append(markup, link);
+}
+
+static void show_causes(TksExplanationView *self)
+{
+    const TksExplanation *explanation = self->explanation;
+    g_autoptr(GString) markup = g_string_new(NULL);
+    g_autoptr(GString) remarks = g_string_new(NULL);
+
+    for (guint i = 0; i < MIN(explanation->causes->len, MAX_SHOWN_CAUSES); i++) {
+        const TksCause *cause = &g_array_index(explanation->causes, TksCause, i);
+        g_autofree char *sentence = g_markup_escape_text(cause->sentence, -1);
+        g_autofree char *number = g_strdup_printf("%u", i);
+
+        g_string_append_printf(markup, "%s%s ", i ? "\n" : "", sentence);
+        append_link(markup, number, _("Show"));
+        if (i == 0 && cause->evidence)
+            g_string_append(remarks, cause->evidence);
+    }
+    for (char **remark = explanation->remarks; *remark; remark++)
+        g_string_append_printf(remarks, "%s%s", remarks->len ? "\n" : "", *remark);
+    if (markup->len > 0)
+        gtk_label_set_markup(self->causes, markup->str);
+    else
+        gtk_label_set_text(self->causes, explanation->answer);
+    tks_label_show(self->remarks, remarks->str);
+}
+
+static void show_starter(TksExplanationView *self)
+{
+    const TksInterval *interval = &self->explanation->chosen.interval;
+    const TksPairPlan *plan = self->explanation->latency->plan;
+    g_autoptr(GString) link = g_string_new(NULL);
+    g_autofree char *name = NULL;
+    g_autofree char *markup = NULL;
+
+    gtk_widget_set_visible(GTK_WIDGET(self->starter), interval->start_lane != interval->lane);
+    name = tks_text_printable(tks_recording_lane_name(plan->recording, interval->start_lane));
+    append_link(link, STARTER_LINK, name);
+    markup =
+        g_strdup_printf(plan->ends_at_switch_in ? _("Woken by %s") : _("Started in %s"), link->str);
+    gtk_label_set_markup(self->starter, markup);
+}
+
+static gboolean follow_link(TksExplanationView *self, const char *target)
+{
+    const TksInterval *interval = &self->explanation->chosen.interval;
+    TksPick pick = {
+        .kind = TKS_PICK_RECORD,
+        .range = {interval->start, interval->start},
+        .event = TKS_NONE,
+        .lane = interval->start_lane,
+        .end_lane = interval->lane,
+        .cpu = interval->cpu == TKS_NO_CPU ? TKS_NONE : interval->cpu,
+        .wants_tracks = TRUE,
+    };
+
+    if (!g_str_equal(target, STARTER_LINK)) {
+        const TksCause *cause =
+            &g_array_index(self->explanation->causes, TksCause, g_ascii_strtoull(target, NULL, 10));
+
+        pick.range = (TksRange){cause->longest.from, cause->longest.to};
+        pick.event = cause->event;
+        pick.lane = cause->lane;
+        pick.label = cause->name;
+    }
+    tks_document_visit_range(self->document, (TksRange){interval->start, interval->end});
+    tks_document_pick(self->document, &pick);
+    return TRUE;
+}
+
+typedef struct {
+    TksLatency *latency;
+    TksInterval interval;
+    TksClock clock;
+    TksExplanation *explanation;
+} Explaining;
+
+static gboolean explain(gpointer data, const TksJob *job, GError **error)
+{
+    Explaining *explaining = data;
+
+    explaining->explanation = tks_explanation_new(explaining->latency, &explaining->interval,
+                                                  &explaining->clock, job, error);
+    return explaining->explanation != NULL;
+}
+
+static void take_explanation(gpointer owner, gpointer data, const GError *error)
+{
+    TksExplanationView *self = owner;
+
+    g_clear_pointer(&self->explanation, tks_explanation_free);
+    self->explanation = g_steal_pointer(&((Explaining *)data)->explanation);
+    gtk_widget_set_visible(GTK_WIDGET(self), !error);
+    gtk_widget_remove_css_class(GTK_WIDGET(self), "outdated");
+    if (error) {
+        tks_toast(self, error->message);
+        return;
+    }
+    gtk_label_set_text(self->question, self->explanation->question);
+    show_causes(self);
+    show_starter(self);
+}
+
+static void clear_explaining(gpointer data)
+{
+    Explaining *explaining = data;
+
+    tks_latency_unref(explaining->latency);
+    g_clear_pointer(&explaining->explanation, tks_explanation_free);
+}
+
+void tks_explanation_view_show(TksExplanationView *self, TksLatency *latency,
+                               const TksInterval *interval)
+{
+    static const TksWork work = {explain, take_explanation, clear_explaining};
+    Explaining explaining = {.clock = tks_document_clock(self->document)};
+
+    if (interval && latency == self->latency && self->show_ticks == self->document->show_ticks &&
+        memcmp(interval, &self->interval, sizeof *interval) == 0)
+        return;
+    g_clear_pointer(&self->latency, tks_latency_unref);
+    if (!interval) {
+        tks_worker_cancel(&self->worker);
+        gtk_widget_hide(GTK_WIDGET(self));
+        return;
+    }
+    self->latency = tks_latency_ref(latency);
+    self->interval = explaining.interval = *interval;
+    self->show_ticks = self->document->show_ticks;
+    explaining.latency = tks_latency_ref(latency);
+    gtk_widget_add_css_class(GTK_WIDGET(self), "outdated");
+    tks_worker_restart(&self->worker, &work, self, g_memdup2(&explaining, sizeof explaining));
+}
+
+void tks_explanation_view_bind(TksExplanationView *self, TksDocument *document)
+{
+    self->document = g_object_ref(document);
+    tks_connect(self->causes, "activate-link", follow_link, self);
+    tks_connect(self->starter, "activate-link", follow_link, self);
+}
+
+static void tks_explanation_view_dispose(GObject *object)
+{
+    TksExplanationView *self = TKS_EXPLANATION_VIEW(object);
+
+    tks_worker_cancel(&self->worker);
+    g_clear_pointer(&self->explanation, tks_explanation_free);
+    g_clear_pointer(&self->latency, tks_latency_unref);
+    g_clear_object(&self->document);
+    G_OBJECT_CLASS(tks_explanation_view_parent_class)->dispose(object);
+}
+
+static void tks_explanation_view_class_init(TksExplanationViewClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+    G_OBJECT_CLASS(klass)->dispose = tks_explanation_view_dispose;
+    gtk_widget_class_set_template_from_resource(widget_class, TKS_RESOURCE("explanation-view.ui"));
+    gtk_widget_class_bind_template_child(widget_class, TksExplanationView, question);
+    gtk_widget_class_bind_template_child(widget_class, TksExplanationView, causes);
+    gtk_widget_class_bind_template_child(widget_class, TksExplanationView, starter);
+    gtk_widget_class_bind_template_child(widget_class, TksExplanationView, remarks);
+}
+
+static void tks_explanation_view_init(TksExplanationView *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

@@ -1,0 +1,166 @@
+#include "app/tabs/latency-rows.h"
+
+#include <glib/gi18n.h>
+
+#include "app/widgets/helpers.h"
+#include "model/latency-text.h"
+#include "model/pairing/describe.h"
+
+#define MAX_SHOWN_GROUPS 2000
+#define BUDGET_COLUMN 6
+
+void tks_latency_rows_add_columns(TksTable *table)
+{
+    tks_table_add_column(table, _("Pair"), TKS_COLUMN_NAME, 8);
+    tks_table_add_column(table, _("Count"), TKS_COLUMN_NUMBER, 4);
+    tks_table_add_column(table, _("Min"), TKS_COLUMN_NUMBER, 4);
+    tks_table_add_column(table, "p50", TKS_COLUMN_NUMBER, 4);
+    tks_table_add_column(table, "p99", TKS_COLUMN_NUMBER, 4);
+    tks_table_add_column(table, _("Max"), TKS_COLUMN_NUMBER, 4);
+    tks_table_add_column(table, _("Budget"), TKS_COLUMN_TEXT, 7);
+    gtk_column_view_column_set_visible(tks_table_column(table, BUDGET_COLUMN), FALSE);
+    tks_table_make_sortable(table, G_MAXUINT);
+}
+
+typedef struct {
+    TksUnit unit;
+    int decimals;
+} Notation;
+
+/* One unit and one number of decimals, so that the digits of a column line up. */
+static Notation choose_notation(const TksMeasurement *measurement, const TksClock *clock)
+{
+    TksLength smallest = 0;
+    Notation notation;
+
+    for (guint i = 0; i < measurement->measured->len; i++) {
+        const TksLatency *latency =
+            g_array_index(measurement->measured, TksMeasuredPair, i).latency;
+
+        if (latency && latency->statistics.count > 0 && latency->statistics.p99 > 0)
+            smallest = MIN(smallest ? smallest : G_MAXUINT64, latency->statistics.p99);
+    }
+    notation.unit = tks_unit_choose(clock, smallest);
+    notation.decimals = notation.unit.counts_ticks             ? 0
+                        : smallest < 100 * notation.unit.ticks ? 2
+                                                               : 1;
+    return notation;
+}
+
+static void add_statistics(TksRow *row, const TksStatistics *statistics, const Notation *notation)
+{
+    TksLength lengths[] = {statistics->tally.min, statistics->p50, statistics->p99,
+                           statistics->max};
+
+    tks_row_add_count(row, statistics->count);
+    for (guint i = 0; i < G_N_ELEMENTS(lengths); i++) {
+        long double value = lengths[i] / notation->unit.ticks;
+        gboolean would_vanish = lengths[i] > 0 && value < 0.1L;
+
+        if (statistics->count == 0)
+            tks_row_add_missing(row);
+        else
+            tks_row_add_number(row,
+                               would_vanish ? tks_unit_format(&notation->unit, lengths[i])
+                                            : tks_format_decimal(value, notation->decimals),
+                               value);
+    }
+}
+
+static void add_groups(TksRow *row, GArray *groups, const Notation *notation)
+{
+    for (guint i = 0; i < MIN(groups->len, MAX_SHOWN_GROUPS); i++) {
+        const TksGroup *group = &g_array_index(groups, TksGroup, i);
+        g_autofree char *id = g_strconcat(row->id, "\n", group->name, NULL);
+        TksRow *child = tks_row_new_child(row, id, row->tag);
+
+        tks_row_add_text(child, group->name);
+        add_statistics(child, &group->statistics, notation);
+    }
+    if (groups->len > MAX_SHOWN_GROUPS) {
+        g_autofree char *id = g_strconcat(row->id, "\n", NULL);
+        g_autofree char *count = tks_format_count(groups->len - MAX_SHOWN_GROUPS);
+        g_autofree char *text = g_strdup_printf(_("%s more, none slower"), count);
+
+        tks_row_add_text(tks_row_new_child(row, id, row->tag), text)->style = "dim-label";
+    }
+}
+
+static void add_figures(TksRow *row, const TksMeasuredPair *measured, const Notation *notation)
+{
+    const TksLatency *latency = measured->latency;
+    TksStanding standing = measured->check ? measured->check->standing : TKS_STANDING_UNTESTED;
+
+    add_statistics(row, &latency->statistics, notation);
+    if (standing == TKS_STANDING_HOLDS)
+        tks_row_add_text(row, _("✓ holds"))->style = "success";
+    else if (standing == TKS_STANDING_FAILS)
+        tks_row_add_text(row, _("✕ fails"))->style = "error";
+    row->is_expandable =
+        latency->plan->by != TKS_BY_NOTHING || latency->plan->recording->catalog->lanes->len > 1;
+    if (measured->groups)
+        add_groups(row, measured->groups, notation);
+}
+
+void tks_latency_rows_show(TksTable *table, const TksMeasurement *measurement,
+                           const TksDocument *document)
+{
+    TksClock clock = tks_document_clock(document);
+    Notation notation = choose_notation(measurement, &clock);
+    g_autofree char *title = g_strdup_printf(_("Pair (%s)"), notation.unit.symbol);
+    GPtrArray *rows = tks_rows_array_new();
+    gboolean has_budgets = FALSE;
+
+    for (guint i = 0; i < measurement->measured->len; i++) {
+        const TksMeasuredPair *measured = &g_array_index(measurement->measured, TksMeasuredPair, i);
+        const char *name = measured->pair->rule->name;
+        TksRow *row = tks_row_new(rows, name, i);
+        g_autofree char *warnings = tks_measured_pair_warnings(measured);
+
+        tks_row_add_text(row, name);
+        row->colour = tks_screen_colour(tks_document_pair_colour(document, name));
+        row->warning = *warnings ? g_steal_pointer(&warnings) : NULL;
+        has_budgets |= measured->check != NULL;
+        if (measured->latency)
+            add_figures(row, measured, &notation);
+    }
+    gtk_column_view_column_set_title(tks_table_column(table, 0), rows->len ? title : _("Pair"));
+    gtk_column_view_column_set_visible(tks_table_column(table, BUDGET_COLUMN), has_budgets);
+    tks_table_set_rows(table, rows);
+}
+
+static void add_line(GString *text, const char *line)
+{
+    if (line)
+        g_string_append_printf(text, "%s%s", text->len ? "\n" : "", line);
+}
+
+char *tks_measured_pair_warnings(const TksMeasuredPair *measured)
+{
+    GString *text = g_string_new(NULL);
+
+    add_line(text, measured->pair->problem);
+    add_line(text, measured->budget_problem);
+    for (TksRemark remark = 0; measured->latency && remark < TKS_REMARK_ACROSS_LANES; remark++)
+        add_line(text, measured->latency->remarks[remark]);
+    return g_string_free(text, FALSE);
+}
+
+char *tks_measurement_describe(const TksMeasurement *measurement, const TksClock *clock)
+{
+    const TksLatency *latency = measurement->latency;
+    GString *text = g_string_new(NULL);
+    const TksCheck *check = latency && !measurement->group ? measurement->chosen->check : NULL;
+    g_autofree char *rule = latency ? tks_pair_plan_describe(latency->plan) : NULL;
+    g_auto(GStrv) lines = latency ? tks_latency_describe(latency, clock) : NULL;
+
+    add_line(text, rule);
+    /* The worst interval has a list of its own. */
+    for (char **line = lines ? lines + (latency->statistics.count > 0) : NULL; line && *line;
+         line++)
+        add_line(text, *line);
+    add_line(text, latency ? latency->remarks[TKS_REMARK_ACROSS_LANES] : NULL);
+    for (guint i = 0; check && i < check->findings->len; i++)
+        add_line(text, g_array_index(check->findings, TksFinding, i).sentence);
+    return g_string_free(text, FALSE);
+}

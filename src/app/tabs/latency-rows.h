@@ -1,0 +1,16 @@
+/* A measurement as the rows and sentences of the Latency tab. */
+#pragma once
+
+#include "app/document/document.h"
+#include "app/tabs/measurement.h"
+#include "app/widgets/table.h"
+
+void tks_latency_rows_add_columns(TksTable *table);
+/* A row's tag is its pair's number. A pair's id is its name, and a group's is the pair's name, a
+ * line end and its own. */
+void tks_latency_rows_show(TksTable *table, const TksMeasurement *measurement,
+                           const TksDocument *document);
+
+/* Lines about the chosen pair or group; either may be empty. */
+char *tks_measurement_describe(const TksMeasurement *measurement, const TksClock *clock);
+char *tks_measured_pair_warnings(const TksMeasuredPair *measured);

@@ -1,0 +1,209 @@
+#include "app/tabs/latency-tab.h"
+
+#include <glib/gi18n.h>
+
+#include "app/document/view.h"
+#include "app/tabs/latency-rows.h"
+#include "app/tabs/worst-panel.h"
+#include "app/widgets/helpers.h"
+
+struct _TksLatencyTab {
+    AdwBin parent;
+    GtkStack *pages;
+    GtkLabel *failure;
+    GtkPaned *table_paned;
+    GtkPaned *plot_paned;
+    TksTable *pair_table;
+    GtkLabel *pair_title;
+    GtkLabel *pair_warnings;
+    GtkLabel *pair_details;
+    TksChartView *chart;
+    TksWorstPanel *worst;
+    GMenuModel *menu;
+
+    TksDocument *document;
+    TksWorker worker;
+    TksMeasurement shown; /* zeroed until the first */
+    char *group_id;       /* nullable: the chosen row, if it is a group's */
+    int pending_steps;
+};
+
+G_DEFINE_FINAL_TYPE(TksLatencyTab, tks_latency_tab, ADW_TYPE_BIN)
+
+static void show_measurement(TksLatencyTab *self)
+{
+    const TksMeasurement *shown = &self->shown;
+    TksClock clock = tks_document_clock(self->document);
+    g_autofree char *name = NULL;
+    g_autofree char *title = NULL;
+    g_autofree char *details = NULL;
+    g_autofree char *warnings = NULL;
+
+    if (!shown->measured)
+        return;
+    if (shown->chosen) {
+        name =
+            g_strconcat(shown->chosen_name, shown->group ? " · " : NULL, shown->group_name, NULL);
+        title = tks_text_printable(name);
+        details = tks_measurement_describe(shown, &clock);
+        warnings = tks_measured_pair_warnings(shown->chosen);
+    }
+    gtk_stack_set_visible_child_name(self->pages, shown->pairs->len ? "pairs" : "empty");
+    tks_latency_rows_show(self->pair_table, shown, self->document);
+    tks_table_choose(self->pair_table,
+                     self->group_id && shown->group ? self->group_id : self->document->chosen_pair);
+    tks_label_show(self->pair_title, title);
+    tks_label_show(self->pair_warnings, warnings);
+    tks_label_show(self->pair_details, details);
+    tks_chart_view_show(self->chart, shown->latency, shown->group ? title : NULL);
+    tks_worst_panel_show(self->worst, shown->latency, shown->worst);
+}
+
+static void take_steps(TksLatencyTab *self)
+{
+    if (self->pending_steps == 0 || !self->document->pairs || tks_worker_is_busy(&self->worker))
+        return;
+    tks_worst_panel_step(self->worst, self->pending_steps);
+    self->pending_steps = 0;
+}
+
+static void take_measurement(gpointer owner, gpointer data, const GError *error)
+{
+    TksLatencyTab *self = owner;
+    TksMeasurement *measurement = data;
+    TksMeasurement old = self->shown;
+
+    if (error) {
+        /* The last figures belong to another scope. */
+        gtk_label_set_text(self->failure, error->message);
+        gtk_stack_set_visible_child_name(self->pages, "failed");
+        return;
+    }
+    self->shown = *measurement;
+    *measurement = old;
+    show_measurement(self);
+    take_steps(self);
+}
+
+static void measure(TksLatencyTab *self)
+{
+    static const TksWork work = {tks_measurement_run, take_measurement, tks_measurement_clear};
+    const TksDocument *document = self->document;
+    g_autoptr(GStrvBuilder) expanded = g_strv_builder_new();
+    TksMeasurement *measurement;
+
+    if (!document->pairs)
+        return;
+    for (guint i = 0; i < document->pairs->len; i++) {
+        const char *name = ((const TksPair *)document->pairs->pdata[i])->rule->name;
+
+        if (tks_table_is_expanded(self->pair_table, name))
+            g_strv_builder_add(expanded, name);
+    }
+    measurement = g_new0(TksMeasurement, 1);
+    measurement->pairs = g_ptr_array_ref(document->pairs);
+    measurement->scope = document->scope;
+    measurement->expanded = g_strv_builder_end(expanded);
+    measurement->chosen_name = g_strdup(document->chosen_pair);
+    if (self->group_id)
+        measurement->group_name = g_strdup(self->group_id + strlen(document->chosen_pair) + 1);
+    tks_worker_follow(&self->worker, &work, self, measurement);
+}
+
+static void on_document_changed(TksLatencyTab *self, TksChange changes)
+{
+    if (changes & TKS_CHANGE_RECORDING) {
+        tks_worker_cancel(&self->worker);
+        tks_chart_view_show(self->chart, NULL, NULL);
+        tks_worst_panel_show(self->worst, NULL, NULL);
+        tks_measurement_clear(&self->shown);
+        gtk_stack_set_visible_child_name(self->pages, "waiting");
+    }
+    if (changes & TKS_CHANGE_CHOSEN_PAIR)
+        g_clear_pointer(&self->group_id, g_free);
+    if (changes & (TKS_CHANGE_PAIRS | TKS_CHANGE_SCOPE | TKS_CHANGE_CHOSEN_PAIR))
+        measure(self);
+    else if (changes & TKS_CHANGE_UNITS)
+        show_measurement(self);
+}
+
+static void on_row_chosen(TksLatencyTab *self, const TksRow *row)
+{
+    const TksPair *pair = self->shown.pairs->pdata[row->tag];
+
+    tks_document_choose_pair(self->document, pair->rule->name);
+    tks_set_string(&self->group_id, row->is_child ? row->id : NULL);
+    measure(self);
+}
+
+static void on_row_activated(TksLatencyTab *self)
+{
+    tks_latency_tab_step_worst(self, 1);
+}
+
+void tks_latency_tab_step_worst(TksLatencyTab *self, int step)
+{
+    self->pending_steps += step;
+    take_steps(self);
+}
+
+TksChartView *tks_latency_tab_chart(TksLatencyTab *self)
+{
+    return self->chart;
+}
+
+void tks_latency_tab_bind(TksLatencyTab *self, TksDocument *document, int width)
+{
+    self->document = g_object_ref(document);
+    tks_paned_remember(self->table_paned, "table-share", width);
+    tks_paned_remember(self->plot_paned, "plot-share",
+                       width - gtk_paned_get_position(self->table_paned));
+    tks_chart_view_bind(self->chart, document);
+    tks_worst_panel_bind(self->worst, document);
+    tks_connect(self->pair_table, "chosen", on_row_chosen, self);
+    tks_connect(self->pair_table, "activated", on_row_activated, self);
+    tks_connect(self->pair_table, "toggled", measure, self);
+    tks_connect(adw_style_manager_get_default(), "notify::dark", show_measurement, self);
+    tks_document_watch(document, on_document_changed, self);
+}
+
+static void tks_latency_tab_dispose(GObject *object)
+{
+    TksLatencyTab *self = TKS_LATENCY_TAB(object);
+
+    tks_worker_cancel(&self->worker);
+    tks_measurement_clear(&self->shown);
+    g_clear_pointer(&self->group_id, g_free);
+    g_clear_object(&self->document);
+    G_OBJECT_CLASS(tks_latency_tab_parent_class)->dispose(object);
+}
+
+static void tks_latency_tab_class_init(TksLatencyTabClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+    G_OBJECT_CLASS(klass)->dispose = tks_latency_tab_dispose;
+    g_type_ensure(TKS_TYPE_TABLE);
+    g_type_ensure(TKS_TYPE_CHART_VIEW);
+    g_type_ensure(TKS_TYPE_WORST_PANEL);
+    gtk_widget_class_set_template_from_resource(widget_class, TKS_RESOURCE("latency-tab.ui"));
+    gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, pages);
+    gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, failure);
+    gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, table_paned);
+    gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, plot_paned);
+    gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, pair_table);
+    gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, pair_title);
+    gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, pair_warnings);
+    gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, pair_details);
+    gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, chart);
+    gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, worst);
+    gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, menu);
+    gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Delete, 0, "doc.delete-pair", NULL);
+}
+
+static void tks_latency_tab_init(TksLatencyTab *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    tks_latency_rows_add_columns(self->pair_table);
+    tks_table_set_menu(self->pair_table, self->menu);
+}

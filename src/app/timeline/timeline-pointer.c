@@ -1,0 +1,357 @@
+/* What the pointer does in the timeline. */
+#include <math.h>
+
+#include "app/document/leads.h"
+#include "app/timeline/timeline-private.h"
+
+#define DRAG_THRESHOLD 4
+#define SNAP_PIXELS 6
+#define WHEEL_ZOOM 1.35
+#define WHEEL_PIXELS 60
+
+static double pixels_to_fraction(TksTimelineView *self, double pixels)
+{
+    TksTimeline timeline = tks_timeline_view_describe(self);
+
+    return tks_timeline_fraction(&timeline, pixels) - tks_timeline_fraction(&timeline, 0);
+}
+
+static double fraction_at(TksTimelineView *self, double x)
+{
+    TksTimeline timeline = tks_timeline_view_describe(self);
+
+    return CLAMP(tks_timeline_fraction(&timeline, x), 0, 1);
+}
+
+static TksWide overview_time_at(TksTimelineView *self, double x)
+{
+    return tks_viewport_edge_at(tks_viewport_of(tks_document_bounds(self->document)),
+                                fraction_at(self, x));
+}
+
+static TksWide snapped_time_at(TksTimelineView *self, double x)
+{
+    TksViewport view = self->document->view;
+    TksWide time = tks_viewport_edge_at(view, fraction_at(self, x));
+
+    if (self->frame)
+        tks_frame_snap(self->frame, &time,
+                       tks_viewport_length(view) * pixels_to_fraction(self, SNAP_PIXELS));
+    return time;
+}
+
+static TksPick pick_of_hit(const TksHit *hit, TksRange range)
+{
+    guint32 lane = hit->lane != TKS_NONE ? hit->lane : hit->track->lane;
+
+    return (TksPick){
+        .kind = TKS_PICK_RECORD,
+        .range = range,
+        .event = hit->event != TKS_NONE ? hit->event : hit->track->event,
+        .lane = lane,
+        .end_lane = lane,
+        .cpu = hit->cpu,
+    };
+}
+
+/* FALSE if no record is there. The pick is at once near enough for a menu, and exact soon after. */
+static gboolean pick_record(TksTimelineView *self, const TksHit *hit)
+{
+    gboolean is_one_span = hit->kind == TKS_HIT_SPANS && hit->count == 1;
+    TksPick pick;
+
+    if (hit->kind != TKS_HIT_RECORDS && hit->kind != TKS_HIT_SPANS && hit->kind != TKS_HIT_VALUES)
+        return FALSE;
+    pick =
+        pick_of_hit(hit, is_one_span ? hit->range : (TksRange){hit->range.from, hit->range.from});
+    tks_document_pick(self->document, &pick);
+    if (!is_one_span && hit->count > 0)
+        tks_document_lead_to_record(self->document, hit->track, hit->depth, FALSE, &pick);
+    return TRUE;
+}
+
+static void focus_hit(TksTimelineView *self, const TksHit *hit)
+{
+    tks_timeline_view_focus_row(self, hit->track   ? hit->track->id
+                                      : hit->group ? hit->group->id
+                                                   : NULL);
+}
+
+static void click(TksTimelineView *self, const TksHit *hit, double x)
+{
+    TksDocument *document = self->document;
+    TksPick edge;
+
+    focus_hit(self, hit);
+    switch (hit->kind) {
+    case TKS_HIT_OVERVIEW:
+        tks_document_move(document,
+                          tks_viewport_centre(document->view, overview_time_at(self, x),
+                                              tks_document_bounds(document)),
+                          TKS_MOVE_JUMP);
+        break;
+    case TKS_HIT_GROUP:
+        tks_timeline_view_toggle_flag(self, TKS_FLAG_FOLDED);
+        break;
+    case TKS_HIT_HEADER:
+        if (hit->track->intervals)
+            tks_document_choose_pair(document,
+                                     tks_intervals_plan(hit->track->intervals)->rule->name);
+        else if (tks_track_n_rows(hit->track) > 1)
+            tks_timeline_view_toggle_flag(self, TKS_FLAG_FOLDED);
+        break;
+    case TKS_HIT_BEFORE:
+    case TKS_HIT_AFTER:
+        edge = pick_of_hit(hit, (TksRange){hit->time, hit->time});
+        tks_document_lead_to_record(document, hit->track, hit->depth, hit->kind == TKS_HIT_BEFORE,
+                                    &edge);
+        break;
+    case TKS_HIT_INTERVALS:
+        tks_document_lead_to_worst(document, hit->track->intervals, hit->range);
+        break;
+    case TKS_HIT_RULER:
+    case TKS_HIT_TRACK:
+        tks_document_select(document, NULL);
+        break;
+    default:
+        pick_record(self, hit);
+    }
+}
+
+static TksDrag choose_drag(TksTimelineView *self, const TksHit *hit, double x)
+{
+    const TksDocument *document = self->document;
+    TksRange visible = tks_viewport_range(document->view);
+    gboolean shows_all =
+        tks_viewport_equal(document->view, tks_viewport_of(tks_document_bounds(document)));
+
+    switch (hit->kind) {
+    case TKS_HIT_HANDLE:
+    case TKS_HIT_OVERVIEW:
+        self->drag_anchor = overview_time_at(self, x);
+        return hit->kind == TKS_HIT_HANDLE && !shows_all ? TKS_DRAG_HANDLE
+                                                         : TKS_DRAG_OVERVIEW_RANGE;
+    case TKS_HIT_HANDLE_START:
+    case TKS_HIT_HANDLE_END:
+        self->drag_anchor = hit->kind == TKS_HIT_HANDLE_START ? visible.to : visible.from;
+        return TKS_DRAG_OVERVIEW_RANGE;
+    case TKS_HIT_SELECTION_START:
+    case TKS_HIT_SELECTION_END:
+        self->drag_anchor =
+            hit->kind == TKS_HIT_SELECTION_START ? document->scope.to : document->scope.from;
+        return TKS_DRAG_SELECT;
+    default:
+        self->drag_anchor = snapped_time_at(self, x);
+        return x < TKS_HEADER_WIDTH ? TKS_DRAG_NONE : TKS_DRAG_SELECT;
+    }
+}
+
+static void on_drag_begin(TksTimelineView *self, double x, double y, GtkGestureSingle *gesture)
+{
+    GdkModifierType state =
+        gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(gesture));
+    guint button = gtk_gesture_single_get_current_button(gesture);
+    g_auto(TksHit) hit = {0};
+
+    if (button == GDK_BUTTON_SECONDARY) {
+        gtk_gesture_set_state(GTK_GESTURE(gesture), GTK_EVENT_SEQUENCE_DENIED);
+        self->has_moved = TRUE;
+        return;
+    }
+    gtk_widget_grab_focus(self->canvas);
+    tks_timeline_view_hit(self, x, y, &hit);
+    self->has_moved = FALSE;
+    self->drag_view = self->document->view;
+    self->drag_scroll = gtk_adjustment_get_value(self->scroll);
+    self->drag = button == GDK_BUTTON_MIDDLE || state & GDK_SHIFT_MASK ? TKS_DRAG_PAN
+                                                                       : choose_drag(self, &hit, x);
+}
+
+static TksRange range_from_anchor(const TksTimelineView *self, TksWide time)
+{
+    TksWide from = MIN(time, self->drag_anchor);
+
+    return (TksRange){from, MAX(MAX(time, self->drag_anchor), from + 1)};
+}
+
+static void on_drag_update(TksTimelineView *self, double dx, double dy, GtkGestureDrag *gesture)
+{
+    TksDocument *document = self->document;
+    TksRange bounds = tks_document_bounds(document);
+    TksViewport view = self->drag_view;
+    TksRange range;
+    double x;
+
+    if (!(self->has_moved |= hypot(dx, dy) >= DRAG_THRESHOLD))
+        return;
+    gtk_gesture_drag_get_start_point(gesture, &x, NULL);
+    switch (self->drag) {
+    case TKS_DRAG_NONE:
+        return;
+    case TKS_DRAG_SELECT:
+        range = range_from_anchor(self, snapped_time_at(self, x + dx));
+        tks_document_select(document, &range);
+        return;
+    case TKS_DRAG_PAN:
+        gtk_adjustment_set_value(self->scroll, self->drag_scroll - dy);
+        view = tks_viewport_pan(view, -pixels_to_fraction(self, dx), bounds);
+        break;
+    case TKS_DRAG_HANDLE:
+        view = tks_viewport_pan(view,
+                                pixels_to_fraction(self, dx) * (double)(bounds.to - bounds.from) /
+                                    tks_viewport_length(view),
+                                bounds);
+        break;
+    case TKS_DRAG_OVERVIEW_RANGE:
+        range = range_from_anchor(self, overview_time_at(self, x + dx));
+        view = tks_viewport_clamp(tks_viewport_of(range), bounds);
+        break;
+    }
+    tks_document_move(document, view, TKS_MOVE_GLIDE);
+}
+
+static void on_drag_end(TksTimelineView *self, double dx, double dy, GtkGestureDrag *gesture)
+{
+    g_auto(TksHit) hit = {0};
+    double x, y;
+
+    if (!self->has_moved && self->drag != TKS_DRAG_PAN &&
+        gtk_gesture_drag_get_start_point(gesture, &x, &y)) {
+        tks_timeline_view_hit(self, x, y, &hit);
+        click(self, &hit, x);
+    }
+    self->drag = TKS_DRAG_NONE;
+}
+
+static void on_pressed(TksTimelineView *self, int n_presses, double x, double y,
+                       GtkGestureSingle *gesture)
+{
+    g_auto(TksHit) hit = {0};
+
+    tks_timeline_view_hit(self, x, y, &hit);
+    if (gtk_gesture_single_get_current_button(gesture) == GDK_BUTTON_SECONDARY) {
+        gtk_widget_grab_focus(self->canvas);
+        focus_hit(self, &hit);
+        if (!pick_record(self, &hit) && hit.track && !hit.track->intervals) {
+            TksPick place = pick_of_hit(&hit, (TksRange){hit.time, hit.time});
+
+            tks_document_pick(self->document, &place);
+        }
+        gtk_widget_translate_coordinates(self->canvas, GTK_WIDGET(self), x, y, &x, &y);
+        tks_popup_at(self->popover, x, y);
+    } else if (n_presses == 2 && hit.kind == TKS_HIT_SPANS && hit.range.from < hit.range.to) {
+        tks_document_select(self->document, &hit.range);
+    }
+}
+
+static gboolean on_scroll(TksTimelineView *self, double dx, double dy,
+                          GtkEventControllerScroll *controller)
+{
+    GdkModifierType state =
+        gtk_event_controller_get_current_event_state(GTK_EVENT_CONTROLLER(controller));
+    double pixels = gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_WHEEL
+                        ? WHEEL_PIXELS
+                        : 2;
+
+    if (state & GDK_CONTROL_MASK)
+        tks_document_zoom(self->document, pow(WHEEL_ZOOM, -dy * pixels / WHEEL_PIXELS),
+                          tks_timeline_view_anchor(self));
+    else if (state & GDK_SHIFT_MASK || fabs(dx) > fabs(dy))
+        tks_document_pan(self->document,
+                         pixels_to_fraction(self, (fabs(dx) > fabs(dy) ? dx : dy) * pixels));
+    else
+        gtk_adjustment_set_value(self->scroll,
+                                 gtk_adjustment_get_value(self->scroll) + dy * pixels);
+    return TRUE;
+}
+
+static void on_pinch_begin(TksTimelineView *self)
+{
+    self->pinch_scale = 1;
+    self->drag = TKS_DRAG_NONE;
+    self->has_moved = TRUE;
+}
+
+static void on_pinch(TksTimelineView *self, double scale, GtkGesture *gesture)
+{
+    double x, y;
+
+    if (scale > 0 && gtk_gesture_get_bounding_box_center(gesture, &x, &y)) {
+        tks_document_zoom(self->document, scale / self->pinch_scale, fraction_at(self, x));
+        self->pinch_scale = scale;
+    }
+}
+
+static const char *choose_cursor(TksHitKind kind)
+{
+    switch (kind) {
+    case TKS_HIT_HANDLE:
+        return "grab";
+    case TKS_HIT_HANDLE_START:
+    case TKS_HIT_HANDLE_END:
+    case TKS_HIT_SELECTION_START:
+    case TKS_HIT_SELECTION_END:
+        return "col-resize";
+    case TKS_HIT_GROUP:
+    case TKS_HIT_BEFORE:
+    case TKS_HIT_AFTER:
+    case TKS_HIT_INTERVALS:
+        return "pointer";
+    default:
+        return NULL;
+    }
+}
+
+static void on_motion(TksTimelineView *self, double x, double y)
+{
+    g_auto(TksHit) hit = {0};
+
+    self->has_pointer = TRUE;
+    self->pointer_x = x;
+    if (self->drag == TKS_DRAG_NONE) {
+        tks_timeline_view_hit(self, x, y, &hit);
+        gtk_widget_set_cursor_from_name(self->canvas, choose_cursor(hit.kind));
+    }
+}
+
+static void on_leave(TksTimelineView *self)
+{
+    self->has_pointer = FALSE;
+}
+
+static gboolean on_tooltip(TksTimelineView *self, int x, int y, gboolean by_key,
+                           GtkTooltip *tooltip)
+{
+    g_auto(TksHit) hit = {0};
+
+    if (by_key || self->drag != TKS_DRAG_NONE)
+        return FALSE;
+    tks_timeline_view_hit(self, x, y, &hit);
+    gtk_tooltip_set_tip_area(tooltip, &(GdkRectangle){x - 8, y - 8, 16, 16});
+    return tks_tooltip_fill(tooltip, hit.title, hit.detail);
+}
+
+void tks_timeline_view_add_pointer(TksTimelineView *self)
+{
+    GtkGestureSingle *drag = tks_add_controller(self->canvas, gtk_gesture_drag_new());
+    GtkGestureSingle *press = tks_add_controller(self->canvas, gtk_gesture_click_new());
+    GtkGesture *pinch = tks_add_controller(self->canvas, gtk_gesture_zoom_new());
+    GtkEventController *motion =
+        tks_add_controller(self->canvas, gtk_event_controller_motion_new());
+    GtkEventController *scroll = tks_add_controller(
+        self->canvas, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES));
+
+    gtk_gesture_single_set_button(drag, 0);
+    gtk_gesture_single_set_button(press, 0);
+    tks_connect(drag, "drag-begin", on_drag_begin, self);
+    tks_connect(drag, "drag-update", on_drag_update, self);
+    tks_connect(drag, "drag-end", on_drag_end, self);
+    tks_connect(press, "pressed", on_pressed, self);
+    tks_connect(pinch, "begin", on_pinch_begin, self);
+    tks_connect(pinch, "scale-changed", on_pinch, self);
+    tks_connect(motion, "enter", on_motion, self);
+    tks_connect(motion, "motion", on_motion, self);
+    tks_connect(motion, "leave", on_leave, self);
+    tks_connect(scroll, "scroll", on_scroll, self);
+    tks_connect(self->canvas, "query-tooltip", on_tooltip, self);
+}

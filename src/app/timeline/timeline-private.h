@@ -1,0 +1,53 @@
+#pragma once
+
+#include "app/document/view.h"
+#include "app/timeline/timeline-view.h"
+#include "app/widgets/helpers.h"
+
+typedef enum {
+    TKS_DRAG_NONE,
+    TKS_DRAG_PAN,
+    TKS_DRAG_SELECT,
+    TKS_DRAG_HANDLE,
+    TKS_DRAG_OVERVIEW_RANGE,
+} TksDrag;
+
+struct _TksTimelineView {
+    AdwBin parent;
+    GtkWidget *canvas;
+    GtkAdjustment *scroll;
+    GtkSearchBar *search_bar;
+    GtkEditable *search_entry;
+    GtkLabel *placeholder;
+    GMenuModel *menu;
+    GtkWidget *popover;
+
+    TksDocument *document;
+    TksPainter *painter;
+    TksFrame *frame; /* nullable */
+    TksWorker worker;
+
+    char *focus_id;         /* nullable: a track or a group */
+    GPtrArray *brought_ids; /* the tracks that are pinned only for the sake of the pick */
+    gboolean has_pointer;
+    double pointer_x;
+
+    TksDrag drag;
+    gboolean has_moved;
+    TksWide drag_anchor; /* the end that stays */
+    TksViewport drag_view;
+    double drag_scroll;
+    double pinch_scale;
+};
+
+void tks_timeline_view_add_pointer(TksTimelineView *self);
+void tks_timeline_view_add_keys(GtkWidgetClass *widget_class);
+/* Fills `hit`, which must be cleared afterwards. */
+void tks_timeline_view_hit(TksTimelineView *self, double x, double y, TksHit *hit);
+
+/* Gives the keyboard to a track or a group, or with NULL to none. */
+void tks_timeline_view_focus_row(TksTimelineView *self, const char *id);
+void tks_timeline_view_scroll_to(TksTimelineView *self, const TksTrackRow *row);
+void tks_timeline_view_toggle_flag(TksTimelineView *self, TksTrackFlag flag);
+/* Gathers the pick's pair, threads and CPU at the top, in place of those of the last pick. */
+void tks_timeline_view_bring_tracks(TksTimelineView *self);

@@ -1,0 +1,73 @@
+#include "app/window/notes-bar.h"
+
+#include <glib/gi18n.h>
+
+#include "app/widgets/helpers.h"
+
+struct _TksNotesBar {
+    AdwBin parent;
+    GtkLabel *notes_summary;
+    GtkMenuButton *notes_button;
+    GtkLabel *notes_list;
+    GtkWidget *dismiss_button;
+
+    TksDocument *document;
+};
+
+G_DEFINE_FINAL_TYPE(TksNotesBar, tks_notes_bar, ADW_TYPE_BIN)
+
+static void on_document_changed(TksNotesBar *self, TksChange changes)
+{
+    GArray *notes = self->document->recording->notes;
+    g_autoptr(GString) summary = NULL;
+    g_autoptr(GString) list = NULL;
+    g_autofree char *label = NULL;
+
+    if (!(changes & TKS_CHANGE_RECORDING))
+        return;
+    summary = g_string_new(NULL);
+    list = g_string_new(NULL);
+    for (guint i = 0; i < notes->len; i++) {
+        g_autofree char *message = tks_text_printable(g_array_index(notes, TksNote, i).message);
+
+        g_string_append_printf(summary, "%s%s", i ? " " : "", message);
+        g_string_append_printf(list, "%s%s", i ? "\n\n" : "", message);
+    }
+    label = g_strdup_printf(ngettext("Show %u Note", "Show %u Notes", notes->len), notes->len);
+    gtk_label_set_text(self->notes_summary, summary->str);
+    gtk_label_set_text(self->notes_list, list->str);
+    gtk_menu_button_set_label(self->notes_button, label);
+    gtk_widget_set_visible(GTK_WIDGET(self), notes->len > 0);
+}
+
+void tks_notes_bar_bind(TksNotesBar *self, TksDocument *document)
+{
+    self->document = g_object_ref(document);
+    tks_connect(self->dismiss_button, "clicked", gtk_widget_hide, self);
+    tks_document_watch(document, on_document_changed, self);
+}
+
+static void tks_notes_bar_dispose(GObject *object)
+{
+    TksNotesBar *self = TKS_NOTES_BAR(object);
+
+    g_clear_object(&self->document);
+    G_OBJECT_CLASS(tks_notes_bar_parent_class)->dispose(object);
+}
+
+static void tks_notes_bar_class_init(TksNotesBarClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+    G_OBJECT_CLASS(klass)->dispose = tks_notes_bar_dispose;
+    gtk_widget_class_set_template_from_resource(widget_class, TKS_RESOURCE("notes-bar.ui"));
+    gtk_widget_class_bind_template_child(widget_class, TksNotesBar, notes_summary);
+    gtk_widget_class_bind_template_child(widget_class, TksNotesBar, notes_button);
+    gtk_widget_class_bind_template_child(widget_class, TksNotesBar, notes_list);
+    gtk_widget_class_bind_template_child(widget_class, TksNotesBar, dismiss_button);
+}
+
+static void tks_notes_bar_init(TksNotesBar *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+}

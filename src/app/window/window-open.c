@@ -1,0 +1,221 @@
+/* Opening and reloading. */
+#include <glib/gi18n.h>
+
+#include "app/dialogs/form.h"
+#include "app/dialogs/import-dialog.h"
+#include "app/dialogs/settings-dialog.h"
+#include "app/document/edits.h"
+#include "app/window/window-private.h"
+#include "base/error.h"
+#include "model/recording-file.h"
+
+#define PROGRESS_MILLISECONDS 100
+
+void tks_opening_clear(TksOpening *opening)
+{
+    g_free(opening->path);
+    g_free(opening->setup_path);
+    g_clear_pointer(&opening->flags, tks_setup_free);
+    *opening = (TksOpening){0};
+}
+
+static TksOpening copy_opening(TksOpening opening)
+{
+    opening.path = g_strdup(opening.path);
+    opening.setup_path = g_strdup(opening.setup_path);
+    opening.flags = opening.flags ? tks_setup_copy(opening.flags) : tks_setup_new();
+    return opening;
+}
+
+static void set_opening(TksWindow *self, TksOpening opening)
+{
+    TksOpening copy = copy_opening(opening);
+
+    tks_opening_clear(&self->opening);
+    self->opening = copy;
+}
+
+typedef struct {
+    TksOpening opening;
+    TksRecording *recording;
+} Loading;
+
+static gboolean load(gpointer data, const TksJob *job, GError **error)
+{
+    Loading *loading = data;
+    TksOpenRequest request = {
+        .path = loading->opening.path,
+        .setup_path = loading->opening.setup_path,
+        .flags = loading->opening.flags,
+        .flags_are_all = loading->opening.is_reload,
+    };
+
+    return (loading->recording = tks_recording_open(&request, job, error)) != NULL;
+}
+
+static void clear_loading(gpointer data)
+{
+    Loading *loading = data;
+
+    tks_opening_clear(&loading->opening);
+    g_clear_pointer(&loading->recording, tks_recording_unref);
+}
+
+static void start_loading(TksWindow *self);
+
+static void on_options_accepted(TksWindow *self, const TksSetup *setup)
+{
+    TksOpening opening = self->opening;
+
+    opening.flags = (TksSetup *)setup;
+    opening.is_edit = opening.is_reload;
+    set_opening(self, opening);
+    start_loading(self);
+}
+
+static void ask_for_options(TksWindow *self, const char *failure)
+{
+    TksImportDialog *dialog =
+        tks_import_dialog_new(self->opening.path, self->opening.flags, failure);
+
+    tks_connect(dialog, "accepted", on_options_accepted, self);
+    tks_dialog_present(dialog, self);
+}
+
+static void report_failure(TksWindow *self, const GError *error)
+{
+    gboolean options_may_help = g_error_matches(error, TKS_ERROR, TKS_ERROR_COLUMNS) ||
+                                g_error_matches(error, TKS_ERROR, TKS_ERROR_UNKNOWN) ||
+                                (error->domain == TKS_ERROR && strstr(error->message, " --"));
+    g_autofree char *message = tks_text_printable(error->message);
+
+    if (options_may_help && g_file_test(self->opening.path, G_FILE_TEST_IS_REGULAR))
+        ask_for_options(self, message);
+    else
+        tks_show_error(self, _("Cannot Open the File"), message);
+}
+
+static void on_loaded(gpointer owner, gpointer data, const GError *error)
+{
+    TksWindow *self = owner;
+    const Loading *loading = data;
+    const TksOpening *opening = &loading->opening;
+
+    if (error) {
+        report_failure(self, error);
+    } else if (opening->is_reload) {
+        if (opening->is_edit)
+            tks_document_reconfigure(self->document, loading->recording);
+        else
+            tks_document_set_recording(self->document, loading->recording);
+        tks_document_note_read(self->document);
+    } else {
+        g_autoptr(TksDocument) document = tks_document_new(opening->path, loading->recording);
+
+        tks_window_set_document(self, document);
+        if (g_file_test(opening->path, G_FILE_TEST_IS_REGULAR))
+            tks_recent_files_add(opening->path);
+    }
+    tks_window_cancel_loading(self);
+}
+
+static gboolean show_progress(gpointer data)
+{
+    TksWindow *self = data;
+    const char *stage;
+
+    gtk_progress_bar_set_fraction(self->progress, tks_worker_progress(&self->loading, &stage));
+    gtk_progress_bar_set_text(self->progress, stage ? stage : "");
+    return G_SOURCE_CONTINUE;
+}
+
+static void start_loading(TksWindow *self)
+{
+    static const TksWork work = {load, on_loaded, clear_loading};
+    Loading loading = {.opening = copy_opening(self->opening)};
+    g_autofree char *name = g_filename_display_basename(self->opening.path);
+    g_autofree char *title = g_strdup_printf(_("Opening “%s”"), name);
+
+    tks_worker_restart(&self->loading, &work, self, g_memdup2(&loading, sizeof loading));
+    gtk_label_set_text(self->loading_title, title);
+    show_progress(self);
+    if (!self->progress_timer)
+        self->progress_timer = g_timeout_add(PROGRESS_MILLISECONDS, show_progress, self);
+    tks_window_show_page(self);
+}
+
+void tks_window_cancel_loading(TksWindow *self)
+{
+    tks_worker_cancel(&self->loading);
+    g_clear_handle_id(&self->progress_timer, g_source_remove);
+    tks_window_show_page(self);
+}
+
+void tks_window_open(TksWindow *self, const char *path, const char *setup_path,
+                     const TksSetup *flags)
+{
+    tks_window_cancel_loading(self);
+    set_opening(self, (TksOpening){(char *)path, (char *)setup_path, .flags = (TksSetup *)flags});
+    tks_window_settle_changes(self, start_loading);
+}
+
+static void open_chosen(gpointer owner, const char *path)
+{
+    tks_window_open(owner, path, NULL, NULL);
+}
+
+void tks_window_choose_and_open(TksWindow *self)
+{
+    tks_choose_input(self, _("Open Recording"), self->document ? self->document->path : NULL,
+                     open_chosen);
+}
+
+static gboolean prepare_reload(TksWindow *self, const TksSetup *setup)
+{
+    if (!g_file_test(self->document->path, G_FILE_TEST_IS_REGULAR)) {
+        tks_show_error(self, _("Cannot Read the Recording Again"),
+                       _("Its file is gone, or it came through a pipe."));
+        return FALSE;
+    }
+    set_opening(self, (TksOpening){self->document->path, .flags = (TksSetup *)setup,
+                                   .is_reload = TRUE, .is_edit = setup != self->document->setup});
+    return TRUE;
+}
+
+void tks_window_reload(TksWindow *self)
+{
+    if (prepare_reload(self, self->document->setup))
+        start_loading(self);
+}
+
+void tks_window_edit_import_options(TksWindow *self)
+{
+    if (prepare_reload(self, self->document->setup))
+        ask_for_options(self, NULL);
+}
+
+static void on_settings_accepted(TksWindow *self, const TksSetup *setup)
+{
+    g_autoptr(TksRecording) recording = NULL;
+
+    for (const TksOption *option = tks_import_option_table; option->name; option++) {
+        if (tks_import_option_shapes_records(option) &&
+            g_strcmp0(tks_option_get(option, &setup->import),
+                      tks_option_get(option, &self->document->setup->import)) != 0) {
+            if (prepare_reload(self, setup))
+                start_loading(self);
+            return;
+        }
+    }
+    /* The dialog has tried this already. */
+    if ((recording = tks_recording_with_setup(self->document->recording, setup, NULL)))
+        tks_document_reconfigure(self->document, recording);
+}
+
+void tks_window_edit_settings(TksWindow *self)
+{
+    TksSettingsDialog *dialog = tks_settings_dialog_new(self->document);
+
+    tks_connect(dialog, "accepted", on_settings_accepted, self);
+    tks_dialog_present(dialog, self);
+}

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "app/dialogs/prompts.h"
+#include "app/widgets/helpers.h"
+#include "app/window/window.h"
+
+typedef void (*TksWindowFunc)(TksWindow *self);
+
+/* What to open. */
+typedef struct {
+    char *path;
+    char *setup_path; /* nullable */
+    TksSetup *flags;
+    gboolean is_reload; /* of the present document, whose whole setup is in `flags` */
+    gboolean is_edit;   /* which is not what it was */
+} TksOpening;
+
+struct _TksWindow {
+    AdwApplicationWindow parent;
+    AdwWindowTitle *title;
+    GtkWidget *view_buttons;
+    GtkWidget *document_buttons;
+    GtkStack *pages;
+    AdwBin *workspace_slot;
+    GtkLabel *loading_title;
+    GtkProgressBar *progress;
+
+    TksDocument *document; /* nullable */
+    TksOpening opening;    /* the latest; zeroed before the first */
+    TksWorker loading;
+    TksWorker saving;
+    guint progress_timer;
+    TksWindowFunc after_saving; /* nullable */
+};
+
+/* `document` is nullable. */
+void tks_window_set_document(TksWindow *self, TksDocument *document);
+void tks_window_show_page(TksWindow *self);
+
+void tks_opening_clear(TksOpening *opening);
+void tks_window_choose_and_open(TksWindow *self);
+void tks_window_cancel_loading(TksWindow *self);
+void tks_window_reload(TksWindow *self);
+void tks_window_edit_settings(TksWindow *self);
+void tks_window_edit_import_options(TksWindow *self);
+
+void tks_window_save(TksWindow *self);
+void tks_window_save_as(TksWindow *self);
+void tks_window_save_setup(TksWindow *self);
+/* Calls `then` once nothing unsaved is in the way; never, if the user cancels. */
+void tks_window_settle_changes(TksWindow *self, TksWindowFunc then);

@@ -1,0 +1,17 @@
+/* The main window. It holds at most one document. */
+#pragma once
+
+#include <adwaita.h>
+
+#include "app/document/document.h"
+
+#define TKS_TYPE_WINDOW (tks_window_get_type())
+G_DECLARE_FINAL_TYPE(TksWindow, tks_window, TKS, WINDOW, AdwApplicationWindow)
+
+TksWindow *tks_window_new(GtkApplication *application);
+/* Asks about unsaved changes, then opens the file in the background. The present document stays
+ * unless that succeeds. `setup_path` and `flags` are nullable, and as in TksOpenRequest. */
+void tks_window_open(TksWindow *self, const char *path, const char *setup_path,
+                     const TksSetup *flags);
+/* Borrowed and nullable. */
+TksDocument *tks_window_document(TksWindow *self);

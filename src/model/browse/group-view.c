@@ -1,0 +1,91 @@
+#include "model/browse/group-view.h"
+
+#define RUN_LENGTH 131072
+
+typedef struct {
+    guint32 number;
+    gboolean is_lane;
+    guint n_worst;
+    GArray *worst;
+    TksScratch *scratch;
+    TksDistribution *lengths;
+    TksLength *run; /* with as much spare room behind it */
+    gsize run_length;
+    GError *failure;
+} Gathering;
+
+static void seal_run(Gathering *gathering)
+{
+    g_autoptr(TksRun) run =
+        tks_run_new(gathering->run, gathering->run + RUN_LENGTH, gathering->run_length,
+                    gathering->scratch, &gathering->failure);
+
+    if (run)
+        tks_distribution_add(gathering->lengths, run);
+    gathering->run_length = 0;
+}
+
+static void rank(Gathering *gathering, const TksInterval *entry)
+{
+    GArray *worst = gathering->worst;
+    guint place = worst->len;
+
+    while (place > 0 && g_array_index(worst, TksInterval, place - 1).length < entry->length)
+        place--;
+    if (place < gathering->n_worst) {
+        g_array_insert_vals(worst, place, entry, 1);
+        g_array_set_size(worst, MIN(worst->len, gathering->n_worst));
+    }
+}
+
+static gboolean gather(const TksInterval *entries, gsize n, gpointer data)
+{
+    Gathering *gathering = data;
+
+    for (const TksInterval *entry = entries; entry < entries + n && !gathering->failure; entry++) {
+        if (entry->outcome != TKS_OUTCOME_MATCHED ||
+            (gathering->is_lane ? entry->lane : entry->group) != gathering->number)
+            continue;
+        rank(gathering, entry);
+        gathering->run[gathering->run_length++] = entry->length;
+        if (gathering->run_length == RUN_LENGTH)
+            seal_run(gathering);
+    }
+    return !gathering->failure;
+}
+
+TksLatency *tks_group_view_new(const TksLatency *latency, const TksGroup *group, guint n_worst,
+                               GArray **worst, const TksJob *job, GError **error)
+{
+    TksScratch *scratch = tks_scratch_new();
+    g_autoptr(TksLatency) view = g_atomic_rc_box_new0(TksLatency);
+    g_autoptr(GArray) ranking = g_array_new(FALSE, FALSE, sizeof(TksInterval));
+    g_autofree TksLength *run = g_new(TksLength, 2 * RUN_LENGTH);
+    Gathering gathering = {
+        .number = group->number,
+        .is_lane = latency->plan->by == TKS_BY_NOTHING || latency->plan->by == TKS_BY_LANE,
+        .n_worst = n_worst,
+        .worst = ranking,
+        .scratch = scratch,
+        .lengths = tks_distribution_new(scratch, (GDestroyNotify)tks_scratch_free),
+        .run = run,
+    };
+
+    *view = (TksLatency){
+        .intervals = tks_intervals_ref(latency->intervals),
+        .plan = latency->plan,
+        .range = latency->range,
+        .statistics = group->statistics,
+        .lengths = gathering.lengths,
+    };
+    if (!tks_intervals_foreach(latency->intervals, latency->range, gather, &gathering, job, error))
+        return NULL;
+    if (!gathering.failure && gathering.run_length > 0)
+        seal_run(&gathering);
+    if (gathering.failure) {
+        g_propagate_error(error, gathering.failure);
+        return NULL;
+    }
+    *worst = g_steal_pointer(&ranking);
+    return g_steal_pointer(&view);
+}

@@ -1,0 +1,98 @@
+#include "model/browse/record-page.h"
+
+typedef struct {
+    GArray *records;
+    guint64 first;
+    guint wanted;
+} Reading;
+
+static void clear_listed(gpointer data)
+{
+    g_free(((TksListedRecord *)data)->fields);
+    g_strfreev(((TksListedRecord *)data)->numbers);
+}
+
+static void list_number(const char *name, const TksValue *value, gpointer names)
+{
+    if (tks_value_is_number(value))
+        g_strv_builder_add(names, name);
+}
+
+static gboolean list_record(const TksRecord *record, TksFieldReader *reader, gpointer data)
+{
+    Reading *reading = data;
+    TksListedRecord listed = {.row = reading->first + reading->records->len, .record = *record};
+    g_autoptr(GStrvBuilder) numbers = g_strv_builder_new();
+
+    listed.fields = tks_field_reader_describe(reader, record);
+    tks_field_reader_foreach(reader, record, list_number, numbers);
+    listed.numbers = g_strv_builder_end(numbers);
+    listed.record.fields = NULL;
+    listed.record.fields_size = 0;
+    g_array_append_val(reading->records, listed);
+    return reading->records->len < reading->wanted;
+}
+
+GArray *tks_record_page_read(const TksRows *rows, guint64 first, guint n, const TksJob *job,
+                             GError **error)
+{
+    g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(TksListedRecord));
+
+    g_array_set_clear_func(records, clear_listed);
+    if (n > 0 && first < tks_rows_count(rows) &&
+        !tks_rows_foreach(rows, first, list_record, &(Reading){records, first, n}, job, error))
+        return NULL;
+    return g_steal_pointer(&records);
+}
+
+typedef struct {
+    TksWide time;
+    guint32 event;
+    guint32 lane;
+    guint64 passed;
+    gboolean is_found;
+} Locating;
+
+static gboolean compare_record(const TksRecord *record, TksFieldReader *reader, gpointer data)
+{
+    Locating *locating = data;
+
+    if (record->time != locating->time)
+        return FALSE;
+    locating->is_found = (locating->event == TKS_NONE || locating->event == record->event) &&
+                         (locating->lane == TKS_NONE || locating->lane == record->lane);
+    locating->passed += !locating->is_found;
+    return !locating->is_found;
+}
+
+gboolean tks_record_locate(const TksRows *rows, TksWide time, guint32 event, guint32 lane,
+                           guint64 *row, const TksJob *job, GError **error)
+{
+    Locating locating = {.time = time, .event = event, .lane = lane};
+
+    if (!tks_rows_rank(rows, &time, row, 1, job, error) ||
+        (*row < tks_rows_count(rows) &&
+         !tks_rows_foreach(rows, *row, compare_record, &locating, job, error)))
+        return FALSE;
+    if (locating.is_found)
+        *row += locating.passed;
+    return TRUE;
+}
+
+GArray *tks_record_find_waker(TksRecording *recording, guint32 lane, TksWide time,
+                              const TksJob *job, GError **error)
+{
+    g_autofree char *where = g_strdup_printf("pid == %" G_GINT64_FORMAT,
+                                             tks_catalog_lane(recording->catalog, lane)->thread_id);
+    /* sched_wakeup may run on the woken thread's CPU, so it is the poorer witness. */
+    g_autoptr(TksFilter) filter = tks_filter_new(recording, "sched_waking", NULL, where, NULL);
+    g_autoptr(TksRows) rows = NULL;
+    TksWide after = time + 1;
+    guint64 n_before = 0;
+
+    if ((!filter && !(filter = tks_filter_new(recording, "sched_wakeup", NULL, where, error))) ||
+        !(rows = tks_rows_new(filter, job, error)) ||
+        !tks_rows_rank(rows, &after, &n_before, 1, job, error))
+        return NULL;
+    return tks_record_page_read(rows, n_before - 1, n_before > 0, job, error);
+}

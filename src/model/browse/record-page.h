@@ -1,0 +1,25 @@
+/* Records copied out of the store, to be shown in a table. */
+#pragma once
+
+#include "model/rows.h"
+
+typedef struct {
+    guint64 row;
+    TksRecord record; /* without its fields, */
+    char *fields;     /* which are here, printable */
+    GStrv numbers;    /* the names of those that are numbers */
+} TksListedRecord;
+
+/* Up to `n` TksListedRecord, from row `first` on. */
+GArray *tks_record_page_read(const TksRows *rows, guint64 first, guint n, const TksJob *job,
+                             GError **error);
+
+/* The first row at `time` with the event and the lane, either of which may be TKS_NONE for any.
+ * Failing that, the first row at or after `time`, which is the count of rows if there is none. */
+gboolean tks_record_locate(const TksRows *rows, TksWide time, guint32 event, guint32 lane,
+                           guint64 *row, const TksJob *job, GError **error);
+
+/* The last record at or before `time` that woke the lane's thread, as one TksListedRecord; none if
+ * nothing did. */
+GArray *tks_record_find_waker(TksRecording *recording, guint32 lane, TksWide time,
+                              const TksJob *job, GError **error);
