@@ -3,12 +3,15 @@
 #include "cli/figures.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
+#include "plot/plot.h"
 
 #include <math.h>
 
 typedef struct {
     char *threshold;
     gboolean markdown;
+    char *histogram;
+    char *tail;
 } Options;
 
 static const TksOption options_table[] = {
@@ -16,6 +19,9 @@ static const TksOption options_table[] = {
      G_STRUCT_OFFSET(Options, threshold), FALSE},
     {"markdown", NULL, N_("Print a table for a pull request"), G_STRUCT_OFFSET(Options, markdown),
      FALSE},
+    {"histogram", "OUT", N_("Also draw both runs’ histograms, as .svg, .pdf or .png"),
+     G_STRUCT_OFFSET(Options, histogram), FALSE},
+    {"tail", "OUT", N_("The same for their tail curves"), G_STRUCT_OFFSET(Options, tail), FALSE},
     {0},
 };
 
@@ -137,6 +143,24 @@ static void print_comparisons(const TksComparisons *comparisons, gboolean as_mar
     tks_print("%s\n", text);
 }
 
+/* `path` is nullable. */
+static gboolean save_overlay(const TksInvocation *invocation, const TksComparisons *comparisons,
+                             TksPlotKind kind, const char *path, GError **error)
+{
+    g_autofree TksChartRequest *charts = g_new(TksChartRequest, comparisons->pairs->len);
+    TksPlotRequest request = {kind, .charts = charts, .n_charts = comparisons->pairs->len};
+    g_autoptr(TksPlot) plot = NULL;
+
+    for (guint i = 0; i < comparisons->pairs->len; i++) {
+        const TksComparison *comparison = comparisons->pairs->pdata[i];
+
+        charts[i] = (TksChartRequest){comparison->newer, comparison->base, .colour = i};
+    }
+    return !path || (tks_invocation_check_output(invocation, path, error) &&
+                     (plot = tks_plot_new(&request, invocation->job, error)) &&
+                     tks_plot_save(plot, path, TRUE, error));
+}
+
 static gboolean run(TksInvocation *invocation, GError **error)
 {
     const Options *options = invocation->options;
@@ -158,7 +182,9 @@ static gboolean run(TksInvocation *invocation, GError **error)
         !tks_invocation_range(invocation, newer, &new_range, error) ||
         !(comparisons =
               tks_comparisons_new((TksSide){base, base_range}, (TksSide){newer, new_range},
-                                  &request, threshold, invocation->job, error)))
+                                  &request, threshold, invocation->job, error)) ||
+        !save_overlay(invocation, comparisons, TKS_PLOT_HISTOGRAM, options->histogram, error) ||
+        !save_overlay(invocation, comparisons, TKS_PLOT_TAIL, options->tail, error))
         return FALSE;
     for (guint i = 0; i < comparisons->pairs->len; i++) {
         const TksComparison *comparison = comparisons->pairs->pdata[i];

@@ -18,15 +18,10 @@ static const TksOption options_table[] = {
     {0},
 };
 
-static TksLength length_of(TksStretch stretch)
-{
-    return tks_time_distance(stretch.from, stretch.to);
-}
-
 static void write_stretch(TksJson *json, TksStretch stretch)
 {
     tks_json_integer(json, "start", stretch.from);
-    tks_json_integer(json, "duration", length_of(stretch));
+    tks_json_integer(json, "duration", tks_stretch_length(stretch));
 }
 
 static void write_anatomy(TksJson *json, const TksExplanation *explanation,
@@ -111,11 +106,11 @@ static void write_json(const TksExplanation *explanation)
 
 static guint count_longer_steps(GArray *steps, guint index)
 {
-    TksLength length = length_of(g_array_index(steps, TksStep, index).stretch);
+    TksLength length = tks_stretch_length(g_array_index(steps, TksStep, index).stretch);
     guint count = 0;
 
     for (guint i = 0; i < steps->len; i++) {
-        TksLength other = length_of(g_array_index(steps, TksStep, i).stretch);
+        TksLength other = tks_stretch_length(g_array_index(steps, TksStep, i).stretch);
 
         count += other > length || (other == length && i < index);
     }
@@ -146,7 +141,7 @@ static void print_steps(const TksExplanation *explanation)
         tks_table_take(table, tks_unit_format(&unit, offset));
         tks_table_add(table, tks_step_end_name(explanation, step->from, FALSE));
         tks_table_add(table, tks_step_end_name(explanation, step->to, TRUE));
-        tks_table_take(table, tks_unit_format(&unit, length_of(step->stretch)));
+        tks_table_take(table, tks_unit_format(&unit, tks_stretch_length(step->stretch)));
         tks_table_take(table,
                        step->has_usual ? tks_unit_format(&unit, step->usual) : g_strdup("–"));
     }

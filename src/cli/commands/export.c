@@ -9,7 +9,6 @@ typedef struct {
     char *output;
     char *event;
     gboolean derived;
-    gboolean force;
 } Options;
 
 #define MEMBER(name) G_STRUCT_OFFSET(Options, name), FALSE
@@ -20,7 +19,6 @@ static const TksOption options_table[] = {
     {"event", "EVENT", N_("Only the records of this event"), MEMBER(event)},
     {"derived", NULL, N_("Add derived records, such as thread states and marker spans"),
      MEMBER(derived)},
-    {"force", NULL, N_("Replace the file if it exists"), MEMBER(force)},
     {0},
 };
 
@@ -106,7 +104,7 @@ static gboolean run(TksInvocation *invocation, GError **error)
         request.filter = filter = tks_filter_new(recording, options->event, invocation->pair->lane,
                                                  invocation->pair->where, error);
     if ((!pairs && !filter) ||
-        !(exported = tks_export(&request, options->output, options->force, invocation->job, error)))
+        !(exported = tks_export(&request, options->output, TRUE, invocation->job, error)))
         return FALSE;
     print_result(invocation, exported, are_intervals);
     return TRUE;

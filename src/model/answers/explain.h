@@ -10,6 +10,11 @@ typedef struct {
     TksTime to;
 } TksStretch;
 
+static inline TksLength tks_stretch_length(TksStretch stretch)
+{
+    return tks_time_distance(stretch.from, stretch.to);
+}
+
 typedef enum {
     TKS_CAUSE_LOST_END,
     TKS_CAUSE_RESTART, /* it began again before it had got far, as a retry does */

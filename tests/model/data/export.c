@@ -118,12 +118,12 @@ static void test_intervals(void)
     g_autoptr(TksTestRun) written =
         tks_test_cli("export", dump, "--start=0:2", "--end=0:3", "-o", csv, NULL);
     g_autoptr(TksTestRun) again = tks_test_cli("latency", csv, "--span=0:2 -> 0:3", "--json", NULL);
-    g_autoptr(TksTestRun) twice = tks_test_cli("export", dump, "-o", csv, NULL);
+    g_autoptr(TksTestRun) onto_input = tks_test_cli("export", csv, "-o", csv, NULL);
     g_autoptr(TksTestRun) no_clock = tks_test_cli("export", dump, "-o", json, NULL);
 
     g_assert_cmpstr(tks_test_json(again, "pairs.0.total"), ==,
                     tks_test_json(direct, "pairs.0.total"));
-    tks_assert_matches(twice->err, "--force");
+    tks_assert_matches(onto_input->err, "is an input");
     tks_assert_matches(no_clock->err, "--clock");
     g_assert_false(g_file_test(json, G_FILE_TEST_EXISTS));
 }

@@ -25,11 +25,6 @@ typedef struct {
     guint64 occurrence; /* numbers them in order; the pieces of one share a number */
 } TksClaim;
 
-static inline TksLength tks_stretch_length(TksStretch stretch)
-{
-    return tks_time_distance(stretch.from, stretch.to);
-}
-
 /* Leaves `from` after `to` if they do not meet. */
 static inline TksStretch tks_stretch_overlap(TksStretch a, TksStretch b)
 {

@@ -1,0 +1,48 @@
+#include "plot/answers/report.h"
+
+#include "base/error.h"
+#include "base/output-file.h"
+#include "plot/answers/report-pages.h"
+
+static GPtrArray *check_all(GPtrArray *latencies, GError **error)
+{
+    g_autoptr(GPtrArray) checks = g_ptr_array_new_with_free_func((GDestroyNotify)tks_check_free);
+
+    for (guint i = 0; i < latencies->len; i++) {
+        TksLatency *latency = latencies->pdata[i];
+        TksCheck *check = tks_check_new(latency, NULL, error);
+
+        if (!check) {
+            g_prefix_error(error, _("Pair “%s”: "), latency->plan->rule->name);
+            return NULL;
+        }
+        g_ptr_array_add(checks, check);
+    }
+    return g_steal_pointer(&checks);
+}
+
+gboolean tks_report_save(const TksRecording *recording, GPtrArray *latencies, gboolean show_ticks,
+                         const char *path, gboolean replace, const TksJob *job, GError **error)
+{
+    const char *source = recording->catalog->source;
+    g_autofree char *title = source && *source ? g_strdup_printf(_("Latency report: %s"), source)
+                                               : g_strdup(_("Latency report"));
+    g_autoptr(GPtrArray) checks = check_all(latencies, error);
+    g_autoptr(TksOutputFile) output = checks ? tks_output_file_new(path, replace, error) : NULL;
+    g_autoptr(TksDocument) document = NULL;
+    cairo_status_t status;
+
+    if (!output)
+        return FALSE;
+    document = tks_document_new(tks_output_file_draft(output), title, show_ticks);
+    tks_document_chapter(document, title);
+    tks_report_summary(document, recording, checks);
+    for (guint i = 0; i < checks->len; i++)
+        if (!tks_job_step(job, _("Writing the report"), (double)i / checks->len, error) ||
+            !tks_report_pair(document, checks->pdata[i], i, job, error))
+            return FALSE;
+    if ((status = tks_document_finish(document)) != CAIRO_STATUS_SUCCESS)
+        return tks_fail(error, TKS_ERROR_IO, _("Cannot write %s: %s."), path,
+                        cairo_status_to_string(status));
+    return tks_output_file_commit(output, error);
+}
