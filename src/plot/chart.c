@@ -35,6 +35,25 @@ static void add_run(TksChart *chart, guint run, TksLatency *latency, const char 
     }
 }
 
+/* Puts a length of 0 just beside the shortest other one, rather than many decades away. */
+static gboolean choose_shift(TksChart *chart, GError **error)
+{
+    TksLength shortest = MAX(chart->lengths.max, 1);
+
+    for (guint run = 0; chart->lengths.min == 0 && run < TKS_N_RUNS; run++) {
+        const TksSample *sample = &chart->runs[run];
+        TksLength length = shortest;
+        guint64 zeros;
+
+        if (!tks_sample_count_up_to(sample, 0, &zeros, error) ||
+            (zeros < sample->count && !tks_sample_select(sample, zeros + 1, &length, error)))
+            return FALSE;
+        shortest = MIN(shortest, length);
+    }
+    chart->shift = chart->lengths.min == 0 ? shortest : 1;
+    return TRUE;
+}
+
 TksChart *tks_chart_new(TksPlotKind kind, const TksChartRequest *request, double width,
                         const TksJob *job, GError **error)
 {
@@ -53,7 +72,8 @@ TksChart *tks_chart_new(TksPlotKind kind, const TksChartRequest *request, double
         request->length_scale == TKS_SCALE_AUTOMATIC
             ? figures->count > 0 && chart->lengths.max / LINEAR_LENGTH_RATIO > figures->p50
             : request->length_scale == TKS_SCALE_LOGARITHMIC;
-    if (!is_empty(chart) && !painter_of(chart)->compute(chart, request, width, job, error))
+    if (!is_empty(chart) && !(choose_shift(chart, error) &&
+                              painter_of(chart)->compute(chart, request, width, job, error)))
         return NULL;
     return g_steal_pointer(&chart);
 }

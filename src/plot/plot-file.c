@@ -33,8 +33,9 @@ static cairo_status_t write_svg(const TksPlot *plot, const char *path)
 static cairo_status_t write_pdf(const TksPlot *plot, const char *path)
 {
     cairo_surface_t *surface = cairo_pdf_surface_create(path, plot->page.width, plot->page.height);
+    g_autofree char *title = tks_text_drawable(plot->title);
 
-    cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, plot->title);
+    cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, title);
     return finish_vector(plot, surface);
 }
 

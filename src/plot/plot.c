@@ -80,7 +80,10 @@ static char *subtitle_of(const TksRecording *recording, TksRange range, gboolean
         length = tks_format_length(
             &clock, tks_time_distance(catalog->first, MAX(catalog->last, catalog->end)));
     } else {
-        part = tks_label_range(&clock, range);
+        g_autofree char *exact = tks_label_range(&clock, range);
+        g_autoptr(GRegex) zeros = g_regex_new("(?<=\\.\\d{3}|\\.\\d{6})(000)+(?= s)", 0, 0, NULL);
+
+        part = g_regex_replace_literal(zeros, exact, -1, 0, "", 0, NULL);
         length = tks_format_length(&clock, (long double)(range.to - range.from));
     }
     g_string_append_printf(text, " · %s · %s", part, length);

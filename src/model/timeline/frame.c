@@ -178,7 +178,8 @@ static gboolean finish_strip(TksStrip *strip, const TksFrameRequest *request, co
         return FALSE;
     tks_strip_finish(strip, grid, tks_viewport_length(request->view) / request->width);
     return !track->intervals || g_strcmp0(track->id, request->marked_id) != 0 ||
-           tks_strip_mark(strip, grid, request->marked_lengths, job, error);
+           tks_strip_mark(strip, grid, tks_viewport_range(request->view), request->marked_lengths,
+                          job, error);
 }
 
 TksFrame *tks_frame_compute(const TksFrameRequest *request, const TksJob *job, GError **error)

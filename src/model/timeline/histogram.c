@@ -42,9 +42,11 @@ static TksWide linear_width(const TksHistogramRequest *request)
 /* Where bar number `index` ends; rounding may leave that at its start. */
 static TksWide logarithmic_edge(const TksHistogramRequest *request, guint index)
 {
-    long double low = request->lengths.min + 1.0L;
+    long double shift = request->shift;
+    long double low = request->lengths.min + shift;
     long double edge =
-        low * powl((request->lengths.max + 2.0L) / low, (index + 1.0L) / request->max_bars) - 1;
+        low * powl((request->lengths.max + shift + 1) / low, (index + 1.0L) / request->max_bars) -
+        shift;
 
     if (index + 1 == request->max_bars)
         return ((TksWide)request->lengths.max / request->quantum + 1) * request->quantum;
@@ -63,6 +65,11 @@ GArray *tks_histogram_bin(const TksHistogramRequest *request, const TksJob *job,
 
         if (to <= from)
             continue;
+        if (request->has_split && from <= request->split && request->split < to - 1) {
+            if (!add_bar(&counter, (TksLengthRange){(TksLength)from, request->split}, job, error))
+                return NULL;
+            from = (TksWide)request->split + 1;
+        }
         if (!add_bar(&counter,
                      (TksLengthRange){(TksLength)from, (TksLength)MIN(to - 1, G_MAXUINT64)}, job,
                      error))

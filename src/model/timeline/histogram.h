@@ -16,6 +16,9 @@ typedef struct {
     TksSample runs[TKS_N_RUNS];
     TksLengthRange lengths; /* from the shortest to the longest of both runs */
     gboolean is_logarithmic;
+    TksLength shift; /* at least 1: added before a logarithm is taken, so that 0 has a place */
+    gboolean has_split;
+    TksLength split;   /* no bar holds both this length and a longer one */
     guint max_bars;    /* at least 4 */
     TksLength quantum; /* the recording's resolution: bars are multiples of it, lest they alias */
 } TksHistogramRequest;

@@ -103,18 +103,9 @@ void tks_strip_finish(TksStrip *strip, const TksGrid *grid, double ticks_per_pix
         track->intervals && tks_length_limit(tks_intervals_plan(track->intervals), &strip->limit);
 }
 
-static gboolean mark_between(TksStrip *strip, const TksGrid *grid, guint first, guint end,
-                             const TksJob *job, GError **error)
-{
-    TksRange range = {tks_grid_edge(grid, first), tks_grid_edge(grid, end)};
-
-    return tks_series_recount(strip->marked, grid, strip->track->intervals, range,
-                              strip->marked_lengths, job, error);
-}
-
 /* Only the bins whose shortest and longest interval leave it open are read. */
-gboolean tks_strip_mark(TksStrip *strip, const TksGrid *grid, TksLengthRange lengths,
-                        const TksJob *job, GError **error)
+gboolean tks_strip_mark(TksStrip *strip, const TksGrid *grid, TksRange range,
+                        TksLengthRange lengths, const TksJob *job, GError **error)
 {
     const TksCell *cells = strip->layers[0].series->cells;
     guint first = grid->n_bins;
@@ -138,5 +129,8 @@ gboolean tks_strip_mark(TksStrip *strip, const TksGrid *grid, TksLengthRange len
             end = bin + 1;
         }
     }
-    return first >= end || mark_between(strip, grid, first, end, job, error);
+    range = (TksRange){MAX(range.from, tks_grid_edge(grid, first)),
+                       MIN(range.to, tks_grid_edge(grid, end))};
+    return first >= end || tks_series_recount(strip->marked, grid, strip->track->intervals, range,
+                                              lengths, job, error);
 }

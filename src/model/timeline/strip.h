@@ -43,5 +43,6 @@ void tks_strip_free(TksStrip *strip);
 /* Works out the rest once every layer has its series. */
 void tks_strip_finish(TksStrip *strip, const TksGrid *grid, double ticks_per_pixel);
 
-gboolean tks_strip_mark(TksStrip *strip, const TksGrid *grid, TksLengthRange lengths,
-                        const TksJob *job, GError **error);
+/* `range` is what the pair's series was trimmed to. */
+gboolean tks_strip_mark(TksStrip *strip, const TksGrid *grid, TksRange range,
+                        TksLengthRange lengths, const TksJob *job, GError **error);

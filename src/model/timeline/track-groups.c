@@ -208,8 +208,8 @@ static TksTrackGroup *group_of_lane(Builder *builder, const TksLane *lane)
     if (lane->process_id == TKS_NO_ID)
         return group_of(builder, "lanes", lane->thread_id == TKS_NO_ID ? _("Lanes") : _("Threads"));
     id = g_strdup_printf("process/%" G_GINT64_FORMAT, lane->process_id);
-    name = g_strdup_printf("%s %" G_GINT64_FORMAT, lane->process ? lane->process : _("Process"),
-                           lane->process_id);
+    name = g_strdup_printf("%s (%" G_GINT64_FORMAT ")",
+                           lane->process ? lane->process : _("Process"), lane->process_id);
     return group_of(builder, id, name);
 }
 
@@ -300,6 +300,8 @@ static void add_all(Builder *builder)
         add_events(builder, has_waveforms);
         add_counters(builder, FALSE);
         add_lanes(builder);
+        if (has_waveforms && g_hash_table_contains(builder->groups_by_id, "lanes"))
+            group_of(builder, "lanes", NULL)->starts_folded = TRUE;
     }
 }
 

@@ -39,7 +39,7 @@ gboolean tks_chart_shows_limit(const TksChart *chart)
 TksAxis tks_chart_length_axis(const TksChart *chart, long double min, long double max, double from,
                               double to)
 {
-    TksAxis axis = {min, max, chart->has_logarithmic_lengths, 1, from, to};
+    TksAxis axis = {min, max, chart->has_logarithmic_lengths, (double)chart->shift, from, to};
     long double margin;
 
     if (tks_chart_shows_limit(chart)) {
@@ -47,9 +47,9 @@ TksAxis tks_chart_length_axis(const TksChart *chart, long double min, long doubl
         axis.max = MAX(max, chart->limit);
     }
     if (axis.is_logarithmic) {
-        margin = MAX(powl((axis.max + 1) / (axis.min + 1), 0.03L), 1.02L);
-        axis.min = (axis.min + 1) / margin - 1;
-        axis.max = (axis.max + 1) * margin - 1;
+        margin = MAX(powl((axis.max + axis.shift) / (axis.min + axis.shift), 0.03L), 1.02L);
+        axis.min = (axis.min + axis.shift) / margin - axis.shift;
+        axis.max = (axis.max + axis.shift) * margin - axis.shift;
     } else {
         margin = MAX((axis.max - axis.min) * 0.03L, 1);
         axis.min -= margin;
@@ -87,7 +87,7 @@ static void draw_level_ticks(const TksChartView *view, TksArea inner, const GArr
         double width = tks_text_measure(painter, tick->label, TKS_FONT_SMALL);
         double x = CLAMP(tick->place - width / 2, 0, view->bounds.width - width - 2);
 
-        if (x + width + 8 > free_until)
+        if (x + width + 5 > free_until)
             continue;
         tks_draw_line(painter, tick->place - 0.5, bottom, tick->place - 0.5, bottom + 4,
                       painter->theme->neutral);
@@ -112,7 +112,8 @@ static double draw_key(const TksChartView *view, double right)
                      (TksPen){TKS_FONT_SMALL, painter->theme->text, 1, view->bounds.width / 3}) +
                  19;
         if (run == 0)
-            tks_draw_fill(painter, (TksArea){right, y - 4, 14, 8}, tks_chart_colour(view), 1);
+            tks_draw_fill(painter, (TksArea){right, y - 4, 14, 8}, tks_chart_colour(view),
+                          view->chart->bars ? 0.7 : 1);
         else
             tks_draw_line(painter, right, y, right + 14, y, painter->theme->text);
         right -= 12;

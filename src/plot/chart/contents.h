@@ -17,6 +17,7 @@ struct TksChart {
     gboolean has_limit;
     TksLength limit;
     gboolean has_logarithmic_lengths;
+    TksLength shift; /* of a logarithmic axis */
 
     /* A histogram. */
     GArray *bars;

@@ -57,6 +57,9 @@ static gboolean compute(TksChart *chart, const TksChartRequest *request, double 
     TksHistogramRequest counting = {{chart->runs[0], chart->runs[1]},
                                     chart->lengths,
                                     chart->has_logarithmic_lengths,
+                                    chart->shift,
+                                    chart->has_limit,
+                                    chart->limit,
                                     (guint)MIN(room / BAR_PITCH, MAX_BARS),
                                     request->latency->plan->recording->catalog->resolution};
     double lowest, highest;
@@ -87,7 +90,7 @@ static TksColour colour_of(const TksChartView *view, const TksBar *bar,
                            : tks_chart_colour(view);
 
     if (!marked)
-        return colour;
+        return tks_chart_compares(chart) ? tks_colour_tint(view->painter, colour, 0.7) : colour;
     return bar->lengths.max >= marked->min && bar->lengths.min <= marked->max
                ? view->painter->theme->mark
                : tks_colour_tint(view->painter, colour, 0.45);
@@ -97,18 +100,30 @@ static TksColour colour_of(const TksChartView *view, const TksBar *bar,
 static void outline_base(const TksChartView *view, const TksHistogramLayout *layout)
 {
     const GArray *bars = view->chart->bars;
+    const TksBar *bar = (const TksBar *)bars->data;
+    gboolean is_joined = FALSE;
     cairo_t *cr = view->painter->cr;
     double bottom = tks_area_bottom(layout->inner);
 
     for (guint i = 0; i < bars->len; i++) {
         TksArea box = tks_histogram_box(layout, i, 1);
+        double left = round(box.x) - 0.5;
+        double right = round(tks_area_right(box)) + 0.5;
+        gboolean joins_next = view->chart->step == 0 && i + 1 < bars->len &&
+                              bar[i + 1].counts[1] > 0 &&
+                              bar[i + 1].lengths.min == bar[i].lengths.max + 1;
 
         if (box.height == 0)
             continue;
-        cairo_move_to(cr, round(box.x) + 0.5, bottom);
-        cairo_line_to(cr, round(box.x) + 0.5, round(box.y) + 0.5);
-        cairo_line_to(cr, round(tks_area_right(box)) - 0.5, round(box.y) + 0.5);
-        cairo_line_to(cr, round(tks_area_right(box)) - 0.5, bottom);
+        if (!is_joined)
+            cairo_move_to(cr, left, bottom);
+        if (joins_next)
+            right = round(tks_histogram_box(layout, i + 1, 1).x) - 0.5;
+        cairo_line_to(cr, left, round(box.y) + 0.5);
+        cairo_line_to(cr, right, round(box.y) + 0.5);
+        if (!joins_next)
+            cairo_line_to(cr, right, bottom);
+        is_joined = joins_next;
     }
     tks_draw_set_colour(view->painter, view->painter->theme->text, 1);
     cairo_set_line_width(cr, 1);

@@ -33,7 +33,7 @@ static GArray *lay_out(const TksChartView *view, Layout *layout)
 
     layout->inner = tks_chart_inner(view);
     layout->shares =
-        (TksAxis){0.7L / count, 1, TRUE, 0, tks_area_bottom(layout->inner), layout->inner.y + 4};
+        (TksAxis){0.5L / count, 1, TRUE, 0, tks_area_bottom(layout->inner), layout->inner.y + 4};
     ticks = tks_axis_share_ticks(&layout->shares, 32);
     tks_chart_make_room(view, &layout->inner, ticks);
     layout->lengths = tks_chart_length_axis(chart, chart->lengths.min, chart->lengths.max,
@@ -94,7 +94,7 @@ static void paint(const TksChartView *view, const TksLengthRange *marked)
     tks_chart_draw_axes(view, layout.inner,
                         (TksAxisText){length_ticks, _("Latency"), symbol,
                                       layout.lengths.is_logarithmic ? _("logarithmic") : NULL},
-                        (TksAxisText){share_ticks, _("Share at least this long"), NULL, NULL});
+                        (TksAxisText){share_ticks, _("Intervals at least this long"), NULL, NULL});
     if (marked) {
         double x0 = MAX(tks_axis_place(&layout.lengths, marked->min) - 2, layout.inner.x);
         double x1 =

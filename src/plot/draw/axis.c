@@ -83,10 +83,10 @@ static GArray *logarithmic_ticks(const TksAxis *axis, const Notation *notation, 
 {
     static const int factors[] = {1, 2, 5};
     GArray *ticks = tks_axis_ticks_new();
-    long double low = MAX(axis->min, notation->min_step) / notation->unit;
+    long double low = MAX(MAX(axis->min, axis->shift), notation->min_step) / notation->unit;
     long double high = axis->max / notation->unit;
     double decade = axis_pixels(axis) / (double)log10l(axis->max / (axis->min + axis->shift));
-    guint n_factors = decade * log10(2) >= 0.7 * spacing ? G_N_ELEMENTS(factors) : 1;
+    guint n_factors = decade * log10(2) >= spacing ? G_N_ELEMENTS(factors) : 1;
     int stride = (int)ceil(0.7 * spacing / decade);
 
     if (axis->min <= 0)

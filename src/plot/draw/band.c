@@ -83,14 +83,15 @@ static gboolean place_gap(const TksBand *band, const TksGap *gap, TksGapOwner ow
     return TRUE;
 }
 
-char *tks_gap_run_label(const TksGapRun *run)
+char *tks_gap_run_label(const TksGapRun *run, gboolean with_cpu)
 {
     g_autofree char *lost = tks_format_count(run->gap.lost);
+    g_autofree char *label = run->is_counted ? g_strdup_printf(_("%s lost"), lost)
+                                             : g_strdup(ngettext("gap", "gaps", run->count));
 
-    if (!run->is_counted)
-        return g_strdup(ngettext("gap", "gaps", run->count));
-    return g_strdup_printf(ngettext("%s record lost", "%s records lost", tks_plural(run->gap.lost)),
-                           lost);
+    return with_cpu && run->gap.cpu != TKS_NO_CPU
+               ? g_strdup_printf(_("%s on CPU %u"), label, run->gap.cpu)
+               : g_steal_pointer(&label);
 }
 
 static void label_gaps(const TksBand *band, const GArray *gaps, TksGapOwner owner)
@@ -106,7 +107,7 @@ static void label_gaps(const TksBand *band, const GArray *gaps, TksGapOwner owne
 
         if (!place_gap(band, &run->gap, owner, &column) || column.x0 < free_from)
             continue;
-        label = tks_gap_run_label(run);
+        label = tks_gap_run_label(run, owner.cpu == TKS_NONE);
         patch = (TksArea){column.x0 + 2, band->area.y + 2,
                           tks_text_measure(band->painter, label, TKS_FONT_TINY) + 6, 13};
         if (patch.width + 4 > column.x1 - column.x0)
@@ -138,7 +139,8 @@ void tks_band_draw_gaps(const TksBand *band, const GArray *gaps, TksGapOwner own
     }
     if (all.x0 > all.x1)
         return;
-    tks_draw_hatch(band->painter, (TksArea){all.x0, top, all.x1 - all.x0, height}, theme->neutral);
+    tks_draw_hatch(band->painter, (TksArea){all.x0, top, all.x1 - all.x0, height},
+                   tks_colour_tint(band->painter, theme->neutral, 0.8));
     if (labelled)
         label_gaps(band, gaps, owner);
 }

@@ -71,5 +71,5 @@ void tks_band_draw_gaps(const TksBand *band, const GArray *gaps, TksGapOwner own
 const TksGapRun *tks_band_find_gap(const TksBand *band, const GArray *gaps, TksGapOwner owner,
                                    double x);
 
-/* "212 records lost". */
-char *tks_gap_run_label(const TksGapRun *run);
+/* "212 lost on CPU 1". */
+char *tks_gap_run_label(const TksGapRun *run, gboolean with_cpu);

@@ -107,9 +107,17 @@ typedef struct {
 double tks_draw_text(TksPainter *painter, const char *text, double x, double y, TksPen pen);
 double tks_text_measure(TksPainter *painter, const char *text, TksFont font);
 
-/* Text on a rounded patch of `colour`, centred on `x` as far as `within` allows. */
-TksArea tks_draw_pill(TksPainter *painter, const char *text, double x, TksArea within,
-                      TksColour colour);
+/* Wrapped to the pen's width, in lines `pitch` apart. Returns how many. */
+guint tks_draw_paragraph(TksPainter *painter, const char *text, double x, double y, double pitch,
+                         TksPen pen);
+
+/* A pill is text on a rounded patch. It is centred on `x` as far as `within` allows. */
+TksArea tks_pill_area(TksPainter *painter, const char *text, double x, TksArea within);
+void tks_draw_pill(TksPainter *painter, const char *text, TksArea pill, TksColour colour);
+
+/* Without Unicode's noncharacters, which cairo refuses to put in a PDF. The functions above see to
+ * that themselves. */
+char *tks_text_drawable(const char *text);
 
 /* For painter.c. */
 GArray *tks_bars_new(void);

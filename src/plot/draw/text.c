@@ -3,7 +3,8 @@
 enum {
     MAX_LAYOUTS = 4096,
     MAX_CHARACTERS = 400,
-    MIN_CUT_WIDTH = 22,
+    PILL_PADDING = 9,
+    MIN_CUT_WIDTH = 36,
     CUT_STEP = 4, /* cut text is laid out again only when its room changes by this much */
 };
 
@@ -36,11 +37,25 @@ void tks_text_reset(TksPainter *painter)
     g_hash_table_remove_all(painter->layouts);
 }
 
+char *tks_text_drawable(const char *text)
+{
+    GString *drawable = g_string_new(NULL);
+
+    for (; *text; text = g_utf8_next_char(text)) {
+        gunichar c = g_utf8_get_char(text);
+        gboolean is_noncharacter = (c & 0xfffe) == 0xfffe || (c >= 0xfdd0 && c <= 0xfdef);
+
+        g_string_append_unichar(drawable, is_noncharacter ? 0xfffd : c);
+    }
+    return g_string_free(drawable, FALSE);
+}
+
 static PangoLayout *layout_new(TksPainter *painter, const char *text, TksFont font, int width)
 {
     PangoLayout *layout = pango_layout_new(painter->context);
     PangoFontDescription *description = pango_font_description_new();
     PangoAttrList *attributes = pango_attr_list_new();
+    g_autofree char *drawable = tks_text_drawable(text);
 
     pango_font_description_set_family(description, painter->font_family);
     pango_font_description_set_absolute_size(description, fonts[font].size * PANGO_SCALE);
@@ -52,7 +67,7 @@ static PangoLayout *layout_new(TksPainter *painter, const char *text, TksFont fo
     pango_attr_list_unref(attributes);
     pango_layout_set_auto_dir(layout, FALSE);
     pango_layout_set_single_paragraph_mode(layout, TRUE);
-    pango_layout_set_text(layout, text, -1);
+    pango_layout_set_text(layout, drawable, -1);
     if (width > 0) {
         pango_layout_set_width(layout, width * PANGO_SCALE);
         pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
@@ -106,25 +121,50 @@ double tks_draw_text(TksPainter *painter, const char *text, double x, double y, 
     tks_draw_set_colour(painter, pen.colour, 1);
     cairo_move_to(painter->cr, round(x - pen.align * width_of(layout)),
                   round(y + 0.35 * fonts[pen.font].size));
-    pango_cairo_show_layout_line(painter->cr, pango_layout_get_line_readonly(layout, 0));
-    cairo_new_path(painter->cr);
+    /* Shrunken glyphs that are snapped to pixels would be spaced unevenly. */
+    if (painter->style.scale > 0 && painter->style.scale < 1) {
+        pango_cairo_layout_line_path(painter->cr, pango_layout_get_line_readonly(layout, 0));
+        cairo_fill(painter->cr);
+    } else {
+        pango_cairo_show_layout_line(painter->cr, pango_layout_get_line_readonly(layout, 0));
+        cairo_new_path(painter->cr);
+    }
     return width_of(layout);
 }
 
-TksArea tks_draw_pill(TksPainter *painter, const char *text, double x, TksArea within,
-                      TksColour colour)
+guint tks_draw_paragraph(TksPainter *painter, const char *text, double x, double y, double pitch,
+                         TksPen pen)
 {
-    const double padding = 9;
-    double width =
-        MIN(tks_text_measure(painter, text, TKS_FONT_SMALL_BOLD) + 2 * padding, within.width);
-    TksArea pill = {round(CLAMP(x - width / 2, within.x, tks_area_right(within) - width)), within.y,
-                    width, within.height};
+    g_autoptr(PangoLayout) layout = layout_new(painter, text, pen.font, 0);
+    guint n_lines;
 
+    pango_layout_set_width(layout, (int)pen.max_width * PANGO_SCALE);
+    n_lines = (guint)pango_layout_get_line_count(layout);
+    for (guint i = 0; i < n_lines; i++) {
+        const PangoLayoutLine *line = pango_layout_get_line_readonly(layout, (int)i);
+        g_autofree char *part = g_strchomp(
+            g_strndup(pango_layout_get_text(layout) + line->start_index, (gsize)line->length));
+
+        tks_draw_text(painter, part, x, y + i * pitch, pen);
+    }
+    return n_lines;
+}
+
+TksArea tks_pill_area(TksPainter *painter, const char *text, double x, TksArea within)
+{
+    double width =
+        MIN(tks_text_measure(painter, text, TKS_FONT_SMALL_BOLD) + 2 * PILL_PADDING, within.width);
+
+    return (TksArea){round(CLAMP(x - width / 2, within.x, tks_area_right(within) - width)),
+                     within.y, width, within.height};
+}
+
+void tks_draw_pill(TksPainter *painter, const char *text, TksArea pill, TksColour colour)
+{
     tks_draw_round_path(painter, pill, pill.height / 2);
     tks_draw_set_colour(painter, colour, 1);
     cairo_fill(painter->cr);
-    tks_draw_text(
-        painter, text, pill.x + padding, tks_area_middle(pill),
-        (TksPen){TKS_FONT_SMALL_BOLD, tks_colour_ink(colour), 0, width - 2 * padding + 1});
-    return pill;
+    tks_draw_text(painter, text, pill.x + PILL_PADDING, tks_area_middle(pill),
+                  (TksPen){TKS_FONT_SMALL_BOLD, tks_colour_ink(colour), 0,
+                           pill.width - 2 * PILL_PADDING + 1});
 }

@@ -7,7 +7,7 @@
 enum {
     MIN_PANEL_WIDTH = 360,
     MIN_PANEL_HEIGHT = 220,
-    LINE_HEIGHT = 17,
+    LINE_HEIGHT = 16,
     COLUMN_GAP = 14,
 };
 
@@ -122,11 +122,13 @@ static double draw_heading(const TksPanels *panels, const TksLatency *latency, T
     }
     tks_draw_text(painter, figures, x, y + 0.5, (TksPen){TKS_FONT_SMALL, theme->text, 0, room});
     for (TksRemark remark = 0; remark <= TKS_REMARK_GAPS; remark++)
-        if (latency->remarks[remark] && y + LINE_HEIGHT < panels->height / 3)
-            tks_draw_text(painter, latency->remarks[remark], left, y += LINE_HEIGHT,
-                          (TksPen){TKS_FONT_SMALL,
-                                   remark == TKS_REMARK_LOST_END ? theme->warning : theme->dim_text,
-                                   0, room});
+        if (latency->remarks[remark] && y + LINE_HEIGHT < panels->height / 4)
+            y += LINE_HEIGHT *
+                 tks_draw_paragraph(
+                     painter, latency->remarks[remark], left, y + LINE_HEIGHT, LINE_HEIGHT,
+                     (TksPen){TKS_FONT_SMALL,
+                              remark == TKS_REMARK_LOST_END ? theme->warning : theme->dim_text, 0,
+                              room});
     return y + 9;
 }
 

@@ -37,7 +37,11 @@ static void fit_rows(TksTimelineFigure *figure, double room, gboolean may_stretc
     end = tks_track_list_row_at(figure->tracks, (room - top + 0.5) / timeline->stretch);
     while (end > 0 && end < n_rows && !rows[end - 1].track && rows[end].track)
         end--;
-    timeline->height = top + round((end < n_rows ? rows[end].y : needed) * timeline->stretch);
+    if (end < n_rows)
+        needed = rows[end].y;
+    if (may_stretch && needed > 0)
+        timeline->stretch = MIN((room - top) / needed, MAX_STRETCH);
+    timeline->height = top + round(needed * timeline->stretch);
     for (guint i = end; i < n_rows; i++)
         figure->n_left_out += rows[i].track != NULL;
 }

@@ -91,13 +91,11 @@ static void hit_gap(const TksRowView *view, const GArray *gaps, double x, TksHit
 
     if (!run)
         return;
-    label = run->is_counted ? tks_gap_run_label(run) : g_strdup(_("Data may be missing here"));
+    label = tks_gap_run_label(run, TRUE);
     hit->kind = TKS_HIT_GAP;
     hit->count = run->count;
     hit->range = (TksRange){run->gap.from, run->gap.to};
-    hit->title = run->gap.cpu == TKS_NO_CPU
-                     ? g_steal_pointer(&label)
-                     : g_strdup_printf(_("%s on CPU %u"), label, run->gap.cpu);
+    hit->title = g_strdup_printf(_("Missing data · %s"), label);
     hit->detail = tks_label_range(&view->band.clock, hit->range);
 }
 

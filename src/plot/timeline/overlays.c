@@ -10,9 +10,8 @@ static gboolean is_on_view(const TksTimeline *timeline, TksRange range)
            tks_viewport_fraction(timeline->view, range.from) <= 1;
 }
 
-/* Returns the middle of the part that is on view. */
-static double draw_range(const TksTimeline *timeline, TksPainter *painter, TksRange range,
-                         TksColour colour)
+static void draw_range(const TksTimeline *timeline, TksPainter *painter, TksRange range,
+                       TksColour colour)
 {
     TksArea ruler = tks_timeline_ruler_area(timeline);
     double edges[] = {tks_time_x(timeline->view, ruler, range.from),
@@ -25,31 +24,46 @@ static double draw_range(const TksTimeline *timeline, TksPainter *painter, TksRa
     for (guint i = 0; i < G_N_ELEMENTS(edges); i++)
         if (edges[i] >= ruler.x && edges[i] <= tks_area_right(ruler))
             tks_draw_line(painter, edges[i], ruler.y + 4, edges[i], timeline->height, colour);
-    return (x0 + x1) / 2;
 }
 
-static void draw_selection(const TksTimeline *timeline, TksPainter *painter)
+/* Where the range's label goes in a row `within` the time axis. */
+static TksArea pill_of(const TksTimeline *timeline, TksPainter *painter, TksRange range,
+                       const char *label, TksArea within)
+{
+    double x0 = MAX(tks_time_x(timeline->view, within, range.from), within.x);
+    double x1 = MIN(tks_time_x(timeline->view, within, range.to), tks_area_right(within));
+
+    return tks_pill_area(painter, label, (x0 + x1) / 2, within);
+}
+
+/* NULL if no selection is on view. */
+static char *label_selection(const TksTimeline *timeline, TksPainter *painter, TksArea *pill)
 {
     TksArea ruler = tks_timeline_ruler_area(timeline);
     TksClock clock = tks_painter_clock(painter, tks_track_list_recording(timeline->tracks));
-    g_autofree char *length =
-        tks_format_length(&clock, (long double)(timeline->selection.to - timeline->selection.from));
-    g_autofree char *label = g_strdup_printf(_("%s selected"), length);
-    double x = draw_range(timeline, painter, timeline->selection, painter->theme->accent);
+    g_autofree char *length = NULL;
+    char *label;
 
-    tks_draw_pill(painter, label, x, (TksArea){ruler.x, ruler.y + 4, ruler.width, 20},
-                  painter->theme->accent);
+    if (!timeline->has_selection || !is_on_view(timeline, timeline->selection))
+        return NULL;
+    length =
+        tks_format_length(&clock, (long double)(timeline->selection.to - timeline->selection.from));
+    label = g_strdup_printf(_("%s selected"), length);
+    *pill = pill_of(timeline, painter, timeline->selection, label,
+                    (TksArea){ruler.x, ruler.y + 4, ruler.width, 20});
+    return label;
 }
 
 static void draw_highlight(const TksTimeline *timeline, TksPainter *painter)
 {
     TksArea tracks = tks_timeline_tracks_area(timeline);
-    double x = draw_range(timeline, painter, timeline->highlight, painter->theme->warning);
+    TksArea row = {tracks.x, tracks.y + 2, tracks.width, 18};
     g_autofree char *label =
         timeline->highlight_label ? tks_text_printable(timeline->highlight_label) : NULL;
 
+    draw_range(timeline, painter, timeline->highlight, painter->theme->warning);
     if (label)
-        tks_draw_pill(painter, label, x, (TksArea){tracks.x, tracks.y + 2, tracks.width, 18},
+        tks_draw_pill(painter, label, pill_of(timeline, painter, timeline->highlight, label, row),
                       painter->theme->warning);
 }
 
@@ -85,12 +99,31 @@ static void draw_marker(const TksTimeline *timeline, TksPainter *painter, guint 
                   (TksPen){TKS_FONT_SMALL, tks_colour_ink(colour), 0, flag.width - 9});
 }
 
+gboolean tks_overlays_cover_ruler(const TksTimeline *timeline, TksPainter *painter,
+                                  TksColumn column)
+{
+    TksArea area = {0};
+
+    g_free(label_selection(timeline, painter, &area));
+    for (guint i = 0;; area = tks_marker_flag(timeline, painter, i++)) {
+        if (area.width > 0 && area.x < column.x1 && tks_area_right(area) > column.x0)
+            return TRUE;
+        if (i == timeline->n_markers)
+            return FALSE;
+    }
+}
+
 void tks_paint_overlays(const TksTimeline *timeline, TksPainter *painter)
 {
+    TksArea pill;
+    g_autofree char *selected = label_selection(timeline, painter, &pill);
+
     for (guint i = 0; i < timeline->n_markers; i++)
         draw_marker(timeline, painter, i);
     if (timeline->has_highlight && is_on_view(timeline, timeline->highlight))
         draw_highlight(timeline, painter);
-    if (timeline->has_selection && is_on_view(timeline, timeline->selection))
-        draw_selection(timeline, painter);
+    if (selected) {
+        draw_range(timeline, painter, timeline->selection, painter->theme->accent);
+        tks_draw_pill(painter, selected, pill, painter->theme->accent);
+    }
 }

@@ -110,10 +110,11 @@ void tks_paint_ruler(const TksTimeline *timeline, TksPainter *painter, const Tks
     for (guint i = 0; i < axis->ticks->len; i++) {
         const TksAxisTick *tick = &g_array_index(axis->ticks, TksAxisTick, i);
         double x = area.x + tick->place;
+        TksColumn label = {x + 4, x + 4 + tks_text_measure(painter, tick->label, TKS_FONT_SMALL)};
 
         tks_draw_line(painter, x, y - 5, x, bottom, theme->border);
-        if (x + 4 + tks_text_measure(painter, tick->label, TKS_FONT_SMALL) < timeline->width)
-            tks_draw_text(painter, tick->label, x + 4, y,
+        if (label.x1 < timeline->width && !tks_overlays_cover_ruler(timeline, painter, label))
+            tks_draw_text(painter, tick->label, label.x0, y,
                           (TksPen){.font = TKS_FONT_SMALL, .colour = theme->dim_text});
     }
     tks_draw_line(painter, 0, bottom, timeline->width, bottom, theme->border);

@@ -22,5 +22,9 @@ void tks_paint_ruler(const TksTimeline *timeline, TksPainter *painter, const Tks
 /* The selection, the highlight and the markers, over the ruler and the tracks. */
 void tks_paint_overlays(const TksTimeline *timeline, TksPainter *painter);
 
+/* Whether they would hide part of a label there, and so make it read as another number. */
+gboolean tks_overlays_cover_ruler(const TksTimeline *timeline, TksPainter *painter,
+                                  TksColumn column);
+
 /* Where a marker's flag is on the ruler; without width if it is not on view. */
 TksArea tks_marker_flag(const TksTimeline *timeline, TksPainter *painter, guint marker);

@@ -116,6 +116,16 @@ static const TksBlock *short_block_in(const TksBand *band, const TksLayer *layer
                                                                              : NULL;
 }
 
+/* Only a bar with none after it is widened to a mark's least width. */
+static TksColumn share_column(const TksBand *band, const TksLayer *layer, guint bin)
+{
+    TksColumn column = tks_band_column(band, bin);
+
+    if (bin + 1 < band->end_bin && layer->busy[bin + 1] > 0)
+        column.x1 = column.x0 + MIN(band->bin_width, 2 * TKS_MIN_MARK);
+    return column;
+}
+
 /* Stacks the layers' shares of each bin, so that a mostly idle bin looks it. */
 static void add_shares(const TksRowView *row)
 {
@@ -132,7 +142,7 @@ static void add_shares(const TksRowView *row)
             const TksCell *cell = &layer->series->cells[bin];
             guint32 label =
                 cell->count > 0 && cell->sum >= layer->busy[bin] / 2 ? cell->max_label : carried;
-            double x = tks_band_bin_x(band, bin);
+            TksColumn column;
             double height;
 
             carried = cell->count > 0 ? cell->last_label : carried;
@@ -140,10 +150,10 @@ static void add_shares(const TksRowView *row)
                 continue;
             height = MAX(area.height * share_of(band, layer, bin), TKS_MIN_MARK);
             stacked[bin] = MIN(stacked[bin] + height, area.height);
-            tks_bars_add(
-                band->painter, x, tks_area_bottom(area) - stacked[bin],
-                x + MAX(band->grid->shift == 0 ? MIN(band->bin_width, 3) : band->bin_width, 1),
-                tks_area_bottom(area) - stacked[bin] + height, colour_of(row, layer, label));
+            column = share_column(band, layer, bin);
+            tks_bars_add(band->painter, column.x0, tks_area_bottom(area) - stacked[bin], column.x1,
+                         tks_area_bottom(area) - stacked[bin] + height,
+                         colour_of(row, layer, label));
         }
         tks_bars_next_layer(band->painter);
     }
@@ -179,7 +189,7 @@ static void add_backdrop(const TksRowView *row, const TksLayer *layer, const Tks
         tks_bars_add(row->band.painter, box.x, box.y, tks_area_right(box), tks_area_bottom(box),
                      layer->state == TKS_STATE_SLEEPING
                          ? colour
-                         : tks_colour_tint(row->band.painter, colour, 0.3));
+                         : tks_colour_tint(row->band.painter, colour, 0.5));
 }
 
 static void add_box(const TksRowView *row, const TksLayer *layer, const TksBlock *block,

@@ -45,6 +45,8 @@ static gboolean fit_axis(const TksRowView *row, TksAxis *axis, TksRowLegend *leg
         return min <= max;
     axis->min = tks_cell_real(min);
     axis->max = tks_cell_real(max);
+    if (axis->min > 0 && axis->min < axis->max / 2)
+        axis->min = 0;
     if (axis->min >= axis->max) {
         axis->min = MIN(axis->min, 0);
         axis->max = axis->max == 0 ? 1 : MAX(axis->max, 0);
@@ -139,10 +141,12 @@ static void paint_counter(const TksRowView *row, TksRowLegend *legend)
     if (fit_axis(row, &axis, legend)) {
         add_steps(row, &axis, TRUE);
         add_steps(row, &axis, FALSE);
+    } else if (cell_before(row->strip->layers[0].series, row->band.end_bin)->count > 0) {
+        legend->summary = g_strdup(_("missing"));
     }
     add_missing(row);
     tks_bars_flush(row->band.painter, row->band.area);
-    if (unit_of(row) && *unit_of(row))
+    if (!legend->summary && unit_of(row) && *unit_of(row))
         legend->summary = tks_text_printable(unit_of(row));
 }
 

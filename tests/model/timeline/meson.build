@@ -1,0 +1,3 @@
+foreach name : ['viewport', 'track-list', 'frame', 'histogram']
+  unit_tests += {'suite': 'model', 'name': 'timeline-' + name, 'sources': files(name + '.c')}
+endforeach

@@ -1,0 +1,113 @@
+#include "model/timeline/frame-contents.h"
+#include "support/support.h"
+
+#define FIRMWARE                                                                                   \
+    "time,event,lane,value\n1,tick,main,\n2,Überlauf,irq,\n3,depth,main,7\n9,tick,main,\n"
+
+/* Headings in brackets, and a name for each row. */
+static void assert_rows(const TksTrackList *list, const char *expected)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    guint n;
+    const TksTrackRow *rows = tks_track_list_rows(list, &n);
+
+    for (guint i = 0; i < n; i++) {
+        g_string_append_printf(text, rows[i].track ? "%s%s" : "%s[%s]", i ? " " : "",
+                               rows[i].track ? rows[i].track->name : rows[i].group->name);
+        g_assert_cmpuint(tks_track_list_row_at(list, rows[i].y), ==, i);
+        g_assert_cmpuint(tks_track_list_row_at(list, rows[i].y + rows[i].height), ==, i + 1);
+    }
+    g_assert_cmpstr(text->str, ==, expected);
+}
+
+static void test_arranges(void)
+{
+    g_autoptr(TksRecording) recording = tks_test_open_text(FIRMWARE, NULL);
+    g_autoptr(TksTrackList) list = tks_track_list_new(recording);
+    g_autoptr(TksIntervals) pair = tks_test_pair(recording, "period = tick");
+    g_autoptr(TksTrackList) chosen = NULL;
+
+    assert_rows(list, "[Events] tick Überlauf [Counters] depth [Lanes] main irq");
+    tks_track_list_set_flag(list, "lane/irq", TKS_FLAG_PINNED, TRUE);
+    tks_track_list_set_flag(list, "group/events", TKS_FLAG_FOLDED, TRUE);
+    tks_track_list_set_flag(list, "counter/:depth/main", TKS_FLAG_HIDDEN, TRUE);
+    assert_rows(list, "[Pinned] irq [Events] [Lanes] main");
+    tks_track_list_set_search(list, " üBER");
+    assert_rows(list, "[Pinned] irq [Events] Überlauf");
+    g_assert_cmpstr(tks_track_list_reveal(list, "counter/:depth/main")->track->name, ==, "depth");
+    assert_rows(list, "[Pinned] irq [Events] [Counters] depth [Lanes] main");
+
+    chosen = tks_track_list_copy(list, (const char *[]){"lane/main", "event/:tick", "gone", NULL});
+    assert_rows(chosen, "[Events] tick [Lanes] main");
+    tks_track_list_set_pairs(chosen, &pair, 1);
+    tks_track_list_set_pairs(chosen, &pair, 1);
+    g_assert_cmpuint(tks_track_list_groups(chosen)->len, ==, 3);
+    tks_track_list_set_pairs(chosen, NULL, 0);
+    assert_rows(chosen, "[Events] tick [Lanes] main");
+}
+
+static void test_flags_survive_a_reload(void)
+{
+    g_autoptr(TksRecording) old = tks_test_open_text("time,event,lane\n1,a b%,x\n2,c,x\n", NULL);
+    g_autoptr(TksRecording) new = tks_test_open_text("time,event,lane\n1,c,y\n2,a b%,x\n", NULL);
+    g_autoptr(TksTrackList) before = tks_track_list_new(old);
+    g_autoptr(TksTrackList) after = tks_track_list_new(new);
+    g_autofree char *flags = NULL;
+
+    tks_track_list_set_flag(before, tks_track_list_find_event(before, 0)->id, TKS_FLAG_PINNED,
+                            TRUE);
+    tks_track_list_set_flag(before, tks_track_list_find_lane(before, 0)->id, TKS_FLAG_HIDDEN, TRUE);
+    flags = tks_track_list_save_flags(before);
+    tks_track_list_restore_flags(after, flags);
+    tks_track_list_restore_flags(after, "% 9 x1 2%zz");
+    assert_rows(after, "[Pinned] a b% [Events] c [Lanes] y");
+    tks_track_list_show_all(after);
+    assert_rows(after, "[Pinned] a b% [Events] c [Lanes] y x");
+}
+
+static void test_orders_a_trace_of_spans(void)
+{
+    g_autoptr(TksRecording) recording = tks_test_open_text(
+        "[{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":1,\"args\":{\"name\":\"app\"}},"
+        "{\"ph\":\"M\",\"name\":\"thread_name\",\"pid\":1,\"tid\":2,\"args\":{\"name\":\"ui\"}},"
+        "{\"ph\":\"X\",\"name\":\"outer\",\"pid\":1,\"tid\":2,\"ts\":0,\"dur\":9},"
+        "{\"ph\":\"X\",\"name\":\"inner\",\"pid\":1,\"tid\":2,\"ts\":1,\"dur\":2}]",
+        NULL);
+    g_autoptr(TksTrackList) list = tks_track_list_new(recording);
+
+    assert_rows(list, "[app (1)] ui-2 ui-2 [Events]");
+    tks_track_list_set_flag(list, "spans/ui-2", TKS_FLAG_FOLDED, TRUE);
+    assert_rows(list, "[app (1)] ui-2 [Events]");
+}
+
+static void test_computes_only_visible_rows(void)
+{
+    g_autoptr(GString) table = g_string_new("time,event,lane\n");
+    g_autoptr(TksRecording) recording = NULL;
+    g_autoptr(TksTrackList) list = NULL;
+    g_autoptr(TksFrameRequest) request = NULL;
+    g_autoptr(TksFrame) frame = NULL;
+    const TksTrackRow *row;
+
+    for (int i = 0; i < 6000; i++)
+        g_string_append_printf(table, "%d,e,lane%d\n", i, i);
+    recording = tks_test_open_text(table->str, NULL);
+    list = tks_track_list_new(recording);
+    row = tks_track_list_reveal(list, "lane/lane5000");
+    request = tks_frame_request_new(list, tks_viewport_of((TksRange){0, 6000}), 1000, row->y,
+                                    row->y + 10 * row->height);
+    frame = tks_frame_compute(request, NULL, NULL);
+    g_assert_cmpuint(frame->strips->len, ==, 10);
+    g_assert_cmpuint(tks_frame_find(frame, row)->layers[0].series->cells[5000 / 8].count, ==, 1);
+    g_assert_null(tks_frame_find(frame, row - 1));
+}
+
+int main(int argc, char **argv)
+{
+    tks_test_init(&argc, &argv);
+    g_test_add_func("/track-list/arranges", test_arranges);
+    g_test_add_func("/track-list/flags-survive-a-reload", test_flags_survive_a_reload);
+    g_test_add_func("/track-list/orders-a-trace-of-spans", test_orders_a_trace_of_spans);
+    g_test_add_func("/track-list/computes-only-visible-rows", test_computes_only_visible_rows);
+    return g_test_run();
+}

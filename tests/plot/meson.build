@@ -1,0 +1,8 @@
+foreach name : ['axes', 'timeline', 'chart', 'export']
+  unit_tests += {
+    'suite': 'plot',
+    'name': 'plot-' + name,
+    'sources': files(name + '.c'),
+    'dependencies': plot_dep,
+  }
+endforeach
