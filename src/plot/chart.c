@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "model/timeline/length-limit.h"
+
 #include "plot/chart/contents.h"
 
 /* Lengths go on a logarithmic axis when the worst is this many times the usual. */
@@ -65,7 +65,7 @@ TksChart *tks_chart_new(TksPlotKind kind, const TksChartRequest *request, double
     chart->kind = kind;
     chart->colour = request->colour;
     chart->lengths = (TksLengthRange){G_MAXUINT64, 0};
-    chart->has_limit = tks_length_limit(request->latency->plan, &chart->limit);
+    chart->limit = tks_limit_of(request->latency->plan);
     add_run(chart, 0, request->latency, base && request->name ? request->name : name);
     add_run(chart, 1, base, request->base_name ? request->base_name : _("base"));
     chart->has_logarithmic_lengths =

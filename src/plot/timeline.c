@@ -6,10 +6,10 @@
 
 TksFrameRequest *tks_timeline_request(const TksTimeline *timeline)
 {
-    return tks_frame_request_new(timeline->tracks, timeline->view,
-                                 tks_timeline_tracks_area(timeline).width,
-                                 timeline->scroll - SCROLL_MARGIN,
-                                 tks_timeline_list_y(timeline, timeline->height) + SCROLL_MARGIN);
+    return tks_frame_request_new(
+        timeline->tracks, timeline->view, tks_timeline_tracks_area(timeline).width,
+        tks_timeline_held_height(timeline), timeline->scroll - SCROLL_MARGIN,
+        tks_timeline_list_y(timeline, timeline->height) + SCROLL_MARGIN);
 }
 
 static void paint_ground(const TksTimeline *timeline, TksPainter *painter, const TksTimeAxis *axis)
@@ -49,31 +49,46 @@ static void paint_row(const TksTimeline *timeline, TksPainter *painter, const Tk
     g_free(legend.bottom);
 }
 
-static void paint_rows(const TksTimeline *timeline, TksPainter *painter)
+/* Those between two y of the timeline. A track of spans keeps its name while any row is on view. */
+static void paint_rows(const TksTimeline *timeline, TksPainter *painter, double top, double bottom)
 {
     guint n_rows;
     const TksTrackRow *rows = tks_track_list_rows(timeline->tracks, &n_rows);
-    guint first = tks_track_list_row_at(timeline->tracks, timeline->scroll);
+    guint first = tks_track_list_row_at(timeline->tracks, tks_timeline_list_y(timeline, top));
+    double end = tks_timeline_list_y(timeline, bottom - 1);
     guint n_painted = 0;
 
-    for (guint i = first; i < n_rows; i++) {
-        TksArea area = tks_timeline_row_area(timeline, &rows[i]);
-        double bottom = tks_area_bottom(area) - 1;
+    tks_draw_clip(painter, (TksArea){0, top, timeline->width, bottom - top});
+    for (guint i = first; i < n_rows && rows[i].y <= end; i++) {
+        double foot = tks_area_bottom(tks_timeline_row_area(timeline, &rows[i])) - 1;
 
-        if (area.y >= timeline->height)
-            break;
         if (!rows[i].track) {
             tks_paint_heading(timeline, painter, &rows[i]);
             continue;
         }
         if (i + 1 == n_rows || (rows[i + 1].track && rows[i + 1].depth == 0))
-            tks_draw_line(painter, 0, bottom, timeline->width, bottom, painter->theme->grid);
+            tks_draw_line(painter, 0, foot, timeline->width, foot, painter->theme->grid);
         paint_row(timeline, painter, &rows[i],
-                  rows[i].depth == 0 ||
-                      (i == first + 1 && rows[i].y - timeline->scroll < rows[i].height &&
-                       rows[first].depth > 0),
+                  rows[i].depth == 0 || (i == first + 1 && rows[first].depth > 0),
                   n_painted++ == 0);
     }
+    cairo_restore(painter->cr);
+}
+
+static void paint_tracks(const TksTimeline *timeline, TksPainter *painter)
+{
+    TksArea area = tks_timeline_tracks_area(timeline);
+    double fold = area.y + tks_timeline_held_height(timeline);
+
+    paint_rows(timeline, painter, fold, timeline->height);
+    if (fold > area.y) {
+        paint_rows(timeline, painter, area.y, fold);
+        tks_draw_line(painter, 0, fold - 1, timeline->width, fold - 1, painter->theme->neutral);
+    }
+    if (tks_track_list_height(timeline->tracks) == 0)
+        tks_draw_text(painter, _("No track is shown. Clear the search, or show the hidden tracks."),
+                      area.x + area.width / 2, area.y + MIN(area.height / 2, 60),
+                      (TksPen){TKS_FONT_NORMAL, painter->theme->dim_text, 0.5, area.width});
 }
 
 void tks_timeline_paint(const TksTimeline *timeline, TksPainter *painter, cairo_t *cr)
@@ -90,16 +105,8 @@ void tks_timeline_paint(const TksTimeline *timeline, TksPainter *painter, cairo_
     if (timeline->has_overview)
         tks_paint_overview(timeline, painter);
     tks_paint_ruler(timeline, painter, &axis);
-
-    tks_draw_clip(painter, (TksArea){0, tracks.y, timeline->width, tracks.height});
     paint_ground(timeline, painter, &axis);
-    paint_rows(timeline, painter);
-    if (tks_track_list_height(timeline->tracks) == 0)
-        tks_draw_text(painter, _("No track is shown. Clear the search, or show the hidden tracks."),
-                      tracks.x + tracks.width / 2, tracks.y + MIN(tracks.height / 2, 60),
-                      (TksPen){TKS_FONT_NORMAL, painter->theme->dim_text, 0.5, tracks.width});
-    cairo_restore(cr);
-
+    paint_tracks(timeline, painter);
     tks_paint_overlays(timeline, painter);
     cairo_restore(cr);
 }

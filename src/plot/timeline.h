@@ -39,6 +39,10 @@ typedef struct {
 /* The y at which the tracks begin. */
 double tks_timeline_tracks_top(const TksTimeline *timeline);
 
+/* The height of the pinned rows, which stay put while the others scroll beneath them. It is 0 if
+ * they would take over half of the room, and then they scroll too. */
+double tks_timeline_held_height(const TksTimeline *timeline);
+
 /* The fraction of the view at `x`. In the overview it is the same fraction of
  * tks_viewport_of(tks_timeline_bounds()). */
 double tks_timeline_fraction(const TksTimeline *timeline, double x);

@@ -1,4 +1,5 @@
 #include "plot/chart.h"
+#include "plot/draw/latencies.h"
 #include "plot/pixels.h"
 #include "support/support.h"
 
@@ -137,6 +138,25 @@ static void test_odd_lengths(void)
     }
 }
 
+static void test_chooses_the_line(void)
+{
+    static const char *const cases[][2] = {
+        {"deadline = 7\nbudget = max <= 9", "deadline 7 cycles"},
+        {"budget = p99 <= 900; max <= 80; max < 51; count >= 1", "budget 50 cycles"},
+        {"budget = p50 <= 20; p99 <= 45; max <= baseline", "p99 budget 45 cycles"},
+        {"budget = count >= 1", NULL},
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(TksLatency) latency = measure("5", cases[i][0]);
+        TksLimit limit = tks_limit_of(latency->plan);
+        g_autofree char *label =
+            limit.exists ? tks_label_limit(&latency->plan->recording->clock, &limit) : NULL;
+
+        g_assert_cmpstr(label, ==, cases[i][1]);
+    }
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -144,5 +164,6 @@ int main(int argc, char **argv)
     g_test_add_func("/chart/compares-two-runs", test_compares_two_runs);
     g_test_add_func("/chart/tail-and-time-lead-to-the-worst", test_tail_and_time_lead_to_the_worst);
     g_test_add_func("/chart/odd-lengths", test_odd_lengths);
+    g_test_add_func("/chart/chooses-the-line", test_chooses_the_line);
     return g_test_run();
 }

@@ -247,6 +247,25 @@ static void test_old_frame_follows_the_view(void)
     g_assert_cmpuint(count_pixels(scene.cr, between(row, 0, 499), colour), ==, 0);
 }
 
+static void test_pinned_rows_stay_put(void)
+{
+    g_autoptr(GString) table = g_string_new("cycles,event\n");
+    g_auto(Scene) scene = {0};
+    TksColour colour;
+    TksArea row;
+
+    for (int i = 0; i < 100; i++)
+        g_string_append_printf(table, "%d,e%d\n", i, i);
+    scene = scene_of(table->str, NULL, NULL);
+    tks_track_list_set_flag(scene.tracks, "event/:e7", TKS_FLAG_PINNED, TRUE);
+    row = area_of(&scene, "event/:e7", &colour);
+    scene.timeline.scroll = 1000;
+    show(&scene, (TksRange){0, 100});
+    g_assert_cmpuint(count_pixels(scene.cr, row, colour), ==, 2 * (row.height - 8));
+    assert_hit(&scene, row.x + 71, row.y + 9, TKS_HIT_RECORDS, "e7");
+    assert_hit(&scene, 40, tks_area_bottom(row) + 9, TKS_HIT_HEADER, "e42");
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -257,5 +276,6 @@ int main(int argc, char **argv)
                     test_gaps_are_hatched_at_every_zoom);
     g_test_add_func("/timeline/every-mark-leads-somewhere", test_every_mark_leads_somewhere);
     g_test_add_func("/timeline/old-frame-follows-the-view", test_old_frame_follows_the_view);
+    g_test_add_func("/timeline/pinned-rows-stay-put", test_pinned_rows_stay_put);
     return g_test_run();
 }

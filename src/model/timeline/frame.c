@@ -26,22 +26,29 @@ static void clear_row(gpointer row)
     tks_track_unref(((Row *)row)->track);
 }
 
-TksFrameRequest *tks_frame_request_new(const TksTrackList *list, TksViewport view, double width,
-                                       double top, double bottom)
+static void add_rows(TksFrameRequest *request, const TksTrackList *list, double top, double bottom)
 {
-    TksFrameRequest *request = g_new0(TksFrameRequest, 1);
     guint n_rows;
     const TksTrackRow *rows = tks_track_list_rows(list, &n_rows);
+
+    for (guint i = tks_track_list_row_at(list, top); i < n_rows && rows[i].y < bottom; i++)
+        if (rows[i].track)
+            g_array_append_vals(request->rows, &(Row){tks_track_ref(rows[i].track), rows[i].depth},
+                                1);
+}
+
+TksFrameRequest *tks_frame_request_new(const TksTrackList *list, TksViewport view, double width,
+                                       double held, double top, double bottom)
+{
+    TksFrameRequest *request = g_new0(TksFrameRequest, 1);
 
     request->recording = tks_recording_ref(tks_track_list_recording(list));
     request->view = view;
     request->width = CLAMP(width, 4, TKS_MAX_GRID_BINS);
     request->rows = g_array_new(FALSE, FALSE, sizeof(Row));
     g_array_set_clear_func(request->rows, clear_row);
-    for (guint i = tks_track_list_row_at(list, top); i < n_rows && rows[i].y < bottom; i++)
-        if (rows[i].track)
-            g_array_append_vals(request->rows, &(Row){tks_track_ref(rows[i].track), rows[i].depth},
-                                1);
+    add_rows(request, list, 0, held);
+    add_rows(request, list, MAX(top, held), bottom);
     return request;
 }
 

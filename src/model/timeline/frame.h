@@ -9,10 +9,11 @@
 typedef struct TksFrameRequest TksFrameRequest;
 typedef struct TksFrame TksFrame;
 
-/* For the rows between `top` and `bottom` of the list, drawn `width` logical pixels wide. It is
- * quick, and does not refer to the list afterwards. */
+/* For the rows above `held`, which is 0 or the edge of one, and those between `top` and `bottom` of
+ * the list, drawn `width` logical pixels wide. It is quick, and does not refer to the list
+ * afterwards. */
 TksFrameRequest *tks_frame_request_new(const TksTrackList *list, TksViewport view, double width,
-                                       double top, double bottom);
+                                       double held, double top, double bottom);
 void tks_frame_request_free(TksFrameRequest *request);
 
 /* Picks out the intervals of that pair's track whose lengths are in the range. */

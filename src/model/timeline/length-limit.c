@@ -4,23 +4,29 @@
 
 #include <math.h>
 
-gboolean tks_length_limit(const TksPairPlan *plan, TksLength *limit)
+static gboolean is_better(const TksLimit *limit, const TksLimit *other)
+{
+    gboolean is_max = g_str_equal(limit->statistic, "max");
+
+    if (!other->exists || is_max != g_str_equal(other->statistic, "max"))
+        return !other->exists || is_max;
+    return is_max ? limit->length < other->length : limit->length > other->length;
+}
+
+TksLimit tks_limit_of(const TksPairPlan *plan)
 {
     g_autoptr(GArray) budgets = tks_budgets_parse(plan->recording, plan->rule, NULL);
+    TksLimit best = {plan->extras.has_deadline, plan->extras.deadline, ""};
 
-    *limit = plan->extras.deadline;
-    if (plan->extras.has_deadline)
-        return TRUE;
-    for (guint i = 0; budgets && i < budgets->len; i++) {
+    for (guint i = 0; !plan->extras.has_deadline && budgets && i < budgets->len; i++) {
         const TksBudget *budget = &g_array_index(budgets, TksBudget, i);
+        long double longest =
+            budget->allows_equal ? floorl(budget->amount) : ceill(budget->amount) - 1;
+        TksLimit limit = {TRUE, (TksLength)CLAMP(longest, 0, G_MAXUINT64), ""};
 
-        if (tks_budget_is_line(budget) && g_str_equal(budget->key, "max")) {
-            long double longest =
-                budget->allows_equal ? floorl(budget->amount) : ceill(budget->amount) - 1;
-
-            *limit = (TksLength)CLAMP(longest, 0, G_MAXUINT64);
-            return TRUE;
-        }
+        g_strlcpy(limit.statistic, budget->key, sizeof limit.statistic);
+        if (tks_budget_is_line(budget) && is_better(&limit, &best))
+            best = limit;
     }
-    return FALSE;
+    return best;
 }

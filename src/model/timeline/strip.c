@@ -1,6 +1,5 @@
 #include "model/timeline/strip.h"
 
-#include "model/timeline/length-limit.h"
 #include "model/timeline/over-time.h"
 #include "model/timeline/track-private.h"
 #include "model/timeline/viewport.h"
@@ -99,8 +98,8 @@ void tks_strip_finish(TksStrip *strip, const TksGrid *grid, double ticks_per_pix
     for (guint i = 0; i < track->stored->len && i < strip->n_layers; i++)
         finish_layer(&strip->layers[i], track->recording->catalog, grid, ticks_per_pixel);
     qsort(strip->layers, strip->n_layers, sizeof *strip->layers, compare_states);
-    strip->has_limit =
-        track->intervals && tks_length_limit(tks_intervals_plan(track->intervals), &strip->limit);
+    if (track->intervals)
+        strip->limit = tks_limit_of(tks_intervals_plan(track->intervals));
 }
 
 /* Only the bins whose shortest and longest interval leave it open are read. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/timeline/blocks.h"
+#include "model/timeline/length-limit.h"
 #include "model/timeline/length-range.h"
 #include "model/timeline/track.h"
 
@@ -30,8 +31,7 @@ typedef struct {
     guint depth;
     guint n_layers;
     TksLayer *layers; /* one, except for a thread: its states in order, then its records */
-    gboolean has_limit;
-    TksLength limit;               /* of a pair */
+    TksLimit limit;   /* of a pair */
     TksLengthRange marked_lengths; /* with `marked` */
     TksSeries *marked; /* nullable: in each bin that has such intervals, the lengths of some */
 } TksStrip;

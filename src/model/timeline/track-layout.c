@@ -77,7 +77,7 @@ void tks_track_layout_init(TksTrackLayout *layout, const TksTrackList *list, con
     const GPtrArray *groups = tks_track_list_groups(list);
 
     *layout = (TksTrackLayout){g_array_new(FALSE, FALSE, sizeof(TksTrackRow)),
-                               tks_track_group_new("pinned", _("Pinned")), 0};
+                               tks_track_group_new("pinned", _("Pinned")), 0, 0};
     for (guint g = 0; g < groups->len; g++) {
         const TksTrackGroup *group = groups->pdata[g];
 
@@ -89,6 +89,7 @@ void tks_track_layout_init(TksTrackLayout *layout, const TksTrackList *list, con
         }
     }
     add_group(layout, list, layout->pinned, NULL);
+    layout->pinned_height = layout->height;
     for (guint g = 0; g < groups->len; g++)
         add_group(layout, list, groups->pdata[g], search);
 }

@@ -7,6 +7,7 @@ typedef struct {
     GArray *rows;          /* TksTrackRow */
     TksTrackGroup *pinned; /* made up for the rows */
     int height;
+    int pinned_height;
 } TksTrackLayout;
 
 /* `search` is nullable, and case-folded. */

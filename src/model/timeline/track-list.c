@@ -308,6 +308,11 @@ int tks_track_list_height(const TksTrackList *list)
     return layout_of(list)->height;
 }
 
+int tks_track_list_pinned_height(const TksTrackList *list)
+{
+    return layout_of(list)->pinned_height;
+}
+
 guint tks_track_list_row_at(const TksTrackList *list, double y)
 {
     guint low = 0;

@@ -73,6 +73,7 @@ void tks_track_list_restore_flags(TksTrackList *list, const char *text);
 /* The rows last until the list is next changed. */
 const TksTrackRow *tks_track_list_rows(const TksTrackList *list, guint *n_rows);
 int tks_track_list_height(const TksTrackList *list);
+int tks_track_list_pinned_height(const TksTrackList *list);
 
 /* The number of the first row that reaches below `y`, or the number of rows. */
 guint tks_track_list_row_at(const TksTrackList *list, double y);

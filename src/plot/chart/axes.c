@@ -8,6 +8,7 @@ enum {
     TOP = 40,
     BOTTOM = 42,
     RIGHT = 14,
+    LABEL_HEIGHT = 13,
     MAX_HEADROOM = 3, /* a budget beyond this many times the worst would squash the data */
 };
 
@@ -32,8 +33,8 @@ void tks_chart_make_room(const TksChartView *view, TksArea *inner, const GArray 
 
 gboolean tks_chart_shows_limit(const TksChart *chart)
 {
-    return chart->has_limit && (chart->has_logarithmic_lengths || chart->is_cut ||
-                                chart->limit / MAX_HEADROOM <= chart->lengths.max);
+    return chart->limit.exists && (chart->has_logarithmic_lengths || chart->is_cut ||
+                                   chart->limit.length / MAX_HEADROOM <= chart->lengths.max);
 }
 
 TksAxis tks_chart_length_axis(const TksChart *chart, long double min, long double max, double from,
@@ -43,8 +44,8 @@ TksAxis tks_chart_length_axis(const TksChart *chart, long double min, long doubl
     long double margin;
 
     if (tks_chart_shows_limit(chart)) {
-        axis.min = MIN(min, chart->limit);
-        axis.max = MAX(max, chart->limit);
+        axis.min = MIN(min, chart->limit.length);
+        axis.max = MAX(max, chart->limit.length);
     }
     if (axis.is_logarithmic) {
         margin = MAX(powl((axis.max + axis.shift) / (axis.min + axis.shift), 0.03L), 1.02L);
@@ -133,11 +134,15 @@ void tks_chart_draw_axes(const TksChartView *view, TksArea inner, TksAxisText le
     g_autofree char *count = tks_label_intervals(view->chart->runs[0].count);
     g_autofree char *caption =
         g_strconcat(level_title, tks_chart_compares(view->chart) ? NULL : " · ", count, NULL);
+    double free_until = bottom + 1;
     double room = tks_chart_compares(view->chart) ? draw_key(view, right) : right;
 
     for (guint i = 0; i < upright.ticks->len; i++) {
         const TksAxisTick *tick = &g_array_index(upright.ticks, TksAxisTick, i);
 
+        if (tick->place > free_until)
+            continue;
+        free_until = tick->place - LABEL_HEIGHT;
         tks_draw_line(painter, inner.x, tick->place, right, tick->place, theme->grid);
         tks_draw_text(painter, tick->label, inner.x - 7, tick->place,
                       (TksPen){TKS_FONT_SMALL, theme->dim_text, 1, 0});
@@ -223,11 +228,11 @@ void tks_chart_draw_landmarks(const TksChartView *view, TksArea inner,
                        TRUE,
                        0,
                        0};
-    if (chart->has_limit) {
+    if (chart->limit.exists) {
         gboolean is_shown = tks_chart_shows_limit(chart);
-        g_autofree char *label = tks_label_limit(&view->clock, chart->limit);
+        g_autofree char *label = tks_label_limit(&view->clock, &chart->limit);
 
-        marks[n++] = (Landmark){is_shown ? place(data, chart->limit) : view->bounds.width,
+        marks[n++] = (Landmark){is_shown ? place(data, chart->limit.length) : view->bounds.width,
                                 g_strconcat(label, is_shown ? NULL : " →", NULL),
                                 theme->warning,
                                 is_shown,

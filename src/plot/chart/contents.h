@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/timeline/histogram.h"
+#include "model/timeline/length-limit.h"
 #include "model/timeline/over-time.h"
 #include "plot/chart.h"
 #include "plot/draw/axis.h"
@@ -14,8 +15,7 @@ struct TksChart {
     TksSample runs[TKS_N_RUNS];
     TksLengthRange lengths; /* of both runs */
     guint colour;
-    gboolean has_limit;
-    TksLength limit;
+    TksLimit limit;
     gboolean has_logarithmic_lengths;
     TksLength shift; /* of a logarithmic axis */
 

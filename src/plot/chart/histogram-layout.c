@@ -52,19 +52,19 @@ static void add_stop(GArray *stops, TksLength length, TksLength step)
 static void cut_axis(TksHistogramLayout *layout)
 {
     const TksChart *chart = layout->view->chart;
-    gboolean limit_is_due = chart->has_limit;
+    gboolean limit_is_due = chart->limit.exists;
 
     layout->stops = g_array_new(FALSE, FALSE, sizeof(Stop));
     for (guint i = 0; i < chart->bars->len; i++) {
         TksLength length = g_array_index(chart->bars, TksBar, i).lengths.min;
 
-        if (limit_is_due && chart->limit < length)
-            add_stop(layout->stops, chart->limit, chart->step);
-        limit_is_due &= chart->limit > length;
+        if (limit_is_due && chart->limit.length < length)
+            add_stop(layout->stops, chart->limit.length, chart->step);
+        limit_is_due &= chart->limit.length > length;
         add_stop(layout->stops, length, chart->step);
     }
     if (limit_is_due)
-        add_stop(layout->stops, chart->limit, chart->step);
+        add_stop(layout->stops, chart->limit.length, chart->step);
     layout->lengths =
         (TksAxis){.min = -1.5,
                   .max = g_array_index(layout->stops, Stop, layout->stops->len - 1).slot + 1.5,

@@ -35,8 +35,8 @@ static TksLength common_step(const GArray *bars)
 static gboolean keep_values(TksChart *chart, TksScale scale, double width)
 {
     TksLength step = common_step(chart->bars);
-    TksLength max =
-        tks_chart_shows_limit(chart) ? MAX(chart->lengths.max, chart->limit) : chart->lengths.max;
+    TksLength max = tks_chart_shows_limit(chart) ? MAX(chart->lengths.max, chart->limit.length)
+                                                 : chart->lengths.max;
     gboolean repeat =
         2 * (guint64)chart->bars->len <= MAX(chart->runs[0].count, chart->runs[1].count);
     gboolean fit = (double)(max - chart->lengths.min) / (double)step * VALUE_PITCH <= width;
@@ -58,8 +58,8 @@ static gboolean compute(TksChart *chart, const TksChartRequest *request, double 
                                     chart->lengths,
                                     chart->has_logarithmic_lengths,
                                     chart->shift,
-                                    chart->has_limit,
-                                    chart->limit,
+                                    chart->limit.exists,
+                                    chart->limit.length,
                                     (guint)MIN(room / BAR_PITCH, MAX_BARS),
                                     request->latency->plan->recording->catalog->resolution};
     double lowest, highest;
@@ -85,7 +85,7 @@ static TksColour colour_of(const TksChartView *view, const TksBar *bar,
                            const TksLengthRange *marked)
 {
     const TksChart *chart = view->chart;
-    TksColour colour = chart->has_limit && bar->lengths.min > chart->limit
+    TksColour colour = tks_limit_is_passed(&chart->limit, bar->lengths.min)
                            ? view->painter->theme->warning
                            : tks_chart_colour(view);
 

@@ -34,8 +34,7 @@ static GArray *lay_out(const TksChartView *view, Layout *layout)
     layout->band = tks_band_of(view->painter, chart->latencies[0]->plan->recording, inner,
                                tks_viewport_of(chart->over_time->range), &chart->over_time->grid);
     layout->latencies =
-        (TksLatencies){chart->over_time->series, NULL,        axis, tks_chart_colour(view),
-                       chart->has_limit,         chart->limit};
+        (TksLatencies){chart->over_time->series, NULL, axis, tks_chart_colour(view), chart->limit};
     return ticks;
 }
 
@@ -44,9 +43,9 @@ static void draw_limit(const TksChartView *view, const Layout *layout)
     TksPainter *painter = view->painter;
     TksArea inner = layout->band.area;
     gboolean is_shown = tks_chart_shows_limit(view->chart);
-    g_autofree char *limit = tks_label_limit(&view->clock, view->chart->limit);
+    g_autofree char *limit = tks_label_limit(&view->clock, &view->chart->limit);
     g_autofree char *label = g_strconcat(limit, is_shown ? NULL : " ↑", NULL);
-    double y = tks_axis_place(&layout->latencies.axis, view->chart->limit);
+    double y = tks_axis_place(&layout->latencies.axis, view->chart->limit.length);
     double x = tks_area_right(inner);
 
     x -= tks_draw_text(painter, label, x, 11,
@@ -87,7 +86,7 @@ static void paint(const TksChartView *view, const TksLengthRange *marked)
         tks_draw_fill(view->painter, (TksArea){inner.x, y0, inner.width, y1 - y0},
                       view->painter->theme->mark, 0.15);
     }
-    if (view->chart->has_limit)
+    if (view->chart->limit.exists)
         draw_limit(view, &layout);
 }
 

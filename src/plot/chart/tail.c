@@ -70,7 +70,7 @@ static void draw_curve(const TksChartView *view, const Layout *layout, guint run
     cairo_stroke(cr);
     for (guint i = points->len - MIN(points->len, N_DOTS); i < points->len; i++) {
         const TksTailPoint *point = &g_array_index(points, TksTailPoint, i);
-        gboolean is_over = run == 0 && chart->has_limit && point->length > chart->limit;
+        gboolean is_over = run == 0 && tks_limit_is_passed(&chart->limit, point->length);
 
         tks_draw_dot(view->painter, tks_axis_place(&layout->lengths, point->length),
                      share_y(layout, point->at_least, sample), run == 0 ? 3 : 2,

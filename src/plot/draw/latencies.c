@@ -28,7 +28,7 @@ gboolean tks_latencies_carry_in(const TksBand *band, const TksSeries *series)
 
 static gboolean is_over(const TksLatencies *latencies, gint64 length)
 {
-    return latencies->has_limit && (TksLength)length > latencies->limit;
+    return tks_limit_is_passed(&latencies->limit, (TksLength)length);
 }
 
 static TksColour colour_of(const TksBand *band, const TksLatencies *latencies, gint64 length)
@@ -86,9 +86,9 @@ static void add_ranges(const TksBand *band, const TksLatencies *latencies, gbool
         if (cell->count == 0 || is_over(latencies, over ? cell->max : cell->min) != over)
             continue;
         if (over)
-            min = MAX(min, latencies->limit);
-        else if (latencies->has_limit)
-            max = MIN(max, latencies->limit);
+            min = MAX(min, latencies->limit.length);
+        else if (latencies->limit.exists)
+            max = MIN(max, latencies->limit.length);
         add_range(band, &latencies->axis, tks_band_column(band, bin), min, max,
                   colour_of(band, latencies, over ? cell->max : cell->min));
     }
@@ -216,7 +216,8 @@ TksRange tks_latencies_describe(const TksBand *band, const TksLatencies *latenci
     g_autofree char *shortest = tks_format_length(&band->clock, cell->min);
     g_autofree char *where = tks_label_range(&band->clock, range);
     g_autofree char *excess =
-        tks_format_length(&band->clock, (TksLength)cell->max - latencies->limit);
+        tks_format_length(&band->clock, (TksLength)cell->max - latencies->limit.length);
+    g_autofree char *limit = tks_label_limit(&band->clock, &latencies->limit);
     GString *lines = g_string_new(NULL);
 
     *title = g_strdup_printf("%s · %s", name, worst);
@@ -224,14 +225,18 @@ TksRange tks_latencies_describe(const TksBand *band, const TksLatencies *latenci
         g_string_printf(lines, _("The worst of %s; the shortest took %s\n"), count, shortest);
     g_string_append(lines, where);
     if (is_over(latencies, cell->max))
-        g_string_append_printf(lines, _("\n%s over budget"), excess);
+        g_string_append_printf(lines, _("\n%s above the line: %s"), excess, limit);
     *detail = g_string_free(lines, FALSE);
     return range;
 }
 
-char *tks_label_limit(const TksClock *clock, TksLength limit)
+char *tks_label_limit(const TksClock *clock, const TksLimit *limit)
 {
-    g_autofree char *length = tks_label_round_length(clock, limit);
+    g_autofree char *length = tks_label_round_length(clock, limit->length);
 
-    return g_strdup_printf(_("budget %s"), length);
+    if (!*limit->statistic)
+        return g_strdup_printf(_("deadline %s"), length);
+    if (g_str_equal(limit->statistic, "max"))
+        return g_strdup_printf(_("budget %s"), length);
+    return g_strdup_printf(_("%s budget %s"), limit->statistic, length);
 }

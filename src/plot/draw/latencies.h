@@ -1,6 +1,7 @@
 /* A pair's lengths along the time axis, as a track and a chart both draw them. */
 #pragma once
 
+#include "model/timeline/length-limit.h"
 #include "plot/draw/axis.h"
 #include "plot/draw/band.h"
 
@@ -9,8 +10,7 @@ typedef struct {
     const TksSeries *marked; /* nullable: those that are picked out; the others fade */
     TksAxis axis;
     TksColour colour;
-    gboolean has_limit;
-    TksLength limit;
+    TksLimit limit;
 } TksLatencies;
 
 /* The intervals that start on view. */
@@ -28,5 +28,5 @@ guint tks_latencies_find(const TksBand *band, const TksLatencies *latencies, dou
 TksRange tks_latencies_describe(const TksBand *band, const TksLatencies *latencies, guint bin,
                                 const char *name, char **title, char **detail);
 
-/* "budget 50 µs". */
-char *tks_label_limit(const TksClock *clock, TksLength limit);
+/* "budget 50 µs", "p99 budget 45 µs" or "deadline 2 ms". */
+char *tks_label_limit(const TksClock *clock, const TksLimit *limit);

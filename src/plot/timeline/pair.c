@@ -19,8 +19,8 @@ static TksLatencies latencies_of(const TksRowView *row, const TksCell *on_view)
         top = MAX(top, series->before.last_extent);
     if (top == 0)
         top = tks_intervals_total(strip->track->intervals)->worst.length;
-    if (strip->has_limit && strip->limit <= MAX_HEADROOM * top)
-        top = MAX(top, strip->limit);
+    if (strip->limit.exists && strip->limit.length <= MAX_HEADROOM * top)
+        top = MAX(top, strip->limit.length);
     return (TksLatencies){
         .series = series,
         .marked = strip->marked,
@@ -28,7 +28,6 @@ static TksLatencies latencies_of(const TksRowView *row, const TksCell *on_view)
                  .from = tks_area_bottom(band->area) - 5,
                  .to = band->area.y + 7},
         .colour = tks_theme_colour(band->painter->theme, strip->track->colour),
-        .has_limit = strip->has_limit,
         .limit = strip->limit,
     };
 }
@@ -36,13 +35,13 @@ static TksLatencies latencies_of(const TksRowView *row, const TksCell *on_view)
 static void draw_limit(const TksBand *band, const TksLatencies *latencies)
 {
     TksPainter *painter = band->painter;
-    g_autofree char *label = tks_label_limit(&band->clock, latencies->limit);
+    g_autofree char *label = tks_label_limit(&band->clock, &latencies->limit);
     double right = tks_area_right(band->area);
     double y = band->area.y;
     TksArea patch = {0, 0, tks_text_measure(painter, label, TKS_FONT_TINY) + 6, 12};
 
-    if (latencies->limit <= latencies->axis.max * (1 + 1e-9L)) {
-        y = tks_axis_place(&latencies->axis, latencies->limit);
+    if (latencies->limit.length <= latencies->axis.max * (1 + 1e-9L)) {
+        y = tks_axis_place(&latencies->axis, latencies->limit.length);
         tks_draw_dashes(painter, band->area.x, y, right, y, painter->theme->warning);
     } else {
         right -= 10;
@@ -63,7 +62,7 @@ static void paint(const TksRowView *row, TksRowLegend *legend)
     g_autofree char *max = tks_format_length(&band->clock, on_view.max);
     g_autofree char *count = tks_format_count(on_view.count);
 
-    if (latencies.has_limit)
+    if (latencies.limit.exists)
         draw_limit(band, &latencies);
     tks_latencies_draw(band, &latencies);
     legend->summary = on_view.count > 0 ? g_strdup_printf(_("max %s of %s"), max, count)

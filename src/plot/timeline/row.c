@@ -47,17 +47,29 @@ static double stretch_of(const TksTimeline *timeline)
     return timeline->stretch > 0 ? timeline->stretch : 1;
 }
 
+double tks_timeline_held_height(const TksTimeline *timeline)
+{
+    int height = tks_track_list_pinned_height(timeline->tracks);
+
+    return timeline->stretch == 0 && 2 * height <= tks_timeline_tracks_area(timeline).height
+               ? height
+               : 0;
+}
+
 TksArea tks_timeline_row_area(const TksTimeline *timeline, const TksTrackRow *row)
 {
-    double top = round((row->y - timeline->scroll) * stretch_of(timeline));
-    double bottom = round((row->y + row->height - timeline->scroll) * stretch_of(timeline));
+    double scroll = row->y < tks_timeline_held_height(timeline) ? 0 : timeline->scroll;
+    double top = round((row->y - scroll) * stretch_of(timeline));
+    double bottom = round((row->y + row->height - scroll) * stretch_of(timeline));
 
     return across(timeline, tks_timeline_tracks_top(timeline) + top, bottom - top);
 }
 
 double tks_timeline_list_y(const TksTimeline *timeline, double y)
 {
-    return (y - tks_timeline_tracks_top(timeline)) / stretch_of(timeline) + timeline->scroll;
+    double below_top = (y - tks_timeline_tracks_top(timeline)) / stretch_of(timeline);
+
+    return below_top + (below_top < tks_timeline_held_height(timeline) ? 0 : timeline->scroll);
 }
 
 double tks_timeline_fraction(const TksTimeline *timeline, double x)

@@ -23,7 +23,7 @@ static TksFrame *frame_of(TksTrackList *list, const char *id, TksRange range,
 {
     const TksTrackRow *row = tks_track_list_reveal(list, id);
     g_autoptr(TksFrameRequest) request =
-        tks_frame_request_new(list, tks_viewport_of(range), 300, row->y, row->y + 1);
+        tks_frame_request_new(list, tks_viewport_of(range), 300, 0, row->y, row->y + 1);
     g_autoptr(GError) error = NULL;
     TksFrame *frame;
 

@@ -94,7 +94,7 @@ static void test_computes_only_visible_rows(void)
     recording = tks_test_open_text(table->str, NULL);
     list = tks_track_list_new(recording);
     row = tks_track_list_reveal(list, "lane/lane5000");
-    request = tks_frame_request_new(list, tks_viewport_of((TksRange){0, 6000}), 1000, row->y,
+    request = tks_frame_request_new(list, tks_viewport_of((TksRange){0, 6000}), 1000, 0, row->y,
                                     row->y + 10 * row->height);
     frame = tks_frame_compute(request, NULL, NULL);
     g_assert_cmpuint(frame->strips->len, ==, 10);
