@@ -92,6 +92,32 @@ static TksPairRule *add_kernel_pair(Suggesting *suggesting, const char *name,
     return rule;
 }
 
+static gboolean has_event_like(const Suggesting *suggesting, const char *glob)
+{
+    for (guint i = 0; i < suggesting->events->len; i++) {
+        guint32 event = g_array_index(suggesting->events, guint32, i);
+
+        if (g_pattern_match_simple(glob, suggesting->recording->event_names[event].full))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The system `syscalls` has two events for each call. */
+static void add_named_system_calls(Suggesting *suggesting)
+{
+    static const char start[] = "syscalls:sys_enter_*";
+    static const char end[] = "syscalls:sys_exit_*";
+    TksPairRule *rule;
+
+    if (!has_event_like(suggesting, start) || !has_event_like(suggesting, end))
+        return;
+    rule = add_rule(suggesting, NULL, "syscall");
+    rule->start = g_strdup(start);
+    rule->end = g_strdup(end);
+    rule->match = g_strdup("last");
+}
+
 static void suggest_for_kernel(Suggesting *suggesting)
 {
     gboolean has_waking = find_event(suggesting, NULL, "sched_waking") != TKS_NONE;
@@ -108,7 +134,10 @@ static void suggest_for_kernel(Suggesting *suggesting)
         add_rule(suggesting, NULL, "preemption")->span = selector_of(suggesting, preempted);
     add_kernel_pair(suggesting, "irq", "irq_handler_entry", "irq_handler_exit", "cpu", NULL);
     add_kernel_pair(suggesting, "softirq", "softirq_entry", "softirq_exit", "cpu", NULL);
-    add_kernel_pair(suggesting, "syscall", "sys_enter", "sys_exit", NULL, "last");
+    if (!add_kernel_pair(suggesting, "syscall", "sys_enter", "sys_exit", NULL, "last"))
+        add_named_system_calls(suggesting);
+    add_kernel_pair(suggesting, "hrtimer_expire", "hrtimer_expire_entry", "hrtimer_expire_exit",
+                    "cpu", NULL);
     /* Thread states and function graphs have tracks of their own. */
     for (guint event = 0; event < suggesting->recording->catalog->events->len; event++) {
         const TksEvent *stored = tks_catalog_event(suggesting->recording->catalog, event);

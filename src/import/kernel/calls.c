@@ -15,6 +15,7 @@ typedef struct {
 struct TksCalls {
     TksSpans *spans;
     GArray *stacks; /* by lane */
+    TksTime first;  /* of the entries and exits */
 };
 
 static void clear_stack(gpointer stack)
@@ -26,7 +27,7 @@ TksCalls *tks_calls_new(TksSpans *spans)
 {
     TksCalls *calls = g_new(TksCalls, 1);
 
-    *calls = (TksCalls){spans, g_array_new(FALSE, TRUE, sizeof(Stack))};
+    *calls = (TksCalls){spans, g_array_new(FALSE, TRUE, sizeof(Stack)), G_MAXINT64};
     g_array_set_clear_func(calls->stacks, clear_stack);
     return calls;
 }
@@ -42,10 +43,12 @@ guint32 tks_calls_event(TksCalls *calls, TksText function)
     return tks_catalog_add_event(calls->spans->import->catalog, tks_text("function"), function);
 }
 
-static Stack *stack_of(TksCalls *calls, guint32 lane)
+static Stack *stack_at(TksCalls *calls, const TksMoment *at)
 {
+    guint32 lane = at->lane;
     Stack *stack;
 
+    calls->first = MIN(calls->first, at->time);
     if (lane >= calls->stacks->len)
         g_array_set_size(calls->stacks, lane + 1);
     stack = &g_array_index(calls->stacks, Stack, lane);
@@ -83,7 +86,7 @@ static void unwind(TksCalls *calls, Stack *stack, gint64 depth, TksTime time)
 
 void tks_calls_enter(TksCalls *calls, const TksMoment *at, gint64 depth, guint32 event)
 {
-    Stack *stack = stack_of(calls, at->lane);
+    Stack *stack = stack_at(calls, at);
     Frame frame = {tks_spans_begin(calls->spans, at, event), depth};
 
     unwind(calls, stack, depth, at->time);
@@ -91,10 +94,28 @@ void tks_calls_enter(TksCalls *calls, const TksMoment *at, gint64 depth, guint32
     g_array_append_val(stack->frames, frame);
 }
 
+/* With tracing_thresh, the kernel records nothing but exits. A call that began before the trace
+ * is left out, so that the recording starts with its first record. */
+static void add_from_exit(TksCalls *calls, const TksMoment *at, guint32 event, gint64 duration)
+{
+    TksBegun begun = tks_spans_begin(calls->spans, at, event);
+    TksRecord record;
+
+    if (event == TKS_NONE || duration < 0 || (TksWide)at->time - duration < calls->first) {
+        note_half_call(calls);
+        return;
+    }
+    begun.time -= duration;
+    record = tks_begun_record(&begun, TKS_SHELF_CALLS);
+    tks_record_close(&record, at->time);
+    tks_spans_cut_at_gap(calls->spans, &record);
+    tks_spans_add(calls->spans, &record, begun.order);
+}
+
 void tks_calls_exit(TksCalls *calls, const TksMoment *at, gint64 depth, guint32 event,
                     gint64 duration)
 {
-    Stack *stack = stack_of(calls, at->lane);
+    Stack *stack = stack_at(calls, at);
     const Frame *top;
     TksRecord record;
     TksTime end;
@@ -103,7 +124,7 @@ void tks_calls_exit(TksCalls *calls, const TksMoment *at, gint64 depth, guint32 
     top = top_of(stack);
     if (!top || top->depth != depth || (event != TKS_NONE && event != top->begun.event)) {
         unwind(calls, stack, depth, at->time);
-        note_half_call(calls);
+        add_from_exit(calls, at, event, duration);
         return;
     }
     record = tks_begun_record(&top->begun, TKS_SHELF_CALLS);

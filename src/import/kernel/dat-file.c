@@ -2,6 +2,8 @@
 #include "import/kernel/deriver.h"
 #include "import/kernel/scan.h"
 
+#define DROPPED_LABEL "dropped events:"
+
 enum {
     MIN_PAGE_SIZE = 256,
     MAX_PAGE_SIZE = 8 << 20,
@@ -89,6 +91,11 @@ void tks_dat_read_option(TksDatFile *file, guint id, GBytes *data)
 
         file->time_offset +=
             (guint64)g_ascii_strtoll(text, NULL, 0) * (id == TKS_DAT_DATE ? 1000 : 1);
+    } else if (id == TKS_DAT_CPU_STATISTICS) {
+        g_autofree char *text = tks_dat_take_string(&cursor);
+        const char *count = strstr(text, DROPPED_LABEL);
+
+        file->dropped += count ? g_ascii_strtoull(count + strlen(DROPPED_LABEL), NULL, 10) : 0;
     } else if (id == TKS_DAT_CLOCK) {
         tks_dat_read_clock(file, data);
     } else if (id == TKS_DAT_CPU_COUNT) {

@@ -27,6 +27,7 @@ typedef struct {
     guint long_size; /* the kernel's */
     guint32 page_size;
     guint32 n_cpus;
+    guint64 dropped;      /* events that found a buffer full, and left no mark in it */
     GArray *formats;      /* TksDatFormat */
     GArray *buffers;      /* TksDatBuffer */
     GPtrArray *instances; /* their names; the main one's is empty */

@@ -8,6 +8,7 @@
 typedef enum {
     TKS_DAT_OPTIONS = 0,
     TKS_DAT_DATE = 1,
+    TKS_DAT_CPU_STATISTICS = 2,
     TKS_DAT_BUFFER = 3,
     TKS_DAT_CLOCK = 4,
     TKS_DAT_OFFSET = 7,

@@ -214,6 +214,10 @@ static gboolean read_buffers(TksImport *import, TksDatFile *file, GError **error
     choose_clock(file, import);
     offer_thread_names(file, deriver->threads);
     note_instances(file, import->notes);
+    if (file->dropped > 0)
+        tks_notes_add(import->notes, "dropped-events", file->dropped,
+                      _("The kernel dropped events because a buffer was full, and the trace does "
+                        "not show where. Record with a larger buffer, or let it be overwritten."));
     g_array_sort(file->buffers, compare_buffers);
     for (guint i = 0; i < file->buffers->len; i++) {
         cpus[i] = (Cpu){.time = G_MININT64, .lane = TKS_NONE};

@@ -81,7 +81,7 @@ gboolean tks_spans_cut_at_gap(const TksSpans *spans, TksRecord *record)
     loss = first_loss_after(spans->losses->pdata[scope], record->time);
     if (!loss || loss->from >= end)
         return FALSE;
-    end = MIN(MIN(end, loss->reach), (TksWide)loss->from + spans->step);
+    end = MIN(MIN(end, loss->reach), (TksWide)MAX(loss->from, record->time) + spans->step);
     tks_record_close(record, (TksTime)MAX(end, record->time));
     return TRUE;
 }

@@ -105,7 +105,7 @@ static void read_marker(TksTextRecords *records, TksText payload)
     tks_markers_read(records->deriver->markers, &records->at, payload);
 }
 
-/* "name() {", "name();" or "}", perhaps with the function's name in a comment. */
+/* "name() {", "name();" or "}", perhaps with the function's name and result in a comment. */
 static void read_call(TksTextRecords *records, const TksTraceLine *line)
 {
     TksCalls *calls = records->deriver->calls;
@@ -119,7 +119,10 @@ static void read_call(TksTextRecords *records, const TksTraceLine *line)
     if (rest.length < call.length) {
         tks_scan_string(&rest, " /* ");
         name = tks_scan_until(&rest, ' ');
-        tks_calls_exit(calls, &records->at, indent, TKS_NONE, line->duration);
+        if (memchr(name.data, '=', name.length))
+            name.length = 0;
+        tks_calls_exit(calls, &records->at, indent,
+                       name.length > 0 ? tks_calls_event(calls, name) : TKS_NONE, line->duration);
     } else {
         name = tks_scan_until(&rest, '(');
         name = tks_scan_until(&name, ' '); /* without its module */
@@ -127,7 +130,7 @@ static void read_call(TksTextRecords *records, const TksTraceLine *line)
         if (tks_scan_past(&rest, ");", NULL))
             tks_calls_exit(calls, &records->at, indent, TKS_NONE, line->duration);
     }
-    if (name.length > 0 && name.data[0] != '=')
+    if (name.length > 0)
         tks_text_fields_add(&records->fields, tks_text("func"), tks_value_text(name));
     tks_text_fields_add(&records->fields, tks_text("depth"),
                         tks_value_int(MAX(indent / GRAPH_INDENT - 1, 0)));

@@ -5,6 +5,7 @@
  * read again: first into a sorter, and from there into the profile. */
 #include "import/kernel/text.h"
 
+#include "import/kernel/dat-file.h"
 #include "import/kernel/scan.h"
 #include "import/kernel/text-records.h"
 #include "import/kernel/text-source.h"
@@ -78,6 +79,10 @@ static gboolean keep_line(Reading *reading, TksText text, const TksTraceLine *li
                       .fields = (const guint8 *)text.data,
                       .fields_size = (guint32)text.length};
 
+    if (line->time < cpu->latest)
+        tks_notes_count(reading->import->notes, "time-steps-back", TKS_LINE(number),
+                        _("Time steps back on one CPU, so its clock or the file is faulty. The "
+                          "records were sorted."));
     if (cpu->open_gap != TKS_NONE)
         g_array_index(reading->gaps, TksGap, cpu->open_gap).to = MAX(line->time, cpu->latest);
     cpu->open_gap = TKS_NONE;
@@ -196,8 +201,11 @@ gboolean tks_ftrace_read_text(TksImport *import, GBytes *memory, GError **error)
     return finish(&reading, error);
 }
 
+/* trace.dat is ftrace's too, so --format ftrace takes either. */
 static gboolean read_ftrace(TksImport *import, GError **error)
 {
+    if (tks_text_has_prefix(tks_input_peek(import->input, strlen(TKS_DAT_MAGIC)), TKS_DAT_MAGIC))
+        return tks_format_trace_dat.read(import, error);
     return tks_ftrace_read_text(import, NULL, error);
 }
 

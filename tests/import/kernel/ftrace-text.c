@@ -37,7 +37,7 @@ static void assert_first_record(const char *line, const char *expected)
 
 #define FLAGS(off, resched, context, depth)                                                        \
     " irqs_off=" #off " need_resched=" #resched " irq_context='" #context "' "                     \
-                                                                          "preempt_depth=" #depth
+    "preempt_depth=" #depth
 
 static void test_columns(void)
 {

@@ -89,6 +89,19 @@ static void test_suggested_pairs(void)
     assert_pair("kernel/lost.dat", "preemption", "6 247760 1");
 }
 
+static void test_named_system_calls(void)
+{
+    const char *path =
+        tks_test_write("trace",
+                       AT(1, 0, 01) "sys_read(fd: 3)\n" AT(1, 0, 04) "sys_read -> 0x1\n" AT(
+                           1, 0, 05) "sys_close(fd: 3)\n" AT(1, 0, 06) "sys_close -> 0x0\n",
+                       -1);
+    g_autoptr(TksTestRun) run = tks_test_cli("latency", path, "--pair", "syscall", "--json", NULL);
+
+    g_assert_cmpstr(tks_test_json(run, "pairs.0.count"), ==, "2");
+    g_assert_cmpstr(tks_test_json(run, "pairs.0.total"), ==, "4000");
+}
+
 static void test_markers(void)
 {
     g_autoptr(TksRecording) recording = OPEN(
@@ -134,6 +147,29 @@ static void test_function_graph(void)
     g_assert_cmpuint(recording->notes->len, ==, 1);
 }
 
+static void test_function_graph_of_exits_alone(void)
+{
+    g_autoptr(TksRecording) recording =
+        OPEN(" 0.000010 |  0)  a-1  |   5.000 us    |  } /* early */\n",
+             " 0.000030 |  0)  a-1  |   5.000 us    |    } /* inner = 0x0 */\n",
+             " 0.000040 |  0)  a-1  | + 20.000 us   |  } /* outer */\n");
+
+    assert_dump(recording, "function:*",
+                "20000 function:outer a-1 +20000\n25000 function:inner a-1 +5000\n");
+}
+
+static void test_state_from_the_first_record_into_a_gap(void)
+{
+    const char *path = tks_test_write(
+        "trace", SWITCH(0, 01, 1, R, 2) "##### CPU 1 buffer started ####\n" SWITCH(1, 09, 0, R, 1),
+        -1);
+    g_autoptr(TksTestRun) run =
+        tks_test_cli("latency", path, "--pair", "preemption", "--json", NULL);
+
+    g_assert_cmpstr(tks_test_json(run, "pairs.0.count"), ==, "0");
+    g_assert_cmpstr(tks_test_json(run, "pairs.0.across_gaps"), ==, "1");
+}
+
 static void test_function_graph_from_trace_cmd(void)
 {
     g_autoptr(TksRecording) recording =
@@ -152,8 +188,11 @@ int main(int argc, char **argv)
     g_test_add_func("/kernel-spans/missing-switch", test_missing_switch_leaves_a_hole);
     g_test_add_func("/kernel-spans/gap", test_nothing_bridges_a_gap);
     g_test_add_func("/kernel-spans/suggested-pairs", test_suggested_pairs);
+    g_test_add_func("/kernel-spans/named-system-calls", test_named_system_calls);
     g_test_add_func("/kernel-spans/markers", test_markers);
     g_test_add_func("/kernel-spans/function-graph", test_function_graph);
     g_test_add_func("/kernel-spans/trace-cmd-graph", test_function_graph_from_trace_cmd);
+    g_test_add_func("/kernel-spans/exits-alone", test_function_graph_of_exits_alone);
+    g_test_add_func("/kernel-spans/first-record", test_state_from_the_first_record_into_a_gap);
     return g_test_run();
 }

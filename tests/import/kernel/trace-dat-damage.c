@@ -6,6 +6,15 @@ enum {
     RECORDS = 900
 };
 
+/* libtraceevent leaks a token or two when it gives up on a format. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libtraceevent.so";
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
 static GByteArray *build(DatShape shape)
 {
     g_autoptr(Dat) dat = dat_new(shape);

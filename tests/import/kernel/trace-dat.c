@@ -161,6 +161,7 @@ static void test_lost_events_are_gaps(void)
         const TksGap *gaps;
 
         dat_add_sample(dat, (DatPlace){0, 0, 10, 8, 0}, 0, "a");
+        dat_add_option(dat, 2, "CPU: 0\ndropped events: 5\n", 26);
         dat_lose(dat, (DatPlace){.cpu = 1}, 0);
         dat_add_sample(dat, (DatPlace){0, 1, 20, 8, 0}, 0, "b");
         dat_lose(dat, (DatPlace){.cpu = 1}, 42);
@@ -171,6 +172,7 @@ static void test_lost_events_are_gaps(void)
         g_assert_true(gaps[0].from == 10 && gaps[0].to == 20 && gaps[0].lost == 0);
         g_assert_true(gaps[1].from == 20 && gaps[1].to == 90 && gaps[1].lost == 42);
         g_assert_cmpuint(gaps[1].cpu, ==, 1);
+        g_assert_cmpuint(tks_test_note_count(recording, "dropped-events"), ==, 5);
     }
 }
 
