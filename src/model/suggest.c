@@ -14,9 +14,14 @@ typedef struct {
     const TksRecording *recording;
     GArray *events; /* in the order shown */
     guint8 *is_used;
-    guint8 *is_checkpoint;
+    guint8 *kinds; /* by event: a bit for the kind of each of its streams */
     GPtrArray *rules;
 } Suggesting;
+
+static gboolean has_instants(const Suggesting *suggesting, guint32 event)
+{
+    return (suggesting->kinds[event] & ~(1 << TKS_KIND_SPAN)) != 0;
+}
 
 static gboolean name_is_taken(GPtrArray *rules, const char *name)
 {
@@ -208,14 +213,14 @@ static void suggest_by_name(Suggesting *suggesting)
         guint32 event = g_array_index(suggesting->events, guint32, i);
         const TksEventName *names = &suggesting->recording->event_names[event];
 
-        if (suggesting->is_checkpoint[event])
+        if (has_instants(suggesting, event))
             g_hash_table_insert(by_name, name_key(names->topic, names->name, 0, 0, ""),
                                 GUINT_TO_POINTER(event));
     }
     for (guint i = 0; i < suggesting->events->len && suggesting->rules->len < MAX_PAIRS; i++) {
         guint32 event = g_array_index(suggesting->events, guint32, i);
 
-        if (suggesting->is_checkpoint[event] && !suggesting->is_used[event])
+        if (has_instants(suggesting, event) && !suggesting->is_used[event])
             find_partner(suggesting, by_name, event);
     }
 }
@@ -244,11 +249,11 @@ static gboolean check_alternation(const Suggesting *suggesting, guint32 start, g
 
 static gboolean is_numbered(const Suggesting *suggesting, guint32 event)
 {
-    const char *name = tks_catalog_event(suggesting->recording->catalog, event)->name;
+    const TksEvent *stored = tks_catalog_event(suggesting->recording->catalog, event);
     gint64 number;
 
-    return suggesting->is_checkpoint[event] && !suggesting->is_used[event] &&
-           tks_parse_int(name, strlen(name), &number);
+    return suggesting->kinds[event] & 1 << TKS_KIND_CHECKPOINT && !suggesting->is_used[event] &&
+           !stored->label && tks_parse_int(stored->name, strlen(stored->name), &number);
 }
 
 /* After a checkpoint that pairs with nothing, the twos start again from the next one. */
@@ -326,14 +331,14 @@ GPtrArray *tks_suggest_pairs(const TksRecording *recording, const TksJob *job, G
     const TksCatalog *catalog = recording->catalog;
     g_autoptr(GArray) events = tks_list_events(recording);
     g_autofree guint8 *is_used = g_new0(guint8, catalog->events->len + 1);
-    g_autofree guint8 *is_checkpoint = g_new0(guint8, catalog->events->len + 1);
+    g_autofree guint8 *kinds = g_new0(guint8, catalog->events->len + 1);
     g_autoptr(GPtrArray) rules = tks_pair_rules_new();
-    Suggesting suggesting = {recording, events, is_used, is_checkpoint, rules};
+    Suggesting suggesting = {recording, events, is_used, kinds, rules};
 
     for (guint i = 0; i < catalog->streams->len; i++) {
         const TksStream *stream = &g_array_index(catalog->streams, TksStream, i);
 
-        is_checkpoint[stream->event] |= stream->kind != TKS_KIND_SPAN;
+        kinds[stream->event] |= 1 << stream->kind;
     }
     if (catalog->is_kernel_trace)
         suggest_for_kernel(&suggesting);
