@@ -63,6 +63,7 @@ static void write_cause(TksJson *json, const TksCause *cause, const TksRecording
     tks_json_integer(json, "time", cause->time);
     tks_json_boolean(json, "estimated", cause->is_estimate);
     tks_json_real(json, "usual_count", cause->usual_count);
+    tks_json_boolean(json, "burst", cause->is_burst);
     tks_json_integer(json, "in_slow", cause->in_slow);
     tks_json_integer(json, "in_usual", cause->in_usual);
     tks_json_open_object(json, "longest");

@@ -36,7 +36,8 @@ typedef struct {
     gboolean is_estimate; /* that time is inferred from the slow intervals, not measured */
     double usual_count;   /* means over the usual intervals */
     double usual_time;
-    guint in_slow; /* how many of the sampled intervals hold it */
+    gboolean is_burst; /* usual intervals hold it too, but never so often */
+    guint in_slow;     /* how many of the sampled intervals hold it, or such a burst of it */
     guint in_usual;
     GArray *stretches;  /* TksStretch, in order: where it occurs in this interval */
     TksStretch longest; /* of those: where a click should lead */

@@ -15,6 +15,7 @@ model_sources += files(
   'explain/wording.c',
   'junit.c',
   'significance.c',
+  'stages.c',
   'two-clocks.c',
   'verdict.c',
 )

@@ -9,8 +9,8 @@
 #define A4_HEIGHT 841.89
 
 enum {
-    MARGIN = 60,
-    PAGE_HEIGHT = 1226, /* of the contents */
+    MARGIN = 56,
+    PAGE_HEIGHT = 1142, /* of the contents */
     LINE_HEIGHT = 19,
     ROW_HEIGHT = 22,
     COLUMN_GAP = 24,

@@ -3,7 +3,7 @@
 
 #include "plot/draw/draw.h"
 
-#define TKS_DOCUMENT_WIDTH 840
+#define TKS_DOCUMENT_WIDTH 780
 
 typedef struct {
     TksPainter *painter; /* its origin is the top left of the page's contents */

@@ -1,3 +1,4 @@
+#include "model/answers/stages.h"
 #include "plot/answers/report-pages.h"
 #include "plot/draw/labels.h"
 
@@ -119,6 +120,23 @@ static void tabulate_pairs(TksDocument *document, GPtrArray *checks)
     tks_document_table(document, &sheet);
 }
 
+static void list_stages(TksDocument *document, GPtrArray *checks)
+{
+    g_autoptr(GPtrArray) latencies = g_ptr_array_new();
+    g_autoptr(GArray) stages = NULL;
+
+    for (guint i = 0; i < checks->len; i++)
+        g_ptr_array_add(latencies, ((const TksCheck *)checks->pdata[i])->latency);
+    stages = tks_find_stages(latencies);
+    for (guint i = 0; i < stages->len; i++) {
+        const char *sentence = g_array_index(stages, TksStage, i).sentence;
+
+        if (sentence)
+            add_fact(document,
+                     g_strconcat(((const TksCheck *)checks->pdata[i])->name, ": ", sentence, NULL));
+    }
+}
+
 /* A warning about a figure stands beside it. */
 static void list_warnings(TksDocument *document, GPtrArray *checks)
 {
@@ -146,5 +164,6 @@ void tks_report_summary(TksDocument *document, const TksRecording *recording, GP
     else
         add_fact(document, g_strdup(_("No pair was measured.")));
     tabulate_pairs(document, checks);
+    list_stages(document, checks);
     list_warnings(document, checks);
 }

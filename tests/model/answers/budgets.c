@@ -1,5 +1,7 @@
 #include "support/support.h"
 
+#include <sys/wait.h>
+
 #define STEADY "cycles,event\n0,a\n1000,b\n2000,a\n3125,b\n"
 
 static void assert_check(const char *csv, const char *budget, int status, const char *pattern)
@@ -101,6 +103,43 @@ static void test_setup_and_junit(void)
     g_assert_cmpint(onto_input->status, ==, 2);
 }
 
+/* Runs the manual's shell blocks in an empty folder, on a recording and on a slower copy. */
+static void test_recipe(void)
+{
+    g_autofree char *manual = NULL;
+    g_autofree char *programs = g_path_get_dirname(g_getenv("TKS_TEST_CLI"));
+    g_autofree char *search = g_strconcat(programs, ":", g_getenv("PATH"), NULL);
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "PATH", search, TRUE);
+    g_autofree char *folder = g_path_get_dirname(tks_test_path("run.csv"));
+    g_auto(GStrv) blocks = NULL;
+
+    g_assert_true(
+        g_file_get_contents(tks_test_fixture("../../docs/budgets.md"), &manual, NULL, NULL));
+    blocks = g_regex_split_simple("^```\\w*\n", strstr(manual, "## In CI"), G_REGEX_MULTILINE, 0);
+    tks_test_write("tickscope.ini", blocks[1], -1);
+    for (guint slower = 0; slower < 2; slower++) {
+        g_autoptr(GString) csv = g_string_new("cycles,event\n");
+        g_autofree char *summary = NULL;
+        int status;
+
+        for (guint i = 0; i < 200; i++)
+            g_string_append_printf(csv, "%u,step_start\n%u,step_end\n", i * 5000,
+                                   i * 5000 + 1000 + i % 7 + 100 * slower);
+        if (!slower)
+            tks_test_write("baseline.csv", csv->str, -1);
+        tks_test_write("run.csv", csv->str, -1);
+        g_assert_true(
+            g_spawn_sync(folder, (char **)(const char *[]){"/bin/sh", "-c", blocks[3], NULL},
+                         environment, G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL, NULL,
+                         NULL, NULL, NULL, &status, NULL));
+        g_assert_cmpint(WEXITSTATUS(status), ==, slower);
+        g_assert_true(g_file_get_contents(tks_test_path("latency.md"), &summary, NULL, NULL));
+        tks_assert_matches(summary, slower ? "slower" : "\\| same");
+        g_assert_true(g_file_test(tks_test_path("latency.xml"), G_FILE_TEST_EXISTS));
+        g_assert_true(g_file_test(tks_test_path("latency.pdf"), G_FILE_TEST_EXISTS));
+    }
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -108,5 +147,6 @@ int main(int argc, char **argv)
     g_test_add_func("/budgets/refusals", test_refusals);
     g_test_add_func("/budgets/nothing-measured", test_nothing_measured);
     g_test_add_func("/budgets/setup-and-junit", test_setup_and_junit);
+    g_test_add_func("/budgets/recipe", test_recipe);
     return g_test_run();
 }

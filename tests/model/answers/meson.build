@@ -1,3 +1,9 @@
-foreach name : ['budgets', 'compare', 'explain', 'planted-causes']
+foreach name : ['budgets', 'compare', 'explain', 'planted-causes', 'stages']
   unit_tests += {'suite': 'answers', 'name': name, 'sources': files(name + '.c')}
 endforeach
+unit_tests += {
+  'suite': 'answers',
+  'name': 'report',
+  'sources': files('report.c'),
+  'dependencies': plot_dep,
+}

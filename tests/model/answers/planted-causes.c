@@ -11,6 +11,7 @@ enum {
 typedef enum {
     PLANT_CHECKPOINT,
     PLANT_ELSEWHERE,
+    PLANT_BURST, /* of an event that every interval holds once */
     PLANT_SPAN,
     PLANT_INTERRUPT,
     N_PLANTS,
@@ -40,7 +41,7 @@ static double between(Run *run, double low, double high)
 static double add_interval(Run *run, double start, gboolean is_hit)
 {
     static const char *const plants[N_PLANTS] = {",culprit,main", ",culprit,other", ",culprit,main",
-                                                 "irq,culprit,interrupts"};
+                                                 ",culprit,main", "irq,culprit,interrupts"};
     double own = USUAL * exp(run->spread * random_normal(run->rand));
     double delay = is_hit ? run->cost * between(run, 0.7, 1.3) : 0;
     double length = own + delay;
@@ -50,6 +51,8 @@ static double add_interval(Run *run, double start, gboolean is_hit)
     if (is_hit && run->plant != PLANT_NOTHING)
         add(run, start + between(run, 1, run->plant < PLANT_SPAN ? length - 1 : own - 1),
             plants[run->plant], run->plant < PLANT_SPAN ? 0 : delay);
+    for (guint i = 0; run->plant == PLANT_BURST && i <= delay / USUAL * 8; i++)
+        add(run, start + between(run, 1, length - 1), plants[PLANT_BURST], 0);
     if (between(run, 0, 1) < 0.3)
         add(run, start + between(run, 1, length - 1), ",common,main", 0);
     if (between(run, 0, 1) < 0.02)

@@ -115,6 +115,7 @@ static TksCause convict(const TksSamples *samples, const TksSuspect *suspect)
         .is_estimate = suspect->is_estimate,
         .usual_count = suspect->usual_count,
         .usual_time = suspect->usual_time,
+        .is_burst = suspect->is_burst,
         .in_slow = suspect->in_slow,
         .in_usual = suspect->in_usual,
         .stretches = g_array_new(FALSE, FALSE, sizeof(TksStretch)),

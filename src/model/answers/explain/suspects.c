@@ -22,6 +22,7 @@ typedef struct {
     double count;
     double time;
     TksLength most_time;
+    guint64 most_count;
 } Presence;
 
 static double total_length(GPtrArray *readings)
@@ -49,6 +50,7 @@ static Presence find_presence(const Weighing *weighing, GPtrArray *readings, Tks
             (double)tks_time_distance(reading->anatomy.interval.start, sighting->first) <= early;
         presence.count += (double)sighting->count;
         presence.time += (double)sighting->time;
+        presence.most_count = MAX(presence.most_count, sighting->count);
         presence.most_time = MAX(presence.most_time, sighting->time);
     }
     return presence;
@@ -85,6 +87,13 @@ static guint count_candidates(const TksSamples *samples)
     return MAX(in_usual.count - common, 1);
 }
 
+static double count_records(const Weighing *weighing, guint32 event)
+{
+    const guint64 *counts = tks_catalog_event(weighing->catalog, event)->counts;
+
+    return (double)(counts[TKS_LOG_SOURCE] + counts[TKS_LOG_DERIVED]);
+}
+
 /* That a bystander would be in so many slow intervals merely because they are long. It comes at
  * its rate in the usual intervals, or outside the slow ones if that is higher. */
 static double chance_by_length(const Weighing *weighing, double n_records, const Presence *slow,
@@ -109,8 +118,7 @@ static double chance_by_length(const Weighing *weighing, double n_records, const
 static double chance_of_going_along(const Weighing *weighing, guint32 event, const Presence *slow,
                                     const Presence *usual)
 {
-    const guint64 *counts = tks_catalog_event(weighing->catalog, event)->counts;
-    double n_records = (double)(counts[TKS_LOG_SOURCE] + counts[TKS_LOG_DERIVED]);
+    double n_records = count_records(weighing, event);
     guint n_slow = weighing->samples->slow->len;
     guint n_usual = weighing->samples->usual->len;
     double by_count =
@@ -125,6 +133,44 @@ static double chance_of_going_along(const Weighing *weighing, guint32 event, con
     if (slow->holders * n_usual < 2 * usual->holders * n_slow)
         return 1;
     return MIN(2 * MIN(whole, early), 1);
+}
+
+/* What the usual intervals hold too can still come in bursts: more often than in any of them, and
+ * at twice the rate that length explains. Counts the slow intervals with one, if the chosen is. */
+static guint count_bursts(const Weighing *weighing, const TksSighting *chosen,
+                          const Presence *usual)
+{
+    GPtrArray *slow = weighing->samples->slow;
+    double rate = MAX(usual->count / weighing->usual_length,
+                      count_records(weighing, chosen->event) / weighing->recording_length);
+    guint bursts = 0;
+
+    for (guint i = 0; i < slow->len && (i == 0 || bursts > 0); i++) {
+        const TksSighting *sighting = tks_reading_find(slow->pdata[i], chosen->factor);
+
+        bursts += sighting && (double)sighting->count >
+                                  (double)usual->most_count +
+                                      2 * rate * (double)tks_reading_length(slow->pdata[i]);
+    }
+    return bursts;
+}
+
+static void weigh_occurrences(const Weighing *weighing, TksSuspect *suspect, const Presence *slow,
+                              const Presence *usual)
+{
+    guint n_slow = weighing->samples->slow->len;
+    guint bursts = usual->holders > 0 ? count_bursts(weighing, suspect->sighting, usual) : 0;
+    double by_bursts =
+        2 * bursts < n_slow ? 1 : tks_fisher_tail(bursts, n_slow, 1, weighing->samples->usual->len);
+
+    suspect->chance = chance_of_going_along(weighing, suspect->sighting->event, slow, usual);
+    if (suspect->chance * weighing->n_candidates >= FALSE_ALARMS &&
+        by_bursts * weighing->n_candidates < FALSE_ALARMS) {
+        suspect->chance = by_bursts;
+        suspect->is_burst = TRUE;
+        suspect->in_slow = bursts;
+        suspect->in_usual = 0;
+    }
 }
 
 /* The share of the whole recording that an event's spans take in a lane. */
@@ -200,7 +246,7 @@ static TksSuspect weigh(const Weighing *weighing, const TksSighting *sighting)
         sighting->factor.kind == TKS_CAUSE_SPAN && 2 * usual.holders > samples->usual->len;
 
     if (may_go_along(sighting->factor))
-        suspect.chance = chance_of_going_along(weighing, sighting->event, &slow, &usual);
+        weigh_occurrences(weighing, &suspect, &slow, &usual);
     if (share >= 0.5 && !is_usual_span)
         suspect.grounds = TKS_GROUNDS_TOOK_MOST;
     else if (suspect.chance * weighing->n_candidates < FALSE_ALARMS)

@@ -18,6 +18,7 @@ typedef struct {
     double chance; /* that it would be as common among the slow intervals if it were harmless */
     TksLength time;
     gboolean is_estimate;
+    gboolean is_burst;
     guint in_slow;
     guint in_usual;
     double usual_count; /* means over the usual intervals */

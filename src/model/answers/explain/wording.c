@@ -48,15 +48,17 @@ const char *tks_step_end_name(const TksExplanation *explanation, guint32 event, 
     return is_end ? _("end") : _("start");
 }
 
-static char *describe_occurrence(const TksCause *cause, const char *time, double usual_share)
+static char *describe_occurrence(const TksCause *cause, const char *time)
 {
     g_autofree char *count = tks_format_count(cause->count);
     g_autofree char *times =
         cause->count == 1 ? g_strdup(_("once"))
                           : g_strdup_printf(ngettext("%s time", "%s times", cause->count), count);
-    const char *usually = usual_share == 0    ? _("usually never")
-                          : usual_share < 0.1 ? _("usually seldom")
-                                              : _("usually less often");
+    g_autofree char *mean = tks_format_decimal(cause->usual_count, 1);
+    g_autofree char *usually =
+        cause->usual_count >= 0.1
+            ? g_strdup_printf(_("usually %s times"), mean)
+            : g_strdup(cause->usual_count > 0 ? _("usually seldom") : _("usually never"));
 
     return g_strdup_printf(cause->is_estimate ? _("%s occurred %s here (%s): about +%s")
                                               : _("%s ran %s here (%s): +%s"),
@@ -67,8 +69,8 @@ static char *describe_taken_time(const TksCause *cause, const TksClock *clock)
 {
     g_autofree char *here = tks_format_length(clock, cause->time + (TksLength)cause->usual_time);
     g_autofree char *mean = tks_format_length(clock, (TksLength)cause->usual_time);
-    g_autofree char *usually = cause->in_usual == 0 ? g_strdup(_("usually never"))
-                                                    : g_strdup_printf(_("usually %s"), mean);
+    g_autofree char *usually = cause->usual_count == 0 ? g_strdup(_("usually never"))
+                                                       : g_strdup_printf(_("usually %s"), mean);
 
     if (cause->kind == TKS_CAUSE_THREAD)
         return g_strdup_printf(_("%s held the CPU for %s (%s)"), cause->name, here, usually);
@@ -96,7 +98,7 @@ static char *describe_further_start(const TksCause *cause, const TksExplanation 
 
     return g_strdup_printf(
         cause->kind == TKS_CAUSE_LOST_END
-            ? _("An end was probably lost: the last of its starts came after %s, and from there "
+            ? _("An end was probably lost: its last start came after %s, and from there "
                 "it took %s")
             : _("It started again, as a retry does: the last start came after %s, and from there "
                 "it took %s"),
@@ -115,7 +117,7 @@ void tks_cause_put_in_words(TksCause *cause, const TksExplanation *explanation,
     if (cause->kind <= TKS_CAUSE_RESTART)
         cause->sentence = describe_further_start(cause, explanation, clock);
     else if (cause->is_estimate || (is_run && usual_share < 0.1))
-        cause->sentence = describe_occurrence(cause, time, usual_share);
+        cause->sentence = describe_occurrence(cause, time);
     else
         cause->sentence = describe_taken_time(cause, clock);
     cause->label = cause->count > 1 && (is_run || cause->is_estimate)
@@ -124,6 +126,8 @@ void tks_cause_put_in_words(TksCause *cause, const TksExplanation *explanation,
     cause->evidence = g_strdup_printf(
         cause->kind <= TKS_CAUSE_RESTART
             ? _("A further start occurs in %u of %u slow intervals, and in %u of %u usual ones.")
+        : cause->is_burst
+            ? _("Such a burst occurs in %u of %u slow intervals, and in %u of %u usual ones.")
             : _("It occurs in %u of %u slow intervals, and in %u of %u usual ones."),
         cause->in_slow, explanation->n_slow, cause->in_usual, explanation->n_usual);
 }
