@@ -1,0 +1,15 @@
+test('installed-files', find_program('installed-files.sh'),
+  args: [
+    meson.project_build_root() / 'data' / app_id + '.desktop',
+    metainfo,
+    mime_type,
+    meson.project_source_root() / 'data',
+    app,
+    cli,
+    man_pages,
+  ],
+  suite: 'data',
+  protocol: 'tap',
+  env: test_env,
+  timeout: 600,
+)
