@@ -54,6 +54,7 @@ Description: timeline and latency viewer for firmware profiles and traces
  events. tickscope-cli gives the same figures and plots without a display,
  compares two runs and checks latency budgets.
 CONTROL
+echo "activate-noawait ldconfig" >"$stage/DEBIAN/triggers"
 (cd "$stage" && find usr -type f -print0 | sort -z | xargs -0 md5sum >DEBIAN/md5sums)
 dpkg-deb --root-owner-group --build "$stage" "$package" >&2
 echo "$package"

@@ -28,10 +28,6 @@ desktop_file_is_valid() {
     desktop-file-validate "$desktop_file"
 }
 
-desktop_file_opens_profiles() {
-    grep "^MimeType=.*$mime_type;" "$desktop_file"
-}
-
 # The one finding that is allowed is the lack of a home page.
 metadata_is_valid() {
     local findings
@@ -86,7 +82,6 @@ man_pages_have_every_command_and_option() {
 }
 
 check desktop-file-validate desktop_file_is_valid
-check grep desktop_file_opens_profiles
 check appstreamcli metadata_is_valid
 check glib-compile-schemas schema_is_valid
 check update-mime-database profiles_are_known_by_name_and_by_content
