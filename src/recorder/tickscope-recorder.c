@@ -68,10 +68,8 @@ HOT uint32_t read_counter(TickscopeBuffer *buffer)
 {
     uint32_t count = tickscope_port_clock();
     uint32_t rising = count ^ buffer->flip;
-    uint32_t last = buffer->last;
 
-    KEEP_ORDER(); /* so that the two loads become one */
-    if (rising < last) {
+    if (rising < buffer->last) {
         buffer->wraps++;
         buffer->saw_wrap = 1;
     }

@@ -188,8 +188,8 @@ typedef struct {
     uint32_t is_frozen;
 
     /* Of no use to a reader. */
-    uint32_t flip; /* turns the counter into one that rises */
-    uint32_t last; /* its latest reading, rising */
+    uint32_t last; /* the counter's latest reading, after the flip */
+    uint32_t flip; /* turns it into one that rises */
     uint32_t wraps;
     uint32_t saw_wrap; /* before tickscope_overflow() told of it */
     uint32_t overwrites;

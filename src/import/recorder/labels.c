@@ -119,6 +119,27 @@ static void apply_name(const Subject *subject, char **string)
         tks_catalog_set_text(string, (TksText){subject->name, subject->length});
 }
 
+/* Threads start with their parent's name, so those that share one get their id after it. */
+static void tell_threads_apart(const TksCatalog *catalog)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (guint i = 0; i < catalog->lanes->len; i++) {
+        const char *name = tks_catalog_lane(catalog, i)->name;
+
+        g_hash_table_insert(counts, g_strdup(name),
+                            GUINT_TO_POINTER(g_hash_table_contains(counts, name) + 1));
+    }
+    for (guint i = 0; i < catalog->lanes->len; i++) {
+        TksLane *lane = tks_catalog_lane(catalog, i);
+        g_autofree char *name = g_strdup_printf("%s-%lld", lane->name, (long long)lane->thread_id);
+
+        if (lane->thread_id != TKS_NO_ID &&
+            GPOINTER_TO_UINT(g_hash_table_lookup(counts, lane->name)) > 1)
+            tks_catalog_set_text(&lane->name, tks_text(name));
+    }
+}
+
 void tks_labels_apply(const TksLabels *labels)
 {
     for (guint i = 0; i < labels->subjects->len; i++) {
@@ -138,4 +159,5 @@ void tks_labels_apply(const TksLabels *labels)
             apply_name(find(labels, TICKSCOPE_KIND_TOPIC_NAME, subject->number >> 8 & 0xff),
                        &tks_catalog_event(labels->catalog, subject->entry)->topic_label);
     }
+    tell_threads_apart(labels->catalog);
 }

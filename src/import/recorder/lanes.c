@@ -74,8 +74,7 @@ static gboolean add_span(TksOpenLanes *lanes, const TksOpenSpan *span, Ending en
         return tks_import_add_derived(lanes->import, &record, span->order, span->place, error);
     if (ending == CUT)
         tks_notes_count(lanes->import->notes, "cut-span", span->place,
-                        _("A span was open at a gap. It is drawn to the gap’s end, has the field "
-                          "“cut”, and is left out of the statistics."));
+                        _("A span was open at a gap. It is cut off there, has the field “cut”, and is left out of the statistics."));
     return tks_import_add_ordered(lanes->import, &record, span->order, span->place, error);
 }
 
@@ -147,7 +146,7 @@ static gboolean end_all(TksOpenLanes *lanes, TksOpenLane *open, Ending ending, T
 static gboolean add_gap(TksOpenLanes *lanes, guint32 lane, TksTime to)
 {
     TksOpenLane *open = tks_open_lanes_get(lanes, lane);
-    TksGap gap = {MIN(open->latest, to), to, TKS_NO_CPU, lane, open->lost};
+    TksGap gap = {MIN(open->latest, to), MAX(open->latest, to), TKS_NO_CPU, lane, open->lost};
 
     if (!open->has_loss)
         return FALSE;
@@ -157,16 +156,23 @@ static gboolean add_gap(TksOpenLanes *lanes, guint32 lane, TksTime to)
     return TRUE;
 }
 
+/* A tick into the gap from `latest` to `to`. */
+static TksTime cut_time(TksTime latest, TksTime to)
+{
+    return latest + (latest < to);
+}
+
 gboolean tks_open_lanes_reach(TksOpenLanes *lanes, guint32 lane, TksTime time, GError **error)
 {
     TksOpenLane *open = tks_open_lanes_get(lanes, lane);
 
     if (add_gap(lanes, TKS_NONE, time))
         for (guint i = 0; i < lanes->lanes->len; i++)
-            if (!end_all(lanes, lanes->lanes->pdata[i], CUT, MAX(time, lanes->everywhere.latest),
-                         error))
+            if (!end_all(lanes, lanes->lanes->pdata[i], CUT,
+                         cut_time(lanes->everywhere.latest, time), error))
                 return FALSE;
-    if (add_gap(lanes, lane, time) && !end_all(lanes, open, CUT, time, error))
+    if (add_gap(lanes, lane, time) &&
+        !end_all(lanes, open, CUT, cut_time(open->latest, time), error))
         return FALSE;
     open->latest = time;
     lanes->everywhere.latest = MAX(lanes->everywhere.latest, time);

@@ -1,0 +1,23 @@
+/* What the recorder's tests ask of a recording. */
+#pragma once
+
+#include "support/support.h"
+
+typedef struct {
+    TksTime time;
+    gint64 value; /* a checkpoint's or a counter's; -1 if it has none */
+} Sample;
+
+/* A Sample for each record of the event, in order. `lane` is nullable. */
+GArray *samples_of(TksRecording *recording, const char *event, const char *lane);
+
+#define SAMPLE(samples, index) g_array_index(samples, Sample, index)
+
+/* The sum over its gaps. */
+guint64 lost_in(const TksRecording *recording);
+
+/* The path of what the build made for the tests. If it is absent, NULL, and the test is skipped. */
+const char *product_or_skip(const char *name, const char *needs);
+
+/* Asserts that the program succeeds. */
+void run_program(const char *const *arguments);
