@@ -16,13 +16,15 @@ uint32_t tickscope_port_lock(void);
 void tickscope_port_unlock(uint32_t state);
 #endif
 
+/* HAVE() makes the compiler work out its arguments there, which gives shorter code for a Cortex-M.
+ */
 #ifdef __GNUC__
 #define HOT static inline __attribute__((always_inline))
+#define HAVE(first, second) __asm__("" : "+r"(first) : "r"(second))
 #define KEEP_ORDER() __asm__ volatile("" : : : "memory")
-#define KEEP_WHOLE(pointer) __asm__("" : "+r"(pointer)) /* saves three instructions */
 #else
 #define HOT static inline
-#define KEEP_WHOLE(pointer) ((void)0)
+#define HAVE(first, second) ((void)0)
 #define KEEP_ORDER() ((void)0)
 #endif
 
@@ -47,7 +49,7 @@ HOT TickscopeRecord *slot_at(TickscopeBuffer *buffer, uint32_t index)
 {
     TickscopeRecord *slot = (TickscopeRecord *)buffer + index;
 
-    KEEP_WHOLE(slot);
+    HAVE(slot, index);
     return slot + sizeof *buffer / sizeof *slot;
 }
 
@@ -67,9 +69,12 @@ static void copy(TickscopeRecord *to, const TickscopeRecord *from)
 HOT uint32_t read_counter(TickscopeBuffer *buffer)
 {
     uint32_t count = tickscope_port_clock();
-    uint32_t rising = count ^ buffer->flip;
+    uint32_t last = buffer->last;
+    uint32_t rising = buffer->flip;
 
-    if (rising < buffer->last) {
+    HAVE(rising, last);
+    rising ^= count;
+    if (rising < last) {
         buffer->wraps++;
         buffer->saw_wrap = 1;
     }

@@ -8,7 +8,7 @@ typedef struct {
     GString *buffer;
 } Collecting;
 
-static gboolean add_sample(const TksRecord *record, gpointer data)
+static gboolean add_sample(const TksRecord *record, TksFieldReader *reader, gpointer data)
 {
     Collecting *collecting = data;
     TksFields fields = tks_catalog_fields(collecting->catalog, record);

@@ -1,4 +1,5 @@
-/* The recorder on an emulated Cortex-M3. QEMU counts instructions as time, so runs repeat exactly. */
+/* The recorder on an emulated Cortex-M3. QEMU counts instructions as time, so runs repeat exactly.
+ */
 #include "checks.h"
 #include "scenarios.h"
 
@@ -25,8 +26,9 @@ static const char *run_firmware(const char *firmware, int shift, int scenario)
         g_strdup_printf("loader,addr=%d,data=%d,data-len=4", SCENARIO_ADDRESS, scenario);
 
     run_program((const char *[]){"qemu-system-arm", "-M", "mps2-an385", "-display", "none",
-                                 "-monitor", "none", "-nic", "none", "-no-reboot", "-icount", timing,
-                                 "-serial", serial, "-device", choice, "-kernel", firmware, NULL});
+                                 "-monitor", "none", "-nic", "none", "-no-reboot", "-icount",
+                                 timing, "-serial", serial, "-device", choice, "-kernel", firmware,
+                                 NULL});
     return path;
 }
 
@@ -147,7 +149,8 @@ static void test_silences(gconstpointer product)
 }
 
 /* Asserts that the values are the first or the last of those from 0 to `total`. */
-static guint count_run(TksRecording *recording, const char *event, gboolean from_start, gint64 total)
+static guint count_run(TksRecording *recording, const char *event, gboolean from_start,
+                       gint64 total)
 {
     g_autoptr(GArray) samples = samples_of(recording, event, NULL);
 
@@ -187,7 +190,8 @@ static void assert_is_motor_loop(const char *path)
     g_autoptr(TksLatency) loop = tks_test_measure(recording, "span = motor:loop");
     g_autoptr(TksLatency) response =
         tks_test_measure(recording, "start = sample ready\nend = PWM updated\nkey = value");
-    g_autoptr(TksTestRun) run = tks_test_cli("explain", path, "--span", "motor:loop", "--json", NULL);
+    g_autoptr(TksTestRun) run =
+        tks_test_cli("explain", path, "--span", "motor:loop", "--json", NULL);
 
     g_assert_cmpuint(recording->catalog->notes->len, ==, 0);
     g_assert_cmpuint(recording->clock.ticks, ==, 25000000);

@@ -87,8 +87,8 @@ static void test_thread_states(void)
         tks_test_open(tks_test_fixture("recorder/version-1.buffer.bin"), NULL);
 
     assert_records(recording, "sched:running",
-                   "10 sched:running sensor +25\n35 sched:running idle +37\n"
-                   "72 sched:running sensor +8\n80 sched:running idle +open\n");
+                   "10 sched:running sensor +25 cpu=0\n35 sched:running idle +37 cpu=0\n"
+                   "72 sched:running sensor +8 cpu=0\n80 sched:running idle +open cpu=0\n");
     assert_records(recording, "sched:blocked", "35 sched:blocked sensor +30\n");
     assert_records(recording, "sched:ready", "65 sched:ready sensor +7\n");
     assert_records(recording, "sched:preempted", "72 sched:preempted idle +8\n");
@@ -152,7 +152,7 @@ static void test_loss_cuts_spans_and_tasks(void)
                    "10 0:2 main\n20 0:1 main +1 cut=1\n60 sched:switch unknown task task=1\n");
     latency = tks_test_measure(recording, "span = 0:1");
     g_assert_cmpuint(latency->statistics.count, ==, 0);
-    g_assert_cmpuint(latency->statistics.tally.across_gaps, ==, 1);
+    g_assert_cmpuint(latency->statistics.tally.outcomes[TKS_OUTCOME_ACROSS_GAP], ==, 1);
     g_assert_cmpuint(tks_test_note_count(recording, "unmatched-end"), ==, 1);
 }
 
@@ -182,7 +182,8 @@ static void test_lossy_line(void)
         g_autoptr(TksRecording) recording = NULL;
         g_autoptr(GArray) samples = NULL;
 
-        g_string_erase(stream, from, 16 * g_rand_int_range(rand, 2, 30) + g_rand_int_range(rand, 1, 16));
+        g_string_erase(stream, from,
+                       16 * g_rand_int_range(rand, 2, 30) + g_rand_int_range(rand, 1, 16));
         recording = tks_test_open(save(stream), NULL);
         samples = samples_of(recording, "counted", NULL);
         for (guint i = 0; i < samples->len; i++)

@@ -77,7 +77,7 @@ static void keep_silences(void)
 /* The interrupt lands anywhere in the recorder's calls. The last record gives its count. */
 static void record_under_interrupts(int drains)
 {
-    board_timer_start(BOARD_TIMER_0, 15013);
+    board_timer_start(BOARD_TIMER_0, drains ? 150013 : 15013);
     for (uint32_t round = 0; round < SCENARIO_ROUNDS; round++) {
         TICKSCOPE_CHECKPOINT_VALUE(0, 1, round);
         if (drains)

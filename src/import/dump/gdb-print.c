@@ -13,6 +13,7 @@ typedef struct {
     TksImport *import;
     GByteArray *bytes;
     guint64 line; /* of its start */
+    gboolean is_cut_short;
     guint depth;
     guint starts[MAX_DEPTH]; /* of the open braces, in `bytes` */
     guint element;           /* the start of the latest whole one */
@@ -110,6 +111,7 @@ static gsize read_token(Value *value, TksText text, GError **error)
         tks_notes_count(value->import->notes, "print-limit", TKS_LINE(value->import->input->line),
                         _("GDB printed only the start of the array, so later records are missing. "
                           "Give it “set print elements unlimited” first."));
+        value->is_cut_short = TRUE;
         return 3;
     } else if (first != ',' && first != '=' && !g_ascii_isspace(first)) {
         /* A member's name, an index, or whatever the end of the file cut in two. */
@@ -150,6 +152,7 @@ static void keep_longer(Value *value, Value *kept)
                         _("Only the longest value is read, so another was skipped."));
     g_byte_array_set_size(value->bytes, 0);
     value->depth = value->element = 0;
+    value->is_cut_short = FALSE;
 }
 
 static gboolean load(TksImport *import, TksImage *image, GError **error)
@@ -178,8 +181,11 @@ static gboolean load(TksImport *import, TksImage *image, GError **error)
     if (value.depth > 0) {
         tks_notes_count(import->notes, "no-end-line", TKS_LINE(import->input->line),
                         _("The value stops without its closing brace, so it is cut short."));
+        value.is_cut_short = TRUE;
         keep_longer(&value, &kept);
     }
+    if (kept.is_cut_short)
+        tks_image_set_cut_short(image);
     return tks_image_put(image, 0, kept.bytes->data, kept.bytes->len, kept.line, error);
 }
 

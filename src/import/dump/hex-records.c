@@ -92,8 +92,9 @@ static void note_bad_line(TksImport *import, TksText text, gboolean starts_like_
         tks_dump_note_other_line(import, text);
 }
 
-static void note_missing_end(TksImport *import)
+static void note_missing_end(TksImport *import, TksImage *image)
 {
+    tks_image_set_cut_short(image);
     tks_notes_count(import->notes, "no-end-line", TKS_LINE(import->input->line),
                     _("The dump stops without its closing line, so it may be cut short."));
 }
@@ -140,7 +141,7 @@ static gboolean load_intel(TksImport *import, TksImage *image, GError **error)
         follows_damage = FALSE;
     }
     if (!has_ended)
-        note_missing_end(import);
+        note_missing_end(import, image);
     return TRUE;
 }
 
@@ -171,7 +172,7 @@ static gboolean load_s_records(TksImport *import, TksImage *image, GError **erro
             return FALSE;
     }
     if (!has_ended)
-        note_missing_end(import);
+        note_missing_end(import, image);
     return TRUE;
 }
 

@@ -11,6 +11,7 @@ struct TksImage {
     TksImport *import;
     guint64 base; /* added to the pieces' addresses, or to the offsets of a raw image */
     gboolean has_addresses;
+    gboolean is_cut_short;
     GByteArray *bytes; /* NULL in a raw image */
     GArray *pieces;    /* as they were put; by address once finished */
     GArray *runs;      /* Piece: the stretches between holes, by address */
@@ -150,6 +151,16 @@ void tks_image_set_base(TksImage *image, guint64 base)
 gboolean tks_image_has_addresses(const TksImage *image)
 {
     return image->has_addresses;
+}
+
+void tks_image_set_cut_short(TksImage *image)
+{
+    image->is_cut_short = TRUE;
+}
+
+gboolean tks_image_is_cut_short(const TksImage *image)
+{
+    return image->is_cut_short;
 }
 
 void tks_import_rewind(TksImport *import)

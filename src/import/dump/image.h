@@ -29,6 +29,10 @@ void tks_image_free(TksImage *image);
 void tks_image_set_base(TksImage *image, guint64 base);
 gboolean tks_image_has_addresses(const TksImage *image);
 
+/* The dump itself shows that it stops early. */
+void tks_image_set_cut_short(TksImage *image);
+gboolean tks_image_is_cut_short(const TksImage *image);
+
 /* The bytes from `address`: at least `size`, unless a hole or the end comes first. Valid until the
  * next call that reads. */
 TksText tks_image_view(TksImage *image, guint64 address, gsize size);

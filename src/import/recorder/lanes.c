@@ -74,7 +74,8 @@ static gboolean add_span(TksOpenLanes *lanes, const TksOpenSpan *span, Ending en
         return tks_import_add_derived(lanes->import, &record, span->order, span->place, error);
     if (ending == CUT)
         tks_notes_count(lanes->import->notes, "cut-span", span->place,
-                        _("A span was open at a gap. It is cut off there, has the field “cut”, and is left out of the statistics."));
+                        _("A span was open at a gap. It is cut off there, has the field “cut”, and "
+                          "is left out of the statistics."));
     return tks_import_add_ordered(lanes->import, &record, span->order, span->place, error);
 }
 
@@ -150,6 +151,11 @@ static gboolean add_gap(TksOpenLanes *lanes, guint32 lane, TksTime to)
 
     if (!open->has_loss)
         return FALSE;
+    /* A gap that shrank to the recording's first or last instant would spoil the interval there. */
+    if (gap.from == G_MININT64 && to != G_MAXINT64)
+        gap.from = to - 1;
+    else if (gap.from != G_MININT64 && to == G_MAXINT64)
+        gap.to = MAX(lanes->everywhere.latest, gap.from + (gap.from < to));
     g_array_append_val(lanes->import->catalog->gaps, gap);
     open->has_loss = FALSE;
     open->lost = 0;

@@ -122,6 +122,11 @@ static void add_gap(Array *array, TksTime to, guint64 lost)
 {
     TksGap gap = {MIN(array->latest, to), to, TKS_NO_CPU, TKS_NONE, lost};
 
+    /* A gap that shrank to the recording's first or last instant would spoil the interval there. */
+    if (array->n_records == 0 && to != G_MAXINT64)
+        gap.from = to - 1;
+    else if (array->n_records > 0 && to == G_MAXINT64)
+        gap.to = array->latest + 1;
     g_array_append_val(array->import->catalog->gaps, gap);
     array->missing = 0;
 }
@@ -146,7 +151,8 @@ static gboolean pass_unused_item(Array *array, guint64 address, guint32 tag, GEr
     else
         return tks_fail_at(error, place,
                            _("It starts like a TF-M profiler dump, but this is no profiler item. "
-                             "Give --format tfm to read the records before it."));
+                             "Give --format tfm to read the records before it or, for a RAM image, "
+                             "--elf and --base."));
     return TRUE;
 }
 
@@ -180,7 +186,7 @@ static gboolean pass_hole(Array *array, guint64 *address, gsize held)
     gboolean has_more = tks_image_skip_hole(array->image, &next) && next < array->end;
     guint64 n_items = (next - *address + TKS_TFM_ITEM_SIZE - 1) / TKS_TFM_ITEM_SIZE;
 
-    if (!has_more && held > 0)
+    if (!has_more && held > 0 && !(array->has_ended && array->used_end <= *address))
         tks_notes_count(array->import->notes, "cut-item", tks_image_place(array->image, *address),
                         _("The dump stops in the middle of an item, which was skipped."));
     if (!has_more)
@@ -227,7 +233,7 @@ gboolean tks_tfm_read_array(TksImport *import, TksImage *image, GError **error)
         if (bytes.length < TKS_TFM_ITEM_SIZE) {
             if (pass_hole(&array, &address, bytes.length))
                 continue;
-            is_cut = bytes.length > 0;
+            is_cut = bytes.length > 0 || tks_image_is_cut_short(image);
             break;
         }
         bytes.length = MIN(bytes.length, array.end - address) & ~(gsize)(TKS_TFM_ITEM_SIZE - 1);

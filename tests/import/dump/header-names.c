@@ -64,8 +64,9 @@ static void test_conditions(void)
     assert_constants("#ifndef GUARD\n#define GUARD\n#define V 2\n#if 0\n#define A 1\n#elif V > 1\n"
                      "#define A 2\n#else\n#define A 3\n#endif\n#endif",
                      "V=2 A=2");
-    assert_constants("#ifdef BUILD\n#define A 1\n#define B 1\n#else\n#define A 2\n#define B 1\n#endif",
-                     "A=? B=1");
+    assert_constants(
+        "#ifdef BUILD\n#define A 1\n#define B 1\n#else\n#define A 2\n#define B 1\n#endif",
+        "A=? B=1");
     assert_constants("enum { A,\n#ifdef BUILD\nB,\n#endif\nC, D = 7,\n#if 0\nE,\n#endif\nF };",
                      "A=0 B=? C=? D=7 F=8");
 }

@@ -46,8 +46,10 @@ static void assert_is_psa(const char *path, const char *setup, const char *forma
 static void test_every_form(void)
 {
     static const char *const forms[][2] = {
-        {"dump/psa.hex", "intel-hex"},           {"dump/psa.srec", "s-records"},
-        {"dump/psa.gdb-x.txt", "memory-words"},  {"dump/psa.gdb-print.txt", "gdb-print"},
+        {"dump/psa.hex", "intel-hex"},
+        {"dump/psa.srec", "s-records"},
+        {"dump/psa.gdb-x.txt", "memory-words"},
+        {"dump/psa.gdb-print.txt", "gdb-print"},
     };
     g_autofree char *elf = with_elf("");
     g_autofree char *ram = with_elf("base = 0x20000000");
@@ -118,23 +120,26 @@ static void test_gdb_sessions(void)
 
     g_string_replace(print, "{tag", "{\n    tag", 0);
     g_string_replace(print, ", count", ",\n    count", 0);
-    g_string_prepend(print, "(gdb) p g_prof_cali_data\n$1 = {17, 0, 0, 37}\n(gdb) p prof_database\n");
+    g_string_prepend(print,
+                     "(gdb) p g_prof_cali_data\n$1 = {17, 0, 0, 37}\n(gdb) p prof_database\n");
     assert_is_psa(save(print), NULL, "gdb-print");
 
     g_string_replace(words, "0x2000004c",
-                     "--Type <RET> for more, q to quit, c to continue without paging--0x2000004c", 1);
+                     "--Type <RET> for more, q to quit, c to continue without paging--0x2000004c",
+                     1);
     g_string_prepend(words, "(gdb) x/wx &prof_db_idx\n0x20000004 <prof_db_idx>:\t0x00000140\n");
     assert_is_psa(save(words), NULL, "memory-words");
 }
 
 static void test_print_limits(void)
 {
-    g_autoptr(TksRecording) limited =
-        tks_test_open_text("$1 = {{tag = 0x1, count = 0x10}, {tag = 0x10001, count = 0x18}...}\n", NULL);
+    g_autoptr(TksRecording) limited = tks_test_open_text(
+        "$1 = {{tag = 0x1, count = 0x10}, {tag = 0x10001, count = 0x18}...}\n", NULL);
     g_autoptr(TksRecording) cut = tks_test_open_text("$1 = {1, 16, 65537, 24, 1, 3", NULL);
 
     g_assert_cmpuint(count_of(limited), ==, 2);
     g_assert_cmpuint(tks_test_note_count(limited, "print-limit"), ==, 1);
+    g_assert_cmpuint(tks_test_note_count(limited, "buffer-full"), ==, 0);
     g_assert_cmpuint(count_of(cut), ==, 2);
     g_assert_cmpuint(tks_test_note_count(cut, "cut-item"), ==, 1);
     tks_test_assert_refused(tks_test_write("huge", "$1 = {{1, 2} <repeats 999999999 times>}\n", -1),
