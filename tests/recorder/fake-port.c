@@ -27,13 +27,14 @@ void tickscope_port_unlock(uint32_t state)
 
 void fake_start(guint n_slots, TickscopeClock clock, TickscopeWhenFull when_full)
 {
-    g_autofree guint32 *earlier = buffer;
+    guint32 *earlier = buffer;
 
     fake_time = 0;
     fake_clock = clock;
     buffer_size = sizeof(TickscopeBuffer) + n_slots * sizeof(TickscopeRecord);
     buffer = memset(g_malloc(buffer_size), 0xa5, buffer_size);
     g_assert_true(tickscope_start(buffer, buffer_size, &clock, when_full));
+    g_free(earlier);
 }
 
 GString *fake_dump(void)

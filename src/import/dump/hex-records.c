@@ -19,7 +19,7 @@ typedef gboolean (*LineParser)(TksText text, Line *line);
 
 static gboolean decode(TksText text, gsize from, Line *line)
 {
-    line->size = line->sum = 0;
+    *line = (Line){0};
     if ((text.length - from) % 2 || text.length - from > 2 * sizeof line->bytes)
         return FALSE;
     for (gsize at = from; at < text.length; at += 2) {
