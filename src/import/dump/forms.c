@@ -1,6 +1,8 @@
 #include "import/dump/forms.h"
 
-TksText tks_dump_clean_line(TksText line)
+#include "import/log/log-lines.h"
+
+TksText tks_dump_clean_line(TksText line, GString *buffer)
 {
     static const char *const prompts[] = {
         "--Type <RET> for more, q to quit, c to continue without paging--c",
@@ -8,6 +10,9 @@ TksText tks_dump_clean_line(TksText line)
         "---Type <return> to continue, or q <return> to quit---",
     };
 
+    line = tks_log_clean(line, buffer);
+    if (line.data == buffer->str && g_string_replace(buffer, "\u00a0", " ", 0) > 0)
+        line = tks_text(buffer->str);
     line = tks_text_trim(line);
     for (guint i = 0; i < G_N_ELEMENTS(prompts); i++)
         if (tks_text_has_prefix(line, prompts[i]))

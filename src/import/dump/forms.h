@@ -13,8 +13,9 @@ extern const TksDumpForm tks_dump_s_records;
 extern const TksDumpForm tks_dump_words;
 extern const TksDumpForm tks_dump_gdb_print;
 
-/* The line without blanks at its ends, and without the prompt of GDB's pager. */
-TksText tks_dump_clean_line(TksText line);
+/* The line without terminal codes, no-break spaces, the prompt of GDB's pager, or blanks at its
+ * ends. It points into `line` or `buffer`. */
+TksText tks_dump_clean_line(TksText line, GString *buffer);
 
 /* Counts a line that holds no memory, unless it is empty. */
 void tks_dump_note_other_line(TksImport *import, TksText line);

@@ -39,10 +39,11 @@ static TksText find_value(TksText line)
 
 static TksFit probe(const TksProbe *probe)
 {
+    g_autoptr(GString) buffer = g_string_new(NULL);
     TksText head = probe->head;
 
     for (TksText line; probe->is_text && tks_text_next_line(&head, &line);)
-        if (find_value(tks_dump_clean_line(line)).length > 0)
+        if (find_value(tks_dump_clean_line(line, buffer)).length > 0)
             return TKS_FIT_MAGIC;
     return TKS_FIT_NONE;
 }
@@ -157,13 +158,14 @@ static void keep_longer(Value *value, Value *kept)
 
 static gboolean load(TksImport *import, TksImage *image, GError **error)
 {
+    g_autoptr(GString) buffer = g_string_new(NULL);
     g_autoptr(GByteArray) first = g_byte_array_new();
     g_autoptr(GByteArray) second = g_byte_array_new();
     Value value = {.import = import, .bytes = first};
     Value kept = {.import = import, .bytes = second};
 
     for (TksText line; tks_input_next_line(import->input, &line);) {
-        TksText text = line = tks_dump_clean_line(line);
+        TksText text = line = tks_dump_clean_line(line, buffer);
 
         if (value.depth == 0) {
             text = find_value(line);

@@ -69,12 +69,13 @@ static gboolean parse_s_record(TksText text, Line *line)
 
 static TksFit probe_lines(const TksProbe *probe, LineParser parse)
 {
+    g_autoptr(GString) buffer = g_string_new(NULL);
     TksText head = probe->head;
     guint good = 0, all = 0;
     Line line;
 
     for (TksText text; probe->is_text && tks_text_next_line(&head, &text);) {
-        text = tks_dump_clean_line(text);
+        text = tks_dump_clean_line(text, buffer);
         good += parse(text, &line);
         all += text.length > 0;
     }
@@ -106,6 +107,7 @@ static TksFit probe_intel(const TksProbe *probe)
 
 static gboolean load_intel(TksImport *import, TksImage *image, GError **error)
 {
+    g_autoptr(GString) buffer = g_string_new(NULL);
     guint64 base = 0, next_offset = 0;
     gboolean has_ended = FALSE;
     gboolean follows_damage = FALSE;
@@ -115,7 +117,7 @@ static gboolean load_intel(TksImport *import, TksImage *image, GError **error)
         guint64 offset;
         guint type;
 
-        text = tks_dump_clean_line(text);
+        text = tks_dump_clean_line(text, buffer);
         if (!parse_intel(text, &line)) {
             note_bad_line(import, text, tks_text_has_prefix(text, ":"));
             follows_damage |= text.length > 0;
@@ -152,13 +154,14 @@ static TksFit probe_s_records(const TksProbe *probe)
 
 static gboolean load_s_records(TksImport *import, TksImage *image, GError **error)
 {
+    g_autoptr(GString) buffer = g_string_new(NULL);
     gboolean has_ended = FALSE;
     Line line;
 
     for (TksText text; tks_input_next_line(import->input, &text);) {
         guint address_size;
 
-        text = tks_dump_clean_line(text);
+        text = tks_dump_clean_line(text, buffer);
         address_size = s_address_size(text);
         if (!parse_s_record(text, &line)) {
             note_bad_line(import, text, address_size > 0);

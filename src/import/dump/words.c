@@ -137,6 +137,7 @@ static gboolean parse_line(TksText text, Line *line)
 
 static TksFit probe(const TksProbe *probe)
 {
+    g_autoptr(GString) buffer = g_string_new(NULL);
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     Line line = {.bytes = bytes};
     TksText head = probe->head;
@@ -144,7 +145,7 @@ static TksFit probe(const TksProbe *probe)
     guint64 next = G_MAXUINT64;
 
     for (TksText text; probe->is_text && tks_text_next_line(&head, &text);) {
-        text = tks_dump_clean_line(text);
+        text = tks_dump_clean_line(text, buffer);
         all += text.length > 0;
         if (!parse_line(text, &line) || bytes->len == 0)
             continue;
@@ -176,12 +177,13 @@ static void drop_cut_word(const TksImport *import, Line *line, guint usual_size)
 
 static gboolean load(TksImport *import, TksImage *image, GError **error)
 {
+    g_autoptr(GString) buffer = g_string_new(NULL);
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     Line line = {.bytes = bytes};
     guint usual_size = 0;
 
     for (TksText text; tks_input_next_line(import->input, &text);) {
-        text = tks_dump_clean_line(text);
+        text = tks_dump_clean_line(text, buffer);
         if (!parse_line(text, &line)) {
             tks_dump_note_other_line(import, text);
             continue;

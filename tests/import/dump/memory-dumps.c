@@ -61,6 +61,8 @@ static void test_every_form(void)
         assert_is_psa(save(text), elf, forms[i][1]);
         assert_is_psa(save(text), "format = tfm", "tfm");
         g_string_replace(text, "\n", " \r\n", 0);
+        g_string_replace(text, "0x2000001c", "\033[34m0x2000001c\033[m", 0);
+        g_string_replace(text, " ", "\u00a0", 0);
         g_string_prepend(text, "\xef\xbb\xbf\r\n");
         assert_is_psa(save(text), NULL, forms[i][1]);
     }
