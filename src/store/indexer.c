@@ -211,8 +211,12 @@ void tks_indexer_finish(TksIndexer *indexer)
     for (guint i = 0; i < catalog->gaps->len; i++) {
         TksGap *gap = &g_array_index(catalog->gaps, TksGap, i);
 
-        gap->from = CLAMP(gap->from, catalog->first, catalog->end);
-        gap->to = CLAMP(gap->to, gap->from, catalog->end);
+        /* A loss before the first record, or after the last, lies a tick outside the recording. */
+        if (gap->from == G_MININT64 && gap->to > G_MININT64)
+            gap->from = MIN(catalog->first, gap->to - 1);
+        if (gap->to == G_MAXINT64 && gap->from < G_MAXINT64)
+            gap->to = MAX(catalog->end, gap->from + 1);
+        gap->to = MAX(gap->to, gap->from);
     }
     g_array_sort(catalog->gaps, compare_gaps);
 }

@@ -307,11 +307,28 @@ static void test_start_that_stays_open_long(void)
     g_assert_cmpuint(latency->statistics.tally.first, ==, last->time - first->time);
 }
 
+static void test_losses_outside_the_recording(void)
+{
+    g_autoptr(GRand) rand = tks_test_rand();
+    g_autoptr(GArray) records = tks_test_generate(rand, 2, TKS_TEST_STEADY, 2, 1);
+    g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(TksGap));
+    const TksGap losses[] = {
+        {G_MININT64, tks_test_record(records, 0)->record.time, TKS_NO_CPU, TKS_NONE, 0},
+        {tks_test_record(records, 1)->record.time, G_MAXINT64, TKS_NO_CPU, TKS_NONE, 0},
+    };
+    g_autoptr(TksRecording) recording =
+        tks_test_store(records, g_array_append_vals(gaps, losses, G_N_ELEMENTS(losses)), NULL);
+    g_autoptr(TksLatency) latency = tks_test_measure(recording, "start = e0\nend = e1");
+
+    g_assert_cmpuint(latency->statistics.count, ==, 1);
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
     g_test_add_func("/pairing/small-recordings", test_small_recordings);
     g_test_add_func("/pairing/across-chunks", test_across_chunks);
     g_test_add_func("/pairing/start-that-stays-open-long", test_start_that_stays_open_long);
+    g_test_add_func("/pairing/losses-outside-the-recording", test_losses_outside_the_recording);
     return g_test_run();
 }
