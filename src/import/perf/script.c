@@ -1,25 +1,14 @@
-/* `perf script`: COMM [PID/]TID [[CPU]] SECONDS: [PERIOD] EVENT: REST, then any call chain. */
+/* `perf script`: a line for each sample, then any call chain. */
 #include "import/chrome/thread-lanes.h"
 #include "import/log/lex.h"
 #include "import/log/message.h"
+#include "import/perf/script-line.h"
 #include "import/reader.h"
 
 enum {
     PROBED_LINES = 200,
     MAX_STACK_BYTES = 64 << 10,
 };
-
-typedef struct {
-    TksText command;
-    TksText process; /* may be empty */
-    TksText thread;
-    gint64 cpu;
-    TksTime time;
-    gboolean is_unpadded;
-    TksText period; /* these three may be empty */
-    TksText event;
-    TksText rest;
-} Header;
 
 typedef struct {
     TksImport *import;
@@ -34,101 +23,6 @@ typedef struct {
     GString *stack;
 } Script;
 
-static TksText take_last_word(TksText *text)
-{
-    gsize end;
-
-    *text = tks_text_trim(*text);
-    for (end = text->length; text->length > 0 && !g_ascii_isspace(text->data[text->length - 1]);)
-        text->length--;
-    return (TksText){text->data + text->length, end - text->length};
-}
-
-static gboolean is_id(TksText text)
-{
-    return tks_lex_is_digits(text) || tks_lex_is(text, "-1");
-}
-
-static gboolean parse_thread(TksText before, Header *header)
-{
-    TksText word = take_last_word(&before);
-
-    header->cpu = TKS_NO_CPU;
-    if (tks_lex_literal(&word, "[")) {
-        if (!tks_lex_is(word, "-01]") && (!tks_lex_count(&word, &header->cpu) ||
-                                          !tks_lex_is(word, "]") || header->cpu >= TKS_NO_CPU))
-            return FALSE;
-        word = take_last_word(&before);
-    }
-    header->process = tks_lex_contains(word, "/") ? tks_lex_field(&word, '/') : tks_text("");
-    header->thread = word;
-    header->command = tks_text_trim(before);
-    return is_id(word) && (header->process.length == 0 || is_id(header->process));
-}
-
-static void parse_event(TksText after, Header *header)
-{
-    TksText rest = after;
-    TksText word = tks_lex_word(&rest);
-
-    header->period = header->event = tks_text("");
-    if (tks_lex_is_digits(word)) {
-        header->period = word;
-        word = tks_lex_word(&rest);
-    }
-    if (word.length > 1 && word.data[word.length - 1] == ':') {
-        header->event = (TksText){word.data, word.length - 1};
-        after = rest;
-    } else {
-        header->period.length = 0; /* it may as well be an address */
-    }
-    header->rest = tks_text_trim(after);
-}
-
-static gboolean parse_header(TksText line, Header *header)
-{
-    for (TksText rest = line, word; (word = tks_lex_word(&rest)).length > 0;) {
-        TksText before = {line.data, (gsize)(word.data - line.data)};
-        gsize decimals = tks_lex_seconds(&word, &header->time);
-
-        if (decimals == 0 || !tks_lex_is(word, ":") || !parse_thread(before, header))
-            continue;
-        /* simpleperf separates by tabs, and may write 0.008374 as 0.8374. */
-        header->is_unpadded = decimals < 6 && tks_lex_contains(before, "\t");
-        for (gsize i = decimals; header->is_unpadded && i < 6; i++)
-            header->time -= header->time % 1000000000 / 10 * 9;
-        parse_event(rest, header);
-        return decimals >= 6 || header->is_unpadded;
-    }
-    return FALSE;
-}
-
-/* "ADDRESS SYMBOL+OFFSET (OBJECT)", of which only the address is sure to be there. */
-static gboolean parse_frame(TksText text, TksText *address, TksText *symbol, TksText *object)
-{
-    const char *offset;
-
-    *address = tks_lex_word(&text);
-    for (gsize i = 0; i < address->length; i++)
-        if (!g_ascii_isxdigit(address->data[i]))
-            return FALSE;
-    *object = tks_text("");
-    for (gsize i = text.length, depth = 0; i > 1 && text.data[text.length - 1] == ')'; i--) {
-        depth += text.data[i - 1] == ')';
-        if (text.data[i - 1] != '(' || --depth > 0)
-            continue;
-        if (text.data[i - 2] == ' ') {
-            *object = (TksText){text.data + i, text.length - i - 1};
-            text.length = i - 1;
-        }
-        break;
-    }
-    *symbol = tks_text_trim(text);
-    if ((offset = memmem(symbol->data, symbol->length, "+0x", 3)))
-        symbol->length = (gsize)(offset - symbol->data);
-    return address->length > 0;
-}
-
 static gboolean is_remark(TksText line)
 {
     return tks_text_trim(line).length == 0 || line.data[0] == '#';
@@ -139,13 +33,13 @@ static TksFit probe(const TksProbe *probe)
     guint n_samples = 0, n_others = 0;
     TksText head = probe->head;
     TksText line;
-    Header header;
+    TksScriptHeader header;
 
     while (probe->is_text && n_samples + n_others < PROBED_LINES &&
            tks_text_next_line(&head, &line)) {
         if (is_remark(line))
             continue;
-        if (parse_header(line, &header))
+        if (tks_script_parse_header(line, &header))
             n_samples++;
         else
             n_others += !g_ascii_isspace(line.data[0]);
@@ -162,7 +56,7 @@ static gboolean add_frame(Script *script, TksText text)
 {
     TksText address, symbol, object;
 
-    if (!parse_frame(text, &address, &symbol, &object))
+    if (!tks_script_parse_frame(text, &address, &symbol, &object))
         return FALSE;
     if (script->stack->len == 0) {
         add_field(script, tks_text("ip"), tks_value_text(address));
@@ -205,7 +99,7 @@ static TksText take_system(TksText *event)
     return tks_text("");
 }
 
-static guint32 add_lane(Script *script, const Header *header)
+static guint32 add_lane(Script *script, const TksScriptHeader *header)
 {
     guint32 command = tks_interner_add(script->commands, header->command);
     TksText process = header->process;
@@ -236,7 +130,7 @@ static TksTime *latest_on(Script *script, guint16 cpu)
     return &g_array_index(script->latest, TksTime, index);
 }
 
-static void read_side_band(Script *script, const Header *header)
+static void read_side_band(Script *script, const TksScriptHeader *header)
 {
     TksText rest = header->rest;
     gint64 lost = 0;
@@ -255,7 +149,7 @@ static void read_side_band(Script *script, const Header *header)
     }
 }
 
-static void start_sample(Script *script, const Header *header)
+static void start_sample(Script *script, const TksScriptHeader *header)
 {
     TksText name = header->event.length ? header->event : tks_text("sample");
     TksText system = take_system(&name);
@@ -304,13 +198,13 @@ static gboolean read_script(TksImport *import, GError **error)
     Script script = {import, threads, commands, .latest = latest, .fields = fields, .stack = stack};
     gboolean is_sound = TRUE;
     TksText line;
-    Header header;
+    TksScriptHeader header;
 
     import->catalog->clock = TKS_CLOCK_NANOSECONDS;
     while (is_sound && tks_input_next_line(import->input, &line)) {
         if (is_remark(line)) {
             is_sound = finish_sample(&script, error);
-        } else if (parse_header(line, &header) &&
+        } else if (tks_script_parse_header(line, &header) &&
                    (import->input->line_ended || header.event.length > 0)) {
             is_sound = finish_sample(&script, error);
             start_sample(&script, &header);

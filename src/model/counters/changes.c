@@ -2,7 +2,7 @@
  * interval's end, and a second walk meets them there. So memory is bounded. */
 #include "model/counters/changes.h"
 
-#include "store/cursor.h"
+#include "model/counters/walk.h"
 #include "store/sorter.h"
 
 #include <glib/gi18n.h>
@@ -18,112 +18,19 @@ struct TksCounterChanges {
 };
 
 typedef struct {
-    guint64 key; /* the lane, then the event */
-    TksValue value;
-} Reading;
-
-/* The readings of one time after another. */
-typedef struct {
-    TksCursor *cursor;
-    const TksRecord *next;
-    gboolean has_time;
-    TksTime time;
-    GArray *readings; /* by key */
-    TksIntMap index_of;
-} Walk;
-
-typedef struct {
     TksCounterChanges *changes;
     const TksCounterRole *roles;
     gboolean has_groups;
     TksSorter *sorter; /* a record's event is the group, and its fields are the start's readings */
-    Walk walk;
+    TksCounterWalk walk;
     GArray *readings;
     GError **error;
     gboolean has_failed;
 } Measuring;
 
-static void walk_clear(Walk *walk)
+static inline guint64 key_of(TksScope scope, guint32 number)
 {
-    g_clear_pointer(&walk->cursor, tks_cursor_free);
-    g_clear_pointer(&walk->readings, g_array_unref);
-    tks_int_map_clear(&walk->index_of);
-}
-
-static void walk_start(Walk *walk, TksProfile *profile, const TksScan *scan, const TksJob *job)
-{
-    walk_clear(walk);
-    *walk = (Walk){.cursor = tks_cursor_new(profile, scan, job),
-                   .readings = g_array_new(FALSE, FALSE, sizeof(Reading))};
-    walk->next = tks_cursor_next(walk->cursor);
-}
-
-static inline guint64 key_of(guint32 lane, guint32 event)
-{
-    return (guint64)lane << 32 | event;
-}
-
-static int compare_keys(gconstpointer a, gconstpointer b)
-{
-    guint64 x = ((const Reading *)a)->key, y = ((const Reading *)b)->key;
-
-    return (x > y) - (x < y);
-}
-
-static void add_reading(Walk *walk, const TksRecord *record)
-{
-    Reading reading = {key_of(record->lane, record->event), tks_record_get_counter(record)};
-    guint32 index = tks_int_map_get(&walk->index_of, reading.key);
-    TksValue *known;
-
-    if (index == TKS_NONE) {
-        tks_int_map_set(&walk->index_of, reading.key, walk->readings->len);
-        g_array_append_val(walk->readings, reading);
-        return;
-    }
-    known = &g_array_index(walk->readings, Reading, index).value;
-    if (known->type != reading.value.type || known->large != reading.value.large)
-        known->type = TKS_VALUE_MISSING;
-}
-
-/* Times never go back. */
-static void walk_to(Walk *walk, TksTime time)
-{
-    if (walk->has_time && walk->time == time)
-        return;
-    walk->has_time = TRUE;
-    walk->time = time;
-    g_array_set_size(walk->readings, 0);
-    for (; walk->next && walk->next->time <= time; walk->next = tks_cursor_next(walk->cursor))
-        if (walk->next->time == time && tks_kind_is_counter(walk->next->kind))
-            add_reading(walk, walk->next);
-    for (guint i = 0; i < walk->readings->len; i++)
-        tks_int_map_remove(&walk->index_of, g_array_index(walk->readings, Reading, i).key);
-    g_array_sort(walk->readings, compare_keys);
-}
-
-static guint count_below(GArray *readings, guint64 key)
-{
-    guint low = 0;
-
-    for (guint high = readings->len; low < high;) {
-        guint middle = low + (high - low) / 2;
-
-        if (g_array_index(readings, Reading, middle).key < key)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-static const Reading *find_reading(GArray *readings, guint64 key)
-{
-    guint index = count_below(readings, key);
-
-    return index < readings->len && g_array_index(readings, Reading, index).key == key
-               ? &g_array_index(readings, Reading, index)
-               : NULL;
+    return (guint64)scope << 32 | number;
 }
 
 static Part *get_part(TksCounterChanges *changes, TksScope scope, guint32 number)
@@ -153,13 +60,13 @@ static gboolean read_starts(const TksInterval *entries, gsize n, gpointer data)
         get_part(measuring->changes, TKS_SCOPE_LANE, entry->lane)->n_intervals++;
         if (measuring->has_groups)
             get_part(measuring->changes, TKS_SCOPE_GROUP, entry->group)->n_intervals++;
-        walk_to(&measuring->walk, entry->start);
-        from = count_below(readings, key_of(entry->start_lane, 0));
-        to = count_below(readings, key_of(entry->start_lane, TKS_NONE));
+        tks_counter_walk_to(&measuring->walk, entry->start);
+        from = tks_readings_count_below(readings, tks_reading_key(entry->start_lane, 0));
+        to = tks_readings_count_below(readings, tks_reading_key(entry->start_lane, TKS_NONE));
         if (from == to)
             continue;
-        record.fields = (const guint8 *)&g_array_index(readings, Reading, from);
-        record.fields_size = (to - from) * sizeof(Reading);
+        record.fields = (const guint8 *)&g_array_index(readings, TksReading, from);
+        record.fields_size = (to - from) * sizeof(TksReading);
         if (!tks_sorter_add(measuring->sorter, &record, 0, measuring->error)) {
             measuring->has_failed = TRUE;
             return FALSE;
@@ -187,18 +94,19 @@ static void find_changes(Measuring *measuring, const TksRecord *interval)
     guint kept = 0;
 
     g_array_set_size(readings, 0);
-    g_array_append_vals(readings, interval->fields, interval->fields_size / sizeof(Reading));
-    walk_to(&measuring->walk, interval->time);
+    g_array_append_vals(readings, interval->fields, interval->fields_size / sizeof(TksReading));
+    tks_counter_walk_to(&measuring->walk, interval->time);
     for (guint i = 0; i < readings->len; i++) {
-        Reading start = g_array_index(readings, Reading, i);
+        TksReading start = g_array_index(readings, TksReading, i);
         guint32 event = (guint32)start.key;
-        const Reading *end = find_reading(measuring->walk.readings, key_of(interval->lane, event));
+        const TksReading *end =
+            tks_readings_find(measuring->walk.readings, tks_reading_key(interval->lane, event));
 
         if (end && end->key != start.key && measuring->roles[event].sort != TKS_COUNTER_PLAIN)
             start.value.type = TKS_VALUE_MISSING;
         if (end)
-            g_array_index(readings, Reading, kept++) =
-                (Reading){event, subtract(&end->value, &start.value)};
+            g_array_index(readings, TksReading, kept++) =
+                (TksReading){event, subtract(&end->value, &start.value)};
     }
     g_array_set_size(readings, kept);
 }
@@ -208,12 +116,12 @@ static void add_changes(const Measuring *measuring, TksScope scope, guint32 numb
     TksCounterSet *set = get_part(measuring->changes, scope, number)->set;
 
     for (guint i = 0; i < measuring->readings->len; i++) {
-        const Reading *change = &g_array_index(measuring->readings, Reading, i);
+        const TksReading *change = &g_array_index(measuring->readings, TksReading, i);
         const TksCounterRole *role = &measuring->roles[change->key];
         TksCounter *counter = tks_counter_set_get(set, (guint32)change->key);
-        const Reading *cycles = role->sort == TKS_COUNTER_INSTRUCTIONS
-                                    ? find_reading(measuring->readings, role->partner)
-                                    : NULL;
+        const TksReading *cycles = role->sort == TKS_COUNTER_INSTRUCTIONS
+                                       ? tks_readings_find(measuring->readings, role->partner)
+                                       : NULL;
 
         tks_counter_add(counter, &change->value);
         if (cycles && tks_value_is_number(&cycles->value) && tks_value_is_number(&change->value)) {
@@ -269,12 +177,12 @@ static gboolean measure(Measuring *measuring, const TksLatency *latency, const g
                     .with_derived = TRUE,
                     .stage = _("Reading counters")};
 
-    walk_start(&measuring->walk, profile, &scan, job);
+    tks_counter_walk_start(&measuring->walk, profile, &scan, job);
     if (!tks_intervals_foreach(latency->intervals, latency->range, read_starts, measuring, job,
                                error) ||
         measuring->has_failed || !tks_cursor_check(measuring->walk.cursor, error))
         return FALSE;
-    walk_start(&measuring->walk, profile, &scan, job);
+    tks_counter_walk_start(&measuring->walk, profile, &scan, job);
     if (!read_ends(measuring, error))
         return FALSE;
     for (guint i = 0; i < measuring->changes->parts->len; i++)
@@ -295,7 +203,7 @@ TksCounterChanges *tks_counter_changes_new(const TksLatency *latency, const TksJ
     g_autofree TksCounterRole *roles = tks_counter_roles(recording);
     g_autofree guint8 *events = g_new0(guint8, recording->catalog->events->len + 1);
     g_autoptr(TksSorter) sorter = tks_sorter_new(0);
-    g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(Reading));
+    g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(TksReading));
     Measuring measuring = {
         .changes = changes,
         .roles = roles,
@@ -317,7 +225,7 @@ TksCounterChanges *tks_counter_changes_new(const TksLatency *latency, const TksJ
     }
     is_sound = !has_counters || tks_counters_are_amounts(recording) ||
                measure(&measuring, latency, events, job, error);
-    walk_clear(&measuring.walk);
+    tks_counter_walk_clear(&measuring.walk);
     return is_sound ? g_steal_pointer(&changes) : NULL;
 }
 

@@ -1,1 +1,1 @@
-model_sources += files('changes.c', 'counter-set.c', 'counters.c')
+model_sources += files('changes.c', 'counter-set.c', 'counters.c', 'walk.c')

@@ -74,7 +74,7 @@ static void test_cut_and_damaged(void)
                 "damaged-json");
     assert_text_refused("{\"traceEvents\": []}", NULL, "no records");
     assert_text_refused("{\"name\": 1}", NULL, "traceEvents");
-    assert_survives_damage("chrome/every-phase.json", NULL);
+    assert_survives_damage("chrome/every-phase.json", "format = chrome-json");
 }
 
 typedef struct {

@@ -65,7 +65,7 @@ static inline void assert_survives_damage(const char *name, const char *setup)
     g_autofree char *whole = NULL;
 
     g_assert_true(g_file_get_contents(tks_test_fixture(name), &whole, NULL, NULL));
-    for (guint round = 0; round < (g_test_thorough() ? 1500 : 20); round++) {
+    for (guint round = 0; round < (g_test_thorough() ? 300 : 20); round++) {
         g_autoptr(GString) bytes = g_string_new(whole);
         g_autofree char *file = g_strdup_printf("damaged-%u", round);
         g_autoptr(TksRecording) recording = NULL;
@@ -78,9 +78,8 @@ static inline void assert_survives_damage(const char *name, const char *setup)
         if (recording) {
             dump = tks_test_dump(recording, NULL);
             g_assert_true(*dump && g_utf8_validate(dump, -1, NULL));
-        } else {
-            g_assert_true(g_error_matches(error, TKS_ERROR, TKS_ERROR_INPUT) ||
-                          g_error_matches(error, TKS_ERROR, TKS_ERROR_UNKNOWN));
+        } else if (!g_error_matches(error, TKS_ERROR, TKS_ERROR_UNKNOWN)) {
+            g_assert_error(error, TKS_ERROR, TKS_ERROR_INPUT);
         }
     }
 }

@@ -1,0 +1,22 @@
+/* The lines of `perf script`. */
+#pragma once
+
+#include "store/record.h"
+
+typedef struct {
+    TksText command;
+    TksText process; /* may be empty */
+    TksText thread;
+    gint64 cpu; /* or TKS_NO_CPU */
+    TksTime time;
+    gboolean is_unpadded;
+    TksText period; /* these three may be empty */
+    TksText event;
+    TksText rest;
+} TksScriptHeader;
+
+/* "COMM [PID/]TID [[CPU]] SECONDS: [PERIOD] EVENT: REST". */
+gboolean tks_script_parse_header(TksText line, TksScriptHeader *header);
+
+/* "ADDRESS SYMBOL+OFFSET (OBJECT)", of which only the address is sure to be there. */
+gboolean tks_script_parse_frame(TksText text, TksText *address, TksText *symbol, TksText *object);
