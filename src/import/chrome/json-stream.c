@@ -5,6 +5,7 @@
 enum {
     BLOCK_SIZE = 128 << 10,
     BLOCKS_AHEAD = 6,
+    PROSE_LETTERS = 16,
     /* A byte starts at most one token, and a resumed array takes the place of a damaged byte. */
     MAX_TOKENS = 2 * BLOCK_SIZE,
 };
@@ -24,6 +25,8 @@ struct TksJsonParser {
     GAsyncQueue *parsed;
     yajl_handle yajl; /* NULL after damage */
     gboolean is_after_object;
+    gboolean is_in_long_string;
+    GString *held; /* of that string, and not given to yajl yet */
     TksJsonBlock *block;
     const char *start; /* of what yajl is parsing */
     TksToken *token;
@@ -127,16 +130,54 @@ static gboolean resume(TksJsonParser *parser, const char *end)
     return FALSE;
 }
 
+/* Outside a string, so many letters would have given a token or an error. */
+static gboolean has_prose(const TksJsonBlock *block)
+{
+    gsize n_letters = 0;
+
+    for (gsize i = 0; i < block->size && n_letters < PROSE_LETTERS; i++)
+        n_letters += g_ascii_isalpha(block->bytes[i]);
+    return n_letters == PROSE_LETTERS;
+}
+
+static gboolean may_end_string(const TksJsonBlock *block)
+{
+    const char *bytes = block->bytes;
+
+    for (gsize i = 0; i < block->size; i++)
+        if (bytes[i] == '"' && (i < 2 || bytes[i - 1] != '\\' || bytes[i - 2] == '\\'))
+            return TRUE;
+    return FALSE;
+}
+
+/* yajl scans an unfinished token again with each block, which is quadratic for a string as long as
+ * a kernel trace. So the blocks inside one are held back, and given to it at once. An error in them
+ * is reported again by the next parse. */
+static gboolean hold_back(TksJsonParser *parser, const TksJsonBlock *block)
+{
+    if (!parser->is_in_long_string)
+        return FALSE;
+    if (!may_end_string(block)) {
+        g_string_append_len(parser->held, block->bytes, (gssize)block->size);
+        return TRUE;
+    }
+    yajl_parse(parser->yajl, (const guchar *)parser->held->str, parser->held->len);
+    g_string_truncate(parser->held, 0);
+    return FALSE;
+}
+
 static void parse_block(gpointer data, gpointer user_data)
 {
     TksJsonParser *parser = user_data;
     TksJsonBlock *block = data;
     const char *end = block->bytes + block->size;
+    gboolean is_held;
 
     parser->block = block;
     parser->start = block->bytes;
     parser->token = block->tokens;
-    while ((parser->yajl || resume(parser, end)) &&
+    is_held = hold_back(parser, block);
+    while (!is_held && (parser->yajl || resume(parser, end)) &&
            yajl_parse(parser->yajl, (const guchar *)parser->start, (gsize)(end - parser->start)) !=
                yajl_status_ok) {
         parser->start = last_byte_read(parser);
@@ -145,6 +186,8 @@ static void parse_block(gpointer data, gpointer user_data)
         g_clear_pointer(&parser->yajl, yajl_free);
     }
     block->n_tokens = (gsize)(parser->token - block->tokens);
+    parser->is_in_long_string =
+        parser->yajl && block->n_tokens == 0 && (parser->is_in_long_string || has_prose(block));
     g_async_queue_push(parser->parsed, block);
 }
 
@@ -178,6 +221,7 @@ TksJsonStream *tks_json_stream_new(TksInput *input)
     TksJsonParser *parser = g_new0(TksJsonParser, 1);
 
     start_yajl(parser);
+    parser->held = g_string_new(NULL);
     parser->parsed = g_async_queue_new_full(free_block);
     parser->pool = g_thread_pool_new(parse_block, parser, 1, TRUE, NULL);
     stream->input = input;
@@ -197,6 +241,7 @@ void tks_json_stream_free(TksJsonStream *stream)
     g_async_queue_unref(stream->parser->parsed);
     g_clear_pointer(&stream->parser->yajl, yajl_free);
     g_clear_pointer(&stream->block, free_block);
+    g_string_free(stream->parser->held, TRUE);
     g_free(stream->parser);
     g_free(stream);
 }

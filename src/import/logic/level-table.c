@@ -22,7 +22,7 @@ typedef struct {
     GStrv listed_names;
     GStrv names; /* by column */
     guint n_columns;
-    gboolean has_times;
+    guint time_column; /* or TKS_NONE */
     TksCells *cells;
     GArray *channels;
     gint64 n_rows;
@@ -42,6 +42,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Table, table_clear)
 static gboolean is_comment(TksText line)
 {
     line = tks_text_trim(line);
+    tks_lex_literal(&line, "\""); /* as a spreadsheet saves it */
     return line.length == 0 || line.data[0] == ';' || tks_text_has_prefix(line, "META ");
 }
 
@@ -60,7 +61,31 @@ static TksCells *split_heading(TksText line)
 
 static inline TksLevel level_of(TksText cell)
 {
-    return cell.length == 1 ? tks_level_from_letter(cell.data[0]) : TKS_LEVEL_NONE;
+    return cell.length == 1 || tks_lex_is(cell, "0.0") || tks_lex_is(cell, "1.0")
+               ? tks_level_from_letter(cell.data[0])
+               : TKS_LEVEL_NONE;
+}
+
+static gboolean is_one_of(TksText cell, const char *const *names)
+{
+    for (; *names; names++)
+        if (cell.length == strlen(*names) &&
+            g_ascii_strncasecmp(cell.data, *names, cell.length) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+/* TKS_NONE if there is none. */
+static guint find_time_column(const TksCells *heading, gboolean is_sigrok)
+{
+    static const char *const saleae[] = {"Time [s]", "Time[s]", NULL};
+    static const char *const sigrok[] = {
+        "Time", "samples", "milliseconds", "microseconds", "nanoseconds", "picoseconds", NULL};
+
+    for (guint column = 0; column < heading->count; column++)
+        if (is_one_of(heading->texts[column], is_sigrok ? sigrok : saleae))
+            return column;
+    return TKS_NONE;
 }
 
 static TksFit probe_saleae(const TksProbe *probe)
@@ -68,21 +93,22 @@ static TksFit probe_saleae(const TksProbe *probe)
     g_auto(TksHeading) heading = {0};
     g_autoptr(TksCells) cells = NULL;
     TksText head = tks_text_trim(probe->head);
-    guint n_rows = 0, n_levels = 0, n_columns;
+    guint n_rows = 0, n_levels = 0, n_columns, time_column;
     TksText line;
 
     if (!probe->is_text || !tks_text_next_line(&head, &line))
         return TKS_FIT_NONE;
     cells = split_heading(line);
     n_columns = tks_cells_used(cells);
-    if (n_columns < 2 ||
-        !(tks_lex_is(cells->texts[0], "Time [s]") || tks_lex_is(cells->texts[0], "Time[s]")))
+    time_column = find_time_column(cells, FALSE);
+    if (n_columns < 2 || time_column == TKS_NONE)
         return TKS_FIT_NONE;
     while (n_rows < PROBED_ROWS && tks_text_next_line(&head, &line)) {
         gboolean has_levels = tks_cells_split(cells, line);
 
-        for (guint column = 1; column < n_columns; column++)
-            has_levels &= level_of(tks_cells_get(cells, column)) != TKS_LEVEL_NONE;
+        for (guint column = 0; column < n_columns; column++)
+            has_levels &=
+                column == time_column || level_of(tks_cells_get(cells, column)) != TKS_LEVEL_NONE;
         n_rows += tks_cells_used(cells) > 0;
         n_levels += has_levels;
     }
@@ -111,7 +137,8 @@ static void read_comment(Table *table, TksText line)
     g_autofree char *text = NULL;
 
     if (tks_lex_past(&line, "amplerate:")) {
-        text = tks_text_dup(tks_text_trim(line));
+        text = tks_text_dup(line);
+        g_strstrip(g_strdelimit(text, ",;\"", ' '));
         tks_clock_parse(text, &table->rate, NULL);
     } else if (tks_lex_past(&line, "Channels (") && tks_lex_past(&line, "):")) {
         text = tks_text_dup(tks_text_trim(line));
@@ -122,23 +149,21 @@ static void read_comment(Table *table, TksText line)
 
 static void read_heading(Table *table, TksText line)
 {
-    static const char *const time_headings[] = {
-        "Time", "samples", "milliseconds", "microseconds", "nanoseconds", "picoseconds", NULL};
     guint n_listed = table->listed_names ? g_strv_length(table->listed_names) : 0;
+    guint n_channels;
 
     table->cells = split_heading(line);
-    table->n_columns = MAX(tks_cells_used(table->cells), 1);
+    table->n_columns = tks_cells_used(table->cells);
+    table->time_column = find_time_column(table->cells, table->is_sigrok);
     table->names = g_new0(char *, table->n_columns + 1);
-    table->names[0] = tks_text_dup(tks_cells_get(table->cells, 0));
-    table->has_times = !table->is_sigrok || g_strv_contains(time_headings, table->names[0]);
-    for (guint column = (guint)table->has_times; column < table->n_columns; column++) {
-        TksText name = tks_cells_get(table->cells, column);
-        guint channel = column - (guint)table->has_times;
+    n_channels = table->n_columns - (table->time_column != TKS_NONE);
+    for (guint column = 0; column < table->n_columns; column++) {
+        TksText name = table->cells->texts[column];
+        guint channel = column - (column > table->time_column);
 
-        g_free(table->names[column]);
         if (name.length > 0 && !(table->is_sigrok && tks_lex_is(name, "logic")))
             table->names[column] = tks_text_dup(name);
-        else if (n_listed == table->n_columns - (guint)table->has_times)
+        else if (table->listed_names && n_listed == n_channels)
             table->names[column] = g_strdup(table->listed_names[channel]);
         else
             table->names[column] = g_strdup_printf("D%u", channel);
@@ -154,8 +179,11 @@ static void read_heading(Table *table, TksText line)
 /* The first row tells the digital columns from the analogue ones. */
 static void add_channels(Table *table, TksPlace place)
 {
-    for (guint column = (guint)table->has_times; column < table->n_columns; column++) {
+    for (guint column = 0; column < table->n_columns; column++) {
         Channel channel = {.column = column};
+
+        if (column == table->time_column)
+            continue;
 
         if (level_of(table->cells->texts[column]) == TKS_LEVEL_NONE) {
             g_autofree char *name = tks_text_excerpt(tks_text(table->names[column]));
@@ -173,23 +201,27 @@ static void add_channels(Table *table, TksPlace place)
  * starts at one period and rounds the period down, so its times are turned back into samples. */
 static gboolean find_sigrok_time(Table *table, TksTime *time)
 {
-    TksText cell = table->cells->texts[0];
+    gboolean has_times = table->time_column != TKS_NONE;
     TksNumber count = {table->n_rows - 1, 0, TRUE};
     TksWide ticks = table->rate.ticks, seconds = table->rate.seconds;
     TksWide per_second = 1, period, result;
 
-    if (table->has_times &&
-        (!tks_lex_is_digits(cell) || !tks_number_parse(cell.data, cell.length, '.', &count)))
-        return FALSE;
+    if (has_times) {
+        TksValue value = tks_value_parse(table->cells->texts[table->time_column], '.');
+
+        if (value.type != TKS_VALUE_INT || value.integer < 0)
+            return FALSE;
+        count.digits = value.integer;
+    }
     if (!tks_clock_is_known(&table->rate))
         return tks_number_to_int(&count, 0, time);
     while (per_second * seconds < ticks)
         per_second *= 1000;
     period = per_second * seconds / ticks;
-    if (table->has_times && table->import->lessons & LESSON_EXACT_TIMES) {
+    if (has_times && table->import->lessons & LESSON_EXACT_TIMES) {
         ticks = per_second;
         seconds = 1;
-    } else if (table->has_times) {
+    } else if (has_times) {
         /* Only the first rows decide, so that one damaged time does not change all the others. */
         if (count.digits == 0 || count.digits % period != 0) {
             table->import->lessons |= table->n_rows <= PROBED_ROWS ? LESSON_EXACT_TIMES : 0;
@@ -208,7 +240,8 @@ static gboolean is_row_sound(Table *table, TksTime *time, TksPlace place)
     if (tks_cells_used(table->cells) != table->n_columns ||
         !(table->is_sigrok
               ? find_sigrok_time(table, time)
-              : tks_time_columns_parse_time(&table->times, table->cells->texts[0], place, time)))
+              : tks_time_columns_parse_time(
+                    &table->times, tks_cells_get(table->cells, table->time_column), place, time)))
         return FALSE;
     if (table->channels->len == 0)
         add_channels(table, place);

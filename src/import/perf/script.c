@@ -1,5 +1,6 @@
 /* `perf script`: a line for each sample, then any call chain. */
 #include "import/chrome/thread-lanes.h"
+#include "import/kernel/text-events.h"
 #include "import/log/lex.h"
 #include "import/log/message.h"
 #include "import/perf/script-line.h"
@@ -14,6 +15,7 @@ typedef struct {
     TksImport *import;
     TksThreadLanes *threads;
     TksInterner *commands;
+    TksPayloadReader *payloads;
     TksIntMap command_of; /* by lane */
     GArray *latest;       /* TksTime, by CPU plus 1 */
     gboolean has_sample;  /* that waits for its call chain */
@@ -72,16 +74,15 @@ static gboolean add_frame(Script *script, TksText text)
     return TRUE;
 }
 
-static void add_tracepoint_fields(Script *script, TksText text)
+static void add_tracepoint_fields(Script *script, TksText event, TksText text)
 {
-    add_field(script, tks_text("text"), tks_value_text(text));
-    text.length = MIN(text.length, MAX_STACK_BYTES);
-    for (TksText word; (word = tks_lex_word(&text)).length > 0;) {
-        TksText name = tks_lex_field(&word, '=');
+    TksTextFields fields;
 
-        if (word.length > 0 && name.length > 0 && g_ascii_isalpha(name.data[0]))
-            add_field(script, name, tks_value_parse(word, '.'));
-    }
+    fields.count = 0;
+    tks_payload_reader_read(script->payloads, event, text, &fields);
+    add_field(script, tks_text("text"), tks_value_text(text));
+    for (guint i = 0; i < fields.count; i++)
+        add_field(script, fields.items[i].name, fields.items[i].value);
 }
 
 /* "sched:sched_switch" is a tracepoint, but "cycles:u" has a modifier. */
@@ -173,7 +174,7 @@ static void start_sample(Script *script, const TksScriptHeader *header)
     g_string_truncate(script->stack, 0);
     add_field(script, tks_text("period"), tks_value_parse(header->period, '.'));
     if (system.length > 0 || !add_frame(script, header->rest))
-        add_tracepoint_fields(script, header->rest);
+        add_tracepoint_fields(script, name, header->rest);
     g_string_truncate(script->stack, 0);
 }
 
@@ -192,10 +193,12 @@ static gboolean read_script(TksImport *import, GError **error)
 {
     g_autoptr(TksThreadLanes) threads = tks_thread_lanes_new(import->catalog);
     g_autoptr(TksInterner) commands = tks_interner_new();
+    g_autoptr(TksPayloadReader) payloads = tks_payload_reader_new();
     g_autoptr(GArray) latest = g_array_new(FALSE, FALSE, sizeof(TksTime));
     g_autoptr(GString) fields = g_string_new(NULL);
     g_autoptr(GString) stack = g_string_new(NULL);
-    Script script = {import, threads, commands, .latest = latest, .fields = fields, .stack = stack};
+    Script script = {import,           threads,          commands,      payloads,
+                     .latest = latest, .fields = fields, .stack = stack};
     gboolean is_sound = TRUE;
     TksText line;
     TksScriptHeader header;

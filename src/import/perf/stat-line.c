@@ -63,31 +63,45 @@ static gboolean is_inside_slashes(TksText event)
     return is_inside;
 }
 
+/* perf quotes nothing, but a spreadsheet may have. */
+static TksText take_cell(TksText *text, char separator)
+{
+    TksText cell;
+
+    while (tks_lex_literal(text, " "))
+        continue;
+    if (!tks_lex_literal(text, "\""))
+        return tks_text_trim(tks_lex_field(text, separator));
+    cell = tks_lex_field(text, '"');
+    tks_lex_field(text, separator);
+    return cell;
+}
+
 static TksStatKind parse_separated(TksText text, char separator, TksStatLine *line)
 {
-    TksText count = tks_lex_field(&text, separator);
+    TksText count = take_cell(&text, separator);
     TksText running;
 
     if (count.length > 0 && !parse_count(count, FALSE, &line->value)) {
         line->place = count;
         if (is_group_of_cpus(line->place))
-            tks_lex_field(&text, separator);
-        count = tks_lex_field(&text, separator);
+            take_cell(&text, separator);
+        count = take_cell(&text, separator);
     }
     if (count.length == 0)
         return text.length > 0 ? TKS_STAT_METRIC : TKS_STAT_OTHER;
-    line->unit = tks_lex_field(&text, separator);
+    line->unit = take_cell(&text, separator);
     if (separator == ',' && tks_lex_is_digits(line->unit)) { /* a decimal comma */
         count = join(count, line->unit);
-        line->unit = tks_lex_field(&text, separator);
+        line->unit = take_cell(&text, separator);
     }
-    line->event = tks_lex_field(&text, separator);
+    line->event = take_cell(&text, separator);
     while (is_inside_slashes(line->event) && text.length > 0 && line->event.length < 1024)
-        line->event = join(line->event, tks_lex_field(&text, separator));
-    running = tks_lex_field(&text, separator);
+        line->event = join(line->event, take_cell(&text, separator));
+    running = take_cell(&text, separator);
     if (!tks_lex_is_digits(running)) {
         line->cgroup = running;
-        running = tks_lex_field(&text, separator);
+        running = take_cell(&text, separator);
     }
     line->is_multiplexed = is_below_100(text);
     return parse_count(count, FALSE, &line->value) && tks_lex_is_digits(running) ? TKS_STAT_COUNT
@@ -168,10 +182,14 @@ TksStatKind tks_stat_line_parse(TksText text, TksStatLine *line)
 
     *line = (TksStatLine){.place = none, .cgroup = none, .event = none, .unit = none};
     text = tks_text_trim(text);
+    tks_lex_literal(&text, "\"");
     if (tks_text_has_prefix(text, "{")) {
         kind = parse_json(text, line);
-    } else if (tks_lex_seconds(&text, &line->time) == TIME_DECIMALS && text.length > 0) {
-        char separator = tks_lex_take(&text, 1).data[0];
+    } else if (tks_lex_seconds(&text, &line->time) == TIME_DECIMALS && text.length > 1) {
+        char separator;
+
+        tks_lex_literal(&text, "\"");
+        separator = tks_lex_take(&text, 1).data[0];
 
         kind = separator == ' ' ? parse_plain(text, line) : parse_separated(text, separator, line);
     }

@@ -77,6 +77,19 @@ static void test_cut_and_damaged(void)
     assert_survives_damage("chrome/every-phase.json", "format = chrome-json");
 }
 
+static void test_long_strings(void)
+{
+    for (guint is_damaged = 0; is_damaged < 2; is_damaged++) {
+        g_autoptr(GString) json = g_string_new("[{'ph':'i','name':'a','ts':1,'unused':'");
+
+        for (guint i = 0; i < 100000; i++)
+            g_string_append(json, is_damaged && i == 50000 ? "\n" : "\\'text\\' \\n");
+        g_string_append(json, "\\\\'},{'ph':'i','name':'b','ts':2}]");
+        assert_json(json->str, is_damaged ? "2000 b main\n" : "1000 a main\n2000 b main\n",
+                    is_damaged ? "damaged-json" : NULL);
+    }
+}
+
 typedef struct {
     int time;
     int thread;
@@ -154,6 +167,7 @@ int main(int argc, char **argv)
     g_test_add_func("/chrome/producers", test_producers);
     g_test_add_func("/chrome/async-keys", test_async_keys);
     g_test_add_func("/chrome/cut-and-damaged", test_cut_and_damaged);
+    g_test_add_func("/chrome/long-strings", test_long_strings);
     g_test_add_func("/chrome/against-brute-force", test_against_brute_force);
     return g_test_run();
 }

@@ -59,6 +59,8 @@ static void test_sigrok(void)
                 "4000 a:rise signals\n4000 b:fall signals\n", NULL);
     assert_text("; Channels (1/1): a\n; Samplerate: 24 MHz\nTime,a\n0,0\n1000,1\n", NULL,
                 "1000 a:rise signals\n", NULL);
+    assert_text("\"; Channels (1/1): a\";\n\"; Samplerate: 1 MHz\";\na;TIME\n0;1\n1;1E+03\n", NULL,
+                "999000 a:rise signals\n", NULL);
     assert_text("logic,logic,V\n0,1,0.25\n1,1,0.5\n", NULL, "1 D0:rise signals\n", "analogue");
 }
 

@@ -61,6 +61,8 @@ static void test_stat_places(void)
 {
     assert_text("1.000000000\tCPU3\t5\t\tcs\t9\t50.02\t\t\n", NULL, "1000000000 cs CPU3 value=5\n",
                 "multiplexed");
+    assert_text("\"1.000000000\",\"5\",\"\",\"cs\", 9, 100.00\n", NULL,
+                "1000000000 cs main value=5\n", NULL);
     assert_text("1.000000000,S0-D0-C1,2,5,,cs,web,9,100.00,,\n", NULL,
                 "1000000000 cs S0-D0-C1 web value=5\n", NULL);
     assert_text(" 1.000000000 S0     8     5      cs    (49.90%)\n", NULL,
