@@ -1,28 +1,11 @@
 #!/usr/bin/env bash
-# Checks the files that make Tickscope a desktop application, and prints TAP.
+# Checks the files that make Tickscope a desktop application.
 set -uo pipefail
 
 desktop_file=$1 metainfo=$2 mime_package=$3 data=$4 app=$5 cli=$6 app_page=$7 cli_page=$8
 mime_type=application/x-tickscope-profile
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-export XDG_CACHE_HOME=$work/cache
-count=0
-
-# Runs the function $2, unless the program $1 is missing.
-check() {
-    local output
-
-    count=$((count + 1))
-    if ! command -v "$1" >/dev/null; then
-        echo "ok $count $2 # SKIP $1 is not installed"
-    elif output=$("$2" 2>&1); then
-        echo "ok $count $2"
-    else
-        echo "not ok $count $2"
-        echo "# ${output//$'\n'/$'\n'# }"
-    fi
-}
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/tap.sh"
 
 desktop_file_is_valid() {
     desktop-file-validate "$desktop_file"
@@ -86,4 +69,3 @@ check appstreamcli metadata_is_valid
 check glib-compile-schemas schema_is_valid
 check update-mime-database profiles_are_known_by_name_and_by_content
 check sed man_pages_have_every_command_and_option
-echo "1..$count"

@@ -13,3 +13,18 @@ test('installed-files', find_program('installed-files.sh'),
   env: test_env,
   timeout: 600,
 )
+
+translated_cli = executable('translated-cli', 'built-catalogues.c',
+  objects: cli.extract_all_objects(recursive: false),
+  c_args: '-DTKS_TEST_CATALOGUES="@0@"'.format(meson.project_build_root() / 'po'),
+  link_args: '-Wl,--wrap=bindtextdomain',
+  dependencies: plot_dep,
+)
+test('german', find_program('german.sh'),
+  args: [translated_cli, files('../../po/de.po'), meson.project_source_root() / 'data/examples'],
+  depends: catalogues,
+  suite: 'data',
+  protocol: 'tap',
+  env: test_env,
+  timeout: 600,
+)
