@@ -173,11 +173,13 @@ static void print_explanation(const TksExplanation *explanation)
     print_steps(explanation);
 }
 
-/* Of several pairs, the first that has an interval. */
+/* Of several pairs, the first that has several intervals, else the first that has one. */
 static TksLatency *measure_first(const TksInvocation *invocation, TksRecording *recording,
                                  GPtrArray *rules, GError **error)
 {
-    for (guint i = 0;; i++) {
+    g_autoptr(TksLatency) best = NULL;
+
+    for (guint i = 0; i < rules->len && (!best || best->statistics.count < 2); i++) {
         g_autoptr(GPtrArray) one = g_ptr_array_new();
         g_autoptr(GPtrArray) latencies = NULL;
         TksLatency *latency;
@@ -186,9 +188,12 @@ static TksLatency *measure_first(const TksInvocation *invocation, TksRecording *
         if (!(latencies = tks_invocation_measure(invocation, recording, one, error)))
             return NULL;
         latency = latencies->pdata[0];
-        if (latency->statistics.count > 0 || i + 1 == rules->len)
-            return tks_latency_ref(latency);
+        if (!best || latency->statistics.count > best->statistics.count) {
+            g_clear_pointer(&best, tks_latency_unref);
+            best = tks_latency_ref(latency);
+        }
     }
+    return g_steal_pointer(&best);
 }
 
 static gboolean run(TksInvocation *invocation, GError **error)

@@ -4,6 +4,7 @@ model_sources += files(
   'compare-text.c',
   'compare.c',
   'comparisons.c',
+  'explain/cause-wording.c',
   'explain/claims.c',
   'explain/explanation.c',
   'explain/kernel-events.c',

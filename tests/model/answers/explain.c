@@ -120,6 +120,25 @@ static void test_blocked_and_preempted(void)
     g_assert_cmpstr(cause_at(explanation, 2)->name, ==, "hog-8");
 }
 
+/* The CPU that it lost has no further record before it runs on another. */
+static void test_migration(void)
+{
+    g_autoptr(TksRecording) recording = tks_test_open_text(
+        "# tracer: nop\n"
+        "app-7 [000] d..2. 1.000000: sched_switch: prev_comm=app prev_pid=7 prev_prio=120 "
+        "prev_state=R ==> next_comm=hog next_pid=8 next_prio=120\n"
+        "hog-8 [000] d..2. 1.000010: sched_switch: prev_comm=hog prev_pid=8 prev_prio=120 "
+        "prev_state=S ==> next_comm=app next_pid=7 next_prio=120\n"
+        "app-7 [000] d..2. 1.001000: sched_switch: prev_comm=app prev_pid=7 prev_prio=120 "
+        "prev_state=R ==> next_comm=hog next_pid=8 next_prio=120\n"
+        "<idle>-0 [001] d..2. 1.002000: sched_switch: prev_comm=swapper/1 prev_pid=0 "
+        "prev_prio=120 prev_state=R ==> next_comm=app next_pid=7 next_prio=120\n",
+        NULL);
+    g_autoptr(TksExplanation) explanation = explain(recording, "span = sched:preempted", 1);
+
+    g_assert_cmpstr(explanation->answer, ==, "hog-8 held the CPU for 1.000 ms (usually 10.00 µs)");
+}
+
 static void test_interrupt_inside_a_span(void)
 {
     g_autoptr(TksRecording) recording = tks_test_open_text(
@@ -139,6 +158,9 @@ static void test_interrupt_inside_a_span(void)
 static void test_little_to_go_on(void)
 {
     const char *one = tks_test_write("one.csv", "cycles,event\n0,a\n5,c\n9,b\n", -1);
+    const char *spans =
+        tks_test_write("spans.csv", "cycles,event,duration\n0,outer,9\n1,inner,7\n", -1);
+    g_autoptr(TksTestRun) nested = tks_test_cli("explain", spans, "--json", NULL);
     g_autoptr(TksTestRun) alone =
         tks_test_cli("explain", one, "--start=a", "--end=b", "--json", NULL);
     g_autoptr(TksTestRun) beyond =
@@ -149,6 +171,8 @@ static void test_little_to_go_on(void)
     g_assert_cmpstr(tks_test_json(alone, "usual"), ==, "null");
     g_assert_cmpstr(tks_test_json(alone, "steps.1.from"), ==, "c");
     g_assert_cmpstr(tks_test_json(alone, "silence.duration"), ==, "5");
+    g_assert_cmpstr(tks_test_json(nested, "remarks.0"), ==,
+                    "Most of it, 7 cycles, is the self time of inner.");
     tks_assert_matches(beyond->err, "from 1 to 1");
     tks_assert_matches(none->err, "no interval");
 }
@@ -211,6 +235,7 @@ int main(int argc, char **argv)
     g_test_add_func("/explain/blocked-and-preempted", test_blocked_and_preempted);
     g_test_add_func("/explain/interrupt-inside-a-span", test_interrupt_inside_a_span);
     g_test_add_func("/explain/little-to-go-on", test_little_to_go_on);
+    g_test_add_func("/explain/migration", test_migration);
     g_test_add_func("/explain/claims", test_claims);
     g_test_add_func("/explain/wake-ups", test_wake_ups);
     g_test_add_func("/explain/marker-spans", test_marker_spans);

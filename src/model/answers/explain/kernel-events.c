@@ -32,6 +32,8 @@ struct TksKernelEvents {
     TksFieldReader *reader;
     guint8 *known; /* by event: its place in `known_events` */
     TksField context;
+    TksField next_thread;
+    TksIntMap lanes;        /* by thread id; any idle lane stands for them all */
     TksIntMap timer_labels; /* by the function's address */
 };
 
@@ -50,6 +52,9 @@ TksKernelEvents *tks_kernel_events_new(const TksRecording *recording, TksInterne
     events->reader = tks_field_reader_new(recording);
     events->known = g_new0(guint8, catalog->events->len);
     events->context = find_field(events, "irq_context");
+    events->next_thread = find_field(events, "next_pid");
+    for (guint lane = 0; lane < catalog->lanes->len; lane++)
+        tks_int_map_set(&events->lanes, (guint64)tks_catalog_lane(catalog, lane)->thread_id, lane);
     for (guint event = 0; event < catalog->events->len; event++)
         for (gsize i = 0; i < G_N_ELEMENTS(known_events); i++)
             if (g_str_equal(tks_catalog_event(catalog, event)->name, known_events[i].name))
@@ -59,6 +64,7 @@ TksKernelEvents *tks_kernel_events_new(const TksRecording *recording, TksInterne
 
 void tks_kernel_events_free(TksKernelEvents *events)
 {
+    tks_int_map_clear(&events->lanes);
     tks_int_map_clear(&events->timer_labels);
     tks_field_reader_free(events->reader);
     g_free(events->known);
@@ -135,10 +141,17 @@ TksKernelEvent tks_kernel_events_read(TksKernelEvents *events, const TksRecord *
     TksKernelEvent event = {
         .act = known->act,
         .handler = known->handler,
+        .running = record->lane,
         .in_hardirq = is_text(&context, "hardirq") || is_text(&context, "nmi"),
         .in_softirq = is_text(&context, "softirq"),
     };
 
+    if (known->act == TKS_ACT_SWITCH) {
+        TksValue next = tks_field_reader_get(events->reader, record, events->next_thread);
+
+        event.running =
+            next.type == TKS_VALUE_INT ? tks_int_map_get(&events->lanes, next.large) : TKS_NONE;
+    }
     if (known->act == TKS_ACT_ENTRY)
         event.label = label_handler(events, record, known);
     if (known->act == TKS_ACT_ENTRY && known->handler == TKS_HANDLER_TIMER) {

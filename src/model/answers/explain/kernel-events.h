@@ -25,6 +25,7 @@ typedef struct {
     TksHandlerKind handler; /* of an entry or an exit */
     guint32 label;          /* of an entry: "irq eth0", "softirq RCU" */
     gint64 timer_round;     /* of a timer's entry, else 0; the timers of one interrupt share it */
+    guint32 running; /* the lane that has the CPU after the record; TKS_NONE if it is unknown */
     gboolean in_hardirq;
     gboolean in_softirq;
 } TksKernelEvent;

@@ -208,7 +208,7 @@ gboolean tks_kernel_time_see(TksKernelTime *kernel, const TksRecord *record)
         follow_handlers(kernel, cpu, record, &known);
     if (act == TKS_ACT_SWITCH)
         cpu->stay = ++kernel->occurrences;
-    cpu->lane = act == TKS_ACT_SWITCH ? TKS_NONE : record->lane;
+    cpu->lane = known.running;
     cpu->act = act;
     cpu->in_hardirq = known.in_hardirq;
     return act == TKS_ACT_NONE && !known.in_hardirq && !known.in_softirq;
