@@ -13,9 +13,6 @@ subdir('base')
 subdir('store')
 subdir('import')
 subdir('model')
-plot_dep = model_dep
-foreach folder : ['plot', 'cli', 'app']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('plot')
+subdir('cli')
+subdir('app')

@@ -1,5 +1,6 @@
 cli_sources = files(
   'arguments.c',
+  'command-table.c',
   'command.c',
   'figures.c',
   'json.c',
@@ -9,25 +10,21 @@ cli_sources = files(
   'terminal.c',
 )
 
-commands = []
-foreach name : ['import', 'info', 'records', 'bins', 'latency', 'counters', 'plot', 'explain',
-                'compare', 'check', 'report', 'export', 'sql']
-  if fs.exists('commands' / name + '.c')
-    commands += name
-    cli_sources += files('commands' / name + '.c')
-  endif
-endforeach
-if fs.exists('answers/meson.build')
-  subdir('answers')
-endif
-
-command_table = configure_file(
-  input: 'command-table.c.in',
-  output: 'command-table.c',
-  configuration: {
-    'names': 'tks_command_' + ', tks_command_'.join(commands),
-    'addresses': '&tks_command_' + ', &tks_command_'.join(commands),
-  },
+cli_sources += files(
+  'commands/bins.c',
+  'commands/check.c',
+  'commands/compare.c',
+  'commands/counters.c',
+  'commands/explain.c',
+  'commands/export.c',
+  'commands/import.c',
+  'commands/info.c',
+  'commands/latency.c',
+  'commands/plot.c',
+  'commands/records.c',
+  'commands/report.c',
+  'commands/sql.c',
 )
+subdir('answers')
 
-cli = executable('tickscope-cli', cli_sources, command_table, dependencies: plot_dep, install: true)
+cli = executable('tickscope-cli', cli_sources, dependencies: plot_dep, install: true)

@@ -29,11 +29,13 @@ model_sources = files(
   'statistics/tally.c',
 )
 
-foreach folder : ['kernel', 'counters', 'timeline', 'browse', 'answers', 'data']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+# Each folder adds its own sources.
+subdir('answers')
+subdir('browse')
+subdir('counters')
+subdir('data')
+subdir('kernel')
+subdir('timeline')
 
 model_deps = [import_dep, traceevent_dep]
 model_lib = static_library('tks-model', model_sources, dependencies: model_deps)

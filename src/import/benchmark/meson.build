@@ -1,2 +1,1 @@
 import_sources += files('acl-layout.c', 'acl.c', 'averages.c', 'cyclictest.c', 'ittiam.c')
-formats += ['acl_json', 'ittiam', 'cyclictest', 'averages']

@@ -11,4 +11,3 @@ import_sources += files(
   'names.c',
   'words.c',
 )
-formats += ['intel_hex', 's_records', 'gdb_print', 'words', 'ram_image']

@@ -22,4 +22,3 @@ import_sources += files(
   'text.c',
   'threads.c',
 )
-formats += ['trace_dat', 'ftrace']

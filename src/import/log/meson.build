@@ -1,2 +1,1 @@
 import_sources += files('log.c', 'log-lines.c', 'message.c', 'pattern.c', 'pattern-log.c', 'prefixes.c')
-formats += ['zephyr', 'esp_idf', 'dmesg', 'logcat', 'pattern']

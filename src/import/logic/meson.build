@@ -1,2 +1,1 @@
 import_sources += files('level-table.c', 'vcd-header.c', 'vcd.c', 'waveform.c')
-formats += ['vcd', 'saleae', 'sigrok']

@@ -1,2 +1,1 @@
 import_sources += files('script-line.c', 'script.c', 'stat-line.c', 'stat.c')
-formats += ['perf_script', 'perf_stat']

@@ -1,2 +1,1 @@
 import_sources += files('context.c', 'decoder.c', 'labels.c', 'lanes.c', 'log.c', 'memory.c')
-formats += ['recorder', 'recorder_log']

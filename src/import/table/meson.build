@@ -1,2 +1,1 @@
 import_sources += files('case-twins.c', 'cells.c', 'csv.c', 'heading.c', 'numerals.c', 'row-memo.c', 'times.c')
-formats += ['csv']
