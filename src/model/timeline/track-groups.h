@@ -13,3 +13,5 @@ GPtrArray *tks_track_groups_new(void);
 
 /* Everything but pairs and fields. */
 GPtrArray *tks_track_groups_of(TksRecording *recording);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksTrackGroup, tks_track_group_unref)

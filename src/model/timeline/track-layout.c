@@ -6,7 +6,6 @@
 enum {
     HEADING_HEIGHT = 22,
     DEPTH_HEIGHT = 18,
-    MAX_TALL_PAIRS = 3, /* more are drawn lower, to leave room for other tracks */
     SHORT_PAIR_HEIGHT = 44,
 };
 
@@ -33,7 +32,7 @@ static void add_track(TksTrackLayout *layout, const TksTrackList *list, const Tk
     if (n_rows > 1 && tks_track_list_get_flag(list, track->id, TKS_FLAG_FOLDED))
         n_rows = 1;
     add_row(layout, group, track, 0,
-            track->drawing == TKS_DRAW_PAIR && group->tracks->len > MAX_TALL_PAIRS
+            track->drawing == TKS_DRAW_PAIR && group->tracks->len > TKS_FEW_PAIRS
                 ? SHORT_PAIR_HEIGHT
                 : row_heights[track->drawing]);
     for (guint depth = 1; depth < n_rows; depth++)

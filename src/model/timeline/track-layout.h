@@ -3,6 +3,9 @@
 
 #include "model/timeline/track-list.h"
 
+/* More than these must make room for other tracks. */
+#define TKS_FEW_PAIRS 3
+
 typedef struct {
     GArray *rows;          /* TksTrackRow */
     TksTrackGroup *pinned; /* made up for the rows */

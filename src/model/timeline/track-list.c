@@ -5,8 +5,6 @@
 #include "model/timeline/track-layout.h"
 #include "model/timeline/track-private.h"
 
-#define PAIRS_ID "group/pairs"
-#define FIELDS_ID "group/fields"
 #define PINNED_ID "group/pinned"
 
 struct TksTrackList {
@@ -104,48 +102,55 @@ const GPtrArray *tks_track_list_groups(const TksTrackList *list)
     return list->groups;
 }
 
-static gboolean has_group_at(const TksTrackList *list, guint index, const char *id)
-{
-    return index < list->groups->len &&
-           g_str_equal(((const TksTrackGroup *)list->groups->pdata[index])->id, id);
-}
-
-/* Takes the group, which replaces one of its id at that place. */
-static void put_group(TksTrackList *list, guint index, TksTrackGroup *group)
+/* NULL if there is none; the caller gets the list's reference. */
+static TksTrackGroup *take_group(TksTrackList *list, const char *id)
 {
     tks_track_layout_clear(list->layout);
-    if (has_group_at(list, index, group->id))
-        g_ptr_array_remove_index(list->groups, index);
-    if (group->tracks->len > 0)
-        g_ptr_array_insert(list->groups, (int)index, group);
-    else
-        tks_track_group_unref(group);
+    for (guint i = 0; i < list->groups->len; i++)
+        if (g_str_equal(((const TksTrackGroup *)list->groups->pdata[i])->id, id))
+            return g_ptr_array_steal_index(list->groups, i);
+    return NULL;
 }
 
+/* Whether a group is what people open such a recording to see: its CPUs, waveforms or calls. */
+static gboolean is_main_picture(const TksTrackGroup *group)
+{
+    for (guint i = 0; i < group->tracks->len; i++) {
+        const TksTrack *track = group->tracks->pdata[i];
+
+        if (track->drawing == TKS_DRAW_CPU || track->drawing == TKS_DRAW_WAVEFORM ||
+            tks_track_n_rows(track) > 1)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Pairs come first, unless there are enough to push the main picture out of view. */
 void tks_track_list_set_pairs(TksTrackList *list, TksIntervals *const *pairs, guint n_pairs)
 {
-    TksTrackGroup *group = tks_track_group_new("pairs", _("Pairs"));
+    g_autoptr(TksTrackGroup) group = tks_track_group_new("pairs", _("Pairs"));
+    g_autoptr(TksTrackGroup) old = take_group(list, group->id);
+    guint index;
 
     for (guint i = 0; i < n_pairs; i++)
         if (pairs[i])
             g_ptr_array_add(group->tracks, tks_track_new_pair(pairs[i], i));
-    put_group(list, 0, group);
+    index =
+        n_pairs > TKS_FEW_PAIRS && list->groups->len > 0 && is_main_picture(list->groups->pdata[0]);
+    if (group->tracks->len > 0)
+        g_ptr_array_insert(list->groups, (int)index, g_steal_pointer(&group));
 }
 
 void tks_track_list_add_field(TksTrackList *list, TksTrack *track)
 {
     TksTrackGroup *group = tks_track_group_new("fields", _("Fields"));
-    guint index = has_group_at(list, 0, PAIRS_ID);
+    g_autoptr(TksTrackGroup) old = take_group(list, group->id);
 
-    if (has_group_at(list, index, FIELDS_ID)) {
-        const GPtrArray *old = ((const TksTrackGroup *)list->groups->pdata[index])->tracks;
-
-        for (guint i = 0; i < old->len; i++)
-            if (!g_str_equal(((const TksTrack *)old->pdata[i])->id, track->id))
-                g_ptr_array_add(group->tracks, tks_track_ref(old->pdata[i]));
-    }
+    for (guint i = 0; old && i < old->tracks->len; i++)
+        if (!g_str_equal(((const TksTrack *)old->tracks->pdata[i])->id, track->id))
+            g_ptr_array_add(group->tracks, tks_track_ref(old->tracks->pdata[i]));
     g_ptr_array_add(group->tracks, tks_track_ref(track));
-    put_group(list, index, group);
+    g_ptr_array_insert(list->groups, (int)MIN(list->groups->len, 1), group);
 }
 
 typedef gboolean (*Matcher)(const TksTrack *track, gconstpointer key);

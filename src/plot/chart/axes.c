@@ -88,7 +88,7 @@ static void draw_level_ticks(const TksChartView *view, TksArea inner, const GArr
         double width = tks_text_measure(painter, tick->label, TKS_FONT_SMALL);
         double x = CLAMP(tick->place - width / 2, 0, view->bounds.width - width - 2);
 
-        if (x + width + 5 > free_until)
+        if (x + width + 5 > free_until || fabs(x + width / 2 - tick->place) > RIGHT)
             continue;
         tks_draw_line(painter, tick->place - 0.5, bottom, tick->place - 0.5, bottom + 4,
                       painter->theme->neutral);

@@ -72,6 +72,9 @@ static void draw_curve(const TksChartView *view, const Layout *layout, guint run
         const TksTailPoint *point = &g_array_index(points, TksTailPoint, i);
         gboolean is_over = run == 0 && tks_limit_is_passed(&chart->limit, point->length);
 
+        if (point->longer >= N_DOTS)
+            continue;
+
         tks_draw_dot(view->painter, tks_axis_place(&layout->lengths, point->length),
                      share_y(layout, point->at_least, sample), run == 0 ? 3 : 2,
                      is_over ? view->painter->theme->warning : colour);

@@ -4,6 +4,7 @@
 
 #define NAME_X 28
 #define TWO_LINES 40
+#define ROOMY 56 /* from this height, the scale stands clear of the name and the count */
 
 static TksArea full_width(const TksTimeline *timeline, const TksTrackRow *row)
 {
@@ -151,11 +152,17 @@ void tks_paint_header(const TksTimeline *timeline, TksPainter *painter, const Tk
     if (view)
         taken = draw_outside(view);
     if (legend->top && area.height >= TWO_LINES - 6) {
-        double widest = MAX(
-            tks_draw_text(painter, legend->top, area.x - 6, area.y + 8, scale),
-            tks_draw_text(painter, legend->bottom, area.x - 6, tks_area_bottom(area) - 8, scale));
+        double widest = tks_draw_text(painter, legend->top, area.x - 6, area.y + 8, scale);
 
-        if (area.height < 56)
+        /* Right below a count, a 0 would only crowd it. */
+        if (taken == 0 || area.height >= ROOMY || !g_str_equal(legend->bottom, "0")) {
+            double width = tks_draw_text(painter, legend->bottom, area.x - 6,
+                                         tks_area_bottom(area) - 8, scale);
+
+            widest = MAX(widest, width);
+        }
+
+        if (area.height < ROOMY)
             taken = MAX(taken, widest);
     }
     if (is_named)

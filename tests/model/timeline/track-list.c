@@ -74,10 +74,15 @@ static void test_orders_a_trace_of_spans(void)
         "{\"ph\":\"X\",\"name\":\"inner\",\"pid\":1,\"tid\":2,\"ts\":1,\"dur\":2}]",
         NULL);
     g_autoptr(TksTrackList) list = tks_track_list_new(recording);
+    g_autoptr(TksIntervals) pair = tks_test_pair(recording, "span = inner");
 
     assert_rows(list, "[app (1)] ui-2 ui-2 [Events]");
     tks_track_list_set_flag(list, "spans/ui-2", TKS_FLAG_FOLDED, TRUE);
     assert_rows(list, "[app (1)] ui-2 [Events]");
+    tks_track_list_set_pairs(list, (TksIntervals *[]){pair}, 1);
+    assert_rows(list, "[Pairs] tested [app (1)] ui-2 [Events]");
+    tks_track_list_set_pairs(list, (TksIntervals *[]){pair, pair, pair, pair}, 4);
+    assert_rows(list, "[app (1)] ui-2 [Pairs] tested tested tested tested [Events]");
 }
 
 static void test_computes_only_visible_rows(void)
