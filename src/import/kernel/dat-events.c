@@ -203,8 +203,10 @@ static guint32 function_event(TksDatEvents *events, guint64 address)
         return event;
     if (!events->symbols)
         events->symbols = tks_kernel_symbols_new(events->file->symbols);
-    if (!tks_kernel_symbols_find(events->symbols, address, &name, &start))
-        name = tks_text(number = g_strdup_printf("0x%" G_GINT64_MODIFIER "x", address));
+    if (!tks_kernel_symbols_find(events->symbols, address, &name, &start)) {
+        number = g_strdup_printf("0x%" G_GINT64_MODIFIER "x", address);
+        name = tks_text(number);
+    }
     event = tks_calls_event(events->deriver->calls, name);
     tks_int_map_set(&events->functions, address, event);
     return event;

@@ -123,7 +123,7 @@ void tks_text_fields_add_flags(TksTextFields *fields, TksText flags)
         tks_text_fields_add(fields, tks_text(TKS_FIELD_IRQS_OFF),
                             tks_value_int(g_ascii_tolower(flags.data[0]) == 'd'));
     tks_text_fields_add(fields, tks_text(TKS_FIELD_NEED_RESCHED),
-                        tks_value_int(memchr("NnBL", flags.data[1], 4) != NULL));
+                        tks_value_int(flags.data[1] && strchr("NnBL", flags.data[1])));
     tks_text_fields_add(fields, tks_text(TKS_FIELD_IRQ_CONTEXT), tks_value_text(tks_text(context)));
     tks_text_fields_add(fields, tks_text(TKS_FIELD_PREEMPT_DEPTH),
                         tks_value_int(MAX(g_ascii_xdigit_value(flags.data[context_at + 1]), 0)));

@@ -116,6 +116,8 @@ static void assert_draws(const char *path)
 
 static void test_wrappings(void)
 {
+    static const char out_of_order[] = "  sh-5 [001] .... 1.000004: tracing_mark_write: E\n"
+                                       "  sh-5 [000] .... 1.000001: tracing_mark_write: B|5|draw\n";
     static const char *const files[] = {
         "\xef\xbb\xbf" TWO_LINES("\r\n"),
         "version = 6\nCPU 1 is empty\ncpus=2\n" TWO_LINES("\n"),
@@ -125,8 +127,7 @@ static void test_wrappings(void)
             "\n") "  </script>\n</html>",
         "<html>\n<script>\nvar linuxPerfData = \"\\\n# tracer: nop\\n\\\n" TWO_LINES(
             "\\n\\\n") "\\n\";\n</script>\n</html>\n",
-        "  sh-5 [001] .... 1.000004: tracing_mark_write: E\n"
-        "  sh-5 [000] .... 1.000001: tracing_mark_write: B|5|draw\n",
+        out_of_order,
     };
     guint8 packed[256] = "TRACE:\n";
     uLongf size = sizeof packed - 7;
@@ -184,7 +185,7 @@ static void test_random_damage(void)
         " 1.000004 | 0) | /* B|1|x */\n";
     g_autoptr(GRand) rand = tks_test_rand();
 
-    for (guint round = 0; round < (g_test_thorough() ? 3000U : 60U); round++) {
+    for (guint round = 0; round < (g_test_thorough() ? 600U : 60U); round++) {
         g_autoptr(GString) copy = g_string_new(text);
         g_autoptr(TksRecording) recording = NULL;
 

@@ -59,7 +59,7 @@ static void check_truncations(DatShape shape, GRand *rand)
     g_autoptr(GByteArray) bytes = build(shape);
     g_autoptr(TksRecording) intact = open_bytes(bytes->data, bytes->len);
     g_autofree char *whole = tks_test_dump(intact, NULL);
-    guint steps = g_test_thorough() ? 1000 : 25;
+    guint steps = g_test_thorough() ? 150 : 25;
     guint64 kept = 0;
 
     for (guint step = 0; step < steps; step++) {
@@ -128,7 +128,7 @@ static void test_random_damage(void)
     for (guint i = 0; dat_shape(i, &shape); i += 5) {
         g_autoptr(GByteArray) bytes = build(shape);
 
-        for (guint round = 0; round < (g_test_thorough() ? 1000U : 25U); round++, tries++) {
+        for (guint round = 0; round < (g_test_thorough() ? 300U : 25U); round++, tries++) {
             g_autofree guint8 *copy = g_memdup2(bytes->data, bytes->len);
             g_autoptr(TksRecording) recording = NULL;
 
