@@ -16,7 +16,7 @@ install_files() {
 
     [[ -f $build/build.ninja ]] || meson setup "$build" "$root" --prefix=/usr --strip "$@"
     # Only what gets installed is built, which leaves out the tests.
-    meson introspect "$build" --installed | grep -oP "\"\Q$build\E/\K[^\"]+" |
+    meson introspect "$build" --installed | grep -oP "\"\Q$build\E/\K(?!meson-private)[^\"]+" |
         xargs -d '\n' ninja -C "$build"
     rm -rf "$build/debian"
     meson install -C "$build" --no-rebuild --quiet --destdir "$stage"
