@@ -1,1 +1,1 @@
-plot_sources += files('document.c', 'report-pair.c', 'report-summary.c', 'report.c', 'step-bars.c')
+plot_sources += files('pages.c', 'report-pair.c', 'report-summary.c', 'report.c', 'step-bars.c')

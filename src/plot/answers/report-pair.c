@@ -1,7 +1,7 @@
 #include "model/groups.h"
 #include "model/latency-text.h"
 #include "model/pairing/describe.h"
-#include "plot/answers/report-pages.h"
+#include "plot/answers/report-parts.h"
 #include "plot/answers/step-bars.h"
 #include "plot/chart.h"
 
@@ -17,7 +17,7 @@ enum {
 };
 
 typedef struct {
-    TksDocument *document;
+    TksPages *pages;
     const TksTheme *theme;
     TksLatency *latency;
     TksClock clock;
@@ -33,21 +33,21 @@ static void add_figures(Page *page)
     g_auto(GStrv) lines = tks_latency_describe(latency, &page->clock);
     g_auto(TksSheet) sheet = tks_sheet_new(TKS_FIGURE_COLUMNS + 1);
 
-    tks_document_paragraph(page->document, rule, TKS_FONT_SMALL, page->theme->dim_text);
-    page->document->y += 6;
+    tks_pages_paragraph(page->pages, rule, TKS_FONT_SMALL, page->theme->dim_text);
+    page->pages->y += 6;
     tks_sheet_take(&sheet, g_strdup(_("Unit")), page->theme->dim_text);
     tks_sheet_add_figure_headings(&sheet, page->theme);
     tks_sheet_take(&sheet, g_strdup(page->unit.symbol), page->theme->text);
     tks_sheet_add_figures(&sheet, &latency->statistics, &page->unit, page->theme);
-    tks_document_table(page->document, &sheet);
+    tks_pages_table(page->pages, &sheet);
     /* The first line is about the worst interval, which has a table below. */
     for (char **line = lines + (latency->statistics.count > 0); *line; line++)
-        tks_document_paragraph(page->document, *line, TKS_FONT_SMALL, page->theme->text);
+        tks_pages_paragraph(page->pages, *line, TKS_FONT_SMALL, page->theme->text);
     for (TksRemark remark = 0; remark < TKS_N_REMARKS; remark++)
         if (latency->remarks[remark])
-            tks_document_paragraph(page->document, latency->remarks[remark], TKS_FONT_SMALL,
-                                   remark <= TKS_REMARK_GAPS ? page->theme->warning
-                                                             : page->theme->text);
+            tks_pages_paragraph(page->pages, latency->remarks[remark], TKS_FONT_SMALL,
+                                remark <= TKS_REMARK_GAPS ? page->theme->warning
+                                                          : page->theme->text);
 }
 
 static void add_findings(Page *page, const TksCheck *check)
@@ -59,9 +59,9 @@ static void add_findings(Page *page, const TksCheck *check)
         g_autofree char *text = g_strdup_printf(_("%s Budget %s: %s"), marks[finding->standing],
                                                 finding->name, finding->sentence);
 
-        tks_document_paragraph(page->document, text, TKS_FONT_SMALL,
-                               finding->standing == TKS_STANDING_FAILS ? page->theme->warning
-                                                                       : page->theme->text);
+        tks_pages_paragraph(page->pages, text, TKS_FONT_SMALL,
+                            finding->standing == TKS_STANDING_FAILS ? page->theme->warning
+                                                                    : page->theme->text);
     }
 }
 
@@ -69,29 +69,29 @@ static gboolean add_chart(Page *page, TksPlotKind kind, TksArea area, GError **e
 {
     TksChartRequest request = {page->latency, .colour = page->colour};
     g_autoptr(TksChart) chart = tks_chart_new(kind, &request, area.width, page->job, error);
-    cairo_t *cr = page->document->painter->cr;
+    cairo_t *cr = page->pages->painter->cr;
 
     if (!chart)
         return FALSE;
     cairo_save(cr);
     cairo_translate(cr, area.x, area.y);
-    tks_chart_paint(chart, page->document->painter, cr, area.width, area.height, NULL);
+    tks_chart_paint(chart, page->pages->painter, cr, area.width, area.height, NULL);
     cairo_restore(cr);
     return TRUE;
 }
 
 static gboolean add_charts(Page *page, GError **error)
 {
-    const double half = (TKS_DOCUMENT_WIDTH - CHART_GAP) / 2.0;
+    const double half = (TKS_PAGES_WIDTH - CHART_GAP) / 2.0;
     const double height = OVER_TIME_HEIGHT + DISTRIBUTION_HEIGHT + 2 * CHART_GAP;
     double top, middle;
 
-    tks_document_need(page->document, height);
-    top = page->document->y + CHART_GAP;
+    tks_pages_need(page->pages, height);
+    top = page->pages->y + CHART_GAP;
     middle = top + OVER_TIME_HEIGHT + CHART_GAP;
-    page->document->y += height;
-    return add_chart(page, TKS_PLOT_OVER_TIME,
-                     (TksArea){0, top, TKS_DOCUMENT_WIDTH, OVER_TIME_HEIGHT}, error) &&
+    page->pages->y += height;
+    return add_chart(page, TKS_PLOT_OVER_TIME, (TksArea){0, top, TKS_PAGES_WIDTH, OVER_TIME_HEIGHT},
+                     error) &&
            add_chart(page, TKS_PLOT_HISTOGRAM, (TksArea){0, middle, half, DISTRIBUTION_HEIGHT},
                      error) &&
            add_chart(page, TKS_PLOT_TAIL,
@@ -121,37 +121,37 @@ static gboolean add_worst(Page *page, GError **error)
         tks_sheet_take(&sheet, tks_format_time(&page->clock, interval->end), ink);
         tks_sheet_take(&sheet, tks_format_length(&page->clock, interval->length), ink);
     }
-    tks_document_heading(page->document, _("Worst intervals"));
-    tks_document_table(page->document, &sheet);
+    tks_pages_heading(page->pages, _("Worst intervals"));
+    tks_pages_table(page->pages, &sheet);
     return TRUE;
 }
 
 static gboolean add_explanation(Page *page, GError **error)
 {
-    TksDocument *document = page->document;
+    TksPages *pages = page->pages;
     g_autoptr(TksExplanation) explanation =
         tks_explanation_new_for_rank(page->latency, 1, &page->clock, page->job, error);
-    cairo_t *cr = document->painter->cr;
+    cairo_t *cr = pages->painter->cr;
 
     if (!explanation)
         return FALSE;
-    tks_document_heading(document, explanation->question);
+    tks_pages_heading(pages, explanation->question);
     if (explanation->causes->len == 0)
-        tks_document_paragraph(document, explanation->answer, TKS_FONT_NORMAL, page->theme->text);
+        tks_pages_paragraph(pages, explanation->answer, TKS_FONT_NORMAL, page->theme->text);
     for (guint i = 0; i < MIN(explanation->causes->len, LISTED_CAUSES); i++) {
         const TksCause *cause = &g_array_index(explanation->causes, TksCause, i);
 
-        tks_document_paragraph(document, cause->sentence, TKS_FONT_NORMAL, page->theme->text);
-        tks_document_paragraph(document, cause->evidence, TKS_FONT_SMALL, page->theme->dim_text);
+        tks_pages_paragraph(pages, cause->sentence, TKS_FONT_NORMAL, page->theme->text);
+        tks_pages_paragraph(pages, cause->evidence, TKS_FONT_SMALL, page->theme->dim_text);
     }
-    tks_document_need(document, TKS_STEP_BARS_HEIGHT + CHART_GAP);
+    tks_pages_need(pages, TKS_STEP_BARS_HEIGHT + CHART_GAP);
     cairo_save(cr);
-    cairo_translate(cr, 0, document->y + CHART_GAP);
-    tks_step_bars_paint(explanation, document->painter, cr, TKS_DOCUMENT_WIDTH);
+    cairo_translate(cr, 0, pages->y + CHART_GAP);
+    tks_step_bars_paint(explanation, pages->painter, cr, TKS_PAGES_WIDTH);
     cairo_restore(cr);
-    document->y += TKS_STEP_BARS_HEIGHT + 2 * CHART_GAP;
+    pages->y += TKS_STEP_BARS_HEIGHT + 2 * CHART_GAP;
     for (char **remark = explanation->remarks; *remark; remark++)
-        tks_document_paragraph(document, *remark, TKS_FONT_SMALL, page->theme->text);
+        tks_pages_paragraph(pages, *remark, TKS_FONT_SMALL, page->theme->text);
     return TRUE;
 }
 
@@ -176,25 +176,21 @@ static gboolean add_groups(Page *page, GError **error)
         tks_sheet_take(&sheet, g_strdup(group->name), page->theme->text);
         tks_sheet_add_figures(&sheet, &group->statistics, &page->unit, page->theme);
     }
-    tks_document_heading(page->document, heading);
-    tks_document_table(page->document, &sheet);
+    tks_pages_heading(page->pages, heading);
+    tks_pages_table(page->pages, &sheet);
     return TRUE;
 }
 
-gboolean tks_report_pair(TksDocument *document, const TksCheck *check, guint colour,
-                         const TksJob *job, GError **error)
+gboolean tks_report_pair(TksPages *pages, const TksCheck *check, guint colour, const TksJob *job,
+                         GError **error)
 {
     TksLatency *latency = check->latency;
-    TksClock clock = tks_painter_clock(document->painter, latency->plan->recording);
-    Page page = {document,
-                 document->theme,
-                 latency,
-                 clock,
-                 tks_unit_choose(&clock, latency->statistics.p50),
-                 colour,
-                 job};
+    TksClock clock = tks_painter_clock(pages->painter, latency->plan->recording);
+    Page page = {
+        pages,  pages->theme, latency, clock, tks_unit_choose(&clock, latency->statistics.p50),
+        colour, job};
 
-    tks_document_chapter(document, check->name);
+    tks_pages_chapter(pages, check->name);
     add_figures(&page);
     add_findings(&page, check);
     if (latency->statistics.count == 0)

@@ -1,5 +1,5 @@
 #include "model/answers/stages.h"
-#include "plot/answers/report-pages.h"
+#include "plot/answers/report-parts.h"
 #include "plot/draw/labels.h"
 
 #include <glib/gi18n.h>
@@ -28,60 +28,59 @@ void tks_sheet_add_figures(TksSheet *sheet, const TksStatistics *statistics, con
 }
 
 /* Takes the text. */
-static void add_fact(TksDocument *document, char *text)
+static void add_fact(TksPages *pages, char *text)
 {
-    tks_document_paragraph(document, text, TKS_FONT_NORMAL, document->theme->text);
+    tks_pages_paragraph(pages, text, TKS_FONT_NORMAL, pages->theme->text);
     g_free(text);
 }
 
-static void describe_source(TksDocument *document, const TksRecording *recording)
+static void describe_source(TksPages *pages, const TksRecording *recording)
 {
     const TksCatalog *catalog = recording->catalog;
-    TksClock clock = tks_painter_clock(document->painter, recording);
+    TksClock clock = tks_painter_clock(pages->painter, recording);
     g_autofree char *records = tks_label_records(catalog->counts[TKS_LOG_SOURCE]);
     g_autofree char *length =
         tks_format_length(&clock, tks_time_distance(catalog->first, catalog->end));
     g_autofree char *first = tks_format_time(&clock, catalog->first);
 
-    tks_document_heading(document, _("Source"));
-    add_fact(document, g_strdup_printf(_("%s in the format %s, over %s from %s."), records,
-                                       catalog->format, length, first));
+    tks_pages_heading(pages, _("Source"));
+    add_fact(pages, g_strdup_printf(_("%s in the format %s, over %s from %s."), records,
+                                    catalog->format, length, first));
     if (!tks_clock_is_known(&recording->clock)) {
-        add_fact(document, g_strdup(_("The clock rate is unknown.")));
+        add_fact(pages, g_strdup(_("The clock rate is unknown.")));
     } else if (recording->clock.kind != TKS_TICK_TIME) {
         g_autofree char *rate = tks_format_rate(tks_clock_hz(&recording->clock));
 
-        add_fact(document, g_strdup_printf(_("The clock runs at %s."), rate));
+        add_fact(pages, g_strdup_printf(_("The clock runs at %s."), rate));
     }
     if (catalog->gaps->len > 0)
-        add_fact(document,
-                 g_strdup_printf(ngettext("Data was lost in %u place.",
-                                          "Data was lost in %u places.", catalog->gaps->len),
-                                 catalog->gaps->len));
+        add_fact(pages, g_strdup_printf(ngettext("Data was lost in %u place.",
+                                                 "Data was lost in %u places.", catalog->gaps->len),
+                                        catalog->gaps->len));
 }
 
-static void describe_range(TksDocument *document, const TksLatency *latency)
+static void describe_range(TksPages *pages, const TksLatency *latency)
 {
     TksRange all = tks_recording_range(latency->plan->recording);
     TksRange range = {MAX(latency->range.from, all.from), MIN(latency->range.to, all.to)};
-    TksClock clock = tks_painter_clock(document->painter, latency->plan->recording);
+    TksClock clock = tks_painter_clock(pages->painter, latency->plan->recording);
     g_autofree char *label = NULL;
 
     if (range.from == all.from && range.to == all.to)
         return;
     label = tks_label_range(&clock, range.from < range.to ? range : latency->range);
-    add_fact(document,
+    add_fact(pages,
              g_strdup_printf(_("Only the intervals that start in this range count: %s."), label));
 }
 
-static void list_notes(TksDocument *document, const TksRecording *recording)
+static void list_notes(TksPages *pages, const TksRecording *recording)
 {
-    tks_document_heading(document, _("Import notes"));
+    tks_pages_heading(pages, _("Import notes"));
     if (recording->notes->len == 0)
-        add_fact(document, g_strdup(_("None: nothing was skipped or inferred.")));
+        add_fact(pages, g_strdup(_("None: nothing was skipped or inferred.")));
     for (guint i = 0; i < recording->notes->len; i++) {
-        add_fact(document, g_strdup(g_array_index(recording->notes, TksNote, i).message));
-        document->y += 4;
+        add_fact(pages, g_strdup(g_array_index(recording->notes, TksNote, i).message));
+        pages->y += 4;
     }
 }
 
@@ -99,9 +98,9 @@ static void add_standing(TksSheet *sheet, const TksCheck *check, const TksTheme 
         tks_sheet_take(sheet, g_strdup(check->findings->len ? _("✓ holds") : "–"), theme->text);
 }
 
-static void tabulate_pairs(TksDocument *document, GPtrArray *checks)
+static void tabulate_pairs(TksPages *pages, GPtrArray *checks)
 {
-    const TksTheme *theme = document->theme;
+    const TksTheme *theme = pages->theme;
     g_auto(TksSheet) sheet = tks_sheet_new(TKS_FIGURE_COLUMNS + 2);
 
     tks_sheet_take(&sheet, g_strdup(_("Pair")), theme->dim_text);
@@ -109,7 +108,7 @@ static void tabulate_pairs(TksDocument *document, GPtrArray *checks)
     tks_sheet_take(&sheet, g_strdup(_("Budget")), theme->dim_text);
     for (guint i = 0; i < checks->len; i++) {
         const TksCheck *check = checks->pdata[i];
-        TksClock clock = tks_painter_clock(document->painter, check->latency->plan->recording);
+        TksClock clock = tks_painter_clock(pages->painter, check->latency->plan->recording);
         TksUnit unit = tks_unit_choose(&clock, check->latency->statistics.p50);
         g_autofree char *name = tks_text_excerpt(tks_text(check->name));
 
@@ -117,10 +116,10 @@ static void tabulate_pairs(TksDocument *document, GPtrArray *checks)
         tks_sheet_add_figures(&sheet, &check->latency->statistics, &unit, theme);
         add_standing(&sheet, check, theme);
     }
-    tks_document_table(document, &sheet);
+    tks_pages_table(pages, &sheet);
 }
 
-static void list_stages(TksDocument *document, GPtrArray *checks)
+static void list_stages(TksPages *pages, GPtrArray *checks)
 {
     g_autoptr(GPtrArray) latencies = g_ptr_array_new();
     g_autoptr(GArray) stages = NULL;
@@ -132,13 +131,13 @@ static void list_stages(TksDocument *document, GPtrArray *checks)
         const char *sentence = g_array_index(stages, TksStage, i).sentence;
 
         if (sentence)
-            add_fact(document,
+            add_fact(pages,
                      g_strconcat(((const TksCheck *)checks->pdata[i])->name, ": ", sentence, NULL));
     }
 }
 
 /* A warning about a figure stands beside it. */
-static void list_warnings(TksDocument *document, GPtrArray *checks)
+static void list_warnings(TksPages *pages, GPtrArray *checks)
 {
     for (guint i = 0; i < checks->len; i++) {
         const TksCheck *check = checks->pdata[i];
@@ -149,21 +148,21 @@ static void list_warnings(TksDocument *document, GPtrArray *checks)
             if (!check->latency->remarks[remark])
                 continue;
             text = g_strconcat(check->name, ": ", check->latency->remarks[remark], NULL);
-            tks_document_paragraph(document, text, TKS_FONT_SMALL, document->theme->warning);
+            tks_pages_paragraph(pages, text, TKS_FONT_SMALL, pages->theme->warning);
         }
     }
 }
 
-void tks_report_summary(TksDocument *document, const TksRecording *recording, GPtrArray *checks)
+void tks_report_summary(TksPages *pages, const TksRecording *recording, GPtrArray *checks)
 {
-    describe_source(document, recording);
-    list_notes(document, recording);
-    tks_document_heading(document, _("Summary"));
+    describe_source(pages, recording);
+    list_notes(pages, recording);
+    tks_pages_heading(pages, _("Summary"));
     if (checks->len > 0)
-        describe_range(document, ((const TksCheck *)checks->pdata[0])->latency);
+        describe_range(pages, ((const TksCheck *)checks->pdata[0])->latency);
     else
-        add_fact(document, g_strdup(_("No pair was measured.")));
-    tabulate_pairs(document, checks);
-    list_stages(document, checks);
-    list_warnings(document, checks);
+        add_fact(pages, g_strdup(_("No pair was measured.")));
+    tabulate_pairs(pages, checks);
+    list_stages(pages, checks);
+    list_warnings(pages, checks);
 }

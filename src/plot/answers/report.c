@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/output-file.h"
-#include "plot/answers/report-pages.h"
+#include "plot/answers/report-parts.h"
 
 static GPtrArray *check_all(GPtrArray *latencies, GError **error)
 {
@@ -29,19 +29,19 @@ gboolean tks_report_save(const TksRecording *recording, GPtrArray *latencies, gb
                                                : g_strdup(_("Latency report"));
     g_autoptr(GPtrArray) checks = check_all(latencies, error);
     g_autoptr(TksOutputFile) output = checks ? tks_output_file_new(path, replace, error) : NULL;
-    g_autoptr(TksDocument) document = NULL;
+    g_autoptr(TksPages) pages = NULL;
     cairo_status_t status;
 
     if (!output)
         return FALSE;
-    document = tks_document_new(tks_output_file_draft(output), title, show_ticks);
-    tks_document_chapter(document, title);
-    tks_report_summary(document, recording, checks);
+    pages = tks_pages_new(tks_output_file_draft(output), title, show_ticks);
+    tks_pages_chapter(pages, title);
+    tks_report_summary(pages, recording, checks);
     for (guint i = 0; i < checks->len; i++)
         if (!tks_job_step(job, _("Writing the report"), (double)i / checks->len, error) ||
-            !tks_report_pair(document, checks->pdata[i], i, job, error))
+            !tks_report_pair(pages, checks->pdata[i], i, job, error))
             return FALSE;
-    if ((status = tks_document_finish(document)) != CAIRO_STATUS_SUCCESS)
+    if ((status = tks_pages_finish(pages)) != CAIRO_STATUS_SUCCESS)
         return tks_fail(error, TKS_ERROR_IO, _("Cannot write %s: %s."), path,
                         cairo_status_to_string(status));
     return tks_output_file_commit(output, error);

@@ -3,7 +3,7 @@
 
 #include "plot/draw/draw.h"
 
-#define TKS_DOCUMENT_WIDTH 780
+#define TKS_PAGES_WIDTH 780
 
 typedef struct {
     TksPainter *painter; /* its origin is the top left of the page's contents */
@@ -14,25 +14,25 @@ typedef struct {
     cairo_surface_t *surface;
     char *title;
     guint page;
-} TksDocument;
+} TksPages;
 
 /* The title is also each page's footer. */
-TksDocument *tks_document_new(const char *path, const char *title, gboolean show_ticks);
-void tks_document_free(TksDocument *document);
+TksPages *tks_pages_new(const char *path, const char *title, gboolean show_ticks);
+void tks_pages_free(TksPages *pages);
 
 /* Ends the last page, and says whether all was written. */
-cairo_status_t tks_document_finish(TksDocument *document);
+cairo_status_t tks_pages_finish(TksPages *pages);
 
 /* Starts a page, with a title that is also a bookmark. */
-void tks_document_chapter(TksDocument *document, const char *title);
+void tks_pages_chapter(TksPages *pages, const char *title);
 
 /* Starts another page unless that much height is left. */
-void tks_document_need(TksDocument *document, double height);
+void tks_pages_need(TksPages *pages, double height);
 
-void tks_document_heading(TksDocument *document, const char *text);
+void tks_pages_heading(TksPages *pages, const char *text);
 
 /* Wrapped to the width. */
-void tks_document_paragraph(TksDocument *document, const char *text, TksFont font,
+void tks_pages_paragraph(TksPages *pages, const char *text, TksFont font,
                             TksColour colour);
 
 /* Cells are added row by row, the headings first. The first column takes the spare width. */
@@ -49,7 +49,7 @@ void tks_sheet_clear(TksSheet *sheet);
 void tks_sheet_take(TksSheet *sheet, char *text, TksColour colour);
 
 /* The first column is aligned left and the others right. */
-void tks_document_table(TksDocument *document, const TksSheet *sheet);
+void tks_pages_table(TksPages *pages, const TksSheet *sheet);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksDocument, tks_document_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksPages, tks_pages_free)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TksSheet, tks_sheet_clear)

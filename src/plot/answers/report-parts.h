@@ -1,12 +1,12 @@
 #pragma once
 
 #include "model/answers/check.h"
-#include "plot/answers/document.h"
+#include "plot/answers/pages.h"
 
 /* `checks` holds a TksCheck for each pair. */
-void tks_report_summary(TksDocument *document, const TksRecording *recording, GPtrArray *checks);
+void tks_report_summary(TksPages *pages, const TksRecording *recording, GPtrArray *checks);
 
-gboolean tks_report_pair(TksDocument *document, const TksCheck *check, guint colour,
+gboolean tks_report_pair(TksPages *pages, const TksCheck *check, guint colour,
                          const TksJob *job, GError **error);
 
 /* The columns that tables of figures share, after the first. */
