@@ -59,6 +59,8 @@ void tks_ask_text(gpointer owner, const char *heading, const char *body, const c
 
 static void on_save_response(gpointer owner, const char *response, AdwMessageDialog *dialog)
 {
+    /* The answer may destroy the window, and the dialog would still refer to it. */
+    gtk_window_set_transient_for(GTK_WINDOW(dialog), NULL);
     if (!g_str_equal(response, "close"))
         call_back(owner, dialog, response);
 }

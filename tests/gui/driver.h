@@ -1,0 +1,63 @@
+/* Drives the real window with real pointer and key events, and reads what it shows. Widgets are
+ * known by their ids in ui/, and are looked for in the topmost window. Every wait is for a
+ * condition, and fails the test if that never comes. */
+#pragma once
+
+#include "app/timeline/timeline-view.h"
+#include "app/window/window.h"
+#include "support/support.h"
+
+#define GUI_WAIT(condition)                                                                        \
+    for (gint64 deadline_ = gui_deadline(); !(condition); gui_spin())                              \
+    g_assert_true(g_get_monotonic_time() < deadline_ || (condition))
+
+void gui_init(int *argc, char ***argv);
+/* The test gets a new window, which must be freed with its document when it is closed. */
+void gui_add(const char *name, GTestFunc test);
+int gui_run(void);
+
+TksWindow *gui_window(void);
+TksDocument *gui_document(void);
+GtkWindow *gui_top(void);
+void gui_spin(void);
+/* When a wait that starts now gives up: in two minutes, or in $TKS_TEST_PATIENCE seconds. */
+gint64 gui_deadline(void);
+/* Waits until all work is done and drawn. */
+void gui_settle(void);
+
+/* Copies a fixture to the test's own folder. */
+const char *gui_copy_fixture(const char *name);
+void gui_open(const char *path);
+/* Writes NAME.png to the folder $TKS_SCREENSHOTS, if that is set. */
+void gui_screenshot(const char *name);
+
+/* Each waits for the widget to be on screen. */
+GtkWidget *gui_find(const char *id);
+GtkWidget *gui_find_label(const char *text);
+gboolean gui_is_shown(const char *id);
+/* The labels and entries in a widget, with spaces between cells and line ends between rows. */
+char *gui_read(GtkWidget *widget);
+/* Waits until that text matches the regular expression. A NULL id is the whole window. */
+void gui_expect(const char *id, const char *pattern);
+GdkTexture *gui_render(GtkWidget *widget);
+guint gui_count_pixels(const char *id, TksColour colour);
+
+/* xdotool's key names, separated by spaces. */
+void gui_keys(const char *keys);
+void gui_type(const char *text);
+/* Replaces an entry's text. */
+void gui_fill(const char *id, const char *text);
+void gui_click(const char *id);
+void gui_click_label(const char *text);
+void gui_click_at(GtkWidget *widget, double x, double y, int button);
+void gui_point_at(GtkWidget *widget, double x, double y);
+void gui_drag(GtkWidget *widget, double from_x, double to_x, double y, int button);
+void gui_ctrl_wheel(int n_clicks_up);
+void gui_choose(const char *drop_down_id, const char *item);
+/* Answers the file chooser. */
+void gui_choose_file(const char *path);
+
+/* Places in the widget "canvas". */
+TksTimeline gui_timeline(void);
+double gui_x_of(TksWide time);
+double gui_y_of(const char *track_name);

@@ -1,0 +1,171 @@
+/* Odd, bad and changing files, and the lifetimes of documents. */
+#include "gui/driver.h"
+
+#define CALLS "time_us,event\n0,call_start\n10,call_end\n100,call_start\n130,call_end\n"
+
+static void drop(const char *path)
+{
+    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(gui_find("pages"));
+    g_autoptr(GObject) target = g_list_model_get_item(controllers, 0);
+    g_auto(GValue) value = G_VALUE_INIT;
+    gboolean is_taken = FALSE;
+
+    g_value_take_object(g_value_init(&value, G_TYPE_FILE), g_file_new_for_path(path));
+    g_signal_emit_by_name(target, "drop", &value, 0.0, 0.0, &is_taken);
+    g_assert_true(is_taken);
+}
+
+static void test_odd_file_job(void)
+{
+    const char *path = tks_test_write(
+        "messung.csv",
+        "Zeit;Marke;Kern\n100;job_start;0\n140;job_end;0\n200;job_start;1\n290;job_end;1\n", -1);
+    g_autoptr(TksTestRun) run = NULL;
+
+    drop(path);
+    gui_expect("failure", "messung.csv.*--columns");
+    gui_expect("file_text", "^Zeit;Marke;Kern\n100;");
+    gui_choose("time", "Zeit");
+    gui_choose("event", "Marke");
+    gui_choose("lane", "Kern");
+    gui_expect("preview_table", "\n100 [^\n]*0 job_start\n140 ");
+    gui_expect("command_line", "^--columns 'time=Zeit,event=Marke,lane=Kern'$");
+    gui_screenshot("columns");
+    gui_click("accept_button");
+    gui_expect("pair_table", "\njob 2 40 40 90 90$");
+    run = tks_test_cli("latency", path, "--columns", "time=Zeit,event=Marke,lane=Kern", "--json",
+                       NULL);
+    g_assert_cmpstr(tks_test_json(run, "pairs.0.max"), ==, "90");
+}
+
+static void test_pattern_preview(void)
+{
+    gui_open(tks_test_write("odd.log", "saw go_start at 5\nsaw go_end at 12\nnoise\n", -1));
+    gui_expect("failure", "--pattern");
+    gui_fill("option_pattern", "saw (?<event>\\w+) at (?<time>");
+    gui_expect("preview_table", "pattern");
+    gui_type("\\d+)");
+    gui_expect("preview_table", "\n5 [^\n]*go_start\n12 [^\n]*go_end$");
+    gui_keys("Return");
+    gui_expect("pair_table", "\ngo 1 7 7 7 7$");
+}
+
+static void test_reload_job(void)
+{
+    const char *path = tks_test_write("loop.csv", CALLS, -1);
+    TksViewport view;
+
+    gui_open(path);
+    gui_keys("F2");
+    gui_fill("name_entry", "mine");
+    gui_keys("Return");
+    gui_expect("pair_table", "\nmine 2 10.00 10.00 30.00 30.00$");
+    gui_drag(gui_find("canvas"), gui_x_of(70000), gui_x_of(120000), 15, 1);
+    view = tks_viewport_of(tks_viewport_range(gui_document()->view));
+    g_assert_false(gui_is_shown("reload_bar"));
+
+    tks_test_write(
+        "loop.csv",
+        "time_us,event\n0,call_start\n8,call_end\n100,call_start\n117,call_end\n500,other\n", -1);
+    gui_click("reload_button");
+    gui_expect("pair_table", "\nmine 1 17.00 17.00 17.00 17.00$");
+    gui_expect("title", "^• loop.csv 5 records");
+    g_assert_true(tks_viewport_equal(gui_document()->view, view));
+    g_assert_false(gui_is_shown("reload_bar"));
+
+    tks_test_write("loop.csv", "", 0);
+    gui_keys("F5");
+    gui_expect(NULL, "loop.csv.*empty");
+    gui_keys("Escape");
+    gui_expect("pair_table", "\nmine 1 17.00 ");
+}
+
+static void test_bad_input(void)
+{
+    const char *missing = tks_test_path("missing <b>.bin");
+    g_autoptr(TksTestRun) run = tks_test_cli("info", missing, NULL);
+    g_autofree char *message = g_regex_escape_string(g_strchomp(strchr(run->err, '/')), -1);
+
+    gui_open(tks_test_write("calls.csv", CALLS, -1));
+    gui_open(missing);
+    gui_expect(NULL, message);
+    gui_keys("Escape");
+    gui_expect("pair_table", "\ncall 2 ");
+}
+
+static void test_input_is_never_overwritten(void)
+{
+    const char *path = tks_test_write("calls.tks", CALLS, -1);
+    g_autofree char *contents = NULL;
+
+    gui_open(path);
+    gui_keys("ctrl+s");
+    gui_choose_file(path);
+    gui_click_label("Replace");
+    gui_expect(NULL, "never overwritten");
+    gui_keys("Escape");
+    g_assert_true(g_file_get_contents(path, &contents, NULL, NULL));
+    g_assert_cmpstr(contents, ==, CALLS);
+}
+
+static void count_freed(gpointer n_alive, GObject *object)
+{
+    --*(guint *)n_alive;
+}
+
+static void watch_tree(GtkWidget *widget, guint *n_alive)
+{
+    ++*n_alive;
+    g_object_weak_ref(G_OBJECT(widget), count_freed, n_alive);
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
+         child = gtk_widget_get_next_sibling(child))
+        watch_tree(child, n_alive);
+}
+
+static void close_and_check(GtkWidget *workspace)
+{
+    guint n_alive = 1;
+
+    g_object_weak_ref(G_OBJECT(gui_document()), count_freed, &n_alive);
+    watch_tree(workspace, &n_alive);
+    gtk_widget_activate_action(GTK_WIDGET(gui_window()), "win.close-document", NULL);
+    GUI_WAIT(n_alive == 0 && !tks_workers_are_busy());
+}
+
+static void test_lifetimes(void)
+{
+    const char *trace = tks_test_fixture("answers/sched.v7.dat");
+    GtkWidget *slot;
+
+    tks_window_open(gui_window(), trace, NULL, NULL);
+    gtk_widget_activate_action(GTK_WIDGET(gui_window()), "win.cancel", NULL);
+    gui_settle();
+    g_assert_null(gui_document());
+
+    gui_open(trace);
+    slot = gui_find("workspace_slot");
+    gui_keys("n alt+2 alt+3 ctrl+e Escape ctrl+n Escape ctrl+comma Escape ctrl+question Escape");
+    gtk_widget_activate_action(GTK_WIDGET(gui_window()), "doc.zoom", "i", 1);
+    g_assert_true(tks_workers_are_busy());
+    close_and_check(adw_bin_get_child(ADW_BIN(slot)));
+
+    tks_window_open(gui_window(), trace, NULL, NULL);
+    GUI_WAIT(gui_document());
+    g_assert_true(tks_workers_are_busy());
+    close_and_check(adw_bin_get_child(ADW_BIN(slot)));
+
+    /* The window closes in the middle of this import. */
+    tks_window_open(gui_window(), gui_copy_fixture("answers/sched.v7.dat"), NULL, NULL);
+}
+
+int main(int argc, char **argv)
+{
+    gui_init(&argc, &argv);
+    gui_add("/gui/job/odd-file", test_odd_file_job);
+    gui_add("/gui/job/reload", test_reload_job);
+    gui_add("/gui/pattern-preview", test_pattern_preview);
+    gui_add("/gui/bad-input", test_bad_input);
+    gui_add("/gui/input-is-never-overwritten", test_input_is_never_overwritten);
+    gui_add("/gui/lifetimes", test_lifetimes);
+    return gui_run();
+}

@@ -1,0 +1,129 @@
+/* Pointer and key events, sent through the X server. */
+#include <gdk/x11/gdkx.h>
+
+#include "gui/driver.h"
+
+G_GNUC_PRINTF(1, 2) static void xdotool(const char *format, ...)
+{
+    g_autofree char *arguments = NULL;
+    g_autofree char *command = NULL;
+    g_autoptr(GError) error = NULL;
+    int status = 0;
+    va_list list;
+
+    va_start(list, format);
+    arguments = g_strdup_vprintf(format, list);
+    va_end(list);
+    command = g_strconcat("xdotool ", arguments, NULL);
+    g_spawn_command_line_sync(command, NULL, NULL, &status, &error);
+    g_assert_no_error(error);
+    g_assert_cmpint(status, ==, 0);
+    gui_settle();
+}
+
+static gulong window_id(gpointer native)
+{
+    return gdk_x11_surface_get_xid(gtk_native_get_surface(native));
+}
+
+/* With no window manager, nothing else hands the focus to a dialog and back. */
+#define FOCUS_TOP "windowfocus %lu "
+
+void gui_keys(const char *keys)
+{
+    g_auto(GStrv) names = g_strsplit(keys, " ", -1);
+
+    gui_settle();
+    for (char **name = names; *name; name++)
+        xdotool(FOCUS_TOP "key --delay 0 %s", window_id(gui_top()), *name);
+}
+
+void gui_type(const char *text)
+{
+    g_autofree char *quoted = g_shell_quote(text);
+
+    xdotool(FOCUS_TOP "type --delay 0 -- %s", window_id(gui_top()), quoted);
+}
+
+void gui_point_at(GtkWidget *widget, double x, double y)
+{
+    GtkNative *native = gtk_widget_get_native(widget);
+    double left, top;
+
+    gtk_widget_translate_coordinates(widget, GTK_WIDGET(native), x, y, &x, &y);
+    gtk_native_get_surface_transform(native, &left, &top);
+    xdotool("mousemove --window %lu %d %d", window_id(native), (int)(left + x + 0.5),
+            (int)(top + y));
+}
+
+void gui_click_at(GtkWidget *widget, double x, double y, int button)
+{
+    gui_point_at(widget, x, y);
+    xdotool("mousedown %d mouseup %d", button, button);
+}
+
+static void click_middle(GtkWidget *widget)
+{
+    gui_click_at(widget, gtk_widget_get_width(widget) / 2.0, gtk_widget_get_height(widget) / 2.0,
+                 1);
+}
+
+void gui_click(const char *id)
+{
+    gui_settle();
+    click_middle(gui_find(id));
+}
+
+void gui_click_label(const char *text)
+{
+    gui_settle();
+    click_middle(gui_find_label(text));
+}
+
+void gui_fill(const char *id, const char *text)
+{
+    gui_click(id);
+    gui_keys("ctrl+a");
+    gui_type(text);
+}
+
+void gui_drag(GtkWidget *widget, double from_x, double to_x, double y, int button)
+{
+    gui_point_at(widget, from_x, y);
+    xdotool("mousedown %d", button);
+    gui_point_at(widget, (from_x + to_x) / 2, y);
+    gui_point_at(widget, to_x, y);
+    xdotool("mouseup %d", button);
+}
+
+void gui_ctrl_wheel(int n_clicks_up)
+{
+    xdotool("keydown ctrl click --delay 1 --repeat %d 4 keyup ctrl", n_clicks_up);
+}
+
+void gui_choose(const char *drop_down_id, const char *item)
+{
+    GtkDropDown *drop_down = GTK_DROP_DOWN(gui_find(drop_down_id));
+    GtkStringList *items = GTK_STRING_LIST(gtk_drop_down_get_model(drop_down));
+    guint position = 0;
+
+    gui_settle();
+    for (; g_strcmp0(gtk_string_list_get_string(items, position), item) != 0; position++)
+        g_assert_cmpuint(position, <, g_list_model_get_n_items(G_LIST_MODEL(items)));
+    gtk_drop_down_set_selected(drop_down, position);
+    gui_settle();
+}
+
+void gui_choose_file(const char *path)
+{
+    GUI_WAIT(GTK_IS_FILE_CHOOSER(gui_top()));
+    if (gtk_file_chooser_get_action(GTK_FILE_CHOOSER(gui_top())) == GTK_FILE_CHOOSER_ACTION_OPEN)
+        gui_keys("ctrl+l");
+    gui_settle();
+    gtk_editable_set_text(GTK_EDITABLE(gtk_window_get_focus(gui_top())), path);
+    GUI_WAIT(gtk_widget_is_sensitive(
+        gtk_dialog_get_widget_for_response(GTK_DIALOG(gui_top()), GTK_RESPONSE_ACCEPT)));
+    gui_keys("Return");
+    GUI_WAIT(!GTK_IS_FILE_CHOOSER(gui_top()));
+    gui_settle();
+}
