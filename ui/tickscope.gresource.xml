@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/tickscope/Tickscope">
     <file>chart-view.ui</file>
+    <file>compare-dialog.ui</file>
     <file>explanation-view.ui</file>
     <file>export-dialog.ui</file>
     <file>filter-bar.ui</file>

@@ -1,6 +1,7 @@
 app_sources = files(
   'application.c',
   'resources.c',
+  'dialogs/compare-dialog.c',
   'dialogs/export-dialog.c',
   'dialogs/form.c',
   'dialogs/import-dialog.c',
@@ -41,6 +42,7 @@ app_sources = files(
   'window/window-save.c',
   'window/window.c',
   'window/workspace-actions.c',
+  'window/workspace-output.c',
   'window/workspace.c',
 )
 

@@ -45,6 +45,8 @@ guint gui_count_pixels(const char *id, TksColour colour);
 /* xdotool's key names, separated by spaces. */
 void gui_keys(const char *keys);
 void gui_type(const char *text);
+/* Presses Enter in a dialog, which closes only after a pause. */
+void gui_accept(void);
 /* Replaces an entry's text. */
 void gui_fill(const char *id, const char *text);
 void gui_click(const char *id);

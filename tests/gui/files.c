@@ -46,7 +46,7 @@ static void test_pattern_preview(void)
     gui_expect("preview_table", "pattern");
     gui_type("\\d+)");
     gui_expect("preview_table", "\n5 [^\n]*go_start\n12 [^\n]*go_end$");
-    gui_keys("Return");
+    gui_accept();
     gui_expect("pair_table", "\ngo 1 7 7 7 7$");
 }
 
@@ -58,7 +58,7 @@ static void test_reload_job(void)
     gui_open(path);
     gui_keys("F2");
     gui_fill("name_entry", "mine");
-    gui_keys("Return");
+    gui_accept();
     gui_expect("pair_table", "\nmine 2 10.00 10.00 30.00 30.00$");
     gui_drag(gui_find("canvas"), gui_x_of(70000), gui_x_of(120000), 15, 1);
     view = tks_viewport_of(tks_viewport_range(gui_document()->view));
@@ -106,6 +106,39 @@ static void test_input_is_never_overwritten(void)
     gui_keys("Escape");
     g_assert_true(g_file_get_contents(path, &contents, NULL, NULL));
     g_assert_cmpstr(contents, ==, CALLS);
+}
+
+static const char *write_calls(const char *name, int shortest)
+{
+    g_autoptr(GString) text = g_string_new("time_us,event\n");
+
+    for (int i = 0; i < 200; i++)
+        g_string_append_printf(text, "%d,call_start\n%d,call_end\n", 100 * i,
+                               100 * i + shortest + i % 5);
+    return tks_test_write(name, text->str, -1);
+}
+
+static void test_compare_and_data(void)
+{
+    g_autofree char *intervals = NULL;
+    g_autofree char *report = NULL;
+
+    gui_open(write_calls("slower.csv", 60));
+    gui_click_label("Compare…");
+    gui_choose_file(write_calls("base.csv", 40));
+    gui_expect("comparison_table", "\ncall 42.00 µs 62.00 µs \\+47.6% [^\n]* slower$");
+    gui_screenshot("compare");
+    gui_keys("Escape");
+
+    gui_open(tks_test_write("calls.csv", CALLS, -1));
+    gtk_widget_activate_action(GTK_WIDGET(gui_window()), "doc.export-intervals", NULL);
+    gui_choose_file(tks_test_path("intervals.csv"));
+    g_assert_true(g_file_get_contents(tks_test_path("intervals.csv"), &intervals, NULL, NULL));
+    tks_assert_matches(intervals, "\n100000,call,main,30000,130000\n");
+    gtk_widget_activate_action(GTK_WIDGET(gui_window()), "doc.export-report", NULL);
+    gui_choose_file(tks_test_path("report.pdf"));
+    g_assert_true(g_file_get_contents(tks_test_path("report.pdf"), &report, NULL, NULL));
+    g_assert_true(g_str_has_prefix(report, "%PDF"));
 }
 
 static void count_freed(gpointer n_alive, GObject *object)
@@ -166,6 +199,7 @@ int main(int argc, char **argv)
     gui_add("/gui/pattern-preview", test_pattern_preview);
     gui_add("/gui/bad-input", test_bad_input);
     gui_add("/gui/input-is-never-overwritten", test_input_is_never_overwritten);
+    gui_add("/gui/compare-and-data", test_compare_and_data);
     gui_add("/gui/lifetimes", test_lifetimes);
     return gui_run();
 }

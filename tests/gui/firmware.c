@@ -54,7 +54,7 @@ static void set_clock_and_names(void)
         gui_type(names[i]);
     }
     gui_screenshot("settings");
-    gui_keys("Return");
+    gui_accept();
 }
 
 static void test_firmware_job(void)
@@ -78,12 +78,12 @@ static void test_firmware_job(void)
                "\ncall 40 [^\n]*\nnon-secure 20 [^\n]*\nsecure 20 35.76 37.88 40.36 40.36\n");
     gui_keys("F2");
     gui_fill("option_budget", "max <= 50us");
-    gui_keys("Return");
+    gui_accept();
     gui_expect("pair_table", "\ncall 40 35.76 40.36 53.40 53.40 ✕ fails\n");
     gui_screenshot("firmware");
     gui_keys("n m");
     gui_type("slowest call");
-    gui_keys("Return");
+    gui_accept();
     view = tks_viewport_range(gui_document()->view);
 
     gui_keys("ctrl+w");
@@ -136,7 +136,7 @@ static void test_own_pair_job(void)
     gui_keys("ctrl+a BackSpace");
     gui_fill("name_entry", "round trip");
     gui_screenshot("pair");
-    gui_keys("Return");
+    gui_accept();
     gui_expect("pair_table", "\nround trip 40 30.0 32.0 150.0 150.0$");
 
     gui_settle();
@@ -209,7 +209,7 @@ static void test_figure_job(void)
     g_assert_true(g_file_get_contents(tks_test_path("histogram.svg"), &svg, NULL, NULL));
     tks_assert_matches(svg, "<svg.*<path");
 
-    gui_keys("Escape");
+    gui_click_at(gui_find("canvas"), 1000, TKS_OVERVIEW_HEIGHT + 10, 1);
     gui_click_label("0:2 -> 0:3");
     gui_keys("ctrl+c");
     gdk_clipboard_read_text_async(clipboard, NULL, keep_result, &result);

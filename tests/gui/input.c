@@ -45,6 +45,15 @@ void gui_type(const char *text)
     xdotool(FOCUS_TOP "type --delay 0 -- %s", window_id(gui_top()), quoted);
 }
 
+void gui_accept(void)
+{
+    g_autoptr(GtkWindow) dialog = g_object_ref(gui_top());
+
+    gui_keys("Return");
+    GUI_WAIT(gui_top() != dialog);
+    gui_settle();
+}
+
 void gui_point_at(GtkWidget *widget, double x, double y)
 {
     GtkNative *native = gtk_widget_get_native(widget);
@@ -123,7 +132,5 @@ void gui_choose_file(const char *path)
     gtk_editable_set_text(GTK_EDITABLE(gtk_window_get_focus(gui_top())), path);
     GUI_WAIT(gtk_widget_is_sensitive(
         gtk_dialog_get_widget_for_response(GTK_DIALOG(gui_top()), GTK_RESPONSE_ACCEPT)));
-    gui_keys("Return");
-    GUI_WAIT(!GTK_IS_FILE_CHOOSER(gui_top()));
-    gui_settle();
+    gui_accept();
 }

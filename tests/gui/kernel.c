@@ -71,7 +71,7 @@ static void test_keyboard_alone(void)
 
     gui_keys("ctrl+g");
     gui_type("6.5 s");
-    gui_keys("Return");
+    gui_accept();
     gui_expect("record_table", "\n6\\.50[0-9]+ s ");
 
     gui_keys("ctrl+t");
@@ -85,7 +85,7 @@ static void test_spans(void)
     gui_open(tks_test_fixture("chrome/uftrace.json.gz"));
     gui_expect("pair_table", "\nmain 1 ");
     gui_keys("alt+2");
-    gui_expect("span_table", "^Span Count Total Self\nmain 1 ");
+    gui_expect("span_table", "\nworker 3 59.85 ms 17.11 µs\n.*\nfib 1,800 1.134 ms 363.5 µs\n");
 }
 
 static void test_small_and_dark(void)

@@ -69,9 +69,9 @@ static void add_name_entry(TksSettingsDialog *self, const char *key, const char 
     g_autofree char *printable = tks_text_printable(title);
     GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "text", name ? name : "", "placeholder-text",
                                     source_label, "hexpand", TRUE, "activates-default", TRUE, NULL);
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", printable, "xalign", 1.0,
-                                    "mnemonic-widget", entry, "ellipsize", PANGO_ELLIPSIZE_START,
-                                    "width-chars", 12, "max-width-chars", 24, NULL);
+    GtkWidget *label =
+        g_object_new(GTK_TYPE_LABEL, "label", printable, "xalign", 1.0, "mnemonic-widget", entry,
+                     "ellipsize", PANGO_ELLIPSIZE_START, "max-width-chars", 24, NULL);
 
     gtk_widget_add_css_class(label, "dim-label");
     gtk_accessible_update_property(GTK_ACCESSIBLE(entry), GTK_ACCESSIBLE_PROPERTY_LABEL, printable,

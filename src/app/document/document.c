@@ -120,10 +120,24 @@ static void take_fields(gpointer owner, gpointer data, const GError *error)
         tks_document_changed(self, TKS_CHANGE_TRACKS);
 }
 
-static const TksWork field_work = {read_fields, take_fields, clear_deriving};
+/* A track that was just asked for is pinned, or it might appear far below. */
+static void take_new_field(gpointer owner, gpointer data, const GError *error)
+{
+    TksDocument *self = owner;
+    GPtrArray *tracks = ((Deriving *)data)->result;
+
+    for (guint i = 0; i < tracks->len; i++) {
+        const char *id = ((const TksTrack *)tracks->pdata[i])->id;
+
+        if (!tks_track_list_find(self->tracks, id))
+            tks_track_list_set_flag(self->tracks, id, TKS_FLAG_PINNED, TRUE);
+    }
+    take_fields(owner, data, error);
+}
 
 void tks_document_plot_field(TksDocument *self, guint32 event, const char *field)
 {
+    static const TksWork field_work = {read_fields, take_new_field, clear_deriving};
     g_autofree char *source = tks_event_source_name(self->recording->catalog, event);
     g_autofree char *key = g_strconcat(FIELD_KEY_PREFIX, source, " ", field, NULL);
 
@@ -133,6 +147,7 @@ void tks_document_plot_field(TksDocument *self, guint32 event, const char *field
 
 void tks_document_set_recording(TksDocument *self, TksRecording *recording)
 {
+    static const TksWork field_work = {read_fields, take_fields, clear_deriving};
     TksSetup *setup = self->recording ? tks_document_copy_setup(self) : NULL;
 
     /* The import options and the names come with the recording; the rest stays. */
@@ -282,6 +297,7 @@ static void tks_document_finalize(GObject *object)
     g_free(self->filter_lane);
     g_ptr_array_unref(self->filter_conditions);
     g_ptr_array_unref(self->undo);
+    g_ptr_array_unref(self->brought_ids);
     g_array_unref(self->markers);
     g_array_unref(self->back);
     g_array_unref(self->forward);
@@ -304,12 +320,13 @@ static void tks_document_init(TksDocument *self)
 {
     self->markers = g_array_new(FALSE, FALSE, sizeof(TksMarker));
     self->filter_conditions = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    self->brought_ids = g_ptr_array_new_with_free_func(g_free);
     self->undo = g_ptr_array_new_with_free_func((GDestroyNotify)tks_setup_free);
     self->back = g_array_new(FALSE, FALSE, sizeof(TksPlace));
     self->forward = g_array_new(FALSE, FALSE, sizeof(TksPlace));
 }
 
-TksDocument *tks_document_new(const char *path, TksRecording *recording)
+TksDocument *tks_document_new_for_file(const char *path, TksRecording *recording)
 {
     TksDocument *self = g_object_new(TKS_TYPE_DOCUMENT, NULL);
     g_autoptr(GFile) file = g_file_new_for_path(path);

@@ -60,10 +60,11 @@ struct _TksDocument {
     gboolean is_modified;
     gboolean is_stale; /* `path` has changed on disk */
     TksRecording *recording;
-    TksSetup *setup;  /* newer than the recording's in its pairs, markers and view */
-    GPtrArray *pairs; /* TksPair; NULL until they are first matched */
-    GArray *markers;  /* TksMarker, by time */
-    TksTrackList *tracks;
+    TksSetup *setup;        /* newer than the recording's in its pairs, markers and view */
+    GPtrArray *pairs;       /* TksPair; NULL until they are first matched */
+    GArray *markers;        /* TksMarker, by time */
+    TksTrackList *tracks;   /* widgets arrange these two, then report TKS_CHANGE_TRACKS */
+    GPtrArray *brought_ids; /* the tracks that are pinned only for the sake of the pick */
 
     TksViewport view;
     TksRange scope;         /* what the figures cover */
@@ -91,7 +92,7 @@ struct _TksDocument {
     TksWorker leading;
 };
 
-TksDocument *tks_document_new(const char *path, TksRecording *recording);
+TksDocument *tks_document_new_for_file(const char *path, TksRecording *recording);
 /* Calls `handler(widget, changes)` now and on each change, for as long as the widget lives. */
 #define tks_document_watch(document, handler, widget)                                              \
     G_STMT_START                                                                                   \

@@ -237,10 +237,19 @@ static void store_range(TksSetup *setup, const char *key, const TksRange *range)
     tks_setup_set(setup, TKS_SECTION_VIEW, key, text);
 }
 
+static char *save_own_flags(const TksDocument *self)
+{
+    g_autoptr(TksTrackList) tracks = tks_track_list_copy(self->tracks, NULL);
+
+    for (guint i = 0; i < self->brought_ids->len; i++)
+        tks_track_list_set_flag(tracks, self->brought_ids->pdata[i], TKS_FLAG_PINNED, FALSE);
+    return tks_track_list_save_flags(tracks);
+}
+
 void tks_document_store_view(const TksDocument *self, TksSetup *setup)
 {
     TksRange visible = tks_viewport_range(self->view);
-    g_autofree char *flags = tks_track_list_save_flags(self->tracks);
+    g_autofree char *flags = save_own_flags(self);
 
     store_range(setup, "range", ranges_equal(visible, tks_document_bounds(self)) ? NULL : &visible);
     store_range(setup, "selection", self->has_selection ? &self->scope : NULL);
@@ -277,6 +286,7 @@ void tks_document_restore_view(TksDocument *self)
     self->show_ticks =
         g_strcmp0(tks_setup_get(self->setup, TKS_SECTION_VIEW, "unit"), "ticks") == 0;
 
+    g_ptr_array_set_size(self->brought_ids, 0);
     g_array_set_size(self->back, 0);
     g_array_set_size(self->forward, 0);
     self->has_marked = FALSE;

@@ -4,7 +4,7 @@
 
 #include "app/document/view.h"
 #include "app/widgets/helpers.h"
-#include "model/answers/explain.h"
+#include "plot/answers/step-bars.h"
 
 #define MAX_SHOWN_CAUSES 4
 #define STARTER_LINK "starter"
@@ -14,9 +14,11 @@ struct _TksExplanationView {
     GtkLabel *question;
     GtkLabel *causes;
     GtkLabel *starter;
+    GtkWidget *bars;
     GtkLabel *remarks;
 
     TksDocument *document;
+    TksPainter *painter;
     TksWorker worker;
     TksExplanation *explanation; /* nullable */
     TksLatency *latency;         /* these three were last asked for */
@@ -74,31 +76,71 @@ static void show_starter(TksExplanationView *self)
     gtk_label_set_markup(self->starter, markup);
 }
 
-static gboolean follow_link(TksExplanationView *self, const char *target)
+static void visit(TksExplanationView *self, TksStretch stretch, guint32 event, guint32 lane,
+                  char *label)
 {
     const TksInterval *interval = &self->explanation->chosen.interval;
+    gboolean is_inside = stretch.from <= interval->end && stretch.to >= interval->start;
     TksPick pick = {
         .kind = TKS_PICK_RECORD,
-        .range = {interval->start, interval->start},
-        .event = TKS_NONE,
-        .lane = interval->start_lane,
+        .range = {stretch.from, stretch.to},
+        .event = event,
+        .lane = lane,
         .end_lane = interval->lane,
         .cpu = interval->cpu == TKS_NO_CPU ? TKS_NONE : interval->cpu,
         .wants_tracks = TRUE,
+        .label = label,
     };
 
-    if (!g_str_equal(target, STARTER_LINK)) {
-        const TksCause *cause =
-            &g_array_index(self->explanation->causes, TksCause, g_ascii_strtoull(target, NULL, 10));
-
-        pick.range = (TksRange){cause->longest.from, cause->longest.to};
-        pick.event = cause->event;
-        pick.lane = cause->lane;
-        pick.label = cause->name;
-    }
-    tks_document_visit_range(self->document, (TksRange){interval->start, interval->end});
+    tks_document_visit_range(self->document,
+                             is_inside ? (TksRange){interval->start, interval->end} : pick.range);
     tks_document_pick(self->document, &pick);
+}
+
+static gboolean follow_link(TksExplanationView *self, const char *target)
+{
+    const TksInterval *interval = &self->explanation->chosen.interval;
+    const TksCause *cause;
+
+    if (g_str_equal(target, STARTER_LINK)) {
+        visit(self, (TksStretch){interval->start, interval->start}, TKS_NONE, interval->start_lane,
+              NULL);
+        return TRUE;
+    }
+    cause = &g_array_index(self->explanation->causes, TksCause, g_ascii_strtoull(target, NULL, 10));
+    visit(self, cause->longest, cause->event, cause->lane, cause->name);
     return TRUE;
+}
+
+static gboolean hit_bars(TksExplanationView *self, double x, double y, TksStepHit *hit)
+{
+    return self->explanation && tks_step_bars_hit(self->explanation, self->painter,
+                                                  gtk_widget_get_width(self->bars), x, y, hit);
+}
+
+static void on_bars_clicked(TksExplanationView *self, int n_presses, double x, double y)
+{
+    g_auto(TksStepHit) hit = {0};
+
+    if (hit_bars(self, x, y, &hit))
+        visit(self, hit.stretch, TKS_NONE, hit.lane, hit.title);
+}
+
+static gboolean on_tooltip(TksExplanationView *self, int x, int y, gboolean by_key,
+                           GtkTooltip *tooltip)
+{
+    g_auto(TksStepHit) hit = {0};
+
+    return hit_bars(self, x, y, &hit) && tks_tooltip_fill(tooltip, hit.title, hit.detail);
+}
+
+static void draw(GtkDrawingArea *bars, cairo_t *cr, int width, int height, gpointer data)
+{
+    TksExplanationView *self = data;
+
+    tks_screen_painter_update(self->painter, bars, self->show_ticks);
+    if (self->explanation)
+        tks_step_bars_paint(self->explanation, self->painter, cr, width);
 }
 
 typedef struct {
@@ -132,6 +174,7 @@ static void take_explanation(gpointer owner, gpointer data, const GError *error)
     gtk_label_set_text(self->question, self->explanation->question);
     show_causes(self);
     show_starter(self);
+    gtk_widget_queue_draw(self->bars);
 }
 
 static void clear_explaining(gpointer data)
@@ -168,6 +211,12 @@ void tks_explanation_view_show(TksExplanationView *self, TksLatency *latency,
 void tks_explanation_view_bind(TksExplanationView *self, TksDocument *document)
 {
     self->document = g_object_ref(document);
+    self->painter = tks_screen_painter_new(self->bars);
+    gtk_drawing_area_set_content_height(GTK_DRAWING_AREA(self->bars), TKS_STEP_BARS_HEIGHT);
+    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self->bars), draw, self, NULL);
+    tks_connect(tks_add_controller(self->bars, gtk_gesture_click_new()), "released",
+                on_bars_clicked, self);
+    tks_connect(self->bars, "query-tooltip", on_tooltip, self);
     tks_connect(self->causes, "activate-link", follow_link, self);
     tks_connect(self->starter, "activate-link", follow_link, self);
 }
@@ -179,6 +228,7 @@ static void tks_explanation_view_dispose(GObject *object)
     tks_worker_cancel(&self->worker);
     g_clear_pointer(&self->explanation, tks_explanation_free);
     g_clear_pointer(&self->latency, tks_latency_unref);
+    g_clear_pointer(&self->painter, tks_painter_free);
     g_clear_object(&self->document);
     G_OBJECT_CLASS(tks_explanation_view_parent_class)->dispose(object);
 }
@@ -192,6 +242,7 @@ static void tks_explanation_view_class_init(TksExplanationViewClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TksExplanationView, question);
     gtk_widget_class_bind_template_child(widget_class, TksExplanationView, causes);
     gtk_widget_class_bind_template_child(widget_class, TksExplanationView, starter);
+    gtk_widget_class_bind_template_child(widget_class, TksExplanationView, bars);
     gtk_widget_class_bind_template_child(widget_class, TksExplanationView, remarks);
 }
 

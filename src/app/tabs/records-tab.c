@@ -24,8 +24,8 @@ static void show_details(TksRecordsTab *self, const TksListedRecord *listed)
 
     tks_label_show(self->record_title, title);
     gtk_label_set_text(self->record_fields, !listed ? _("Choose a record to read its fields.")
-                                            : !*listed->fields ? _("It has no fields.")
-                                                               : listed->fields);
+                                            : !*listed->details ? _("It has no fields.")
+                                                                : listed->details);
     g_menu_remove_all(self->field_menu);
     for (char **name = listed ? listed->numbers : NULL; name && *name; name++) {
         g_autoptr(GString) label = g_string_new(*name);

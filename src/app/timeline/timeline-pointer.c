@@ -153,11 +153,6 @@ static void on_drag_begin(TksTimelineView *self, double x, double y, GtkGestureS
     guint button = gtk_gesture_single_get_current_button(gesture);
     g_auto(TksHit) hit = {0};
 
-    if (button == GDK_BUTTON_SECONDARY) {
-        gtk_gesture_set_state(GTK_GESTURE(gesture), GTK_EVENT_SEQUENCE_DENIED);
-        self->has_moved = TRUE;
-        return;
-    }
     gtk_widget_grab_focus(self->canvas);
     tks_timeline_view_hit(self, x, y, &hit);
     self->has_moved = FALSE;
@@ -331,22 +326,38 @@ static gboolean on_tooltip(TksTimelineView *self, int x, int y, gboolean by_key,
     return tks_tooltip_fill(tooltip, hit.title, hit.detail);
 }
 
+static GtkGesture *add_gesture(TksTimelineView *self, GtkGesture *gesture, guint button)
+{
+    gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(gesture), button);
+    return tks_add_controller(self->canvas, gesture);
+}
+
+/* Each button has gestures of its own. A menu swallows the release of the click that opened it,
+ * and a shared gesture would go on waiting for that. */
+static void add_buttons(TksTimelineView *self)
+{
+    for (guint button = GDK_BUTTON_PRIMARY; button <= GDK_BUTTON_MIDDLE; button++) {
+        GtkGesture *drag = add_gesture(self, gtk_gesture_drag_new(), button);
+
+        tks_connect(drag, "drag-begin", on_drag_begin, self);
+        tks_connect(drag, "drag-update", on_drag_update, self);
+        tks_connect(drag, "drag-end", on_drag_end, self);
+    }
+    tks_connect(add_gesture(self, gtk_gesture_click_new(), GDK_BUTTON_PRIMARY), "pressed",
+                on_pressed, self);
+    tks_connect(add_gesture(self, gtk_gesture_click_new(), GDK_BUTTON_SECONDARY), "pressed",
+                on_pressed, self);
+}
+
 void tks_timeline_view_add_pointer(TksTimelineView *self)
 {
-    GtkGestureSingle *drag = tks_add_controller(self->canvas, gtk_gesture_drag_new());
-    GtkGestureSingle *press = tks_add_controller(self->canvas, gtk_gesture_click_new());
     GtkGesture *pinch = tks_add_controller(self->canvas, gtk_gesture_zoom_new());
     GtkEventController *motion =
         tks_add_controller(self->canvas, gtk_event_controller_motion_new());
     GtkEventController *scroll = tks_add_controller(
         self->canvas, gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES));
 
-    gtk_gesture_single_set_button(drag, 0);
-    gtk_gesture_single_set_button(press, 0);
-    tks_connect(drag, "drag-begin", on_drag_begin, self);
-    tks_connect(drag, "drag-update", on_drag_update, self);
-    tks_connect(drag, "drag-end", on_drag_end, self);
-    tks_connect(press, "pressed", on_pressed, self);
+    add_buttons(self);
     tks_connect(pinch, "begin", on_pinch_begin, self);
     tks_connect(pinch, "scale-changed", on_pinch, self);
     tks_connect(motion, "enter", on_motion, self);

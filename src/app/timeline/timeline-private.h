@@ -27,8 +27,7 @@ struct _TksTimelineView {
     TksFrame *frame; /* nullable */
     TksWorker worker;
 
-    char *focus_id;         /* nullable: a track or a group */
-    GPtrArray *brought_ids; /* the tracks that are pinned only for the sake of the pick */
+    char *focus_id; /* nullable: a track or a group */
     gboolean has_pointer;
     double pointer_x;
 

@@ -20,8 +20,11 @@ void tks_timeline_view_focus_row(TksTimelineView *self, const char *id)
 
 void tks_timeline_view_scroll_to(TksTimelineView *self, const TksTrackRow *row)
 {
-    if (row)
-        gtk_adjustment_clamp_page(self->scroll, row->y, row->y + row->height);
+    TksTimeline timeline = tks_timeline_view_describe(self);
+    double held = tks_timeline_held_height(&timeline);
+
+    if (row && row->y >= held)
+        gtk_adjustment_clamp_page(self->scroll, row->y - held, row->y + row->height);
 }
 
 void tks_timeline_view_toggle_flag(TksTimelineView *self, TksTrackFlag flag)
@@ -32,8 +35,9 @@ void tks_timeline_view_toggle_flag(TksTimelineView *self, TksTrackFlag flag)
     if (!self->focus_id)
         return;
     if (flag == TKS_FLAG_PINNED &&
-        g_ptr_array_find_with_equal_func(self->brought_ids, self->focus_id, g_str_equal, &index))
-        g_ptr_array_remove_index(self->brought_ids, index);
+        g_ptr_array_find_with_equal_func(self->document->brought_ids, self->focus_id, g_str_equal,
+                                         &index))
+        g_ptr_array_remove_index(self->document->brought_ids, index);
     tks_track_list_set_flag(tracks, self->focus_id, flag,
                             !tks_track_list_get_flag(tracks, self->focus_id, flag));
     tks_document_changed(self->document, TKS_CHANGE_TRACKS);
@@ -69,7 +73,7 @@ static void bring(TksTimelineView *self, const TksTrack *track)
     TksTrackList *tracks = self->document->tracks;
 
     if (track && !tks_track_list_get_flag(tracks, track->id, TKS_FLAG_PINNED)) {
-        g_ptr_array_add(self->brought_ids, g_strdup(track->id));
+        g_ptr_array_add(self->document->brought_ids, g_strdup(track->id));
         tks_track_list_set_flag(tracks, track->id, TKS_FLAG_PINNED, TRUE);
     }
 }
@@ -81,11 +85,13 @@ void tks_timeline_view_bring_tracks(TksTimelineView *self)
     g_autofree char *pair_id = g_strconcat("pair/", self->document->chosen_pair, NULL);
     const TksTrack *thread;
 
-    if (!pick->wants_tracks && (pick->kind != TKS_PICK_NOTHING || self->brought_ids->len == 0))
+    if (!pick->wants_tracks &&
+        (pick->kind != TKS_PICK_NOTHING || self->document->brought_ids->len == 0))
         return;
-    for (guint i = 0; i < self->brought_ids->len; i++)
-        tks_track_list_set_flag(tracks, self->brought_ids->pdata[i], TKS_FLAG_PINNED, FALSE);
-    g_ptr_array_set_size(self->brought_ids, 0);
+    for (guint i = 0; i < self->document->brought_ids->len; i++)
+        tks_track_list_set_flag(tracks, self->document->brought_ids->pdata[i], TKS_FLAG_PINNED,
+                                FALSE);
+    g_ptr_array_set_size(self->document->brought_ids, 0);
 
     thread = pick->wants_tracks ? find_thread_track(tracks, pick->end_lane) : NULL;
     if (thread) {

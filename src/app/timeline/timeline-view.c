@@ -169,14 +169,15 @@ double tks_timeline_view_anchor(TksTimelineView *self)
 GStrv tks_timeline_view_list_visible(TksTimelineView *self)
 {
     g_autoptr(GStrvBuilder) ids = g_strv_builder_new();
-    double top = gtk_adjustment_get_value(self->scroll);
+    TksTimeline timeline = tks_timeline_view_describe(self);
+    double held = tks_timeline_held_height(&timeline);
+    double top = timeline.scroll;
     double bottom = top + gtk_adjustment_get_page_size(self->scroll);
     guint n_rows;
     const TksTrackRow *rows = tks_track_list_rows(self->document->tracks, &n_rows);
 
-    for (guint i = tks_track_list_row_at(self->document->tracks, top);
-         i < n_rows && rows[i].y < bottom; i++)
-        if (rows[i].track)
+    for (guint i = 0; i < n_rows && rows[i].y < bottom; i++)
+        if (rows[i].track && (rows[i].y < held || rows[i].y + rows[i].height > top + held))
             g_strv_builder_add(ids, rows[i].track->id);
     return g_strv_builder_end(ids);
 }
@@ -211,7 +212,6 @@ static void tks_timeline_view_finalize(GObject *object)
     g_clear_pointer(&self->frame, tks_frame_unref);
     tks_painter_free(self->painter);
     g_free(self->focus_id);
-    g_ptr_array_unref(self->brought_ids);
     G_OBJECT_CLASS(tks_timeline_view_parent_class)->finalize(object);
 }
 
@@ -236,6 +236,5 @@ static void tks_timeline_view_init(TksTimelineView *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     self->painter = tks_screen_painter_new(self->canvas);
     self->popover = tks_context_menu_new(GTK_WIDGET(self), self->menu);
-    self->brought_ids = g_ptr_array_new_with_free_func(g_free);
     gtk_search_bar_connect_entry(self->search_bar, self->search_entry);
 }

@@ -110,7 +110,8 @@ static void on_loaded(gpointer owner, gpointer data, const GError *error)
             tks_document_set_recording(self->document, loading->recording);
         tks_document_note_read(self->document);
     } else {
-        g_autoptr(TksDocument) document = tks_document_new(opening->path, loading->recording);
+        g_autoptr(TksDocument) document =
+            tks_document_new_for_file(opening->path, loading->recording);
 
         tks_window_set_document(self, document);
         if (g_file_test(opening->path, G_FILE_TEST_IS_REGULAR))

@@ -1,6 +1,7 @@
 /* What menus, buttons and keys can do to a document. */
 #include <glib/gi18n.h>
 
+#include "app/dialogs/compare-dialog.h"
 #include "app/dialogs/export-dialog.h"
 #include "app/dialogs/pair-dialog.h"
 #include "app/dialogs/prompts.h"
@@ -82,7 +83,8 @@ static void go_to_time(gpointer owner, const char *text)
     /* Times are shown with commas between the thousands, and may be pasted so. */
     g_autoptr(GRegex) comma = g_regex_new("(?<=\\d),(?=\\d{3}(\\D|$))", 0, 0, NULL);
     g_autofree char *plain = g_regex_replace_literal(comma, text, -1, 0, "", 0, NULL);
-    TksPick pick = {TKS_PICK_RECORD, .event = TKS_NONE, .lane = TKS_NONE, .end_lane = TKS_NONE};
+    TksPick pick = {TKS_PICK_RECORD, .event = TKS_NONE, .lane = TKS_NONE, .end_lane = TKS_NONE,
+                    .cpu = TKS_NONE};
     TksRange bounds = tks_document_bounds(document);
     g_autoptr(GError) error = NULL;
 
@@ -234,6 +236,16 @@ static void export(TksWorkspace *self, GVariant *unused)
                            tks_chart_view_request(tks_latency_tab_chart(self->latency)));
 }
 
+static void compare_with(gpointer owner, const char *path)
+{
+    tks_compare_dialog_show(owner, TKS_WORKSPACE(owner)->document, path);
+}
+
+static void compare(TksWorkspace *self, GVariant *unused)
+{
+    tks_choose_input(self, _("Choose the Earlier Recording"), self->document->path, compare_with);
+}
+
 static void copy_timeline(TksWorkspace *self, GVariant *unused)
 {
     g_auto(GStrv) ids = tks_timeline_view_list_visible(self->timeline);
@@ -305,6 +317,10 @@ static const struct {
     {"go-to-waker", go_to_waker, NEEDS_THREAD, NULL},
     {"plot-field", plot_field, NEEDS_EVENT, "s"},
     {"export", export, NEEDS_NOTHING, NULL},
+    {"export-records", tks_workspace_export_records, NEEDS_NOTHING, NULL},
+    {"export-intervals", tks_workspace_export_intervals, NEEDS_CHOSEN_PAIR, NULL},
+    {"export-report", tks_workspace_export_report, NEEDS_CHOSEN_PAIR, NULL},
+    {"compare", compare, NEEDS_NOTHING, NULL},
     {"copy-timeline", copy_timeline, NEEDS_NOTHING, NULL},
     {"copy-chart", copy_chart, NEEDS_CHOSEN_PAIR, NULL},
 };

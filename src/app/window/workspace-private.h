@@ -28,8 +28,13 @@ struct _TksWorkspace {
     TksDocument *document;
     GSimpleActionGroup *actions;
     TksWorker copying;
+    TksWorker exporting;
     char *pair_start; /* nullable: the event of "Start a Pair Here" */
 };
 
 void tks_workspace_add_actions(TksWorkspace *self);
 void tks_workspace_update_actions(TksWorkspace *self);
+
+void tks_workspace_export_records(TksWorkspace *self, GVariant *unused);
+void tks_workspace_export_intervals(TksWorkspace *self, GVariant *unused);
+void tks_workspace_export_report(TksWorkspace *self, GVariant *unused);

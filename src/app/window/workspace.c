@@ -57,6 +57,7 @@ static void tks_workspace_dispose(GObject *object)
     TksWorkspace *self = TKS_WORKSPACE(object);
 
     tks_worker_cancel(&self->copying);
+    tks_worker_cancel(&self->exporting);
     g_signal_handlers_disconnect_by_data(self->tabs, self);
     g_clear_object(&self->document);
     g_clear_object(&self->actions);

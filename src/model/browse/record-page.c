@@ -9,13 +9,27 @@ typedef struct {
 static void clear_listed(gpointer data)
 {
     g_free(((TksListedRecord *)data)->fields);
+    g_free(((TksListedRecord *)data)->details);
     g_strfreev(((TksListedRecord *)data)->numbers);
 }
 
-static void list_number(const char *name, const TksValue *value, gpointer names)
+typedef struct {
+    GString *details;
+    GStrvBuilder *numbers;
+    const char *description;
+} Listing;
+
+static void list_field(const char *name, const TksValue *value, gpointer data)
 {
+    Listing *listing = data;
+    g_autofree char *text = tks_value_to_string(value);
+
     if (tks_value_is_number(value))
-        g_strv_builder_add(names, name);
+        g_strv_builder_add(listing->numbers, name);
+    /* A kernel record's text only restates its fields. */
+    if (!g_str_equal(text, listing->description))
+        g_string_append_printf(listing->details, "%s%s=%s", listing->details->len ? "  " : "", name,
+                               text);
 }
 
 static gboolean list_record(const TksRecord *record, TksFieldReader *reader, gpointer data)
@@ -23,9 +37,12 @@ static gboolean list_record(const TksRecord *record, TksFieldReader *reader, gpo
     Reading *reading = data;
     TksListedRecord listed = {.row = reading->first + reading->records->len, .record = *record};
     g_autoptr(GStrvBuilder) numbers = g_strv_builder_new();
+    g_autoptr(GString) details = g_string_new(NULL);
 
     listed.fields = tks_field_reader_describe(reader, record);
-    tks_field_reader_foreach(reader, record, list_number, numbers);
+    tks_field_reader_foreach(reader, record, list_field,
+                             &(Listing){details, numbers, listed.fields});
+    listed.details = tks_text_printable(*details->str ? details->str : listed.fields);
     listed.numbers = g_strv_builder_end(numbers);
     listed.record.fields = NULL;
     listed.record.fields_size = 0;

@@ -6,7 +6,8 @@
 typedef struct {
     guint64 row;
     TksRecord record; /* without its fields, */
-    char *fields;     /* which are here, printable */
+    char *fields;     /* which are here, printable and as the source would print them, */
+    char *details;    /* and here in full, with a kernel record's flags */
     GStrv numbers;    /* the names of those that are numbers */
 } TksListedRecord;
 

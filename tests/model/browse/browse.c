@@ -1,0 +1,181 @@
+#include "model/browse/group-view.h"
+#include "model/browse/pair-set.h"
+#include "model/browse/preview.h"
+#include "model/browse/record-page.h"
+#include "model/browse/record-search.h"
+#include "model/browse/scope-summary.h"
+#include "model/setup-file.h"
+#include "support/generated.h"
+
+static TksScopeSummary *summarise(TksRecording *recording, const char *event, TksRange range)
+{
+    g_autoptr(TksFilter) filter = tks_filter_new(recording, event, NULL, NULL, NULL);
+    TksScopeSummary *summary = tks_scope_summary_new(filter, range, NULL, NULL);
+
+    g_assert_nonnull(summary);
+    return summary;
+}
+
+static void test_self_time(void)
+{
+    g_autoptr(TksRecording) recording = tks_test_open_text(
+        "ticks,event,duration\n0,outer,100\n10,inner,30\n15,leaf,5\n60,inner,20\n"
+        "200,outer,7\n",
+        NULL);
+    g_autoptr(TksScopeSummary) whole = summarise(recording, NULL, TKS_RANGE_ALL);
+    g_autoptr(TksScopeSummary) start = summarise(recording, "outer", (TksRange){0, 5});
+
+    g_assert_cmpuint(whole->events[0].spans, ==, 2);
+    g_assert_true(whole->events[0].total == 107 && whole->events[0].self == 57);
+    g_assert_true(whole->events[1].total == 50 && whole->events[1].self == 45);
+    /* Children count against a call even where the range and the filter leave them out. */
+    g_assert_true(start->events[0].total == 100 && start->events[0].self == 50);
+    g_assert_cmpuint(start->events[1].records, ==, 0);
+}
+
+static gboolean keep_record(const TksRecord *record, TksFieldReader *reader, gpointer records)
+{
+    g_array_append_vals(records, record, 1);
+    return TRUE;
+}
+
+static void test_running_time(void)
+{
+    g_autoptr(GRand) rand = tks_test_rand();
+    g_autoptr(TksRecording) recording =
+        tks_test_open(tks_test_fixture("answers/sched.v7.dat"), NULL);
+    g_autoptr(TksFilter) running = tks_filter_new(recording, "sched:running", NULL, NULL, NULL);
+    g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(TksRecord));
+    const TksCatalog *catalog = recording->catalog;
+
+    g_assert_true(tks_filter_foreach(running, TKS_RANGE_ALL, keep_record, spans, NULL, NULL));
+    for (guint round = 0; round < 20; round++) {
+        TksWide from = catalog->first + tks_test_random_bits(rand, 31);
+        TksRange range = {from, from + 1 + tks_test_random_bits(rand, 10 + round)};
+        g_autoptr(TksScopeSummary) summary = summarise(recording, NULL, range);
+        g_autofree TksLength *expected = g_new0(TksLength, catalog->lanes->len);
+
+        for (guint i = 0; i < spans->len; i++) {
+            const TksRecord *span = &g_array_index(spans, TksRecord, i);
+            TksWide end = span->kind == TKS_KIND_SPAN ? span->time + span->extent : catalog->end;
+
+            if (!tks_catalog_lane(catalog, span->lane)->is_idle)
+                expected[span->lane] += MAX(MIN(end, range.to) - MAX(span->time, range.from), 0);
+        }
+        for (guint lane = 0; lane < catalog->lanes->len; lane++)
+            g_assert_cmpuint(summary->running[lane], ==, expected[lane]);
+    }
+}
+
+static void test_search_and_locate(void)
+{
+    g_autoptr(GRand) rand = tks_test_rand();
+    g_autoptr(GArray) records = tks_test_generate(rand, 3000, TKS_TEST_TIES, 4, 3);
+    g_autoptr(TksRecording) recording = tks_test_store(records, NULL, NULL);
+    g_autoptr(TksFilter) filter = tks_filter_new(recording, NULL, NULL, NULL, NULL);
+    g_autoptr(TksRows) rows = tks_rows_new(filter, NULL, NULL);
+    g_autoptr(TksMatches) matches = tks_matches_find(recording, rows, "E2", NULL, NULL);
+    g_autoptr(GArray) page = tks_record_page_read(rows, 0, 4000, NULL, NULL);
+    guint64 count = 0;
+
+    g_assert_cmpuint(page->len, ==, records->len);
+    for (guint row = 0; row < page->len; row++) {
+        const TksRecord *record = &g_array_index(page, TksListedRecord, row).record;
+        gboolean is_match = g_str_equal(recording->event_names[record->event].full, "e2");
+        const TksRecord *located;
+        guint64 found = 0;
+
+        g_assert_cmpuint(tks_matches_before(matches, row), ==, count);
+        g_assert_cmpint(tks_matches_contain(matches, row), ==, is_match);
+        if (is_match)
+            g_assert_cmpuint(tks_matches_row(matches, count++), ==, row);
+        if (row % 50 != 0)
+            continue;
+        g_assert_true(
+            tks_record_locate(rows, record->time, record->event, record->lane, &found, NULL, NULL));
+        located = &g_array_index(page, TksListedRecord, found).record;
+        g_assert_cmpuint(found, <=, row);
+        g_assert_true(located->time == record->time && located->event == record->event &&
+                      located->lane == record->lane);
+    }
+    g_assert_cmpuint(matches->count, ==, count);
+}
+
+static void test_search_fields(void)
+{
+    g_autoptr(TksRecording) recording =
+        tks_test_open_text("ticks,event,size,who\n1,a,12,Ann\n2,a,120,Bob\n3,a,7,12 Ann\n", NULL);
+    g_autoptr(TksFilter) filter = tks_filter_new(recording, NULL, NULL, NULL, NULL);
+    g_autoptr(TksRows) rows = tks_rows_new(filter, NULL, NULL);
+    g_autoptr(TksMatches) number = tks_matches_find(recording, rows, "12", NULL, NULL);
+    g_autoptr(TksMatches) named = tks_matches_find(recording, rows, "who=bob", NULL, NULL);
+
+    g_assert_cmpuint(number->bits[0], ==, 5);
+    g_assert_cmpuint(named->bits[0], ==, 2);
+}
+
+static void test_group_view(void)
+{
+    g_autoptr(GRand) rand = tks_test_rand();
+    g_autoptr(GArray) records = tks_test_generate(rand, 5000, TKS_TEST_STEADY, 2, 3);
+    g_autoptr(TksRecording) recording = tks_test_store(records, NULL, NULL);
+    g_autoptr(TksLatency) all = tks_test_measure(recording, "start = e0\nend = e1");
+    g_autoptr(GArray) groups = tks_latency_groups(all, NULL, NULL);
+
+    g_assert_cmpuint(groups->len, ==, 3);
+    for (guint i = 0; i < groups->len; i++) {
+        const TksGroup *group = &g_array_index(groups, TksGroup, i);
+        g_autofree char *rule = g_strconcat("start = e0\nend = e1\nlane = ", group->name, NULL);
+        g_autoptr(TksLatency) alone = tks_test_measure(recording, rule);
+        g_autoptr(GArray) expected = tks_intervals_worst(alone->intervals, TKS_RANGE_ALL, 20, NULL);
+        g_autoptr(GArray) worst = NULL;
+        g_autoptr(TksLatency) view = tks_group_view_new(all, group, 20, &worst, NULL, NULL);
+
+        g_assert_cmpuint(tks_distribution_count(view->lengths), ==, alone->statistics.count);
+        g_assert_cmpuint(worst->len, ==, 20);
+        for (guint j = 0; j < worst->len; j++)
+            g_assert_cmpint(g_array_index(worst, TksInterval, j).start, ==,
+                            g_array_index(expected, TksInterval, j).start);
+    }
+}
+
+static void test_pair_set(void)
+{
+    g_autoptr(TksRecording) recording = tks_test_open_text("ticks,event\n1,a\n5,b\n", NULL);
+    g_autoptr(TksSetup) setup =
+        tks_setup_parse("[pair bad]\nperiod = nothing\n[pair good]\nstart = a\nend = b\n", NULL);
+    g_autoptr(GPtrArray) set = tks_pair_set_new(recording, setup, NULL, NULL, NULL);
+    g_autoptr(GPtrArray) again = tks_pair_set_new(recording, setup, set, NULL, NULL);
+
+    tks_assert_matches(tks_pair_set_find(set, "bad")->problem, "nothing");
+    g_assert_cmpuint(tks_intervals_total(tks_pair_set_find(set, "good")->intervals)->min, ==, 4);
+    g_assert_true(tks_pair_set_find(again, "good")->intervals ==
+                  tks_pair_set_find(set, "good")->intervals);
+}
+
+static void test_preview(void)
+{
+    const char *path = tks_test_write("odd.csv", "Zeit;Marke\n1;a\n2;b\n", -1);
+    g_autoptr(TksSetup) setup = tks_setup_new();
+    g_autoptr(TksPreview) refused = tks_preview_new(path, setup, NULL, NULL);
+    g_autoptr(TksPreview) read = NULL;
+
+    tks_assert_matches(refused->problem, "^odd.csv.*--columns");
+    g_assert_cmpstr(refused->heading.names[1], ==, "Marke");
+    setup->import.columns = g_strdup("time=Zeit,event=Marke");
+    read = tks_preview_new(path, setup, NULL, NULL);
+    g_assert_cmpuint(read->records->len, ==, 2);
+}
+
+int main(int argc, char **argv)
+{
+    tks_test_init(&argc, &argv);
+    g_test_add_func("/browse/self-time", test_self_time);
+    g_test_add_func("/browse/running-time", test_running_time);
+    g_test_add_func("/browse/search-and-locate", test_search_and_locate);
+    g_test_add_func("/browse/search-fields", test_search_fields);
+    g_test_add_func("/browse/group-view", test_group_view);
+    g_test_add_func("/browse/pair-set", test_pair_set);
+    g_test_add_func("/browse/preview", test_preview);
+    return g_test_run();
+}

@@ -1,0 +1,1 @@
+unit_tests += {'suite': 'model', 'name': 'browse', 'sources': files('browse.c')}
