@@ -13,3 +13,9 @@ void tks_translation_init(void)
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);
 }
+
+void tks_translation_stop(void)
+{
+    g_setenv("LANGUAGE", "C", TRUE);
+    setlocale(LC_MESSAGES, "C");
+}

@@ -187,7 +187,7 @@ static char *format_scaled(TksWide scaled, int decimals)
     if (decimals > 0)
         g_string_insert_c(text, point, '.');
     for (point -= 3; point > 0; point -= 3)
-        g_string_insert_c(text, point, ',');
+        g_string_insert(text, point, C_("thousands separator", ","));
     if (scaled < 0)
         g_string_prepend_c(text, '-');
     return g_string_free(text, FALSE);

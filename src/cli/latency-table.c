@@ -232,6 +232,8 @@ static void print_details(const TksPairResult *result)
     g_auto(GStrv) details = tks_latency_describe(latency, &latency->plan->recording->clock);
 
     tks_print("\n%s\n  %s\n", name, rule);
+    if (result->stage.sentence)
+        tks_print("  %s\n", result->stage.sentence);
     for (char **detail = details; *detail; detail++)
         tks_print("  %s\n", *detail);
     if (latency->remarks[TKS_REMARK_LOST_END])

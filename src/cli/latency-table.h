@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/json.h"
+#include "model/answers/stages.h"
 #include "model/counters/changes.h"
 #include "model/groups.h"
 
@@ -11,6 +12,7 @@ typedef struct {
     GArray *groups; /* TksGroup; NULL without --by */
     TksCounterChanges *changes;
     double relative; /* its p50 over the smallest; NAN if there is none */
+    TksStage stage;  /* its sentence is borrowed */
 } TksPairResult;
 
 void tks_print_latency_table(GArray *results, gboolean with_relative);

@@ -39,6 +39,8 @@ static TksExitStatus run(char **words, GError **error)
 
     if (!invocation)
         return TKS_EXIT_BAD_INPUT;
+    if (invocation->json)
+        tks_translation_stop();
     invocation->job = tks_terminal_job();
     status = command->run(invocation, error) ? invocation->status : TKS_EXIT_BAD_INPUT;
     tks_invocation_free(invocation, command);

@@ -89,7 +89,8 @@ TksRecording *tks_recording_open(const TksOpenRequest *request, const TksJob *jo
         if (!(output = tks_output_file_new(request->output, request->replace, error)))
             return NULL;
         import.destination = tks_output_file_draft(output);
-        import.setup = setup_text = tks_setup_to_text(setup);
+        setup_text = tks_setup_to_text(setup);
+        import.setup = setup_text;
     }
     if (!(profile = tks_import(&import, job, &was_profile, error)))
         return NULL;

@@ -230,9 +230,11 @@ void tks_decode_block(TksDecoder *decoder, gpointer data, gsize size)
 {
     const guint8 *block = take_block(decoder, data, size);
 
-    if (size > 0 && !block)
+    if (size == 0 || !data)
+        return;
+    if (!block)
         memset(data, 0, size);
-    else if (size > 0 && block != data)
+    else if (block != data)
         memcpy(data, block, size);
 }
 

@@ -45,6 +45,17 @@ static void test_latency_table(void)
                        "call_start → call_end, in lane secure · 17 cycles of overhead removed");
 }
 
+static void test_stages(void)
+{
+    const char *path =
+        tks_test_write("run.csv", "time,event,id\n0,rx,1\n1,rx,2\n3,decode,1\n4,tx,1\n", -1);
+    g_autoptr(TksTestRun) run =
+        tks_test_cli("latency", path, "--chain", "rx,decode,tx", "--key", "id", "--json", NULL);
+
+    g_assert_cmpstr(tks_test_json(run, "pairs.1.share"), ==, "0.75");
+    g_assert_cmpstr(tks_test_json(run, "pairs.1.unmatched_starts"), ==, "1");
+}
+
 static void test_info_records_and_bins(void)
 {
     const char *path = tks_test_fixture("tfm/psa.bin");
@@ -169,6 +180,7 @@ int main(int argc, char **argv)
     g_test_add_func("/commands/missing-is-never-zero", test_missing_is_never_zero);
     g_test_add_func("/commands/latency-table", test_latency_table);
     g_test_add_func("/commands/info-records-and-bins", test_info_records_and_bins);
+    g_test_add_func("/commands/stages", test_stages);
     g_test_add_func("/commands/import", test_import);
     g_test_add_func("/commands/standard-input", test_standard_input);
     g_test_add_func("/commands/full-disk-leaves-the-old-profile",

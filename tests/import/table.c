@@ -44,6 +44,7 @@ static void test_quoting(void)
     assert_reads_as("time,event,note\n1,\"a,\"\"b\"\"\",\"two\nlines\"\n2,5\" disk,\n", NULL,
                     "1 a,\"b\" main note=two\\nlines\n2 5\" disk main\n");
     assert_refused("time,event\n1,a\n2,\"b\n3,c\n", NULL, "table.csv: line 3: A quote opens");
+    assert_reads_as("time,event,lane\n1,'=a,'b\n", NULL, "1 =a 'b\n");
     assert_reads_as("time,event\n1,a\n2,\"b", NULL, "1 a main\n");
 }
 

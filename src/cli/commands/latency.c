@@ -116,6 +116,8 @@ static void write_json(const TksRecording *recording, GArray *results, gboolean 
         tks_json_statistics(json, &result->latency->statistics, plan);
         tks_json_counters(json, tks_counter_changes_get(result->changes, TKS_SCOPE_PAIR, 0),
                           recording);
+        if (result->stage.sentence)
+            tks_json_real(json, "share", result->stage.share);
         if (with_relative)
             tks_json_real(json, "relative", result->relative);
         write_remarks(json, result->latency);
@@ -134,6 +136,7 @@ static gboolean run(TksInvocation *invocation, GError **error)
     g_autoptr(GPtrArray) rules = NULL;
     g_autoptr(GPtrArray) latencies = NULL;
     g_autoptr(GArray) results = NULL;
+    g_autoptr(GArray) stages = NULL;
 
     if (!(recording = tks_invocation_open(invocation, invocation->arguments[0], error)) ||
         !(rules = tks_invocation_rules(invocation, recording, FALSE, error)) ||
@@ -145,6 +148,9 @@ static gboolean run(TksInvocation *invocation, GError **error)
                           _("No pair is defined, and none could be suggested. Give --start "
                             "and --end, --period or --span; “tickscope-cli info” lists "
                             "the events."));
+    stages = tks_find_stages(latencies);
+    for (guint i = 0; i < stages->len; i++)
+        g_array_index(results, TksPairResult, i).stage = g_array_index(stages, TksStage, i);
     if (options->relative)
         rank(results);
     if (invocation->json)

@@ -35,6 +35,9 @@ static inline void add_cell(TksCells *cells, TksText text)
         while (text.length >= 2 && memcmp(text.data + text.length - 2, no_break_space, 2) == 0)
             text = tks_text_trim((TksText){text.data, text.length - 2});
     }
+    /* An apostrophe keeps such a cell from being a spreadsheet's formula; it is not the text. */
+    if (text.length > 1 && text.data[0] == '\'' && text.data[1] && strchr("=+-@", text.data[1]))
+        text = (TksText){text.data + 1, text.length - 1};
     if (cells->count < TKS_MAX_COLUMNS)
         cells->texts[cells->count++] = text;
     else
