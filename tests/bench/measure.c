@@ -128,9 +128,9 @@ static double time_explaining(const char *path)
         must(tks_latency_measure(intervals, TKS_RANGE_ALL, NULL, &error), &error);
     gint64 start = g_get_monotonic_time();
 
-    tks_explanation_unref(must(tks_explanation_new(latency, &latency->statistics.tally.worst,
-                                                   &recording->clock, NULL, &error),
-                               &error));
+    tks_explanation_free(must(tks_explanation_new(latency, &latency->statistics.tally.worst,
+                                                  &recording->clock, NULL, &error),
+                              &error));
     return milliseconds_since(start);
 }
 
