@@ -1,5 +1,6 @@
 base_deps = [glib_dep, math_dep]
 base_lib = static_library('tks-base',
+  'drafts.c',
   'error.c',
   'int-map.c',
   'interner.c',

@@ -1,9 +1,9 @@
 #include "base/output-file.h"
 
+#include "base/drafts.h"
 #include "base/error.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,7 +26,6 @@ static gboolean fail_to_write(const char *path, int code, GError **error)
 static gboolean create_draft(TksOutputFile *output, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(output->path);
-    g_autofree char *draft = g_build_filename(folder, ".tickscope-draft-XXXXXX", NULL);
     GStatBuf old;
     gboolean exists = g_stat(output->path, &old) == 0;
 
@@ -35,12 +34,11 @@ static gboolean create_draft(TksOutputFile *output, GError **error)
                         output->path);
     if (exists && !output->replace)
         return fail_to_write(output->path, EEXIST, error);
-    output->fd = g_mkstemp_full(draft, O_RDWR | O_CLOEXEC, 0666);
+    output->fd = tks_draft_file_create(folder, ".tickscope-draft-", 0666, &output->draft);
     if (output->fd < 0)
         return fail_to_write(output->path, errno, error);
     if (exists)
         fchmod(output->fd, (old.st_mode & 0777) | S_IWUSR);
-    output->draft = g_steal_pointer(&draft);
     return TRUE;
 }
 

@@ -1,24 +1,19 @@
 #include "import/cache.h"
 
+#include "base/drafts.h"
 #include "base/error.h"
 #include "base/scratch.h"
 #include "config.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <stdint.h>
-#include <sys/file.h>
 #include <unistd.h>
-
-#define DRAFT_PREFIX "tickscope-import-"
 
 enum {
     DEFAULT_SIZE_MIB = 4096,
     /* A file this new could change again without getting other time stamps. */
     SETTLING_SECONDS = 2,
-    /* A draft is locked just after it is made. */
-    DRAFT_GRACE_SECONDS = 10,
 };
 
 struct TksCacheEntry {
@@ -133,7 +128,7 @@ static int compare_newest_first(gconstpointer a, gconstpointer b)
     return (x.tv_nsec < y.tv_nsec) - (x.tv_nsec > y.tv_nsec);
 }
 
-static GArray *list_files(const char *folder, const char *pattern)
+static GArray *list_profiles(const char *folder)
 {
     GArray *files = g_array_new(FALSE, FALSE, sizeof(Listed));
     g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
@@ -143,7 +138,7 @@ static GArray *list_files(const char *folder, const char *pattern)
         g_autofree char *path = g_build_filename(folder, name, NULL);
         GStatBuf status;
 
-        if (g_pattern_match_simple(pattern, name) && g_lstat(path, &status) == 0 &&
+        if (g_str_has_suffix(name, ".tks") && g_lstat(path, &status) == 0 &&
             S_ISREG(status.st_mode)) {
             Listed listed = {g_steal_pointer(&path), (guint64)status.st_size, status.st_mtim};
 
@@ -154,26 +149,9 @@ static GArray *list_files(const char *folder, const char *pattern)
     return files;
 }
 
-static void sweep_drafts(const char *folder)
-{
-    g_autoptr(GArray) drafts = list_files(folder, DRAFT_PREFIX "*");
-
-    for (guint i = 0; i < drafts->len; i++) {
-        const Listed *draft = &g_array_index(drafts, Listed, i);
-        int fd = open(draft->path, O_RDONLY | O_CLOEXEC);
-
-        if (fd < 0)
-            continue;
-        if (is_older_than(draft->used.tv_sec, DRAFT_GRACE_SECONDS) &&
-            flock(fd, LOCK_EX | LOCK_NB) == 0)
-            g_unlink(draft->path);
-        close(fd);
-    }
-}
-
 static void evict(const char *folder)
 {
-    g_autoptr(GArray) profiles = list_files(folder, "*.tks");
+    g_autoptr(GArray) profiles = list_profiles(folder);
     guint64 room = size_limit();
 
     for (guint i = 0; i < profiles->len; i++) {
@@ -189,17 +167,13 @@ static void evict(const char *folder)
 const char *tks_cache_entry_start(TksCacheEntry *entry, GError **error)
 {
     g_autofree char *folder = tks_scratch_folder();
-    g_autofree char *draft = g_build_filename(folder, DRAFT_PREFIX "XXXXXX", NULL);
 
-    sweep_drafts(folder);
-    entry->draft_fd = g_mkstemp_full(draft, O_RDWR | O_CLOEXEC, 0600);
+    entry->draft_fd = tks_draft_file_create(folder, "tickscope-import-", 0600, &entry->draft);
     if (entry->draft_fd < 0) {
         g_set_error(error, TKS_ERROR, TKS_ERROR_IO, _("Cannot write the profile in %s: %s."),
                     folder, g_strerror(errno));
         return NULL;
     }
-    flock(entry->draft_fd, LOCK_EX);
-    entry->draft = g_steal_pointer(&draft);
     return entry->draft;
 }
 
