@@ -41,6 +41,10 @@ static gboolean start_sorting(TksImport *import, GError **error)
 static inline gboolean add_source(TksImport *import, const TksRecord *record, guint64 order,
                                   TksPlace place, GError **error)
 {
+    if (G_UNLIKELY(import->catalog->name_bytes > TKS_MAX_NAME_BYTES))
+        return tks_fail(error, TKS_ERROR_LIMIT,
+                        _("The names of its events, lanes and fields take more than 128 MiB. Put "
+                          "what changes from record to record in a field’s value."));
     if (!import->writer || !can_be_stored(import, record, place))
         return TRUE;
     if (record->time < import->previous && !import->is_sorting)

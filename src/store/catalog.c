@@ -97,6 +97,7 @@ guint32 tks_catalog_add_event(TksCatalog *catalog, TksText topic, TksText name)
         TksEvent event = {.topic = tks_text_dup(topic), .name = tks_text_dup(name)};
 
         g_array_append_val(catalog->events, event);
+        catalog->name_bytes += topic.length + name.length;
     }
     return index;
 }
@@ -109,6 +110,7 @@ guint32 tks_catalog_add_lane(TksCatalog *catalog, TksText key)
         TksLane lane = {.name = tks_text_dup(key), .thread_id = TKS_NO_ID, .process_id = TKS_NO_ID};
 
         g_array_append_val(catalog->lanes, lane);
+        catalog->name_bytes += key.length;
     }
     return index;
 }
@@ -116,12 +118,15 @@ guint32 tks_catalog_add_lane(TksCatalog *catalog, TksText key)
 guint32 tks_catalog_add_field(TksCatalog *catalog, TksText name)
 {
     guint32 index = tks_interner_find(catalog->field_names, name);
+    guint count = tks_interner_count(catalog->field_names);
     g_autofree char *valid = NULL;
 
     if (index != TKS_NONE)
         return index;
     valid = tks_text_dup(name);
-    return tks_interner_add(catalog->field_names, tks_text(valid));
+    index = tks_interner_add(catalog->field_names, tks_text(valid));
+    catalog->name_bytes += index == count ? name.length : 0;
+    return index;
 }
 
 /* Owners and parts are below 2^28: TKS_MAX_NAMES is far less. */

@@ -7,7 +7,8 @@
 #include "store/fields.h"
 #include "store/record.h"
 
-#define TKS_MAX_NAMES 1000000 /* each of events, lanes and field names */
+#define TKS_MAX_NAMES 1000000          /* each of events, lanes and field names */
+#define TKS_MAX_NAME_BYTES (128 << 20) /* of all of them together */
 #define TKS_NO_ID G_MININT64
 
 /* Every string in the catalog is owned, and valid UTF-8. */
@@ -98,6 +99,7 @@ typedef struct {
     GArray *gaps;   /* TksGap, by `from` once written */
     GArray *notes;  /* TksNote */
     TksInterner *field_names;
+    guint64 name_bytes; /* of the events, lanes and fields that were added */
 
     /* Filled by the writer. */
     guint64 counts[TKS_N_LOGS];

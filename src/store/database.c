@@ -22,10 +22,20 @@ gboolean tks_database_fail_damaged(const TksDatabase *database, GError **error)
                     _("%s: the profile is damaged. Import the recording again."), database->name);
 }
 
+/* SQLite forgets the system's code when a commit fails, but its file does not. */
+static int find_system_code(sqlite3 *connection)
+{
+    int code = sqlite3_system_errno(connection);
+
+    if (code == 0 && sqlite3_errcode(connection) == SQLITE_IOERR)
+        sqlite3_file_control(connection, "main", SQLITE_FCNTL_LAST_ERRNO, &code);
+    return code;
+}
+
 static gboolean fail(const TksDatabase *database, GError **error)
 {
     int code = sqlite3_errcode(database->connection);
-    int system_code = code == SQLITE_FULL ? ENOSPC : sqlite3_system_errno(database->connection);
+    int system_code = code == SQLITE_FULL ? ENOSPC : find_system_code(database->connection);
     gboolean is_system = code == SQLITE_FULL || code == SQLITE_IOERR || code == SQLITE_CANTOPEN;
     const char *cause =
         is_system && system_code ? g_strerror(system_code) : sqlite3_errmsg(database->connection);

@@ -130,7 +130,7 @@ static gboolean start_table(Table *table, GError **error)
     import->catalog->is_end_to_end = !has(table, TKS_ROLE_TIME);
     find_fields(table);
     start_memo(table);
-    while (import->input->line < heading->line && tks_input_next_line(import->input, &line))
+    while (import->input->line < heading->last_line && tks_input_next_line(import->input, &line))
         if (import->input->line < heading->line && tks_cells_split(table->cells, line) &&
             tks_cells_used(table->cells) > 0)
             tks_notes_count(import->notes, "title-row", TKS_LINE(import->input->line),

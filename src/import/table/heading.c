@@ -2,6 +2,7 @@
 
 enum {
     MAX_WORDS = 7,
+    MAX_LINE_BREAKS = 32,
     SEARCHED_LINES = 1000,
     TICK_WORDS_FROM = 3, /* "cycles", "ticks" and "count" */
     COUNT_WORD = 5,
@@ -141,8 +142,10 @@ static gboolean has(const TksHeading *heading, TksRole role)
 static TksHeading read_heading(const TksCells *cells, guint64 line, const Choice *choice)
 {
     guint count = tks_cells_used(cells);
-    TksHeading heading = {
-        .line = line, .separator = cells->separator, .names = g_new0(char *, count + 1)};
+    TksHeading heading = {.line = line,
+                          .separator = cells->separator,
+                          .is_too_wide = cells->is_malformed,
+                          .names = g_new0(char *, count + 1)};
 
     for (guint i = 0; i < count; i++)
         heading.names[i] = tks_text_dup(cells->texts[i]);
@@ -187,6 +190,19 @@ static guint score_heading(const TksHeading *heading, TksText rest, TksCells *ce
     return score + (guint)rows_follow(rest, cells, g_strv_length(heading->names));
 }
 
+/* Takes further lines off `rest` while a quote is open, and counts them. */
+static gboolean split_row(TksCells *cells, TksText row, TksText *rest, guint *line_breaks)
+{
+    TksText line;
+
+    while (!tks_cells_split(cells, row)) {
+        if (++*line_breaks > MAX_LINE_BREAKS || !tks_text_next_line(rest, &line))
+            return FALSE;
+        row.length = (gsize)(line.data + line.length - row.data);
+    }
+    return TRUE;
+}
+
 gboolean tks_heading_find(TksText head, const char *columns, TksHeading *heading, GError **error)
 {
     g_auto(Choice) choice = {0};
@@ -201,14 +217,17 @@ gboolean tks_heading_find(TksText head, const char *columns, TksHeading *heading
                              tks_text_next_line(&head, &line);
          number++) {
         for (const char *separator = separators; *separator; separator++) {
+            TksText rest = head;
+            guint line_breaks = 0;
             TksHeading candidate;
             guint score;
 
             cells->separator = *separator;
-            if (!tks_cells_split(cells, line) || tks_cells_used(cells) < 2)
+            if (!split_row(cells, line, &rest, &line_breaks) || tks_cells_used(cells) < 2)
                 continue;
             candidate = read_heading(cells, number, &choice);
-            score = score_heading(&candidate, head, cells);
+            candidate.last_line = number + line_breaks;
+            score = score_heading(&candidate, rest, cells);
             tks_heading_clear(score > best ? heading : &candidate);
             if (score > best)
                 *heading = candidate;
@@ -244,6 +263,8 @@ gboolean tks_heading_check(const TksHeading *heading, const char *columns, GErro
                         _("No line is a heading with a time column and an event column, separated "
                           "by commas, tabs or semicolons. Name them with --columns, or the text’s "
                           "encoding with --encoding."));
+    if (heading->is_too_wide)
+        return tks_fail(error, TKS_ERROR_LIMIT, _("The table has more than 4,096 columns."));
     if (!parse_choice(columns, &choice, error))
         return FALSE;
     for (TksRole role = 0; role < TKS_N_ROLES; role++) {

@@ -27,6 +27,8 @@ typedef struct {
 
 typedef struct {
     guint64 line;
+    guint64 last_line; /* a quoted name may hold line breaks */
+    gboolean is_too_wide;
     char separator;
     GStrv names;
     guint32 columns[TKS_N_ROLES]; /* or TKS_NONE */
