@@ -49,7 +49,7 @@ void tks_fuzz_setup(const TksFuzzCase *fuzz)
     if (!mixed)
         mixed = open_mixed_recording();
     if ((recording = tks_recording_with_setup(mixed, setup, NULL)))
-        tks_fuzz_exercise(recording, FALSE);
+        tks_fuzz_exercise(recording, fuzz->depth, FALSE);
 }
 
 void tks_fuzz_header(const TksFuzzCase *fuzz)

@@ -5,7 +5,8 @@
 #include <zlib.h>
 
 enum {
-    THOROUGH_SHARE = 8 /* one input in this many */
+    ANSWERED = 8, /* one input in this many */
+    PLOTTED = 32,
 };
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
@@ -26,8 +27,9 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    gboolean is_thorough = crc32_z(0, data, size) % THOROUGH_SHARE == 0;
+    uLong hash = crc32_z(0, data, size);
+    TksFuzzDepth depth = (hash % ANSWERED == 0) + (hash % PLOTTED == 0);
 
-    target->run(&(TksFuzzCase){target, {(const char *)data, size}, is_thorough});
+    target->run(&(TksFuzzCase){target, {(const char *)data, size}, depth});
     return 0;
 }

@@ -8,6 +8,7 @@
 #include "model/counters/counters.h"
 #include "model/groups.h"
 #include "model/latency-text.h"
+#include "plot/plot.h"
 
 enum {
     MAX_RECORDS = 2000,
@@ -18,6 +19,7 @@ enum {
 
 typedef struct {
     TksRecording *recording;
+    TksFuzzDepth depth;
     gboolean may_be_damaged;
     GError *error;
 } Exercise;
@@ -74,6 +76,38 @@ static void summarise(Exercise *exercise, TksRange range)
     went_well(exercise, series != NULL);
 }
 
+/* Draws into a single pixel: all the layout happens, and hardly any painting. */
+static void plot(Exercise *exercise, const TksPlotRequest *request)
+{
+    g_autoptr(TksPlot) figure = tks_plot_new(request, NULL, &exercise->error);
+    cairo_surface_t *surface;
+    cairo_t *cr;
+
+    if (!went_well(exercise, figure != NULL))
+        return;
+    surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, 1, 1);
+    cr = cairo_create(surface);
+    tks_plot_draw(figure, cr);
+    g_assert_cmpint(cairo_status(cr), ==, CAIRO_STATUS_SUCCESS);
+    cairo_destroy(cr);
+    cairo_surface_destroy(surface);
+}
+
+static void plot_timeline(Exercise *exercise)
+{
+    g_autoptr(TksTrackList) tracks = tks_track_list_new(exercise->recording);
+
+    plot(exercise, &(TksPlotRequest){TKS_PLOT_TIMELINE, .width = 2 * TKS_PLOT_MIN_WIDTH,
+                                     .tracks = tracks, .range = TKS_RANGE_ALL});
+}
+
+static void plot_charts(Exercise *exercise, TksLatency *latency)
+{
+    for (TksPlotKind kind = TKS_PLOT_HISTOGRAM; kind < TKS_N_PLOT_KINDS; kind++)
+        plot(exercise, &(TksPlotRequest){kind, .width = TKS_PLOT_MIN_WIDTH, .n_charts = 1,
+                                         .charts = &(TksChartRequest){.latency = latency}});
+}
+
 static void answer(Exercise *exercise, TksLatency *latency)
 {
     GError **error = &exercise->error;
@@ -91,6 +125,8 @@ static void answer(Exercise *exercise, TksLatency *latency)
     went_well(exercise, explanation != NULL);
     check = tks_check_new(latency, latency, error);
     went_well(exercise, check != NULL);
+    if (exercise->depth == TKS_FUZZ_PLOT)
+        plot_charts(exercise, latency);
 }
 
 static void measure(Exercise *exercise, const TksPairRule *rule)
@@ -106,9 +142,9 @@ static void measure(Exercise *exercise, const TksPairRule *rule)
         answer(exercise, latency);
 }
 
-void tks_fuzz_exercise(TksRecording *recording, gboolean may_be_damaged)
+void tks_fuzz_exercise(TksRecording *recording, TksFuzzDepth depth, gboolean may_be_damaged)
 {
-    Exercise exercise = {recording, may_be_damaged, NULL};
+    Exercise exercise = {recording, depth, may_be_damaged, NULL};
     TksRange whole = tks_recording_range(recording);
     g_autoptr(GPtrArray) rules = NULL;
 
@@ -116,6 +152,8 @@ void tks_fuzz_exercise(TksRecording *recording, gboolean may_be_damaged)
     read_records(&exercise, "*");
     summarise(&exercise, whole);
     summarise(&exercise, (TksRange){(whole.from + whole.to) / 2, (whole.from + whole.to) / 2 + 99});
+    if (depth == TKS_FUZZ_PLOT)
+        plot_timeline(&exercise);
     rules = tks_pairs_resolve(recording, NULL, NULL, &exercise.error);
     if (!went_well(&exercise, rules != NULL))
         return;

@@ -43,7 +43,7 @@ void tks_fuzz_profile(const TksFuzzCase *fuzz)
     recording = tks_recording_open(&(TksOpenRequest){.path = path}, NULL, &error);
     g_assert_true(!recording != !error);
     if (recording)
-        tks_fuzz_exercise(recording, TRUE);
+        tks_fuzz_exercise(recording, fuzz->depth, TRUE);
 }
 
 GString *tks_fuzz_profile_seed(const char *profile_path)

@@ -72,12 +72,12 @@ void tks_fuzz_recording(const TksFuzzCase *fuzz)
     g_autoptr(TksRecording) recording = NULL;
     g_autoptr(GError) error = NULL;
 
-    if (!setup || !survey(fuzz, path, &setup->import) || !fuzz->is_thorough)
+    if (!setup || !survey(fuzz, path, &setup->import) || fuzz->depth == TKS_FUZZ_PARSE)
         return;
     recording = tks_recording_open(&request, NULL, &error);
     g_assert_true(!recording != !error);
     if (recording)
-        tks_fuzz_exercise(recording, FALSE);
+        tks_fuzz_exercise(recording, fuzz->depth, FALSE);
     else if (g_error_matches(error, TKS_ERROR, TKS_ERROR_DAMAGED) && !tks_profile_has_magic(bytes))
         g_assert_no_error(error);
 }

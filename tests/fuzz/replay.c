@@ -15,7 +15,7 @@ static void replay_folder(const TksFuzzTarget *target, const char *parent)
 
         g_test_message("%s", name);
         g_assert_true(g_file_get_contents(path, &bytes, &size, NULL));
-        target->run(&(TksFuzzCase){target, {bytes, size}, TRUE});
+        target->run(&(TksFuzzCase){target, {bytes, size}, TKS_FUZZ_PLOT});
     }
 }
 
@@ -23,7 +23,7 @@ static void test_replay(gconstpointer data)
 {
     const TksFuzzTarget *target = data;
 
-    target->run(&(TksFuzzCase){target, tks_text(""), TRUE});
+    target->run(&(TksFuzzCase){target, tks_text(""), TKS_FUZZ_PLOT});
     replay_folder(target, "../fuzz/seeds");
     replay_folder(target, "crashes");
 }

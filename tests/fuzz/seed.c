@@ -5,8 +5,8 @@
 #include "model/recording-file.h"
 
 enum {
-    SHORT_SEED = 2 << 10,
-    LONG_SEED = 16 << 10,
+    SHORT_SEED = 1 << 10,
+    LONG_SEED = 4 << 10,
     BINARY_SEED = 256 << 10,
 };
 
@@ -36,7 +36,7 @@ static void add_profile(const char *corpus, TksText bytes)
     g_autoptr(TksRecording) recording = tks_recording_open(&request, NULL, NULL);
     g_autoptr(GString) seed = recording ? tks_fuzz_profile_seed(profile) : NULL;
 
-    if (seed && seed->len <= LONG_SEED)
+    if (seed && seed->len <= 2 * LONG_SEED)
         add_seed(corpus, "profile", (TksText){seed->str, seed->len});
 }
 

@@ -5,10 +5,17 @@
 
 typedef struct TksFuzzTarget TksFuzzTarget;
 
+/* Each takes far longer than the one before. */
+typedef enum {
+    TKS_FUZZ_PARSE,
+    TKS_FUZZ_ANSWER,
+    TKS_FUZZ_PLOT,
+} TksFuzzDepth;
+
 typedef struct {
     const TksFuzzTarget *target;
     TksText bytes;
-    gboolean is_thorough; /* go on from parsing to every answer, which takes far longer */
+    TksFuzzDepth depth;
 } TksFuzzCase;
 
 struct TksFuzzTarget {
