@@ -14,8 +14,10 @@ char *tks_text_dup(TksText text)
 static gboolean changes_the_display(gunichar c)
 {
     gboolean reorders = (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+    /* cairo refuses to write a PDF that has one. */
+    gboolean is_noncharacter = (c >= 0xfdd0 && c <= 0xfdef) || (c & 0xfffe) == 0xfffe;
 
-    return g_unichar_iscntrl(c) || reorders || c == 0x2028 || c == 0x2029;
+    return g_unichar_iscntrl(c) || reorders || is_noncharacter || c == 0x2028 || c == 0x2029;
 }
 
 char *tks_text_printable(const char *string)

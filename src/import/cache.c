@@ -9,6 +9,7 @@
 #include <glib/gstdio.h>
 #include <stdint.h>
 #include <unistd.h>
+#include <utime.h>
 
 enum {
     DEFAULT_SIZE_MIB = 4096,
