@@ -323,6 +323,7 @@ static gboolean read_trace(TksImport *import, GError **error)
                         _("This JSON is neither an array of trace events nor an object with "
                           "“traceEvents”. Give its format with --format or, if each line is a "
                           "record, a --pattern."));
+    tks_json_stream_note_limits(stream, import->notes);
     tks_thread_lanes_finish(threads);
     return tks_chrome_spans_flush(spans, error);
 }

@@ -1,11 +1,14 @@
 #include "import/chrome/json-stream.h"
 
+#include <glib/gi18n.h>
 #include <yajl/yajl_parse.h>
 
 enum {
     BLOCK_SIZE = 128 << 10,
     BLOCKS_AHEAD = 6,
     PROSE_LETTERS = 16,
+    LONGEST_ESCAPE = 12,
+    MAX_DEPTH = 10000,
     /* A byte starts at most one token, and a resumed array takes the place of a damaged byte. */
     MAX_TOKENS = 2 * BLOCK_SIZE,
 };
@@ -25,6 +28,9 @@ struct TksJsonParser {
     GAsyncQueue *parsed;
     yajl_handle yajl; /* NULL after damage */
     gboolean is_after_object;
+    guint depth;
+    gboolean was_too_deep;
+    gboolean was_too_long;
     gboolean is_in_long_string;
     GString *held; /* of that string, and not given to yajl yet */
     TksJsonBlock *block;
@@ -75,24 +81,37 @@ static const char *last_byte_read(const TksJsonParser *parser)
     return parser->start + MAX(yajl_get_bytes_consumed(parser->yajl), 1) - 1;
 }
 
+static inline gboolean enter(TksJsonParser *parser)
+{
+    if (++parser->depth <= MAX_DEPTH)
+        return TRUE;
+    parser->was_too_deep = TRUE;
+    return FALSE;
+}
+
+static inline gboolean leave(TksJsonParser *parser)
+{
+    return parser->depth-- > 0;
+}
+
 static int on_object(void *parser)
 {
-    return put(parser, TKS_TOKEN_OBJECT, last_byte_read(parser), 1);
+    return enter(parser) && put(parser, TKS_TOKEN_OBJECT, last_byte_read(parser), 1);
 }
 
 static int on_object_end(void *parser)
 {
-    return put(parser, TKS_TOKEN_OBJECT_END, "}", 1);
+    return leave(parser) && put(parser, TKS_TOKEN_OBJECT_END, "}", 1);
 }
 
 static int on_array(void *parser)
 {
-    return put(parser, TKS_TOKEN_ARRAY, "[", 1);
+    return enter(parser) && put(parser, TKS_TOKEN_ARRAY, "[", 1);
 }
 
 static int on_array_end(void *parser)
 {
-    return put(parser, TKS_TOKEN_ARRAY_END, "]", 1);
+    return leave(parser) && put(parser, TKS_TOKEN_ARRAY_END, "]", 1);
 }
 
 static void start_yajl(TksJsonParser *parser)
@@ -109,6 +128,7 @@ static void start_yajl(TksJsonParser *parser)
         .yajl_end_array = on_array_end,
     };
 
+    parser->depth = 0;
     parser->yajl = yajl_alloc(&callbacks, NULL, parser);
     yajl_config(parser->yajl, yajl_dont_validate_strings, 1);
     yajl_config(parser->yajl, yajl_allow_multiple_values, 1);
@@ -150,6 +170,11 @@ static gboolean may_end_string(const TksJsonBlock *block)
     return FALSE;
 }
 
+static gboolean may_end_in_escape(const char *bytes, gsize size)
+{
+    return size < LONGEST_ESCAPE || memchr(bytes + size - LONGEST_ESCAPE, '\\', LONGEST_ESCAPE);
+}
+
 /* yajl scans an unfinished token again with each block, which is quadratic for a string as long as
  * a kernel trace. So the blocks inside one are held back, and given to it at once. An error in them
  * is reported again by the next parse. */
@@ -158,7 +183,13 @@ static gboolean hold_back(TksJsonParser *parser, const TksJsonBlock *block)
     if (!parser->is_in_long_string)
         return FALSE;
     if (!may_end_string(block)) {
-        g_string_append_len(parser->held, block->bytes, (gssize)block->size);
+        gboolean can_drop = parser->held->len > TKS_MAX_LINE_BYTES &&
+                            !may_end_in_escape(parser->held->str, parser->held->len) &&
+                            !may_end_in_escape(block->bytes, block->size);
+
+        parser->was_too_long |= can_drop;
+        if (!can_drop)
+            g_string_append_len(parser->held, block->bytes, (gssize)block->size);
         return TRUE;
     }
     yajl_parse(parser->yajl, (const guchar *)parser->held->str, parser->held->len);
@@ -263,6 +294,16 @@ void tks_json_stream_refill(TksJsonStream *stream)
     } while (stream->block->n_tokens == 0);
     stream->next = stream->block->tokens;
     stream->end = stream->next + stream->block->n_tokens;
+}
+
+void tks_json_stream_note_limits(const TksJsonStream *stream, TksNotes *notes)
+{
+    if (stream->parser->was_too_long)
+        tks_notes_add(notes, "long-text", 1,
+                      _("A text longer than the limit of 16 MiB was shortened."));
+    if (stream->parser->was_too_deep)
+        tks_notes_add(notes, "deep-json", 1,
+                      _("JSON nested more than 10,000 deep was treated as damaged."));
 }
 
 guint64 tks_json_stream_offset(const TksJsonStream *stream)

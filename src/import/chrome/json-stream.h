@@ -5,6 +5,7 @@
 #pragma once
 
 #include "import/input.h"
+#include "import/notes.h"
 
 typedef enum {
     TKS_TOKEN_NULL,
@@ -57,6 +58,9 @@ static inline const TksToken *tks_json_stream_current(const TksJsonStream *strea
 {
     return stream->next - 1;
 }
+
+/* Only after TKS_TOKEN_END. */
+void tks_json_stream_note_limits(const TksJsonStream *stream, TksNotes *notes);
 
 /* Where the current token lies, if it is TKS_TOKEN_OBJECT or TKS_TOKEN_DAMAGE. */
 guint64 tks_json_stream_offset(const TksJsonStream *stream);

@@ -90,6 +90,19 @@ static void test_long_strings(void)
     }
 }
 
+static void test_limits(void)
+{
+    g_autofree char *letters = g_strnfill(17 << 20, 'x');
+    g_autofree char *brackets = g_strnfill(20000, '[');
+    g_autofree char *wordy =
+        g_strdup_printf("[{'ph':'i','name':'a','ts':1,'unused':'%s'}]", letters);
+    g_autofree char *deep =
+        g_strdup_printf("[{'args':{'a':%s}},{'ph':'i','name':'a','ts':1}]", brackets);
+
+    assert_json(wordy, "1000 a main\n", "long-text");
+    assert_json(deep, "1000 a main\n", "deep-json");
+}
+
 typedef struct {
     int time;
     int thread;
@@ -168,6 +181,7 @@ int main(int argc, char **argv)
     g_test_add_func("/chrome/async-keys", test_async_keys);
     g_test_add_func("/chrome/cut-and-damaged", test_cut_and_damaged);
     g_test_add_func("/chrome/long-strings", test_long_strings);
+    g_test_add_func("/chrome/limits", test_limits);
     g_test_add_func("/chrome/against-brute-force", test_against_brute_force);
     return g_test_run();
 }
