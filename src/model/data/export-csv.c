@@ -83,12 +83,15 @@ static void fill_cell(const char *name, const TksValue *value, gpointer data)
     sheet->has_too_many_fields |= index == TKS_NONE;
     if (index == TKS_NONE || (cell = sheet->cells->pdata[index])->len > 0)
         return;
-    if (value->type == TKS_VALUE_INT)
+    if (value->type == TKS_VALUE_INT) {
         append_number(cell, value->integer);
-    else if (value->type == TKS_VALUE_TEXT)
-        append_text(sheet, cell, text = tks_value_to_string(value));
+        return;
+    }
+    text = tks_value_to_string(value);
+    if (value->type == TKS_VALUE_TEXT)
+        append_text(sheet, cell, text);
     else
-        g_string_append(cell, text = tks_value_to_string(value));
+        g_string_append(cell, text);
 }
 
 static gboolean write_record(const TksRecord *record, gpointer data)

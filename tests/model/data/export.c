@@ -29,6 +29,7 @@ static void assert_round_trip(TksRecording *recording, TksForm form)
     g_autofree char *before = tks_test_dump(recording, NULL);
     g_autofree char *after = tks_test_dump(again, NULL);
 
+    tks_assert_matches(notes, "^(Times are in ticks.*)?$");
     g_assert_cmpstr(after, ==, before);
 }
 
@@ -102,6 +103,7 @@ static void test_sqlite(void)
     const char *path = tks_test_path("out.db");
     g_autofree char *notes = export_records(recording, TKS_FORM_SQLITE, path);
 
+    g_assert_cmpstr(notes, ==, "");
     assert_answer(path, "SELECT max(time) FROM records", "9007199254740993");
     assert_answer(path, "SELECT sum(duration) + sum(value) FROM records", "1998.5");
     assert_answer(path, "SELECT fields ->> 'note' FROM records WHERE topic = 't'", "two\nlines");
@@ -121,6 +123,7 @@ static void test_intervals(void)
     g_autoptr(TksTestRun) onto_input = tks_test_cli("export", csv, "-o", csv, NULL);
     g_autoptr(TksTestRun) no_clock = tks_test_cli("export", dump, "-o", json, NULL);
 
+    tks_assert_matches(written->out, "Wrote 40 intervals");
     g_assert_cmpstr(tks_test_json(again, "pairs.0.total"), ==,
                     tks_test_json(direct, "pairs.0.total"));
     tks_assert_matches(onto_input->err, "is an input");
