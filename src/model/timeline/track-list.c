@@ -129,8 +129,10 @@ static gboolean is_main_picture(const TksTrackGroup *group)
 void tks_track_list_set_pairs(TksTrackList *list, TksIntervals *const *pairs, guint n_pairs)
 {
     g_autoptr(TksTrackGroup) group = tks_track_group_new("pairs", _("Pairs"));
-    g_autoptr(TksTrackGroup) old = take_group(list, group->id);
+    TksTrackGroup *old = take_group(list, group->id);
     guint index;
+
+    g_clear_pointer(&old, tks_track_group_unref);
 
     for (guint i = 0; i < n_pairs; i++)
         if (pairs[i])

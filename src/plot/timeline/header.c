@@ -3,6 +3,7 @@
 #include "plot/timeline/parts.h"
 
 #define NAME_X 28
+#define LOWEST_SCALE 32
 #define TWO_LINES 40
 #define ROOMY 56 /* from this height, the scale stands clear of the name and the count */
 
@@ -151,13 +152,14 @@ void tks_paint_header(const TksTimeline *timeline, TksPainter *painter, const Tk
     draw_focus(timeline, painter, row->track->id, area);
     if (view)
         taken = draw_outside(view);
-    if (legend->top && area.height >= TWO_LINES - 6) {
-        double widest = tks_draw_text(painter, legend->top, area.x - 6, area.y + 8, scale);
+    if (legend->top && area.height >= LOWEST_SCALE) {
+        double inset = area.height < TWO_LINES ? 6 : 8;
+        double widest = tks_draw_text(painter, legend->top, area.x - 6, area.y + inset, scale);
 
         /* Right below a count, a 0 would only crowd it. */
         if (taken == 0 || area.height >= ROOMY || !g_str_equal(legend->bottom, "0")) {
             double width = tks_draw_text(painter, legend->bottom, area.x - 6,
-                                         tks_area_bottom(area) - 8, scale);
+                                         tks_area_bottom(area) - inset, scale);
 
             widest = MAX(widest, width);
         }
