@@ -27,7 +27,4 @@ foreach name, program : {'tickscope': app, 'tickscope-cli': cli}
   )
 endforeach
 
-gnome.post_install(
-  update_desktop_database: find_program('update-desktop-database', required: false).found(),
-  update_mime_database: true,
-)
+gnome.post_install(update_desktop_database: true, update_mime_database: true)

@@ -32,6 +32,11 @@ help_tables_and_errors_are_german() {
         grep 'Es gibt keinen Befehl „what“' <(in_german what 2>&1)
 }
 
+# In German, "1,000" would mean one.
+thousands_have_no_comma() {
+    in_german latency "$examples/motor-loop/motor-loop.bin" | grep $'1\xe2\x80\xaf000 '
+}
+
 json_is_the_same() {
     local command
 
@@ -57,6 +62,8 @@ exports_are_the_same() {
 check msgfmt catalogue_is_valid
 if localedef -i de_DE -f UTF-8 "$work/de_DE.UTF-8"; then
     check grep help_tables_and_errors_are_german
+    check grep thousands_have_no_comma
+    check diff json_is_the_same
     check cmp exports_are_the_same
 else
     echo "ok $((++count)) german # SKIP localedef cannot make de_DE"
