@@ -2,7 +2,7 @@
  * Within it, each instrument's timers follow one another in the order in which the kernels ran. */
 #include "import/benchmark/acl-layout.h"
 
-#include "import/log/lex.h"
+#include "import/lex.h"
 
 #include <math.h>
 

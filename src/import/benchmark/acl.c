@@ -1,7 +1,7 @@
 /* The JSON of the Arm Compute Library's test framework. One test at a time is held in memory. */
 #include "import/benchmark/acl-layout.h"
 #include "import/chrome/json-stream.h"
-#include "import/log/lex.h"
+#include "import/lex.h"
 
 typedef struct {
     TksImport *import;

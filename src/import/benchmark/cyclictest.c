@@ -1,5 +1,5 @@
 /* `cyclictest -v`: THREAD: CYCLE: LATENCY, each padded to eight columns. */
-#include "import/log/lex.h"
+#include "import/lex.h"
 #include "import/reader.h"
 #include "import/table/heading.h"
 

@@ -1,5 +1,5 @@
 /* The line that Ittiam's sample encoders and decoders print for each call. */
-#include "import/log/lex.h"
+#include "import/lex.h"
 #include "import/log/message.h"
 #include "import/reader.h"
 

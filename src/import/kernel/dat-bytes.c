@@ -1,6 +1,6 @@
 #include "import/kernel/dat-bytes.h"
 
-#include "import/kernel/scan.h"
+#include "import/lex.h"
 
 #include <zlib.h>
 

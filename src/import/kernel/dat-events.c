@@ -1,7 +1,7 @@
 #include "import/kernel/dat-events.h"
 
 #include "import/kernel/event-format.h"
-#include "import/kernel/scan.h"
+#include "import/lex.h"
 
 /* Each role's fields, as `roles` lists them. */
 enum {
@@ -127,7 +127,7 @@ const TksDatEvent *tks_dat_events_learn(TksDatEvents *events, guint16 id)
     event->pid_offset = thread->offset;
     event->least_size = thread->offset + 4;
     for (guint i = 0; i < G_N_ELEMENTS(roles); i++)
-        if (tks_text_is(name, roles[i].event) &&
+        if (tks_lex_is(name, roles[i].event) &&
             place_fields(events, event, layout, roles[i].fields))
             event->role = roles[i].role;
     if (event->role == TKS_DAT_ROLE_SWITCH)

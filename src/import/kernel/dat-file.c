@@ -1,6 +1,6 @@
 #include "import/kernel/dat-parts.h"
 #include "import/kernel/deriver.h"
-#include "import/kernel/scan.h"
+#include "import/lex.h"
 
 #define DROPPED_LABEL "dropped events:"
 
@@ -21,8 +21,8 @@ static void read_headers(TksDatFile *file, TksDatCursor *cursor)
     g_free(tks_dat_take_string(cursor));
     g_bytes_unref(tks_dat_take_text(cursor, 8));
     cursor->has_failed |= !g_str_equal(page_label, "header_page");
-    if (tks_scan_past(&text, " commit;", NULL) && tks_scan_past(&text, "size:", NULL) &&
-        tks_scan_id(&text, &size) && (size == 4 || size == 8))
+    if (tks_lex_split_at(&text, " commit;", NULL) && tks_lex_split_at(&text, "size:", NULL) &&
+        tks_lex_id(&text, &size) && (size == 4 || size == 8))
         file->long_size = (guint)size;
 }
 
@@ -78,7 +78,7 @@ void tks_dat_read_clock(TksDatFile *file, GBytes *text)
     TksText rest = tks_text_of_bytes(text);
     TksText name;
 
-    if (!file->clock && tks_scan_past(&rest, "[", NULL) && tks_scan_past(&rest, "]", &name))
+    if (!file->clock && tks_lex_split_at(&rest, "[", NULL) && tks_lex_split_at(&rest, "]", &name))
         file->clock = tks_text_dup(name);
 }
 
@@ -143,7 +143,7 @@ static gboolean read_file(TksDatFile *file, GError **error)
     g_autofree char *version = tks_dat_take_string(&cursor);
     g_autofree char *shown = tks_text_excerpt(tks_text(version));
 
-    if (!tks_text_is(tks_text_of_bytes(magic), TKS_DAT_MAGIC))
+    if (!tks_lex_is(tks_text_of_bytes(magic), TKS_DAT_MAGIC))
         return tks_fail(error, TKS_ERROR_INPUT, _("It does not start as a trace.dat does."));
     file->bytes.big_endian = tks_dat_take_number(&cursor, 1) != 0;
     file->long_size = tks_dat_take_number(&cursor, 1) == 4 ? 4 : 8;

@@ -1,6 +1,6 @@
 /* Version 6: every part in a fixed order, and nothing compressed. */
 #include "import/kernel/dat-parts.h"
-#include "import/kernel/scan.h"
+#include "import/lex.h"
 
 static gboolean take_tag(TksDatCursor *cursor, const char *wanted)
 {

@@ -1,7 +1,7 @@
 /* Version 7: sections, which a chain of option lists points to. */
 #include "base/error.h"
 #include "import/kernel/dat-parts.h"
-#include "import/kernel/scan.h"
+#include "import/lex.h"
 
 enum {
     SECTION_IS_PACKED = 1,

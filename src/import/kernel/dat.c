@@ -2,8 +2,8 @@
 #include "import/kernel/dat-events.h"
 #include "import/kernel/dat-stream.h"
 #include "import/kernel/printing-kit.h"
-#include "import/kernel/scan.h"
 #include "import/kernel/text.h"
+#include "import/lex.h"
 
 enum {
     RECORDS_PER_STEP = 1 << 16
@@ -52,11 +52,11 @@ static void choose_clock(const TksDatFile *file, TksImport *import)
 static void offer_thread_names(const TksDatFile *file, TksThreads *threads)
 {
     for (TksText rest = tks_text_of_bytes(file->thread_names); rest.length > 0;
-         tks_scan_char(&rest, '\n')) {
-        TksText line = tks_scan_until(&rest, '\n');
+         tks_lex_char(&rest, '\n')) {
+        TksText line = tks_lex_until(&rest, '\n');
         gint32 id;
 
-        if (tks_scan_id(&line, &id) && tks_scan_char(&line, ' '))
+        if (tks_lex_id(&line, &id) && tks_lex_char(&line, ' '))
             tks_threads_offer_name(threads, id, line);
     }
 }

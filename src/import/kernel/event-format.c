@@ -1,6 +1,6 @@
 #include "import/kernel/event-format.h"
 
-#include "import/kernel/scan.h"
+#include "import/lex.h"
 
 enum {
     MAX_FIELDS = 1024,
@@ -25,19 +25,19 @@ typedef struct {
 
 static gboolean take_number_after(TksText *text, const char *label, gint32 *number)
 {
-    if (!tks_scan_past(text, label, NULL))
+    if (!tks_lex_split_at(text, label, NULL))
         return FALSE;
-    tks_scan_blanks(text);
-    return tks_scan_id(text, number);
+    tks_lex_blanks(text);
+    return tks_lex_id(text, number);
 }
 
 gboolean tks_event_format_identify(TksText format, TksText *name, guint16 *id)
 {
     gint32 number;
 
-    if (!tks_scan_string(&format, "name:"))
+    if (!tks_lex_literal(&format, "name:"))
         return FALSE;
-    *name = tks_text_trim(tks_scan_until(&format, '\n'));
+    *name = tks_text_trim(tks_lex_until(&format, '\n'));
     if (!take_number_after(&format, "\nID:", &number) || number > G_MAXUINT16)
         return FALSE;
     *id = (guint16)number;
@@ -46,7 +46,7 @@ gboolean tks_event_format_identify(TksText format, TksText *name, guint16 *id)
 
 static gboolean contains(TksText text, const char *part)
 {
-    return tks_scan_past(&text, part, NULL);
+    return tks_lex_split_at(&text, part, NULL);
 }
 
 static gboolean parse_declaration(TksText line, Declaration *field)
@@ -55,9 +55,10 @@ static gboolean parse_declaration(TksText line, Declaration *field)
     gsize start;
 
     *field = (Declaration){0};
-    tks_scan_blanks(&line);
-    if (!tks_scan_string(&line, "field") || !tks_scan_past(&line, ":", NULL) ||
-        !tks_scan_past(&line, ";", &head) || !take_number_after(&line, "offset:", &field->offset) ||
+    tks_lex_blanks(&line);
+    if (!tks_lex_literal(&line, "field") || !tks_lex_split_at(&line, ":", NULL) ||
+        !tks_lex_split_at(&line, ";", &head) ||
+        !take_number_after(&line, "offset:", &field->offset) ||
         !take_number_after(&line, "size:", &field->size))
         return FALSE;
     take_number_after(&line, "signed:", &field->is_signed);
@@ -65,14 +66,14 @@ static gboolean parse_declaration(TksText line, Declaration *field)
     if (head.length > 0 && head.data[head.length - 1] == ']') {
         TksText count = head;
 
-        head = tks_scan_until(&count, '[');
+        head = tks_lex_until(&count, '[');
         field->is_array = TRUE;
-        if (!take_number_after(&count, "[", &field->count) || !tks_text_is(count, "]"))
+        if (!take_number_after(&count, "[", &field->count) || !tks_lex_is(count, "]"))
             field->count = 0;
     }
     for (start = head.length; start > 0 && !strchr(" *]", head.data[start - 1]);)
         start--;
-    field->type = tks_scan_bytes(&head, start);
+    field->type = tks_lex_take(&head, start);
     field->name = head;
     return head.length > 0;
 }
@@ -106,7 +107,7 @@ static TksSlot slot_of(const Declaration *field, guint long_size, TksCatalog *ca
         slot.place = TKS_PLACE_LOCATED;
     else if (contains(field->type, "__rel_loc"))
         slot.place = TKS_PLACE_RELATIVE;
-    else if (field->size == 0 || (field->is_array && tks_text_is(field->name, "caller")))
+    else if (field->size == 0 || (field->is_array && tks_lex_is(field->name, "caller")))
         slot.place = TKS_PLACE_REST; /* a stack trace has as many callers as its record holds */
     if (field->is_array || slot.place != TKS_PLACE_FIXED) {
         gboolean is_text = contains(field->type, "char") && !contains(field->type, "unsigned") &&
@@ -141,10 +142,10 @@ static void add_bits(GArray *slots, const Declaration *field, guint32 name, guin
 
 static void add_flags(GArray *slots, const Declaration *field, TksCatalog *catalog)
 {
-    if (tks_text_is(field->name, "common_preempt_count"))
+    if (tks_lex_is(field->name, "common_preempt_count"))
         add_bits(slots, field, tks_catalog_add_field(catalog, tks_text(TKS_FIELD_PREEMPT_DEPTH)),
                  PREEMPT_DEPTH_MASK, NULL);
-    if (!tks_text_is(field->name, "common_flags"))
+    if (!tks_lex_is(field->name, "common_flags"))
         return;
     add_bits(slots, field, tks_catalog_add_field(catalog, tks_text(TKS_FIELD_IRQS_OFF)),
              FLAG_IRQS_OFF, NULL);
@@ -160,16 +161,16 @@ TksLayout *tks_event_format_layout(TksText format, gboolean big_endian, guint lo
     TksLayout *layout = tks_layout_new(big_endian);
     guint n_own = 0;
 
-    for (; format.length > 0 && layout->slots->len < MAX_FIELDS; tks_scan_char(&format, '\n')) {
+    for (; format.length > 0 && layout->slots->len < MAX_FIELDS; tks_lex_char(&format, '\n')) {
         Declaration field;
         TksSlot slot;
 
-        if (!parse_declaration(tks_scan_until(&format, '\n'), &field))
+        if (!parse_declaration(tks_lex_until(&format, '\n'), &field))
             continue;
         add_flags(layout->slots, &field, catalog);
-        if (tks_text_is(field.name, "common_type") || tks_text_is(field.name, "common_flags") ||
-            tks_text_is(field.name, "common_preempt_count") ||
-            tks_text_is(field.name, "common_padding"))
+        if (tks_lex_is(field.name, "common_type") || tks_lex_is(field.name, "common_flags") ||
+            tks_lex_is(field.name, "common_preempt_count") ||
+            tks_lex_is(field.name, "common_padding"))
             continue;
         slot = slot_of(&field, long_size, catalog);
         g_array_insert_val(layout->slots, n_own, slot);
@@ -184,12 +185,13 @@ guint64 tks_event_format_state_letters(TksText format, char letters[64])
     guint64 mask = 0;
 
     memset(letters, 0, 64);
-    for (TksText entry; tks_scan_past(&format, "{", NULL) && tks_scan_past(&format, "}", &entry);) {
-        TksText number = tks_text_trim(tks_scan_until(&entry, ','));
+    for (TksText entry;
+         tks_lex_split_at(&format, "{", NULL) && tks_lex_split_at(&format, "}", &entry);) {
+        TksText number = tks_text_trim(tks_lex_until(&entry, ','));
         gint64 bit;
 
         if (!tks_parse_int(number.data, number.length, &bit) || bit <= 0 ||
-            !tks_scan_past(&entry, "\"", NULL) || entry.length == 0)
+            !tks_lex_split_at(&entry, "\"", NULL) || entry.length == 0)
             continue;
         letters[__builtin_ctzll((guint64)bit)] = entry.data[0];
         mask |= (guint64)bit;

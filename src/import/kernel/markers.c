@@ -1,6 +1,6 @@
 #include "import/kernel/markers.h"
 
-#include "import/kernel/scan.h"
+#include "import/lex.h"
 
 struct TksMarkers {
     TksSpans *spans;
@@ -75,11 +75,11 @@ static gboolean split_at_number(TksText text, TksText *name, TksText *number)
 {
     TksText rest = text;
 
-    for (tks_scan_until(&rest, '|'); tks_scan_char(&rest, '|');) {
+    for (tks_lex_until(&rest, '|'); tks_lex_char(&rest, '|');) {
         TksValue value;
 
         *name = (TksText){text.data, (gsize)(rest.data - text.data) - 1};
-        *number = tks_text_trim(tks_scan_until(&rest, '|'));
+        *number = tks_text_trim(tks_lex_until(&rest, '|'));
         value = tks_value_parse(*number, '.');
         if (tks_value_is_number(&value) || rest.length == 0)
             return TRUE;
@@ -117,14 +117,14 @@ void tks_markers_read(TksMarkers *markers, const TksMoment *at, TksText text)
 {
     TksLane *lane = tks_catalog_lane(markers->catalog, at->lane);
     TksText rest = tks_text_trim(text);
-    TksText letter = tks_scan_until(&rest, '|');
+    TksText letter = tks_lex_until(&rest, '|');
     char kind = letter.length == 1 ? letter.data[0] : '\0';
     TksText name, number;
     gint32 process;
 
     if (kind == 'E')
         pop(markers, markers->slices, GUINT_TO_POINTER(at->lane), at->time, TKS_SHELF_CALLS);
-    if (!tks_scan_char(&rest, '|') || !tks_scan_id(&rest, &process) || !tks_scan_char(&rest, '|'))
+    if (!tks_lex_char(&rest, '|') || !tks_lex_id(&rest, &process) || !tks_lex_char(&rest, '|'))
         return;
     if (kind == 'B' && process > 0 && lane->process_id == TKS_NO_ID && !lane->is_idle)
         lane->process_id = process;

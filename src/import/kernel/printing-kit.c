@@ -1,7 +1,7 @@
 #include "import/kernel/printing-kit.h"
 
 #include "import/kernel/event-format.h"
-#include "import/kernel/scan.h"
+#include "import/lex.h"
 
 /* The size of a long, and compressed texts by name. It has no number that byte order affects. */
 #define KIT_TYPE "(ya{say})"

@@ -1,7 +1,7 @@
 #include "import/kernel/symbols.h"
 
 #include "base/radix-sort.h"
-#include "import/kernel/scan.h"
+#include "import/lex.h"
 
 struct TksKernelSymbols {
     GBytes *text;
@@ -16,12 +16,12 @@ static void add_line(TksKernelSymbols *symbols, TksText line, const char *origin
     TksText name;
 
     while (line.length > 0 && g_ascii_isxdigit(line.data[0]))
-        entry.key = entry.key << 4 | (guint)g_ascii_xdigit_value(*tks_scan_bytes(&line, 1).data);
+        entry.key = entry.key << 4 | (guint)g_ascii_xdigit_value(*tks_lex_take(&line, 1).data);
     if (entry.key == 0 || line.length < 4 || g_ascii_tolower(line.data[1]) == 'a' ||
         line.data[3] == '$')
         return;
-    tks_scan_bytes(&line, 3);
-    name = tks_scan_until(&line, '\t');
+    tks_lex_take(&line, 3);
+    name = tks_lex_until(&line, '\t');
     entry.payload = (guint64)(name.data - origin) << 32 | name.length;
     g_array_append_val(symbols->entries, entry);
 }
@@ -34,8 +34,8 @@ TksKernelSymbols *tks_kernel_symbols_new(GBytes *text)
 
     symbols->text = text ? g_bytes_ref(text) : NULL;
     symbols->entries = g_array_new(FALSE, FALSE, sizeof(TksKeyed));
-    for (TksText rest = all; rest.length > 0; tks_scan_char(&rest, '\n'))
-        add_line(symbols, tks_scan_until(&rest, '\n'), all.data);
+    for (TksText rest = all; rest.length > 0; tks_lex_char(&rest, '\n'))
+        add_line(symbols, tks_lex_until(&rest, '\n'), all.data);
     spare = g_new(TksKeyed, symbols->entries->len);
     if (symbols->entries->len > 1)
         tks_radix_sort_keyed(&g_array_index(symbols->entries, TksKeyed, 0), spare,

@@ -1,7 +1,7 @@
 #include "import/kernel/text-events.h"
 
 #include "import/kernel/event-format.h"
-#include "import/kernel/scan.h"
+#include "import/lex.h"
 
 enum {
     MAX_PATTERN_PAYLOAD = 512, /* bounds the patterns' backtracking */
@@ -101,7 +101,7 @@ void tks_text_fields_add(TksTextFields *fields, TksText name, TksValue value)
 TksValue tks_text_fields_get(const TksTextFields *fields, const char *name)
 {
     for (guint i = 0; i < fields->count; i++)
-        if (tks_text_is(fields->items[i].name, name))
+        if (tks_lex_is(fields->items[i].name, name))
             return fields->items[i].value;
     return (TksValue){.type = TKS_VALUE_MISSING};
 }
@@ -181,7 +181,7 @@ static TksValue value_of(TksText name, TksText text)
     if (has_suffix(name, "comm") || has_suffix(name, "name"))
         return tks_value_text(text);
     for (guint i = 0; i < G_N_ELEMENTS(words); i++)
-        if (tks_text_is(name, words[i].field) && tks_text_is(text, words[i].word))
+        if (tks_lex_is(name, words[i].field) && tks_lex_is(text, words[i].word))
             return tks_value_int(words[i].number);
     if (parse_pointer(text, &pointer))
         return tks_value_uint(pointer);
@@ -191,7 +191,7 @@ static TksValue value_of(TksText name, TksText text)
         TksValue value = tks_value_from_number(number);
 
         /* A system call's result is signed, but printed as hex. */
-        return value.type == TKS_VALUE_UINT && tks_text_is(name, "ret")
+        return value.type == TKS_VALUE_UINT && tks_lex_is(name, "ret")
                    ? tks_value_int(value.integer)
                    : value;
     }
@@ -222,14 +222,14 @@ static gboolean take_name(TksText *text, TksText *before, TksText *name)
         if ((at > 0 && text->data[at - 1] != ' ' && text->data[at - 1] != '[') ||
             g_ascii_isdigit(rest.data[0]))
             continue;
-        *name = tks_scan_word(&rest);
-        if (name->length > 0 && tks_scan_char(&rest, '=') && !tks_text_has_prefix(rest, "=>")) {
+        *name = tks_lex_identifier(&rest);
+        if (name->length > 0 && tks_lex_char(&rest, '=') && !tks_text_has_prefix(rest, "=>")) {
             *before = (TksText){text->data, at};
             *text = rest;
             return TRUE;
         }
     }
-    *before = tks_scan_bytes(text, text->length);
+    *before = tks_lex_take(text, text->length);
     return FALSE;
 }
 

@@ -1,7 +1,7 @@
 #include "import/kernel/text-line.h"
 
 #include "import/kernel/deriver.h"
-#include "import/kernel/scan.h"
+#include "import/lex.h"
 
 #define DELAY_MARKS "+!#*@$"
 
@@ -17,15 +17,15 @@ enum {
 static gboolean take_mark(TksText *text)
 {
     return text->length > 0 && text->data[0] && strchr(DELAY_MARKS, text->data[0]) &&
-           tks_scan_bytes(text, 1).length;
+           tks_lex_take(text, 1).length;
 }
 
 static gboolean take_cpu(TksText *text, TksTraceLine *line)
 {
     gint32 cpu;
 
-    tks_scan_blanks(text);
-    if (!tks_scan_id(text, &cpu) || cpu >= TKS_MAX_CPUS)
+    tks_lex_blanks(text);
+    if (!tks_lex_id(text, &cpu) || cpu >= TKS_MAX_CPUS)
         return FALSE;
     line->cpu = (guint16)cpu;
     return TRUE;
@@ -38,11 +38,11 @@ static gboolean take_time(TksText *text, TksTime *time, TksTime *step)
     TksNumber number;
     int shift = 0;
 
-    tks_scan_blanks(&rest);
+    tks_lex_blanks(&rest);
     if (rest.length == 0 || !g_ascii_isdigit(rest.data[0]))
         return FALSE;
-    tks_scan_bytes(&rest, tks_number_scan(rest.data, rest.length, '.', &number));
-    if (tks_scan_string(&rest, "us") || tks_scan_string(&rest, " us"))
+    tks_lex_take(&rest, tks_number_scan(rest.data, rest.length, '.', &number));
+    if (tks_lex_literal(&rest, "us") || tks_lex_literal(&rest, " us"))
         shift = 3;
     else if (!number.is_integer)
         shift = 9;
@@ -57,8 +57,8 @@ static gboolean take_time(TksText *text, TksTime *time, TksTime *step)
 static void take_flags(TksText *text, guint *width, TksTraceLine *line)
 {
     TksText rest = *text;
-    TksText word = tks_scan_until(&rest, ' ');
-    TksText head = tks_scan_until(&word, ':');
+    TksText word = tks_lex_until(&rest, ' ');
+    TksText head = tks_lex_until(&word, ':');
     gsize length = head.length;
 
     if (length == 0 || g_ascii_isdigit(head.data[0]))
@@ -71,7 +71,7 @@ static void take_flags(TksText *text, guint *width, TksTraceLine *line)
             length--;
     }
     if (length >= MIN_FLAGS && length <= MAX_FLAGS) {
-        line->flags = tks_scan_bytes(text, length);
+        line->flags = tks_lex_take(text, length);
         *width = (guint)length;
     }
 }
@@ -82,21 +82,21 @@ static gboolean parse_context(TksText text, guint *flags_width, TksTraceLine *li
 {
     line->process = -1;
     line->flags.length = 0;
-    if (!tks_scan_id(&text, &line->thread) || !tks_scan_char(&text, ' '))
+    if (!tks_lex_id(&text, &line->thread) || !tks_lex_char(&text, ' '))
         return FALSE;
-    tks_scan_blanks(&text);
-    if (tks_scan_char(&text, '(')) {
-        tks_scan_blanks(&text);
-        if (!tks_scan_id(&text, &line->process))
+    tks_lex_blanks(&text);
+    if (tks_lex_char(&text, '(')) {
+        tks_lex_blanks(&text);
+        if (!tks_lex_id(&text, &line->process))
             line->process = -1;
-        if (!tks_scan_past(&text, ")", NULL))
+        if (!tks_lex_split_at(&text, ")", NULL))
             return FALSE;
-        tks_scan_blanks(&text);
+        tks_lex_blanks(&text);
     }
-    if (tks_scan_char(&text, '[')) {
-        if (!take_cpu(&text, line) || !tks_scan_char(&text, ']'))
+    if (tks_lex_char(&text, '[')) {
+        if (!take_cpu(&text, line) || !tks_lex_char(&text, ']'))
             return FALSE;
-        tks_scan_blanks(&text);
+        tks_lex_blanks(&text);
     } else if (!take_cpu(&text, line) || text.length == 0 || !strchr("dDbX.", text.data[0]) ||
                (text.length > 1 && g_ascii_isdigit(text.data[1]))) {
         return FALSE;
@@ -105,8 +105,8 @@ static gboolean parse_context(TksText text, guint *flags_width, TksTraceLine *li
     if (!take_time(&text, &line->time, &line->step))
         return FALSE;
     if (!take_mark(&text))
-        tks_scan_char(&text, ' ');
-    if (!tks_scan_char(&text, ':'))
+        tks_lex_char(&text, ' ');
+    if (!tks_lex_char(&text, ':'))
         return FALSE;
     line->body = tks_text_trim(text);
     return TRUE;
@@ -120,7 +120,7 @@ static gboolean parse_event(TksText text, guint *flags_width, TksTraceLine *line
             continue;
         line->name = (TksText){text.data, i};
         if (i > MAX_NAME)
-            tks_scan_past(&line->name, ": ", NULL);
+            tks_lex_split_at(&line->name, ": ", NULL);
         line->name = tks_text_trim(line->name);
         return TRUE;
     }
@@ -131,11 +131,11 @@ static gboolean parse_event(TksText text, guint *flags_width, TksTraceLine *line
 static gboolean parse_thread(TksText text, TksText *name, gint32 *thread)
 {
     const char *dash = text.length > 0 ? memrchr(text.data, '-', text.length) : NULL;
-    TksText before = tks_scan_bytes(&text, dash ? (gsize)(dash - text.data) : 0);
+    TksText before = tks_lex_take(&text, dash ? (gsize)(dash - text.data) : 0);
     gint32 id;
 
     text = tks_text_trim(text);
-    if (!tks_scan_char(&text, '-') || !tks_scan_id(&text, &id) || text.length > 0)
+    if (!tks_lex_char(&text, '-') || !tks_lex_id(&text, &id) || text.length > 0)
         return FALSE;
     *name = tks_text_trim(before);
     *thread = id;
@@ -147,8 +147,8 @@ static gboolean read_graph_column(TksText column, TksTraceLine *line)
     TksText rest = column;
     TksTime duration, step;
 
-    if (column.length == 0 || tks_text_is(column, "==========>") ||
-        tks_text_is(column, "<=========="))
+    if (column.length == 0 || tks_lex_is(column, "==========>") ||
+        tks_lex_is(column, "<=========="))
         return TRUE;
     take_mark(&rest);
     if (take_time(&rest, &duration, &step) && step > 0 && rest.length == 0) {
@@ -171,7 +171,7 @@ void tks_trace_line_take_graph_columns(TksTraceLine *line)
         TksText rest = line->body;
         TksText column;
 
-        if (!tks_scan_past(&rest, "|", &column) || column.length > MAX_GRAPH_COLUMN ||
+        if (!tks_lex_split_at(&rest, "|", &column) || column.length > MAX_GRAPH_COLUMN ||
             !read_graph_column(tks_text_trim(column), line))
             return;
         line->body = rest;
@@ -185,14 +185,14 @@ static TksLineKind parse_graph(TksText text, TksTraceLine *line)
     TksText previous;
     gboolean has_time = take_time(&rest, &line->time, &line->step);
 
-    tks_scan_blanks(&rest);
-    has_time = has_time && tks_scan_char(&rest, '|');
+    tks_lex_blanks(&rest);
+    has_time = has_time && tks_lex_char(&rest, '|');
     if (!has_time)
         rest = text;
-    if (!take_cpu(&rest, line) || !tks_scan_char(&rest, ')'))
+    if (!take_cpu(&rest, line) || !tks_lex_char(&rest, ')'))
         return TKS_LINE_UNKNOWN;
     line->body = rest;
-    if (!has_time && tks_scan_past(&rest, " => ", &previous) &&
+    if (!has_time && tks_lex_split_at(&rest, " => ", &previous) &&
         parse_thread(previous, &line->previous_name, &line->previous_thread) &&
         parse_thread(rest, &line->name, &line->thread))
         return TKS_LINE_SWITCH;
@@ -207,17 +207,17 @@ static TksLineKind parse_graph(TksText text, TksTraceLine *line)
  * "##### CPU 2 buffer started ####". */
 static gboolean parse_loss(TksText text, TksTraceLine *line)
 {
-    if (tks_scan_string(&text, "##### CPU "))
+    if (tks_lex_literal(&text, "##### CPU "))
         return take_cpu(&text, line) && tks_text_has_prefix(text, " buffer started");
-    if (!tks_scan_past(&text, "CPU:", NULL) || !take_cpu(&text, line) ||
-        !tks_scan_string(&text, " ["))
+    if (!tks_lex_split_at(&text, "CPU:", NULL) || !take_cpu(&text, line) ||
+        !tks_lex_literal(&text, " ["))
         return FALSE;
-    tks_scan_string(&text, "LOST ");
+    tks_lex_literal(&text, "LOST ");
     if (text.length > 0 && g_ascii_isdigit(text.data[0])) {
-        TksText count = tks_scan_word(&text);
+        TksText count = tks_lex_identifier(&text);
 
         tks_parse_int(count.data, count.length, &line->lost);
-        tks_scan_blanks(&text);
+        tks_lex_blanks(&text);
     }
     return tks_text_has_prefix(text, "EVENTS");
 }
@@ -231,8 +231,8 @@ static gboolean is_filler(TksText text)
     for (guint i = 0; i < G_N_ELEMENTS(starts); i++)
         if (tks_text_has_prefix(text, starts[i]))
             return TRUE;
-    return text.length == 0 || (tks_scan_string(&text, "CPU ") && tks_scan_id(&text, &cpu) &&
-                                tks_text_is(text, " is empty"));
+    return text.length == 0 || (tks_lex_literal(&text, "CPU ") && tks_lex_id(&text, &cpu) &&
+                                tks_lex_is(text, " is empty"));
 }
 
 void tks_trace_line_parse(TksText text, guint *flags_width, TksTraceLine *line)

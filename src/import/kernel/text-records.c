@@ -1,8 +1,8 @@
 #include "import/kernel/text-records.h"
 
 #include "import/kernel/event-format.h"
-#include "import/kernel/scan.h"
 #include "import/kernel/text-events.h"
+#include "import/lex.h"
 
 #define MARKER_FUNCTION "tracing_mark_write"
 
@@ -96,9 +96,9 @@ static void derive_wake(TksTextRecords *records)
 static void read_marker(TksTextRecords *records, TksText payload)
 {
     /* trace-cmd puts the writing function first, or its address, or with -R both as fields. */
-    if (!tks_text_is(records->event, "print") ||
-        !(tks_text_has_prefix(payload, "ip=") ? tks_scan_past(&payload, " buf=", NULL)
-                                              : tks_scan_past(&payload, ": ", NULL)))
+    if (!tks_lex_is(records->event, "print") ||
+        !(tks_text_has_prefix(payload, "ip=") ? tks_lex_split_at(&payload, " buf=", NULL)
+                                              : tks_lex_split_at(&payload, ": ", NULL)))
         payload = records->text;
     records->event = tks_text("print");
     tks_text_fields_add(&records->fields, tks_text("buf"), tks_value_text(payload));
@@ -115,19 +115,19 @@ static void read_call(TksTextRecords *records, const TksTraceLine *line)
     TksText name;
 
     records->text = call;
-    records->event = tks_text(tks_scan_char(&rest, '}') ? "funcgraph_exit" : "funcgraph_entry");
+    records->event = tks_text(tks_lex_char(&rest, '}') ? "funcgraph_exit" : "funcgraph_entry");
     if (rest.length < call.length) {
-        tks_scan_string(&rest, " /* ");
-        name = tks_scan_until(&rest, ' ');
+        tks_lex_literal(&rest, " /* ");
+        name = tks_lex_until(&rest, ' ');
         if (memchr(name.data, '=', name.length))
             name.length = 0;
         tks_calls_exit(calls, &records->at, indent,
                        name.length > 0 ? tks_calls_event(calls, name) : TKS_NONE, line->duration);
     } else {
-        name = tks_scan_until(&rest, '(');
-        name = tks_scan_until(&name, ' '); /* without its module */
+        name = tks_lex_until(&rest, '(');
+        name = tks_lex_until(&name, ' '); /* without its module */
         tks_calls_enter(calls, &records->at, indent, tks_calls_event(calls, name));
-        if (tks_scan_past(&rest, ");", NULL))
+        if (tks_lex_split_at(&rest, ");", NULL))
             tks_calls_exit(calls, &records->at, indent, TKS_NONE, line->duration);
     }
     if (name.length > 0)
@@ -140,15 +140,15 @@ static void read_call(TksTextRecords *records, const TksTraceLine *line)
 static TksText find_event(TksTextRecords *records, TksText body, const char *otherwise)
 {
     TksText rest = body;
-    TksText word = tks_scan_word(&rest);
-    gboolean is_exit = tks_scan_string(&rest, " -> ");
+    TksText word = tks_lex_identifier(&rest);
+    gboolean is_exit = tks_lex_literal(&rest, " -> ");
 
     records->text = body;
-    if (!is_exit && word.length > 0 && tks_scan_char(&rest, ':')) {
+    if (!is_exit && word.length > 0 && tks_lex_char(&rest, ':')) {
         records->event = word;
         return records->text = tks_text_trim(rest);
     }
-    if ((is_exit || tks_text_has_prefix(rest, "(")) && tks_scan_string(&word, "sys_")) {
+    if ((is_exit || tks_text_has_prefix(rest, "(")) && tks_lex_literal(&word, "sys_")) {
         g_string_printf(records->spelled, "sys_%s_%.*s", is_exit ? "exit" : "enter",
                         (int)word.length, word.data);
         records->event = (TksText){records->spelled->str, records->spelled->len};
@@ -159,7 +159,7 @@ static TksText find_event(TksTextRecords *records, TksText body, const char *oth
         otherwise = "kernel_stack";
     else if (tks_text_has_prefix(body, "<user stack trace>"))
         otherwise = "user_stack";
-    else if (!memchr(body.data, ' ', body.length) || tks_scan_past(&rest, " <-", NULL))
+    else if (!memchr(body.data, ' ', body.length) || tks_lex_split_at(&rest, " <-", NULL))
         otherwise = g_str_equal(otherwise, MARKER_FUNCTION) ? otherwise : "function";
     records->event = tks_text(otherwise);
     return body;
@@ -170,8 +170,8 @@ static void read_event(TksTextRecords *records, TksTraceLine *line, const char *
     TksText payload = find_event(records, line->body, otherwise);
     TksText event = records->event;
 
-    if (tks_text_is(event, MARKER_FUNCTION) || tks_text_is(event, "print") ||
-        tks_text_is(event, "0")) {
+    if (tks_lex_is(event, MARKER_FUNCTION) || tks_lex_is(event, "print") ||
+        tks_lex_is(event, "0")) {
         read_marker(records, payload);
         return;
     }
@@ -182,10 +182,10 @@ static void read_event(TksTextRecords *records, TksTraceLine *line, const char *
         return;
     }
     tks_payload_reader_read(records->payloads, event, payload, &records->fields);
-    if (tks_text_is(event, "sched_switch"))
+    if (tks_lex_is(event, "sched_switch"))
         derive_switch(records);
-    else if (tks_text_is(event, "sched_waking") || tks_text_is(event, "sched_wakeup") ||
-             tks_text_is(event, "sched_wakeup_new"))
+    else if (tks_lex_is(event, "sched_waking") || tks_lex_is(event, "sched_wakeup") ||
+             tks_lex_is(event, "sched_wakeup_new"))
         derive_wake(records);
 }
 
@@ -194,7 +194,7 @@ static void read_graph(TksTextRecords *records, TksTraceLine *line)
 {
     TksText comment = tks_text_trim(line->body);
 
-    if (!tks_scan_string(&comment, "/* ")) {
+    if (!tks_lex_literal(&comment, "/* ")) {
         read_call(records, line);
         return;
     }

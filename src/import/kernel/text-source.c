@@ -1,6 +1,6 @@
 #include "import/kernel/text-source.h"
 
-#include "import/kernel/scan.h"
+#include "import/lex.h"
 
 #include <zlib.h>
 
@@ -40,7 +40,7 @@ gsize tks_trace_text_find_packed(TksText head)
 {
     TksText rest = {head.data, MIN(head.length, PREAMBLE_SIZE)};
 
-    if (!tks_scan_past(&rest, "TRACE:\n", NULL) || rest.length < 2 || rest.data[0] != 'x' ||
+    if (!tks_lex_split_at(&rest, "TRACE:\n", NULL) || rest.length < 2 || rest.data[0] != 'x' ||
         ('x' << 8 | (guchar)rest.data[1]) % 31 != 0)
         return 0;
     return (gsize)(rest.data - head.data);
@@ -94,12 +94,12 @@ static TksText unquote(TksTraceText *text, TksText line)
     g_string_truncate(text->unquoted, 0);
     text->is_in_trace = line.length > 0 && line.data[line.length - 1] == '\\';
     line.length -= text->is_in_trace ? 1 : 0;
-    while (line.length > 0 && !tks_text_is(line, "\\n") && !tks_text_is(line, "\\n\";") &&
-           !tks_text_is(line, "\";")) {
+    while (line.length > 0 && !tks_lex_is(line, "\\n") && !tks_lex_is(line, "\\n\";") &&
+           !tks_lex_is(line, "\";")) {
         if (!tks_text_has_prefix(line, "\\\"") && !tks_text_has_prefix(line, "\\\\"))
-            g_string_append_c(text->unquoted, *tks_scan_bytes(&line, 1).data);
+            g_string_append_c(text->unquoted, *tks_lex_take(&line, 1).data);
         else
-            g_string_append_c(text->unquoted, tks_scan_bytes(&line, 2).data[1]);
+            g_string_append_c(text->unquoted, tks_lex_take(&line, 2).data[1]);
     }
     return (TksText){text->unquoted->str, text->unquoted->len};
 }
@@ -112,14 +112,14 @@ static gboolean keep_from_page(TksTraceText *text, TksText *line)
     if (!text->is_in_trace) {
         text->is_quoted = rest.length > 0 && rest.data[rest.length - 1] == '\\';
         if (tks_text_has_prefix(rest, "<script"))
-            tks_scan_past(&rest, ">", NULL);
+            tks_lex_split_at(&rest, ">", NULL);
         text->is_in_trace = tks_text_has_prefix(rest, "# tracer:") ||
                             (text->is_quoted && tks_text_has_prefix(rest, "var linuxPerfData"));
         return FALSE;
     }
     if (text->is_quoted)
         *line = unquote(text, *line);
-    else if (tks_scan_past(&rest, "</script>", line))
+    else if (tks_lex_split_at(&rest, "</script>", line))
         text->is_in_trace = FALSE;
     return TRUE;
 }

@@ -6,9 +6,9 @@
 #include "import/kernel/text.h"
 
 #include "import/kernel/dat-file.h"
-#include "import/kernel/scan.h"
 #include "import/kernel/text-records.h"
 #include "import/kernel/text-source.h"
+#include "import/lex.h"
 #include "store/sorter.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "import/log/log-lines.h"
 
-#include "import/log/lex.h"
+#include "import/lex.h"
 
 static inline gboolean is_control(char byte)
 {

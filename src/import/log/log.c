@@ -1,6 +1,6 @@
 /* Logs with a well-known time prefix. */
 #include "import/chrome/thread-lanes.h"
-#include "import/log/lex.h"
+#include "import/lex.h"
 #include "import/log/log-lines.h"
 #include "import/log/message.h"
 #include "import/log/prefixes.h"

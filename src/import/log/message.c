@@ -1,6 +1,6 @@
 #include "import/log/message.h"
 
-#include "import/log/lex.h"
+#include "import/lex.h"
 
 enum {
     MAX_NAME_BYTES = 1000,

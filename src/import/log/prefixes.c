@@ -1,6 +1,6 @@
 #include "import/log/prefixes.h"
 
-#include "import/log/lex.h"
+#include "import/lex.h"
 #include "import/timestamp.h"
 
 static TksText take_span_of(TksText *text, const char *bytes)

@@ -1,5 +1,5 @@
 /* The CSV of Saleae's Logic and of sigrok: a column for each channel, and a row of all levels. */
-#include "import/log/lex.h"
+#include "import/lex.h"
 #include "import/logic/waveform.h"
 #include "import/table/times.h"
 

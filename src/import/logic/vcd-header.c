@@ -1,6 +1,6 @@
 #include "import/logic/vcd-header.h"
 
-#include "import/log/lex.h"
+#include "import/lex.h"
 
 enum {
     MAX_TEXT_BYTES = 4096

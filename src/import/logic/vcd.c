@@ -1,5 +1,5 @@
 /* Value change dumps. */
-#include "import/log/lex.h"
+#include "import/lex.h"
 #include "import/logic/vcd-header.h"
 
 typedef struct {

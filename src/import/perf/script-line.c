@@ -1,6 +1,6 @@
 #include "import/perf/script-line.h"
 
-#include "import/log/lex.h"
+#include "import/lex.h"
 
 static TksText take_last_word(TksText *text)
 {

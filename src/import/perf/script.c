@@ -1,7 +1,7 @@
 /* `perf script`: a line for each sample, then any call chain. */
 #include "import/chrome/thread-lanes.h"
 #include "import/kernel/text-events.h"
-#include "import/log/lex.h"
+#include "import/lex.h"
 #include "import/log/message.h"
 #include "import/perf/script-line.h"
 #include "import/reader.h"

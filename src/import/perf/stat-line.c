@@ -1,6 +1,6 @@
 #include "import/perf/stat-line.h"
 
-#include "import/log/lex.h"
+#include "import/lex.h"
 
 enum {
     TIME_DECIMALS = 9,

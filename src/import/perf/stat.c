@@ -1,5 +1,5 @@
 /* `perf stat -I`: a counter for each event, whose values are the counts of each interval. */
-#include "import/log/lex.h"
+#include "import/lex.h"
 #include "import/perf/stat-line.h"
 #include "import/table/heading.h"
 

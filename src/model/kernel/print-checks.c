@@ -1,7 +1,7 @@
 #include "model/kernel/print-checks.h"
 
 #include "base/number.h"
-#include "import/kernel/scan.h"
+#include "import/lex.h"
 
 enum {
     MAX_FORMAT_SIZE = 64 << 10,
@@ -34,11 +34,11 @@ enum {
 
 gboolean tks_printf_format_is_safe(TksText format)
 {
-    while (tks_scan_past(&format, "%", NULL)) {
+    while (tks_lex_split_at(&format, "%", NULL)) {
         gsize digits = 0;
 
         while (format.length > 0 && format.data[0] && strchr("0123456789.#+- ", format.data[0])) {
-            digits = g_ascii_isdigit(*tks_scan_bytes(&format, 1).data) ? digits + 1 : 0;
+            digits = g_ascii_isdigit(*tks_lex_take(&format, 1).data) ? digits + 1 : 0;
             if (digits > MAX_WIDTH_DIGITS)
                 return FALSE;
         }
@@ -54,14 +54,14 @@ static gboolean declares_its_fields(TksText format)
 {
     g_autofree char *text = g_strndup(format.data, format.length);
 
-    for (TksText rest = format; tks_scan_past(&rest, "REC", NULL);) {
+    for (TksText rest = format; tks_lex_split_at(&rest, "REC", NULL);) {
         g_autofree char *declaration = NULL;
         TksText name;
 
-        tks_scan_char(&rest, ')');
-        if (!tks_scan_string(&rest, "->"))
+        tks_lex_char(&rest, ')');
+        if (!tks_lex_literal(&rest, "->"))
             continue;
-        name = tks_scan_word(&rest);
+        name = tks_lex_identifier(&rest);
         declaration = g_strdup_printf(
             "\\tfield:[^;]*[ *]%.*s(\\[[^;]*)?;\\toffset:", (int)name.length, name.data);
         if (!g_regex_match_simple(declaration, text, G_REGEX_RAW, 0))

@@ -1,8 +1,8 @@
 #include "model/kernel/printer.h"
 
 #include "import/kernel/printing-kit.h"
-#include "import/kernel/scan.h"
 #include "import/kernel/symbols.h"
+#include "import/lex.h"
 #include "model/kernel/print-checks.h"
 
 /* libtraceevent's parser keeps its state in static variables. */
@@ -84,8 +84,8 @@ static void register_printk_formats(TksKernelPrinter *printer)
     g_autoptr(GBytes) table = tks_printing_kit_printk_formats(printer->kit);
 
     printer->has_printk_formats = TRUE;
-    for (TksText rest = tks_text_of_bytes(table); rest.length > 0; tks_scan_char(&rest, '\n')) {
-        TksText line = tks_scan_until(&rest, '\n');
+    for (TksText rest = tks_text_of_bytes(table); rest.length > 0; tks_lex_char(&rest, '\n')) {
+        TksText line = tks_lex_until(&rest, '\n');
         g_autofree char *copy = g_strndup(line.data, line.length);
         char *after;
         guint64 address = g_ascii_strtoull(copy, &after, 16);

@@ -48,14 +48,74 @@ static inline TksText tks_lex_field(TksText *text, char separator)
     return field;
 }
 
-/* Passes everything up to and including the first `literal`. */
+static inline gboolean tks_lex_char(TksText *text, char wanted)
+{
+    if (text->length == 0 || text->data[0] != wanted)
+        return FALSE;
+    tks_lex_take(text, 1);
+    return TRUE;
+}
+
+/* Leaves `stop`; takes everything if there is none. */
+static inline TksText tks_lex_until(TksText *text, char stop)
+{
+    const char *found = text->length > 0 ? memchr(text->data, stop, text->length) : NULL;
+
+    return tks_lex_take(text, found ? (gsize)(found - text->data) : text->length);
+}
+
+/* Takes all up to and including `wanted`. `before` is nullable. */
+static inline gboolean tks_lex_split_at(TksText *text, const char *wanted, TksText *before)
+{
+    const char *found =
+        text->length > 0 ? memmem(text->data, text->length, wanted, strlen(wanted)) : NULL;
+    TksText taken;
+
+    if (!found)
+        return FALSE;
+    taken = tks_lex_take(text, (gsize)(found - text->data));
+    tks_lex_take(text, strlen(wanted));
+    if (before)
+        *before = taken;
+    return TRUE;
+}
+
+/* Letters, digits and underscores. */
+static inline TksText tks_lex_identifier(TksText *text)
+{
+    gsize length = 0;
+
+    while (length < text->length &&
+           (g_ascii_isalnum(text->data[length]) || text->data[length] == '_'))
+        length++;
+    return tks_lex_take(text, length);
+}
+
+/* Decimal digits that fit 31 bits. */
+static inline gboolean tks_lex_id(TksText *text, gint32 *id)
+{
+    gint64 number = 0;
+    gsize length = 0;
+
+    for (; length < text->length && g_ascii_isdigit(text->data[length]); length++)
+        if ((number = number * 10 + (text->data[length] - '0')) > G_MAXINT32)
+            return FALSE;
+    tks_lex_take(text, length);
+    *id = (gint32)number;
+    return length > 0;
+}
+
+static inline TksText tks_text_of_bytes(GBytes *bytes)
+{
+    gsize size = 0;
+    const char *data = bytes ? g_bytes_get_data(bytes, &size) : NULL;
+
+    return (TksText){data ? data : "", size};
+}
+
 static inline gboolean tks_lex_past(TksText *text, const char *literal)
 {
-    const char *found = memmem(text->data, text->length, literal, strlen(literal));
-
-    if (found)
-        tks_lex_take(text, (gsize)(found - text->data) + strlen(literal));
-    return found != NULL;
+    return tks_lex_split_at(text, literal, NULL);
 }
 
 static inline gboolean tks_lex_contains(TksText text, const char *literal)
