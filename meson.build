@@ -48,8 +48,10 @@ traceevent_dep = dependency('libtraceevent', include_type: 'system')
 pango_dep = dependency('pangocairo', include_type: 'system')
 adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', include_type: 'system')
 
-foreach folder : ['ui', 'data', 'src/recorder', 'src', 'po', 'data/package', 'tests']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('ui')
+subdir('data')
+subdir('src/recorder')
+subdir('src')
+subdir('po')
+subdir('data/package')
+subdir('tests')

@@ -24,9 +24,7 @@ foreach folder : ['base', 'store', 'import', 'import/kernel', 'import/chrome', '
                   'import/dump', 'import/log', 'import/logic', 'import/benchmark', 'model',
                   'model/counters', 'model/timeline', 'model/browse', 'model/answers', 'model/data',
                   'plot', 'cli', 'gui', 'recorder', 'fuzz', 'robustness', 'data', 'bench']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
 
 foreach unit : unit_tests

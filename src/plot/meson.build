@@ -31,9 +31,7 @@ plot_sources = files(
   'timeline/values.c',
 )
 
-if fs.exists('answers/meson.build')
-  subdir('answers')
-endif
+subdir('answers')
 
 plot_deps = [model_dep, pango_dep]
 plot_lib = static_library('tks-plot', plot_sources, dependencies: plot_deps)
