@@ -113,12 +113,15 @@ work_billion() {
     compare "Worst frame at 1,000 M / at 100 M" 0.5 "'$measure' frame 100M.tks" "'$measure' frame 1000M.tks"
 }
 
-work_window() {
-    local frames="xvfb-run -a -s '-screen 0 1440x900x24' '$build/tests/bench/bench-frames'"
+window_frames() {
+    xvfb-run -a -s '-screen 0 1400x880x24 -noreset' "$build/tests/bench/bench-frames" "$1" |
+        sed -n 's/^# p99 //p'
+}
 
+work_window() {
     profile 1K
     profile 100M
-    compare "Window's p99 frame at 100 M / at 1,000" 0.667 "$frames 1K.tks" "$frames 100M.tks"
+    compare "Window's p99 frame at 100 M / at 1,000" 0.667 "window_frames 1K.tks" "window_frames 100M.tks"
 }
 
 # Over a twentieth of the records, so the time is scaled up.
