@@ -4,7 +4,7 @@ install_data('icons' / app_id + '.svg',
 )
 install_subdir('examples', install_dir: package_data_dir)
 
-i18n.merge_file(
+desktop_file = i18n.merge_file(
   input: app_id + '.desktop.in',
   output: app_id + '.desktop',
   type: 'desktop',
@@ -12,7 +12,7 @@ i18n.merge_file(
   install: true,
   install_dir: get_option('datadir') / 'applications',
 )
-gnome.post_install(glib_compile_schemas: true)
+gnome.post_install(glib_compile_schemas: true, gtk_update_icon_cache: true)
 
 # The build folder gets the same data, for a program that has not been installed.
 uninstalled_data = [
