@@ -137,6 +137,7 @@ static void test_full_disk(Fixture *fixture, gconstpointer data)
         g_assert_false(replaces(fixture, conditions, &run));
         g_assert_cmpint(run->status, ==, 2);
         tks_assert_matches(run->err, "Cannot write|Failed to write|could not be written");
+        g_assert_null(strstr(run->err, "Success"));
         g_assert_cmpuint(count_drafts(), ==, 0);
     }
 }

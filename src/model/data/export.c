@@ -172,7 +172,13 @@ static gboolean write_text(TksExporter *exporter, GError **error)
         return fail_to_write(exporter, error);
     done = (exporter->request->form == TKS_FORM_CSV ? tks_write_csv
                                                     : tks_write_chrome_json)(exporter, file, error);
-    done = done && (!ferror(file) || fail_to_write(exporter, error));
+    if (done && ferror(file)) {
+        /* errno has long been overwritten, and one more write brings the cause back. */
+        errno = EIO;
+        fputc('\n', file);
+        fflush(file);
+        done = fail_to_write(exporter, error);
+    }
     return fclose(file) == 0 ? done : done && fail_to_write(exporter, error);
 }
 
