@@ -8,7 +8,7 @@ mime_type=application/x-tickscope-profile
 source "$(dirname "$0")/tap.sh"
 
 desktop_file_is_valid() {
-    desktop-file-validate "$desktop_file"
+    desktop-file-validate "$desktop_file" && grep "^MimeType=.*$mime_type;" "$desktop_file"
 }
 
 # The one finding that is allowed is the lack of a home page.
