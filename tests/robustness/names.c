@@ -148,12 +148,11 @@ static void test_markdown(void)
     g_assert_false(g_regex_match_simple("<script|&x;|\\|\\[?a\\b|\\]\\(|`", live, 0, 0));
 }
 
-/* The names come back as they were, behind the apostrophe that keeps a formula from running. */
+/* An apostrophe keeps a formula from running, and the names still come back as they were. */
 static void test_csv_export(void)
 {
     const char *csv = tks_test_path("out.csv");
     g_autofree char *lane = make_valid("l");
-    g_autofree char *guarded = g_strconcat("'", lane, NULL);
     g_autofree char *text = NULL;
     g_autoptr(TksRecording) again = NULL;
 
@@ -163,7 +162,7 @@ static void test_csv_export(void)
     g_assert_false(g_regex_match_simple("(?<!')=1<", text, 0, 0));
     again = tks_test_open(csv, NULL);
     g_assert_cmpuint(again->catalog->counts[TKS_LOG_SOURCE], ==, 160);
-    g_assert_cmpstr(tks_recording_lane_name(again, 0), ==, guarded);
+    g_assert_cmpstr(tks_recording_lane_name(again, 0), ==, lane);
 }
 
 static void test_chrome_export(void)

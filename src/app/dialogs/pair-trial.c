@@ -31,13 +31,20 @@ static void describe(TksPairTrial *trial, const TksLatency *latency)
     trial->details = g_string_free(details, FALSE);
 }
 
+static gboolean check_budgets(const TksRecording *recording, const TksPairRule *rule,
+                              GError **error)
+{
+    g_autoptr(GArray) budgets = tks_budgets_parse(recording, rule, error);
+
+    return budgets != NULL;
+}
+
 gboolean tks_pair_trial_run(gpointer data, const TksJob *job, GError **error)
 {
     TksPairTrial *trial = data;
     const TksPairRule *rule = trial->rule;
     const char *single = rule->span ? rule->span : rule->period ? rule->period : "";
     g_autoptr(GPtrArray) rules = NULL;
-    g_autoptr(GArray) budgets = NULL;
     g_autoptr(TksIntervals) intervals = NULL;
     g_autoptr(TksLatency) latency = NULL;
 
@@ -49,7 +56,7 @@ gboolean tks_pair_trial_run(gpointer data, const TksJob *job, GError **error)
         return TRUE;
     if (!(rules = tks_pairs_resolve(trial->recording, &(TksPairRequest){.options = rule}, job,
                                     error)) ||
-        !(budgets = tks_budgets_parse(trial->recording, rules->pdata[0], error)) ||
+        !check_budgets(trial->recording, rules->pdata[0], error) ||
         !(intervals = tks_intervals_new(trial->recording, rules->pdata[0], job, error)) ||
         !(latency = tks_latency_measure(intervals, TKS_RANGE_ALL, job, error)))
         return FALSE;

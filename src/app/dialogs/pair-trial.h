@@ -22,5 +22,5 @@ typedef struct {
 } TksPairTrial;
 
 /* The parts of a TksWork. */
-gboolean tks_pair_trial_run(gpointer trial, const TksJob *job, GError **error);
-void tks_pair_trial_clear(gpointer trial);
+gboolean tks_pair_trial_run(gpointer data, const TksJob *job, GError **error);
+void tks_pair_trial_clear(gpointer data);

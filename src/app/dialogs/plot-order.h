@@ -34,8 +34,8 @@ TksPlotOrder *tks_plot_order_new_chart(const TksDocument *document, TksPlotKind 
                                        const TksChartRequest *chart);
 
 /* The parts of a TksWork. */
-gboolean tks_plot_order_run(gpointer order, const TksJob *job, GError **error);
-void tks_plot_order_clear(gpointer order);
+gboolean tks_plot_order_run(gpointer data, const TksJob *job, GError **error);
+void tks_plot_order_clear(gpointer data);
 
 /* Takes the order. `widget` owns the worker, and reports the result. */
 void tks_plot_order_copy_to_clipboard(TksPlotOrder *order, TksWorker *worker, gpointer widget);

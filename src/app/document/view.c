@@ -144,10 +144,11 @@ void tks_document_mark(TksDocument *self, const TksLengthRange *lengths)
 
 static void set_pick(TksDocument *self, const TksPick *pick)
 {
-    g_autofree char *old_label = self->pick.label;
+    char *old_label = self->pick.label;
 
     self->pick = pick ? *pick : (TksPick){.event = TKS_NONE, .lane = TKS_NONE};
     self->pick.label = g_strdup(self->pick.label);
+    g_free(old_label);
 }
 
 void tks_document_pick(TksDocument *self, const TksPick *pick)

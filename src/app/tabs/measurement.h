@@ -29,5 +29,5 @@ typedef struct {
 } TksMeasurement;
 
 /* The parts of a TksWork. */
-gboolean tks_measurement_run(gpointer measurement, const TksJob *job, GError **error);
-void tks_measurement_clear(gpointer measurement);
+gboolean tks_measurement_run(gpointer data, const TksJob *job, GError **error);
+void tks_measurement_clear(gpointer data);

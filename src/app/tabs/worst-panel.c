@@ -77,7 +77,7 @@ void tks_worst_panel_show(TksWorstPanel *self, TksLatency *latency, GArray *wors
         self->worst = worst ? g_array_ref(worst) : NULL;
         self->visited = NOT_VISITED;
     }
-    for (int place = 0; place < count_ranked(self); place++) {
+    for (int place = 0; latency && place < count_ranked(self); place++) {
         const TksInterval *interval = ranked(self, place);
         TksRow *row = tks_row_new(rows, NULL, place);
 

@@ -10,9 +10,10 @@ void tks_signal_new(gpointer klass, const char *name, GType parameter)
 
 void tks_set_string(char **string, const char *text)
 {
-    g_autofree char *old = *string;
+    char *old = *string;
 
     *string = g_strdup(text);
+    g_free(old);
 }
 
 gpointer tks_add_controller(gpointer widget, gpointer controller)
