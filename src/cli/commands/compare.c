@@ -15,6 +15,7 @@ typedef struct {
 } Options;
 
 static const TksOption options_table[] = {
+    /* xgettext:no-c-format */
     {"threshold", "PERCENT", N_("The smallest change that matters; 2% unless given"),
      G_STRUCT_OFFSET(Options, threshold), FALSE},
     {"markdown", NULL, N_("Print a table for a pull request"), G_STRUCT_OFFSET(Options, markdown),
@@ -99,6 +100,7 @@ static void print_comparison(const TksComparison *comparison)
     tks_table_add(table, _("Base"));
     tks_table_add(table, _("New"));
     tks_table_add(table, _("Change"));
+    /* xgettext:no-c-format */
     tks_table_add(table, _("95% interval"));
     tks_table_add(table, "count");
     tks_table_take(table, tks_format_count(comparison->base->statistics.count));

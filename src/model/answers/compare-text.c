@@ -128,6 +128,7 @@ char *tks_comparisons_to_markdown(const TksComparisons *comparisons)
         append_item(markdown, comparisons->only_in_base->pdata[i], _("Only in the base."));
     for (guint i = 0; i < comparisons->only_in_new->len; i++)
         append_item(markdown, comparisons->only_in_new->pdata[i], _("Only in the new run."));
+    /* xgettext:no-c-format */
     g_string_append_printf(markdown, "\n%s %s\n", _("Brackets hold 95% confidence intervals."),
                            method);
     return g_string_free(markdown, FALSE);
