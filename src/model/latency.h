@@ -17,6 +17,8 @@ typedef struct {
     TksIntervals *intervals;
     const TksPairPlan *plan;
     TksRange range;
+    gboolean is_one_group; /* of the pair's groups or lanes, which is then number `group` */
+    guint32 group;
     TksStatistics statistics;
     TksDistribution *lengths;
     char *remarks[TKS_N_REMARKS]; /* printable sentences, or NULL */
@@ -26,6 +28,15 @@ TksLatency *tks_latency_measure(TksIntervals *intervals, TksRange range, const T
                                 GError **error);
 TksLatency *tks_latency_ref(TksLatency *latency);
 void tks_latency_unref(TksLatency *latency);
+
+/* Whether an entry in its range is one of the intervals that it measures. */
+static inline gboolean tks_latency_holds(const TksLatency *latency, const TksInterval *entry)
+{
+    gboolean is_lane = latency->plan->by == TKS_BY_NOTHING || latency->plan->by == TKS_BY_LANE;
+
+    return entry->outcome == TKS_OUTCOME_MATCHED &&
+           (!latency->is_one_group || (is_lane ? entry->lane : entry->group) == latency->group);
+}
 
 /* A stable, untranslated key. */
 const char *tks_remark_key(TksRemark remark);

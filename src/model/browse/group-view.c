@@ -3,8 +3,7 @@
 #define RUN_LENGTH 131072
 
 typedef struct {
-    guint32 number;
-    gboolean is_lane;
+    const TksLatency *view;
     guint n_worst;
     GArray *worst;
     TksScratch *scratch;
@@ -43,8 +42,7 @@ static gboolean gather(const TksInterval *entries, gsize n, gpointer data)
     Gathering *gathering = data;
 
     for (const TksInterval *entry = entries; entry < entries + n && !gathering->failure; entry++) {
-        if (entry->outcome != TKS_OUTCOME_MATCHED ||
-            (gathering->is_lane ? entry->lane : entry->group) != gathering->number)
+        if (!tks_latency_holds(gathering->view, entry))
             continue;
         rank(gathering, entry);
         gathering->run[gathering->run_length++] = entry->length;
@@ -62,8 +60,7 @@ TksLatency *tks_group_view_new(const TksLatency *latency, const TksGroup *group,
     g_autoptr(GArray) ranking = g_array_new(FALSE, FALSE, sizeof(TksInterval));
     g_autofree TksLength *run = g_new(TksLength, 2 * RUN_LENGTH);
     Gathering gathering = {
-        .number = group->number,
-        .is_lane = latency->plan->by == TKS_BY_NOTHING || latency->plan->by == TKS_BY_LANE,
+        .view = view,
         .n_worst = n_worst,
         .worst = ranking,
         .scratch = scratch,
@@ -75,6 +72,8 @@ TksLatency *tks_group_view_new(const TksLatency *latency, const TksGroup *group,
         .intervals = tks_intervals_ref(latency->intervals),
         .plan = latency->plan,
         .range = latency->range,
+        .is_one_group = TRUE,
+        .group = group->number,
         .statistics = group->statistics,
         .lengths = gathering.lengths,
     };

@@ -7,6 +7,7 @@ typedef struct {
     TksSeries *series;
     const TksGrid *grid;
     TksLengthRange lengths;
+    const TksLatency *only; /* nullable */
 } Recount;
 
 static TksCell *cell_at(const Recount *recount, TksWide time)
@@ -21,7 +22,8 @@ static gboolean add_entries(const TksInterval *entries, gsize n, gpointer data)
 
     for (const TksInterval *entry = entries; entry < entries + n; entry++)
         if (entry->outcome == TKS_OUTCOME_MATCHED && entry->length >= recount->lengths.min &&
-            entry->length <= recount->lengths.max)
+            entry->length <= recount->lengths.max &&
+            (!recount->only || tks_latency_holds(recount->only, entry)))
             tks_cell_add(cell_at(recount, entry->start), &span, entry->start,
                          (gint64)MIN(entry->length, G_MAXINT64));
     return TRUE;
@@ -31,7 +33,7 @@ gboolean tks_series_recount(TksSeries *series, const TksGrid *grid, const TksInt
                             TksRange range, TksLengthRange lengths, const TksJob *job,
                             GError **error)
 {
-    Recount recount = {series, grid, lengths};
+    Recount recount = {series, grid, lengths, NULL};
 
     for (TksCell *cell = cell_at(&recount, range.from); cell <= cell_at(&recount, range.to - 1);)
         *cell++ = (TksCell){0};
@@ -74,9 +76,15 @@ TksOverTime *tks_over_time_new(const TksLatency *latency, guint max_bins, const 
     over_time->range = range.from < range.to ? range : bounds;
     over_time->grid = tks_grid_cover(over_time->range, max_bins);
     over_time->gaps = tks_gap_runs_of(catalog, &over_time->grid);
-    if (range.from >= range.to) {
-        over_time->series = tks_series_new(&over_time->grid);
-        return g_steal_pointer(&over_time);
+    /* The tiles cover the whole pair, so one group of it is counted afresh. */
+    if (range.from >= range.to || latency->is_one_group) {
+        Recount recount = {
+            tks_series_new(&over_time->grid), &over_time->grid, {0, G_MAXUINT64}, latency};
+
+        over_time->series = recount.series;
+        return tks_intervals_foreach(latency->intervals, range, add_entries, &recount, job, error)
+                   ? g_steal_pointer(&over_time)
+                   : NULL;
     }
     over_time->series = tks_intervals_summarise(latency->intervals, &over_time->grid, job, error);
     if (!over_time->series || !tks_series_trim(over_time->series, &over_time->grid,

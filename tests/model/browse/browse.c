@@ -5,6 +5,7 @@
 #include "model/browse/record-search.h"
 #include "model/browse/scope-summary.h"
 #include "model/setup-file.h"
+#include "model/timeline/over-time.h"
 #include "support/generated.h"
 
 static TksScopeSummary *summarise(TksRecording *recording, const char *event, TksRange range)
@@ -130,7 +131,12 @@ static void test_group_view(void)
         g_autoptr(GArray) expected = tks_intervals_worst(alone->intervals, TKS_RANGE_ALL, 20, NULL);
         g_autoptr(GArray) worst = NULL;
         g_autoptr(TksLatency) view = tks_group_view_new(all, group, 20, &worst, NULL, NULL);
+        g_autoptr(TksOverTime) drawn = tks_over_time_new(view, 50, NULL, NULL);
+        g_autoptr(TksOverTime) drawn_alone = tks_over_time_new(alone, 50, NULL, NULL);
 
+        for (guint bin = 0; bin < drawn->grid.n_bins; bin++)
+            g_assert_cmpuint(drawn->series->cells[bin].count, ==,
+                             drawn_alone->series->cells[bin].count);
         g_assert_cmpuint(tks_distribution_count(view->lengths), ==, alone->statistics.count);
         g_assert_cmpuint(worst->len, ==, 20);
         for (guint j = 0; j < worst->len; j++)
