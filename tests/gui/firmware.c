@@ -213,7 +213,7 @@ static void test_figure_job(void)
     gui_click_label("0:2 -> 0:3");
     gui_keys("ctrl+c");
     gdk_clipboard_read_text_async(clipboard, NULL, keep_result, &result);
-    GUI_WAIT(result);
+    GUI_WAIT(g_atomic_pointer_get(&result));
     table = gdk_clipboard_read_text_finish(clipboard, result, NULL);
     tks_assert_matches(
         table, "^Pair \\(cycles\\)\tCount\tMin.*\n0:2 -> 0:3\t40\t911\t1,026\t1,372\t1,372\n");

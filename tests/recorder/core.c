@@ -125,7 +125,8 @@ static void test_freeze_keeps_the_bad_case(void)
         g_assert_cmpint(tickscope_freeze_if_over(since, 100), ==, i == 600);
         fake_time += 5;
     }
-    recording = open_bytes(dump = fake_dump());
+    dump = fake_dump();
+    recording = open_bytes(dump);
     latency = tks_test_measure(recording, "span = 0:1");
     g_assert_cmpuint(latency->statistics.count, ==, 10);
     g_assert_cmpuint(latency->statistics.max, ==, 101);
@@ -145,7 +146,8 @@ static void test_names_that_do_not_fit(void)
     TICKSCOPE_NAME(1, 3, "x");
     TICKSCOPE_CHECKPOINT(1, 2);
     TICKSCOPE_CHECKPOINT(1, 3);
-    recording = open_bytes(dump = fake_dump());
+    dump = fake_dump();
+    recording = open_bytes(dump);
     records = tks_test_dump(recording, NULL);
     g_assert_cmpstr(records, ==, "0 1:sixteen letters. main\n0 1:3 main\n");
     g_assert_cmpuint(tks_test_note_count(recording, "names-full"), ==, 1);

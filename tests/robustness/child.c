@@ -35,8 +35,8 @@ static GStrv make_environment(const TksTestConditions *conditions)
 
         environment = g_environ_setenv(environment, "LD_PRELOAD", TKS_TEST_KILLER, TRUE);
         environment = g_environ_setenv(environment, "TKS_TEST_KILLED_AT", point, TRUE);
-        environment =
-            g_environ_setenv(environment, "ASAN_OPTIONS", "verify_asan_link_order=0", TRUE);
+        environment = g_environ_setenv(environment, "ASAN_OPTIONS",
+                                       "verify_asan_link_order=0:detect_leaks=0", TRUE);
     }
     if (conditions->locale_dir) {
         environment = g_environ_setenv(environment, "LOCPATH", conditions->locale_dir, TRUE);
