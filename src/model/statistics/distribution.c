@@ -218,6 +218,19 @@ guint64 tks_distribution_count(const TksDistribution *distribution)
     return distribution->count;
 }
 
+guint tks_distribution_least_variety(const TksDistribution *distribution)
+{
+    const TksRun *largest = NULL;
+    guint variety = 0;
+
+    for (guint i = 0; i < distribution->runs->len; i++)
+        if (!largest || ((const TksRun *)distribution->runs->pdata[i])->count > largest->count)
+            largest = distribution->runs->pdata[i];
+    for (gsize i = 0; largest && i < largest->n_samples; i++)
+        variety += i == 0 || largest->samples[i] != largest->samples[i - 1];
+    return variety;
+}
+
 gboolean tks_distribution_count_up_to(const TksDistribution *distribution, TksLength limit,
                                       guint64 *count, GError **error)
 {

@@ -26,6 +26,9 @@ void tks_distribution_unref(TksDistribution *distribution);
 
 guint64 tks_distribution_count(const TksDistribution *distribution);
 
+/* At least this many of the lengths are different. It reads nothing. */
+guint tks_distribution_least_variety(const TksDistribution *distribution);
+
 /* How many lengths are at most `limit`. */
 gboolean tks_distribution_count_up_to(const TksDistribution *distribution, TksLength limit,
                                       guint64 *count, GError **error);

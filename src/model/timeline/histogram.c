@@ -89,6 +89,11 @@ GArray *tks_histogram_list(const TksHistogramRequest *request, const TksJob *job
     g_autoptr(GArray) bars = g_array_new(FALSE, FALSE, sizeof(TksBar));
     Counter counter = {request->runs, bars, {0}};
 
+    /* Walking the values to find that there are too many would cost more than the histogram. */
+    for (guint run = 0; run < TKS_N_RUNS; run++)
+        if (request->runs[run].count > 0 &&
+            tks_distribution_least_variety(request->runs[run].lengths) > request->max_bars)
+            return g_steal_pointer(&bars);
     while (!is_done(&counter, 0) || !is_done(&counter, 1)) {
         TksLength next[TKS_N_RUNS] = {G_MAXUINT64, G_MAXUINT64};
         TksLength length;
