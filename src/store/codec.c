@@ -7,6 +7,9 @@
 enum {
     ZSTD_LEVEL = 1,
     SMALLEST_COMPRESSED = 64,
+    LISTED = 1 << 8, /* in place of the mask of planes */
+    MAX_LISTED = 255,
+    LIST_SLOT_BITS = 10,
 };
 
 void tks_encoder_init(TksEncoder *encoder, gboolean compress)
@@ -113,6 +116,35 @@ TKS_VECTORISED static void fill(guint64 *values, gsize n, guint64 value)
         values[i] = value;
 }
 
+/* FALSE, with nothing written, if there are too many different values. */
+static gboolean encode_listed(TksEncoder *encoder, const guint64 *values, gsize n)
+{
+    guint8 *indexes = (guint8 *)g_string_set_size(encoder->plane, n)->str;
+    guint8 slots[1 << LIST_SLOT_BITS] = {0}; /* a value's index plus one */
+    guint64 listed[MAX_LISTED] = {0};
+    guint count = 0;
+
+    for (gsize i = 0; i < n; i++) {
+        gsize slot = values[i] * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >> (64 - LIST_SLOT_BITS);
+
+        while (slots[slot] && listed[slots[slot] - 1] != values[i])
+            slot = (slot + 1) % sizeof slots;
+        if (!slots[slot]) {
+            if (count == MAX_LISTED)
+                return FALSE;
+            listed[count++] = values[i];
+            slots[slot] = (guint8)count;
+        }
+        indexes[i] = slots[slot] - 1;
+    }
+    tks_encode_number(encoder, count);
+    tks_encode_number(encoder, LISTED);
+    for (guint i = 0; i < count; i++)
+        tks_encode_number(encoder, listed[i]);
+    tks_encode_block(encoder, indexes, n);
+    return TRUE;
+}
+
 void tks_encode_column(TksEncoder *encoder, const guint64 *values, gsize n)
 {
     guint64 least = n ? find_least(values, n) : 0;
@@ -121,6 +153,9 @@ void tks_encode_column(TksEncoder *encoder, const guint64 *values, gsize n)
 
     for (guint plane = 0; plane < 8; plane++)
         planes |= (guint)((used >> 8 * plane & 0xff) != 0) << plane;
+    if (encoder->compress && n > 4 * MAX_LISTED && __builtin_popcount(planes) > 1 &&
+        encode_listed(encoder, values, n))
+        return;
     tks_encode_number(encoder, least);
     tks_encode_number(encoder, planes);
     g_string_set_size(encoder->plane, n);
@@ -238,13 +273,31 @@ void tks_decode_block(TksDecoder *decoder, gpointer data, gsize size)
         memcpy(data, block, size);
 }
 
+static void decode_listed(TksDecoder *decoder, guint64 count, guint8 *room, guint64 *values,
+                          gsize n)
+{
+    guint64 listed[MAX_LISTED + 1] = {0};
+    const guint8 *indexes;
+
+    tks_decoder_require(decoder, count <= MAX_LISTED);
+    for (guint64 i = 0; i < count && !decoder->failed; i++)
+        listed[i] = tks_decode_number(decoder);
+    indexes = take_block(decoder, room, n);
+    for (gsize i = 0; i < n; i++)
+        values[i] = indexes ? listed[indexes[i]] : 0;
+}
+
 void tks_decode_column(TksDecoder *decoder, guint64 *values, gsize n)
 {
     guint64 least = tks_decode_number(decoder);
-    guint64 planes = tks_decode_below(decoder, 1 << 8);
+    guint64 planes = tks_decode_below(decoder, LISTED + 1);
     guint8 *room = planes ? (guint8 *)g_string_set_size(thread_workspace()->plane, n)->str : NULL;
     gboolean is_started = FALSE;
 
+    if (planes == LISTED) {
+        decode_listed(decoder, least, room, values, n);
+        return;
+    }
     for (guint plane = 0; plane < 8; plane++) {
         const guint8 *bytes = planes >> plane & 1 ? take_block(decoder, room, n) : NULL;
 

@@ -1,7 +1,9 @@
 /* The bytes inside a profile's BLOBs: numbers, texts, blocks and columns.
  *
  * A column has its minimum subtracted and is split into byte planes. Planes of zeros are left out,
- * and the others are blocks. A block is compressed with zstd where that saves an eighth. */
+ * and the others are blocks. A long column with few different values, such as a word of a thread's
+ * name, is instead their list and one block of indexes. A block is compressed with zstd where that
+ * saves an eighth. */
 #pragma once
 
 #include <glib.h>

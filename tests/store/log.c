@@ -91,6 +91,29 @@ static void test_records_come_back(void)
     }
 }
 
+static void test_columns_come_back(void)
+{
+    g_autoptr(GRand) rand = tks_test_rand();
+    guint64 choices[300], values[5000], decoded[5000];
+
+    for (guint variety = 1; variety <= G_N_ELEMENTS(choices); variety++) {
+        g_auto(TksEncoder) encoder;
+        g_autoptr(GBytes) bytes = NULL;
+        TksDecoder decoder;
+
+        tks_encoder_init(&encoder, TRUE);
+        choices[variety - 1] = tks_test_random_bits(rand, 64 - variety % 40);
+        for (guint i = 0; i < G_N_ELEMENTS(values); i++)
+            values[i] = choices[g_rand_int_range(rand, 0, (gint)variety)];
+        tks_encode_column(&encoder, values, G_N_ELEMENTS(values));
+        bytes = tks_encoder_take(&encoder);
+        decoder = tks_decoder_for(bytes);
+        tks_decode_column(&decoder, decoded, G_N_ELEMENTS(decoded));
+        g_assert_true(!decoder.failed && decoder.at == decoder.end);
+        g_assert_cmpmem(decoded, sizeof decoded, values, sizeof values);
+    }
+}
+
 static void test_sorter_merges_runs(void)
 {
     g_autoptr(GRand) rand = tks_test_rand();
@@ -179,6 +202,7 @@ int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
     g_test_add_func("/log/records-come-back", test_records_come_back);
+    g_test_add_func("/log/columns-come-back", test_columns_come_back);
     g_test_add_func("/log/sorter-merges-runs", test_sorter_merges_runs);
     g_test_add_func("/log/spans-nest", test_spans_nest);
     g_test_add_func("/log/resolution", test_resolution);
