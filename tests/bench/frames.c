@@ -48,6 +48,7 @@ static void time_frames(void)
     g_autoptr(GArray) lengths = g_array_new(FALSE, FALSE, sizeof(gint64));
     Frames frames = {0, lengths};
     GdkFrameClock *clock;
+    gint64 p99;
 
     gui_open(path);
     gui_settle();
@@ -64,8 +65,8 @@ static void time_frames(void)
     }
     g_signal_handlers_disconnect_by_data(clock, &frames);
     g_array_sort(lengths, compare_lengths);
-    g_test_message("p99 %.3f",
-                   (double)g_array_index(lengths, gint64, lengths->len * 99 / 100) / 1000);
+    p99 = g_array_index(lengths, gint64, lengths->len * 99 / 100);
+    g_test_message("p99 %.3f", (double)p99 / 1000);
 }
 
 int main(int argc, char **argv)
