@@ -32,8 +32,7 @@ void tks_pages_need(TksPages *pages, double height);
 void tks_pages_heading(TksPages *pages, const char *text);
 
 /* Wrapped to the width. */
-void tks_pages_paragraph(TksPages *pages, const char *text, TksFont font,
-                            TksColour colour);
+void tks_pages_paragraph(TksPages *pages, const char *text, TksFont font, TksColour colour);
 
 /* Cells are added row by row, the headings first. The first column takes the spare width. */
 typedef struct {

@@ -6,8 +6,8 @@
 /* `checks` holds a TksCheck for each pair. */
 void tks_report_summary(TksPages *pages, const TksRecording *recording, GPtrArray *checks);
 
-gboolean tks_report_pair(TksPages *pages, const TksCheck *check, guint colour,
-                         const TksJob *job, GError **error);
+gboolean tks_report_pair(TksPages *pages, const TksCheck *check, guint colour, const TksJob *job,
+                         GError **error);
 
 /* The columns that tables of figures share, after the first. */
 #define TKS_FIGURE_COLUMNS 7
