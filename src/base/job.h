@@ -3,12 +3,20 @@
 
 #include <gio/gio.h>
 
+/* A loop over records reports once in this many. */
+#define TKS_JOB_STRIDE 65536
+
 typedef struct {
     GCancellable *cancellable; /* nullable */
     /* Nullable. Called on the working thread, often; `stage` is a static, translated text. */
     void (*report)(const char *stage, double fraction, gpointer data);
     gpointer data;
+    double share_before; /* these two are of a larger job's progress, and otherwise 0 */
+    double share_after;
 } TksJob;
+
+/* For the work that takes the job's progress from `from` to `to`. */
+TksJob tks_job_part(const TksJob *job, double from, double to);
 
 /* Fails with G_IO_ERROR_CANCELLED once the job is cancelled. */
 gboolean tks_job_check(const TksJob *job, GError **error);

@@ -204,8 +204,7 @@ static int compare_largest_first(gconstpointer a, gconstpointer b)
 
 GArray *tks_latency_groups(const TksLatency *latency, const TksJob *job, GError **error)
 {
-    TksGrouping by = latency->plan->by;
-    GArray *groups = split_up(latency, by == TKS_BY_NOTHING || by == TKS_BY_LANE, job, error);
+    GArray *groups = split_up(latency, tks_groups_are_lanes(latency->plan), job, error);
 
     if (groups)
         g_array_sort(groups, compare_largest_first);

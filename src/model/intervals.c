@@ -2,14 +2,17 @@
 
 #include "model/interval-tiles.h"
 #include "model/pairing/matcher.h"
+#include "model/statistics/length-index.h"
+#include "model/statistics/ranking.h"
 
 #include <glib/gi18n.h>
 
-/* The ledger is cut into blocks, each with its tally, and into runs, each with its lengths sorted.
- * A range is then whole blocks or runs, and a little at either end that is read. */
+#define MATCHING_SHARE 0.8 /* of the time that a new pair takes */
+
+/* Each block of the ledger has its tally. A range is then whole blocks, and a little at either end
+ * that is read. */
 enum {
-    BLOCK_ENTRIES = TKS_LEDGER_BLOCK,
-    RUN_ENTRIES = 1 << 19,
+    BLOCK_ENTRIES = TKS_LEDGER_BLOCK
 };
 
 struct TksIntervals {
@@ -18,8 +21,7 @@ struct TksIntervals {
     TksLedger *ledger;
     GArray *blocks; /* TksTally */
     TksTally total;
-    TksScratch *sorted;
-    GPtrArray *runs;
+    TksLengthIndex *lengths;
     TksIntervalTiles *tiles;
     TksIntervals *with_match_last; /* set once, atomically */
 };
@@ -69,51 +71,55 @@ static gboolean add_to_tally(const TksInterval *entries, gsize n, gpointer data)
     return TRUE;
 }
 
-typedef struct {
-    TksIntervals *intervals;
-    TksLength *lengths;
-    gsize count;
-} Collecting;
-
 static gboolean index_block(const TksInterval *entries, gsize n, gpointer data)
 {
-    Collecting *collecting = data;
-    TksIntervals *intervals = collecting->intervals;
-    gsize count = collecting->count;
+    TksIntervals *intervals = data;
     TksTally tally = {0};
 
     add_to_tally(entries, n, &(Tallying){&tally, deadline_of(intervals)});
     g_array_append_val(intervals->blocks, tally);
     tks_tally_merge(&intervals->total, &tally);
     tks_interval_tiles_add(intervals->tiles, entries, n);
-    for (gsize i = 0; i < n; i++) {
-        collecting->lengths[count] = entries[i].length;
-        count += entries[i].outcome == TKS_OUTCOME_MATCHED;
-    }
-    collecting->count = count;
     return TRUE;
 }
 
-static gboolean build_index(TksIntervals *intervals, const TksJob *job, GError **error)
+static gboolean index_blocks(TksIntervals *intervals, const TksJob *job, GError **error)
 {
     guint64 count = tks_ledger_count(intervals->ledger);
-    gsize room = MIN(count, RUN_ENTRIES);
-    g_autofree TksLength *lengths = g_new(TksLength, 2 * room + 1);
 
-    for (guint64 first = 0; first < count; first += RUN_ENTRIES) {
-        Collecting collecting = {intervals, lengths, 0};
-        TksRun *run;
-
+    for (guint64 first = 0; first < count; first += BLOCK_ENTRIES)
         if (!tks_job_step(job, _("Indexing"), (double)first / (double)count, error) ||
-            !visit(intervals, (Stretch){first, MIN(first + RUN_ENTRIES, count)}, index_block,
-                   &collecting, job, error) ||
-            !(run =
-                  tks_run_new(lengths, lengths + room, collecting.count, intervals->sorted, error)))
+            !visit(intervals, (Stretch){first, MIN(first + BLOCK_ENTRIES, count)}, index_block,
+                   intervals, NULL, error))
             return FALSE;
-        g_ptr_array_add(intervals->runs, run);
-    }
     tks_interval_tiles_finish(intervals->tiles);
     return TRUE;
+}
+
+typedef struct {
+    TksIntervals *intervals;
+    TksJob job;
+    GError *failure;
+} Sorting;
+
+static gpointer sort_lengths(gpointer data)
+{
+    Sorting *sorting = data;
+
+    return tks_length_index_new(sorting->intervals->ledger, &sorting->job, &sorting->failure);
+}
+
+/* The two indexes take about as long as each other, so each gets a core. */
+static gboolean build_indexes(TksIntervals *intervals, const TksJob *job, GError **error)
+{
+    Sorting sorting = {intervals, {.cancellable = job ? job->cancellable : NULL}, NULL};
+    GThread *sorter = g_thread_new("tks-lengths", sort_lengths, &sorting);
+    gboolean has_blocks = index_blocks(intervals, job, error);
+
+    intervals->lengths = g_thread_join(sorter);
+    if (sorting.failure)
+        g_propagate_error(has_blocks ? error : NULL, sorting.failure);
+    return has_blocks && intervals->lengths;
 }
 
 static void clear_intervals(gpointer data)
@@ -122,8 +128,7 @@ static void clear_intervals(gpointer data)
 
     g_clear_pointer(&intervals->with_match_last, tks_intervals_unref);
     tks_interval_tiles_free(intervals->tiles);
-    g_ptr_array_unref(intervals->runs);
-    tks_scratch_free(intervals->sorted);
+    g_clear_pointer(&intervals->lengths, tks_length_index_free);
     g_array_unref(intervals->blocks);
     g_clear_pointer(&intervals->ledger, tks_ledger_free);
     tks_interner_free(intervals->groups);
@@ -134,15 +139,15 @@ TksIntervals *tks_intervals_new(TksRecording *recording, const TksPairRule *rule
                                 GError **error)
 {
     g_autoptr(TksIntervals) intervals = g_atomic_rc_box_new0(TksIntervals);
+    TksJob matching = tks_job_part(job, 0, MATCHING_SHARE);
+    TksJob indexing = tks_job_part(job, MATCHING_SHARE, 1);
 
     intervals->groups = tks_interner_new();
     intervals->blocks = g_array_new(FALSE, FALSE, sizeof(TksTally));
-    intervals->sorted = tks_scratch_new();
-    intervals->runs = g_ptr_array_new_with_free_func((GDestroyNotify)tks_run_unref);
     intervals->tiles = tks_interval_tiles_new();
     if (!(intervals->plan = tks_pair_plan_new(recording, rule, error)) ||
-        !(intervals->ledger = tks_match(intervals->plan, intervals->groups, job, error)) ||
-        !build_index(intervals, job, error))
+        !(intervals->ledger = tks_match(intervals->plan, intervals->groups, &matching, error)) ||
+        !build_indexes(intervals, &indexing, error))
         return NULL;
     return g_steal_pointer(&intervals);
 }
@@ -180,12 +185,14 @@ static gboolean locate(const TksIntervals *intervals, TksRange range, Stretch *s
                                    error);
 }
 
-/* The part of `stretch` that is whole pieces of `size` entries; the ledger's last may be short. */
-static Stretch whole_pieces(const TksIntervals *intervals, Stretch stretch, guint64 size)
+/* The part of `stretch` that is whole blocks; the ledger's last may be short. */
+static Stretch whole_blocks(const TksIntervals *intervals, Stretch stretch)
 {
-    guint64 from = MIN((stretch.from + size - 1) / size * size, stretch.to);
-    guint64 to =
-        stretch.to == tks_ledger_count(intervals->ledger) ? stretch.to : stretch.to / size * size;
+    guint64 from =
+        MIN((stretch.from + BLOCK_ENTRIES - 1) / BLOCK_ENTRIES * BLOCK_ENTRIES, stretch.to);
+    guint64 to = stretch.to == tks_ledger_count(intervals->ledger)
+                     ? stretch.to
+                     : stretch.to / BLOCK_ENTRIES * BLOCK_ENTRIES;
 
     return (Stretch){from, MAX(from, to)};
 }
@@ -208,7 +215,7 @@ gboolean tks_intervals_tally(const TksIntervals *intervals, TksRange range, TksT
     *tally = (TksTally){0};
     if (!locate(intervals, range, &all, error))
         return FALSE;
-    whole = whole_pieces(intervals, all, BLOCK_ENTRIES);
+    whole = whole_blocks(intervals, all);
     if (!visit(intervals, (Stretch){all.from, whole.from}, add_to_tally, &tallying, NULL, error))
         return FALSE;
     for (guint64 at = whole.from; at < whole.to; at += BLOCK_ENTRIES)
@@ -216,67 +223,22 @@ gboolean tks_intervals_tally(const TksIntervals *intervals, TksRange range, TksT
     return visit(intervals, (Stretch){whole.to, all.to}, add_to_tally, &tallying, NULL, error);
 }
 
-static gboolean add_partial_run(TksIntervals *intervals, Stretch stretch,
-                                TksDistribution *distribution, GError **error)
-{
-    gsize room = stretch.to - stretch.from;
-    g_autofree TksLength *lengths = g_new(TksLength, 2 * room + 1);
-    g_autoptr(TksRun) run = NULL;
-    gsize n = 0;
-
-    if (!tks_ledger_read_lengths(intervals->ledger, stretch.from, stretch.to, lengths, &n, error) ||
-        !(run = tks_run_new(lengths, lengths + room, n, NULL, error)))
-        return FALSE;
-    tks_distribution_add(distribution, run);
-    return TRUE;
-}
-
 TksDistribution *tks_intervals_lengths(TksIntervals *intervals, TksRange range, GError **error)
 {
     g_autoptr(TksDistribution) distribution =
         tks_distribution_new(tks_intervals_ref(intervals), (GDestroyNotify)tks_intervals_unref);
-    Stretch all, whole;
+    Stretch all;
 
-    if (!locate(intervals, range, &all, error))
-        return NULL;
-    whole = whole_pieces(intervals, all, RUN_ENTRIES);
-    for (guint64 at = whole.from; at < whole.to; at += RUN_ENTRIES)
-        tks_distribution_add(distribution, intervals->runs->pdata[at / RUN_ENTRIES]);
-    if (!add_partial_run(intervals, (Stretch){all.from, whole.from}, distribution, error) ||
-        !add_partial_run(intervals, (Stretch){whole.to, all.to}, distribution, error))
+    if (!locate(intervals, range, &all, error) ||
+        !tks_length_index_collect(intervals->lengths, all.from, all.to, distribution, error))
         return NULL;
     return g_steal_pointer(&distribution);
 }
 
-/* Keeps the `limit` longest in order. Of equals, those that come first stay first. */
-typedef struct {
-    GArray *worst;
-    guint limit;
-    TksLength floor; /* nothing shorter can be among them */
-} Ranking;
-
-static inline gboolean would_rank(const Ranking *ranking, TksLength length)
+static gboolean rank_entries(const TksInterval *entries, gsize n, gpointer ranking)
 {
-    return length >= ranking->floor &&
-           (ranking->worst->len < ranking->limit ||
-            length > g_array_index(ranking->worst, TksInterval, ranking->limit - 1).length);
-}
-
-static gboolean rank_entries(const TksInterval *entries, gsize n, gpointer data)
-{
-    Ranking *ranking = data;
-    GArray *worst = ranking->worst;
-
-    for (gsize i = 0; i < n; i++) {
-        guint at = worst->len;
-
-        if (entries[i].outcome != TKS_OUTCOME_MATCHED || !would_rank(ranking, entries[i].length))
-            continue;
-        while (at > 0 && g_array_index(worst, TksInterval, at - 1).length < entries[i].length)
-            at--;
-        g_array_insert_val(worst, at, entries[i]);
-        g_array_set_size(worst, MIN(worst->len, ranking->limit));
-    }
+    for (gsize i = 0; i < n; i++)
+        tks_ranking_offer(ranking, &entries[i]);
     return TRUE;
 }
 
@@ -289,22 +251,22 @@ static const TksTally *block_at(const TksIntervals *intervals, guint64 entry)
 GArray *tks_intervals_worst(const TksIntervals *intervals, TksRange range, guint n, GError **error)
 {
     g_autoptr(GArray) worst = g_array_new(FALSE, FALSE, sizeof(TksInterval));
-    Ranking ranking = {worst, n, 0};
+    TksRanking ranking = {worst, n, 0};
     Stretch all, whole;
 
     if (n == 0)
         return g_steal_pointer(&worst);
     if (!locate(intervals, range, &all, error))
         return NULL;
-    whole = whole_pieces(intervals, all, BLOCK_ENTRIES);
+    whole = whole_blocks(intervals, all);
     for (guint64 at = whole.from; at < whole.to; at += BLOCK_ENTRIES)
         if (block_at(intervals, at)->outcomes[TKS_OUTCOME_MATCHED] > 0)
-            rank_entries(&block_at(intervals, at)->worst, 1, &ranking);
+            tks_ranking_offer(&ranking, &block_at(intervals, at)->worst);
     ranking.floor = worst->len == n ? g_array_index(worst, TksInterval, n - 1).length : 0;
     g_array_set_size(worst, 0);
     for (guint64 at = all.from, next; at < all.to; at = next) {
         next = MIN((at / BLOCK_ENTRIES + 1) * BLOCK_ENTRIES, all.to);
-        if (would_rank(&ranking, block_at(intervals, at)->worst.length) &&
+        if (tks_ranking_admits(&ranking, block_at(intervals, at)->worst.length) &&
             !visit(intervals, (Stretch){at, next}, rank_entries, &ranking, NULL, error))
             return NULL;
     }

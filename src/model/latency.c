@@ -97,6 +97,7 @@ TksLatency *tks_latency_measure(TksIntervals *intervals, TksRange range, const T
     latency->intervals = tks_intervals_ref(intervals);
     latency->plan = tks_intervals_plan(intervals);
     latency->range = range;
+    latency->group = TKS_NONE;
     if (!tks_job_check(job, error) || !tks_intervals_tally(intervals, range, &tally, error) ||
         !(latency->lengths = tks_intervals_lengths(intervals, range, error)) ||
         !tks_statistics_compute(&latency->statistics, &tally, latency->lengths, latency->plan,

@@ -17,8 +17,7 @@ typedef struct {
     TksIntervals *intervals;
     const TksPairPlan *plan;
     TksRange range;
-    gboolean is_one_group; /* of the pair's groups or lanes, which is then number `group` */
-    guint32 group;
+    guint32 group; /* the one group or lane that is measured, or TKS_NONE for the whole pair */
     TksStatistics statistics;
     TksDistribution *lengths;
     char *remarks[TKS_N_REMARKS]; /* printable sentences, or NULL */
@@ -29,13 +28,24 @@ TksLatency *tks_latency_measure(TksIntervals *intervals, TksRange range, const T
 TksLatency *tks_latency_ref(TksLatency *latency);
 void tks_latency_unref(TksLatency *latency);
 
+static inline gboolean tks_groups_are_lanes(const TksPairPlan *plan)
+{
+    return plan->by == TKS_BY_NOTHING || plan->by == TKS_BY_LANE;
+}
+
+/* Whether an entry is an interval of the pair's group with that number, or with TKS_NONE of any. */
+static inline gboolean tks_group_holds(const TksPairPlan *plan, guint32 group,
+                                       const TksInterval *entry)
+{
+    return entry->outcome == TKS_OUTCOME_MATCHED &&
+           (group == TKS_NONE ||
+            group == (tks_groups_are_lanes(plan) ? entry->lane : entry->group));
+}
+
 /* Whether an entry in its range is one of the intervals that it measures. */
 static inline gboolean tks_latency_holds(const TksLatency *latency, const TksInterval *entry)
 {
-    gboolean is_lane = latency->plan->by == TKS_BY_NOTHING || latency->plan->by == TKS_BY_LANE;
-
-    return entry->outcome == TKS_OUTCOME_MATCHED &&
-           (!latency->is_one_group || (is_lane ? entry->lane : entry->group) == latency->group);
+    return tks_group_holds(latency->plan, latency->group, entry);
 }
 
 /* A stable, untranslated key. */

@@ -25,6 +25,8 @@ model_sources = files(
   'pairing/open-starts.c',
   'pairing/plan.c',
   'statistics/distribution.c',
+  'statistics/length-index.c',
+  'statistics/run.c',
   'statistics/statistics.c',
   'statistics/tally.c',
 )

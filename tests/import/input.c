@@ -137,7 +137,7 @@ static void test_cancelling_leaves_nothing(void)
 
         g_cancellable_reset(cancellable);
         g_assert_null(tks_recording_open(
-            &request, &(TksJob){cancellable, cancel_midway, cancellable}, &error));
+            &request, &(TksJob){cancellable, cancel_midway, .data = cancellable}, &error));
         g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
         g_assert_cmpuint(count_files(g_get_home_dir()), ==, 1);
         g_assert_cmpuint(count_files(cache), ==, 0);
@@ -154,7 +154,7 @@ static gboolean open_and_check(const char *path, TksTime first)
 {
     guint reports = 0;
     g_autoptr(TksRecording) recording = tks_recording_open(
-        &(TksOpenRequest){.path = path}, &(TksJob){NULL, count_report, &reports}, NULL);
+        &(TksOpenRequest){.path = path}, &(TksJob){.report = count_report, .data = &reports}, NULL);
 
     g_assert_cmpint(recording->catalog->first, ==, first);
     return reports > 0;

@@ -221,7 +221,7 @@ static void test_across_blocks_and_runs(void)
 
     for (TksTestPace pace = 0; pace < TKS_TEST_N_PACES; pace++)
         check_recording(rand, 60000, pace, "start = e0\nend = e1", 10);
-    check_recording(rand, 1700000, TKS_TEST_STEADY, "period = e*", 5);
+    check_recording(rand, 2600000, TKS_TEST_STEADY, "period = e*", 5);
     check_recording(rand, 1200000, TKS_TEST_BURSTS, "start = e0\nend = e1\nmatch = fifo", 4);
 }
 

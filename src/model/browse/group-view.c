@@ -1,11 +1,12 @@
 #include "model/browse/group-view.h"
 
+#include "model/statistics/ranking.h"
+
 #define RUN_LENGTH 131072
 
 typedef struct {
     const TksLatency *view;
-    guint n_worst;
-    GArray *worst;
+    TksRanking ranking;
     TksScratch *scratch;
     TksDistribution *lengths;
     TksLength *run; /* with as much spare room behind it */
@@ -24,19 +25,6 @@ static void seal_run(Gathering *gathering)
     gathering->run_length = 0;
 }
 
-static void rank(Gathering *gathering, const TksInterval *entry)
-{
-    GArray *worst = gathering->worst;
-    guint place = worst->len;
-
-    while (place > 0 && g_array_index(worst, TksInterval, place - 1).length < entry->length)
-        place--;
-    if (place < gathering->n_worst) {
-        g_array_insert_vals(worst, place, entry, 1);
-        g_array_set_size(worst, MIN(worst->len, gathering->n_worst));
-    }
-}
-
 static gboolean gather(const TksInterval *entries, gsize n, gpointer data)
 {
     Gathering *gathering = data;
@@ -44,7 +32,7 @@ static gboolean gather(const TksInterval *entries, gsize n, gpointer data)
     for (const TksInterval *entry = entries; entry < entries + n && !gathering->failure; entry++) {
         if (!tks_latency_holds(gathering->view, entry))
             continue;
-        rank(gathering, entry);
+        tks_ranking_offer(&gathering->ranking, entry);
         gathering->run[gathering->run_length++] = entry->length;
         if (gathering->run_length == RUN_LENGTH)
             seal_run(gathering);
@@ -61,8 +49,7 @@ TksLatency *tks_group_view_new(const TksLatency *latency, const TksGroup *group,
     g_autofree TksLength *run = g_new(TksLength, 2 * RUN_LENGTH);
     Gathering gathering = {
         .view = view,
-        .n_worst = n_worst,
-        .worst = ranking,
+        .ranking = {ranking, n_worst, 0},
         .scratch = scratch,
         .lengths = tks_distribution_new(scratch, (GDestroyNotify)tks_scratch_free),
         .run = run,
@@ -72,7 +59,6 @@ TksLatency *tks_group_view_new(const TksLatency *latency, const TksGroup *group,
         .intervals = tks_intervals_ref(latency->intervals),
         .plan = latency->plan,
         .range = latency->range,
-        .is_one_group = TRUE,
         .group = group->number,
         .statistics = group->statistics,
         .lengths = gathering.lengths,
@@ -87,4 +73,33 @@ TksLatency *tks_group_view_new(const TksLatency *latency, const TksGroup *group,
     }
     *worst = g_steal_pointer(&ranking);
     return g_steal_pointer(&view);
+}
+
+typedef struct {
+    const TksPairPlan *plan;
+    guint32 group;
+    TksRanking ranking;
+} Finding;
+
+static gboolean offer_members(const TksInterval *entries, gsize n, gpointer data)
+{
+    Finding *finding = data;
+
+    for (const TksInterval *entry = entries; entry < entries + n; entry++)
+        if (tks_group_holds(finding->plan, finding->group, entry))
+            tks_ranking_offer(&finding->ranking, entry);
+    return TRUE;
+}
+
+GArray *tks_group_find_worst(const TksIntervals *intervals, guint32 group, TksRange range,
+                             const TksJob *job, GError **error)
+{
+    g_autoptr(GArray) worst = g_array_new(FALSE, FALSE, sizeof(TksInterval));
+    Finding finding = {tks_intervals_plan(intervals), group, {worst, 1, 0}};
+
+    if (group == TKS_NONE)
+        return tks_intervals_worst(intervals, range, 1, error);
+    return tks_intervals_foreach(intervals, range, offer_members, &finding, job, error)
+               ? g_steal_pointer(&worst)
+               : NULL;
 }

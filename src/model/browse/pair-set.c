@@ -2,6 +2,8 @@
 
 #include "model/pairs.h"
 
+#include <glib/gi18n.h>
+
 static void free_pair(gpointer data)
 {
     TksPair *pair = data;
@@ -42,6 +44,13 @@ static gboolean is_reusable(const TksPair *old, const TksRecording *recording,
     return TRUE;
 }
 
+static char *describe_problem(const GError *problem)
+{
+    return g_strdup(g_error_matches(problem, G_IO_ERROR, G_IO_ERROR_CANCELLED)
+                        ? _("Matching was cancelled. Reload (F5) to match this pair.")
+                        : problem->message);
+}
+
 static void add_defined(GPtrArray *set, const TksRecording *configured, const TksPairRule *rule,
                         const TksJob *job)
 {
@@ -50,7 +59,7 @@ static void add_defined(GPtrArray *set, const TksRecording *configured, const Tk
     g_autoptr(GPtrArray) rules = tks_pairs_resolve(configured, &request, job, &problem);
 
     if (!rules)
-        add_pair(set, rule, rule->name)->problem = g_strdup(problem->message);
+        add_pair(set, rule, rule->name)->problem = describe_problem(problem);
     for (guint i = 0; rules && i < rules->len; i++)
         add_pair(set, rules->pdata[i], rule->name);
 }
@@ -74,15 +83,16 @@ GPtrArray *tks_pair_set_new(TksRecording *recording, const TksSetup *setup, GPtr
     for (guint i = 0; i < set->len; i++) {
         TksPair *pair = set->pdata[i];
         const TksPair *old = tks_pair_set_find(earlier, pair->rule->name);
+        TksJob part = tks_job_part(job, (double)i / set->len, (i + 1.0) / set->len);
         g_autoptr(GError) problem = NULL;
 
         if (pair->problem)
             continue;
         pair->intervals = is_reusable(old, recording, pair->rule)
                               ? tks_intervals_ref(old->intervals)
-                              : tks_intervals_new(recording, pair->rule, job, &problem);
+                              : tks_intervals_new(recording, pair->rule, &part, &problem);
         if (problem)
-            pair->problem = g_strdup(problem->message);
+            pair->problem = describe_problem(problem);
     }
-    return tks_job_check(job, error) ? g_steal_pointer(&set) : NULL;
+    return g_steal_pointer(&set);
 }

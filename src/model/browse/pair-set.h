@@ -11,7 +11,8 @@ typedef struct {
 } TksPair;
 
 /* TksPair for the pairs of `setup`, else for the suggested ones. Intervals are taken over from the
- * nullable `earlier` set where the recording and the rule are the same. */
+ * nullable `earlier` set where the recording and the rule are the same. Cancelling keeps the pairs
+ * that were matched by then. */
 GPtrArray *tks_pair_set_new(TksRecording *recording, const TksSetup *setup, GPtrArray *earlier,
                             const TksJob *job, GError **error);
 /* NULL if there is none such. `set` and `name` are nullable. */

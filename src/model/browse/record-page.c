@@ -95,21 +95,3 @@ gboolean tks_record_locate(const TksRows *rows, TksWide time, guint32 event, gui
         *row += locating.passed;
     return TRUE;
 }
-
-GArray *tks_record_find_waker(TksRecording *recording, guint32 lane, TksWide time,
-                              const TksJob *job, GError **error)
-{
-    g_autofree char *where = g_strdup_printf("pid == %" G_GINT64_FORMAT,
-                                             tks_catalog_lane(recording->catalog, lane)->thread_id);
-    /* sched_wakeup may run on the woken thread's CPU, so it is the poorer witness. */
-    g_autoptr(TksFilter) filter = tks_filter_new(recording, "sched_waking", NULL, where, NULL);
-    g_autoptr(TksRows) rows = NULL;
-    TksWide after = time + 1;
-    guint64 n_before = 0;
-
-    if ((!filter && !(filter = tks_filter_new(recording, "sched_wakeup", NULL, where, error))) ||
-        !(rows = tks_rows_new(filter, job, error)) ||
-        !tks_rows_rank(rows, &after, &n_before, 1, job, error))
-        return NULL;
-    return tks_record_page_read(rows, n_before - 1, n_before > 0, job, error);
-}

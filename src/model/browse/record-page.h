@@ -19,8 +19,3 @@ GArray *tks_record_page_read(const TksRows *rows, guint64 first, guint n, const 
  * Failing that, the first row at or after `time`, which is the count of rows if there is none. */
 gboolean tks_record_locate(const TksRows *rows, TksWide time, guint32 event, guint32 lane,
                            guint64 *row, const TksJob *job, GError **error);
-
-/* The last record at or before `time` that woke the lane's thread, as one TksListedRecord; none if
- * nothing did. */
-GArray *tks_record_find_waker(TksRecording *recording, guint32 lane, TksWide time,
-                              const TksJob *job, GError **error);

@@ -1,7 +1,10 @@
 #include "model/browse/record-search.h"
 
+#include <glib/gi18n.h>
+
 typedef struct {
     TksMatches *matches;
+    const TksJob *job;
     TksText wanted;
     TksValue number; /* if the text is one */
     gboolean names_a_field;
@@ -53,6 +56,10 @@ static gboolean search_record(const TksRecord *record, TksFieldReader *reader, g
         search->matches->bits[search->row / 64] |= G_GUINT64_CONSTANT(1) << search->row % 64;
         search->matches->count++;
     }
+    /* The walk itself notices a cancelled job. */
+    if (search->row % TKS_JOB_STRIDE == 0)
+        tks_job_step(search->job, _("Searching"),
+                     (double)search->row / (double)search->matches->n_rows, NULL);
     return ++search->row < search->matches->n_rows;
 }
 
@@ -65,6 +72,7 @@ TksMatches *tks_matches_find(const TksRecording *recording, const TksRows *rows,
     g_autofree guint8 *lanes = g_new0(guint8, catalog->lanes->len + 1);
     Search search = {
         .matches = matches,
+        .job = job,
         .wanted = tks_text(text),
         .number = tks_value_parse(tks_text(text), '.'),
         .names_a_field = strchr(text, '=') != NULL,

@@ -4,6 +4,8 @@
 #include "store/cursor.h"
 #include "store/summary.h"
 
+#include <glib/gi18n.h>
+
 /* A counted call that later spans of its lane may lie inside. */
 typedef struct {
     guint32 event;
@@ -109,6 +111,24 @@ static void add_record(Summing *summing, TksCursor *cursor, TksFieldReader *read
                     record->kind == TKS_KIND_SPAN ? record->extent : TKS_EXTENT_OPEN);
 }
 
+static gboolean add_records(Summing *summing, TksCursor *cursor, TksFieldReader *reader,
+                            const TksJob *job, GError **error)
+{
+    TksRange range = summing->summary->range;
+    const TksRecord *record;
+
+    for (guint64 n = 0; (record = tks_cursor_next(cursor)) && record->time < summing->last_end;
+         n++) {
+        if (n % TKS_JOB_STRIDE == 0 &&
+            !tks_job_step(job, _("Counting"),
+                          (double)(record->time - range.from) / (double)(range.to - range.from),
+                          error))
+            return FALSE;
+        add_record(summing, cursor, reader, record);
+    }
+    return tks_cursor_check(cursor, error);
+}
+
 static void free_stack(gpointer stack)
 {
     if (stack)
@@ -138,10 +158,8 @@ TksScopeSummary *tks_scope_summary_new(const TksFilter *filter, TksRange range, 
     scan.events = NULL;
     scan.with_derived = TRUE;
     cursor = tks_cursor_new(filter->recording->profile, &scan, job);
-    for (const TksRecord *record;
-         (record = tks_cursor_next(cursor)) && record->time < summing.last_end;)
-        add_record(&summing, cursor, reader, record);
-    if (!tks_cursor_check(cursor, error) || !add_running_at_start(&summing, job, error))
+    if (!add_records(&summing, cursor, reader, job, error) ||
+        !add_running_at_start(&summing, job, error))
         return NULL;
     return g_steal_pointer(&summary);
 }

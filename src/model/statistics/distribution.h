@@ -1,20 +1,9 @@
 /* A multiset of lengths that answers rank and sum queries exactly, without holding them in memory.
- *
- * It is a list of sorted runs. A large run lives in scratch space, and only every 128th value and
- * the sums up to it stay in memory. Distributions share their runs, never change once built, and
- * may be used from any thread. */
+ * It is a list of sorted runs, which distributions share. It never changes once built, and may be
+ * used from any thread. */
 #pragma once
 
-#include "base/scratch.h"
-#include "base/ticks.h"
-
-typedef struct TksRun TksRun;
-
-/* Sorts `lengths` in place; `spare` has room for as many. With a `scratch`, which must outlive the
- * run, the values are appended there instead of being kept. */
-TksRun *tks_run_new(TksLength *lengths, TksLength *spare, gsize n, TksScratch *scratch,
-                    GError **error);
-void tks_run_unref(TksRun *run);
+#include "model/statistics/run.h"
 
 typedef struct TksDistribution TksDistribution;
 
@@ -48,5 +37,4 @@ typedef struct {
 gboolean tks_distribution_moments(const TksDistribution *distribution, TksLength limit,
                                   TksMoments *moments, GError **error);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksRun, tks_run_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksDistribution, tks_distribution_unref)

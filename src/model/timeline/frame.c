@@ -18,7 +18,7 @@ struct TksFrameRequest {
     double width;
     GArray *rows;
     char *marked_id; /* nullable */
-    TksLengthRange marked_lengths;
+    TksSubset marked;
 };
 
 static void clear_row(gpointer row)
@@ -60,11 +60,11 @@ void tks_frame_request_free(TksFrameRequest *request)
     g_free(request);
 }
 
-void tks_frame_request_mark(TksFrameRequest *request, const char *track_id, TksLengthRange lengths)
+void tks_frame_request_mark(TksFrameRequest *request, const char *track_id, TksSubset subset)
 {
     g_free(request->marked_id);
     request->marked_id = g_strdup(track_id);
-    request->marked_lengths = lengths;
+    request->marked = subset;
 }
 
 static guint32 number_of(const TksCatalog *catalog, const TksStoredTrack *stored)
@@ -154,6 +154,24 @@ static gboolean read_instants(TksFrame *frame, const TksJob *job, GError **error
     return tks_cursor_check(cursor, error);
 }
 
+static gboolean read_wakings(TksFrame *frame, const TksJob *job, GError **error)
+{
+    const TksGrid *grid = &frame->grid;
+    TksRange range = {grid->from, tks_grid_edge(grid, grid->n_bins)};
+    g_autoptr(GArray) wakings = NULL;
+
+    for (guint i = 0; i < frame->strips->len; i++) {
+        TksStrip *strip = frame->strips->pdata[i];
+
+        if (strip->track->drawing != TKS_DRAW_THREAD)
+            continue;
+        if (!wakings && !(wakings = tks_wakings_read(frame->recording, range, job, error)))
+            return FALSE;
+        strip->wakings = tks_wakings_of_lane(wakings, frame->recording, strip->track->lane);
+    }
+    return TRUE;
+}
+
 static gboolean summarise_overview(TksFrame *frame, guint32 all, double width, const TksJob *job,
                                    GError **error)
 {
@@ -185,8 +203,8 @@ static gboolean finish_strip(TksStrip *strip, const TksFrameRequest *request, co
         return FALSE;
     tks_strip_finish(strip, grid, tks_viewport_length(request->view) / request->width);
     return !track->intervals || g_strcmp0(track->id, request->marked_id) != 0 ||
-           tks_strip_mark(strip, grid, tks_viewport_range(request->view), request->marked_lengths,
-                          job, error);
+           tks_strip_mark(strip, grid, tks_viewport_range(request->view), request->marked, job,
+                          error);
 }
 
 TksFrame *tks_frame_compute(const TksFrameRequest *request, const TksJob *job, GError **error)
@@ -209,7 +227,8 @@ TksFrame *tks_frame_compute(const TksFrameRequest *request, const TksJob *job, G
     }
     if (!summarise_stored(frame, all, &n_records, job, error) ||
         !summarise_overview(frame, all, request->width, job, error) ||
-        (n_records <= MAX_INSTANTS && !read_instants(frame, job, error)))
+        (n_records <= MAX_INSTANTS &&
+         !(read_instants(frame, job, error) && read_wakings(frame, job, error))))
         return NULL;
     for (guint i = 0; i < frame->strips->len; i++)
         if (!finish_strip(frame->strips->pdata[i], request, &frame->grid, job, error))

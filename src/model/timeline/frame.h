@@ -16,8 +16,8 @@ TksFrameRequest *tks_frame_request_new(const TksTrackList *list, TksViewport vie
                                        double held, double top, double bottom);
 void tks_frame_request_free(TksFrameRequest *request);
 
-/* Picks out the intervals of that pair's track whose lengths are in the range. */
-void tks_frame_request_mark(TksFrameRequest *request, const char *track_id, TksLengthRange lengths);
+/* Picks out those intervals in a pair's track. */
+void tks_frame_request_mark(TksFrameRequest *request, const char *track_id, TksSubset subset);
 
 TksFrame *tks_frame_compute(const TksFrameRequest *request, const TksJob *job, GError **error);
 TksFrame *tks_frame_ref(TksFrame *frame);

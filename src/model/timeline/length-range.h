@@ -7,3 +7,9 @@ typedef struct {
     TksLength min;
     TksLength max;
 } TksLengthRange;
+
+/* Some of a pair's intervals. */
+typedef struct {
+    TksLengthRange lengths;
+    guint32 group; /* or TKS_NONE for any */
+} TksSubset;

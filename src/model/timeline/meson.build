@@ -14,4 +14,5 @@ model_sources += files(
   'track-list.c',
   'track.c',
   'viewport.c',
+  'wakings.c',
 )

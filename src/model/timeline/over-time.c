@@ -6,8 +6,8 @@
 typedef struct {
     TksSeries *series;
     const TksGrid *grid;
-    TksLengthRange lengths;
-    const TksLatency *only; /* nullable */
+    const TksPairPlan *plan;
+    TksSubset subset;
 } Recount;
 
 static TksCell *cell_at(const Recount *recount, TksWide time)
@@ -21,19 +21,18 @@ static gboolean add_entries(const TksInterval *entries, gsize n, gpointer data)
     const Recount *recount = data;
 
     for (const TksInterval *entry = entries; entry < entries + n; entry++)
-        if (entry->outcome == TKS_OUTCOME_MATCHED && entry->length >= recount->lengths.min &&
-            entry->length <= recount->lengths.max &&
-            (!recount->only || tks_latency_holds(recount->only, entry)))
+        if (tks_group_holds(recount->plan, recount->subset.group, entry) &&
+            entry->length >= recount->subset.lengths.min &&
+            entry->length <= recount->subset.lengths.max)
             tks_cell_add(cell_at(recount, entry->start), &span, entry->start,
                          (gint64)MIN(entry->length, G_MAXINT64));
     return TRUE;
 }
 
 gboolean tks_series_recount(TksSeries *series, const TksGrid *grid, const TksIntervals *intervals,
-                            TksRange range, TksLengthRange lengths, const TksJob *job,
-                            GError **error)
+                            TksRange range, TksSubset subset, const TksJob *job, GError **error)
 {
-    Recount recount = {series, grid, lengths, NULL};
+    Recount recount = {series, grid, tks_intervals_plan(intervals), subset};
 
     for (TksCell *cell = cell_at(&recount, range.from); cell <= cell_at(&recount, range.to - 1);)
         *cell++ = (TksCell){0};
@@ -43,7 +42,7 @@ gboolean tks_series_recount(TksSeries *series, const TksGrid *grid, const TksInt
 gboolean tks_series_trim(TksSeries *series, const TksGrid *grid, const TksIntervals *intervals,
                          TksRange range, const TksJob *job, GError **error)
 {
-    const TksLengthRange any = {0, G_MAXUINT64};
+    const TksSubset any = {{0, G_MAXUINT64}, TKS_NONE};
     TksRange bounds = tks_timeline_bounds(tks_intervals_plan(intervals)->recording->catalog);
     TksRange first = {range.from, MIN(range.to, tks_grid_edge(grid, 1))};
     TksRange last = {MAX(range.from, tks_grid_edge(grid, grid->n_bins - 1)), range.to};
@@ -77,9 +76,11 @@ TksOverTime *tks_over_time_new(const TksLatency *latency, guint max_bins, const 
     over_time->grid = tks_grid_cover(over_time->range, max_bins);
     over_time->gaps = tks_gap_runs_of(catalog, &over_time->grid);
     /* The tiles cover the whole pair, so one group of it is counted afresh. */
-    if (range.from >= range.to || latency->is_one_group) {
-        Recount recount = {
-            tks_series_new(&over_time->grid), &over_time->grid, {0, G_MAXUINT64}, latency};
+    if (range.from >= range.to || latency->group != TKS_NONE) {
+        Recount recount = {tks_series_new(&over_time->grid),
+                           &over_time->grid,
+                           latency->plan,
+                           {{0, G_MAXUINT64}, latency->group}};
 
         over_time->series = recount.series;
         return tks_intervals_foreach(latency->intervals, range, add_entries, &recount, job, error)

@@ -15,11 +15,10 @@ TksOverTime *tks_over_time_new(const TksLatency *latency, guint max_bins, const 
                                GError **error);
 void tks_over_time_free(TksOverTime *over_time);
 
-/* Recounts the bins that `range` touches from the matched intervals in it of those lengths. `range`
+/* Recounts the bins that `range` touches from the intervals of the subset that start in it. `range`
  * lies within the grid. */
 gboolean tks_series_recount(TksSeries *series, const TksGrid *grid, const TksIntervals *intervals,
-                            TksRange range, TksLengthRange lengths, const TksJob *job,
-                            GError **error);
+                            TksRange range, TksSubset subset, const TksJob *job, GError **error);
 
 /* Moves the intervals of the outer bins that lie outside `range`, which the grid was made to
  * cover, to `before` and `after`. */

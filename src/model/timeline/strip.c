@@ -54,6 +54,7 @@ void tks_strip_free(TksStrip *strip)
     }
     g_free(strip->layers);
     g_free(strip->marked);
+    g_clear_pointer(&strip->wakings, g_array_unref);
     tks_track_unref(strip->track);
     g_free(strip);
 }
@@ -103,14 +104,15 @@ void tks_strip_finish(TksStrip *strip, const TksGrid *grid, double ticks_per_pix
 }
 
 /* Only the bins whose shortest and longest interval leave it open are read. */
-gboolean tks_strip_mark(TksStrip *strip, const TksGrid *grid, TksRange range,
-                        TksLengthRange lengths, const TksJob *job, GError **error)
+gboolean tks_strip_mark(TksStrip *strip, const TksGrid *grid, TksRange range, TksSubset subset,
+                        const TksJob *job, GError **error)
 {
     const TksCell *cells = strip->layers[0].series->cells;
+    TksLengthRange lengths = subset.lengths;
+    gboolean is_any_group = subset.group == TKS_NONE;
     guint first = grid->n_bins;
     guint end = 0;
 
-    strip->marked_lengths = lengths;
     strip->marked = tks_series_new(grid);
     for (guint bin = 0; bin < grid->n_bins; bin++) {
         TksLength min = (TksLength)cells[bin].min;
@@ -118,9 +120,9 @@ gboolean tks_strip_mark(TksStrip *strip, const TksGrid *grid, TksRange range,
 
         if (cells[bin].count == 0 || max < lengths.min || min > lengths.max)
             continue;
-        if (min >= lengths.min && max <= lengths.max) {
+        if (is_any_group && min >= lengths.min && max <= lengths.max) {
             strip->marked->cells[bin] = cells[bin];
-        } else if (max <= lengths.max) {
+        } else if (is_any_group && max <= lengths.max) {
             strip->marked->cells[bin] =
                 (TksCell){.count = 1, .min = cells[bin].max, .max = cells[bin].max};
         } else {
@@ -131,5 +133,5 @@ gboolean tks_strip_mark(TksStrip *strip, const TksGrid *grid, TksRange range,
     range = (TksRange){MAX(range.from, tks_grid_edge(grid, first)),
                        MIN(range.to, tks_grid_edge(grid, end))};
     return first >= end || tks_series_recount(strip->marked, grid, strip->track->intervals, range,
-                                              lengths, job, error);
+                                              subset, job, error);
 }

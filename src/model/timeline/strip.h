@@ -5,6 +5,7 @@
 #include "model/timeline/length-limit.h"
 #include "model/timeline/length-range.h"
 #include "model/timeline/track.h"
+#include "model/timeline/wakings.h"
 
 /* In the order in which their shares are stacked. */
 typedef enum {
@@ -30,10 +31,10 @@ typedef struct {
     TksTrack *track;
     guint depth;
     guint n_layers;
-    TksLayer *layers; /* one, except for a thread: its states in order, then its records */
-    TksLimit limit;   /* of a pair */
-    TksLengthRange marked_lengths; /* with `marked` */
+    TksLayer *layers;  /* one, except for a thread: its states in order, then its records */
+    TksLimit limit;    /* of a pair */
     TksSeries *marked; /* nullable: in each bin that has such intervals, the lengths of some */
+    GArray *wakings;   /* nullable: a thread's TksWaking, unless the view is crowded */
 } TksStrip;
 
 /* With room for the layers, whose series are still to be set. */
@@ -44,5 +45,5 @@ void tks_strip_free(TksStrip *strip);
 void tks_strip_finish(TksStrip *strip, const TksGrid *grid, double ticks_per_pixel);
 
 /* `range` is what the pair's series was trimmed to. */
-gboolean tks_strip_mark(TksStrip *strip, const TksGrid *grid, TksRange range,
-                        TksLengthRange lengths, const TksJob *job, GError **error);
+gboolean tks_strip_mark(TksStrip *strip, const TksGrid *grid, TksRange range, TksSubset subset,
+                        const TksJob *job, GError **error);

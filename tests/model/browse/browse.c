@@ -6,6 +6,7 @@
 #include "model/browse/scope-summary.h"
 #include "model/setup-file.h"
 #include "model/timeline/over-time.h"
+#include "model/timeline/wakings.h"
 #include "support/generated.h"
 
 static TksScopeSummary *summarise(TksRecording *recording, const char *event, TksRange range)
@@ -131,6 +132,8 @@ static void test_group_view(void)
         g_autoptr(GArray) expected = tks_intervals_worst(alone->intervals, TKS_RANGE_ALL, 20, NULL);
         g_autoptr(GArray) worst = NULL;
         g_autoptr(TksLatency) view = tks_group_view_new(all, group, 20, &worst, NULL, NULL);
+        g_autoptr(GArray) found =
+            tks_group_find_worst(all->intervals, group->number, TKS_RANGE_ALL, NULL, NULL);
         g_autoptr(TksOverTime) drawn = tks_over_time_new(view, 50, NULL, NULL);
         g_autoptr(TksOverTime) drawn_alone = tks_over_time_new(alone, 50, NULL, NULL);
 
@@ -139,6 +142,7 @@ static void test_group_view(void)
                              drawn_alone->series->cells[bin].count);
         g_assert_cmpuint(tks_distribution_count(view->lengths), ==, alone->statistics.count);
         g_assert_cmpuint(worst->len, ==, 20);
+        g_assert_cmpmem(found->data, sizeof(TksInterval), worst->data, sizeof(TksInterval));
         for (guint j = 0; j < worst->len; j++)
             g_assert_cmpint(g_array_index(worst, TksInterval, j).start, ==,
                             g_array_index(expected, TksInterval, j).start);
@@ -157,6 +161,61 @@ static void test_pair_set(void)
     g_assert_cmpuint(tks_intervals_total(tks_pair_set_find(set, "good")->intervals)->min, ==, 4);
     g_assert_true(tks_pair_set_find(again, "good")->intervals ==
                   tks_pair_set_find(set, "good")->intervals);
+}
+
+typedef struct {
+    GCancellable *cancellable;
+    double fraction;
+} Watcher;
+
+static void cancel_after_half(const char *stage, double fraction, gpointer data)
+{
+    Watcher *watcher = data;
+
+    g_assert_cmpfloat(fraction, >=, watcher->fraction);
+    watcher->fraction = fraction;
+    if (fraction >= 0.5)
+        g_cancellable_cancel(watcher->cancellable);
+}
+
+static void test_cancelled_pair_set(void)
+{
+    g_autoptr(TksRecording) recording = tks_test_open_text("ticks,event\n1,a\n5,b\n9,a\n", NULL);
+    g_autoptr(TksSetup) setup =
+        tks_setup_parse("[pair one]\nperiod = a\n[pair two]\nstart = a\nend = b\n", NULL);
+    g_autoptr(GCancellable) cancellable = g_cancellable_new();
+    TksJob job = {cancellable, cancel_after_half, .data = &(Watcher){cancellable, 0}};
+    g_autoptr(GPtrArray) set = tks_pair_set_new(recording, setup, NULL, &job, NULL);
+
+    g_assert_cmpuint(tks_intervals_total(tks_pair_set_find(set, "one")->intervals)->min, ==, 8);
+    g_assert_null(tks_pair_set_find(set, "two")->intervals);
+    tks_assert_matches(tks_pair_set_find(set, "two")->problem, "cancelled");
+}
+
+static void test_wakers(void)
+{
+    g_autoptr(GRand) rand = tks_test_rand();
+    g_autoptr(TksRecording) recording =
+        tks_test_open(tks_test_fixture("answers/sched.v7.dat"), NULL);
+    g_autoptr(GArray) all = tks_wakings_read(recording, TKS_RANGE_ALL, NULL, NULL);
+    g_autoptr(TksFilter) filter = tks_filter_new(recording, "sched_waking", NULL, NULL, NULL);
+    g_autoptr(TksRows) rows = tks_rows_new(filter, NULL, NULL);
+    const TksCatalog *catalog = recording->catalog;
+
+    g_assert_cmpuint(all->len, ==, tks_rows_count(rows));
+    for (guint32 lane = 0; lane < catalog->lanes->len; lane++) {
+        TksTime time = catalog->first + (TksTime)tks_test_random_bits(rand, 32);
+        g_autoptr(GArray) last = tks_wakings_find_last(recording, lane, time, NULL, NULL);
+        const TksWaking *expected = NULL;
+
+        for (guint i = 0; i < all->len && g_array_index(all, TksWaking, i).time <= time; i++)
+            if (g_array_index(all, TksWaking, i).thread_id ==
+                tks_catalog_lane(catalog, lane)->thread_id)
+                expected = &g_array_index(all, TksWaking, i);
+        g_assert_cmpuint(last->len, ==, expected != NULL);
+        g_assert_true(!expected || (g_array_index(last, TksWaking, 0).time == expected->time &&
+                                    g_array_index(last, TksWaking, 0).waker == expected->waker));
+    }
 }
 
 static void test_preview(void)
@@ -182,6 +241,8 @@ int main(int argc, char **argv)
     g_test_add_func("/browse/search-fields", test_search_fields);
     g_test_add_func("/browse/group-view", test_group_view);
     g_test_add_func("/browse/pair-set", test_pair_set);
+    g_test_add_func("/browse/cancelled-pair-set", test_cancelled_pair_set);
+    g_test_add_func("/browse/wakers", test_wakers);
     g_test_add_func("/browse/preview", test_preview);
     return g_test_run();
 }

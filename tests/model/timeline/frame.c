@@ -28,7 +28,7 @@ static TksFrame *frame_of(TksTrackList *list, const char *id, TksRange range,
     TksFrame *frame;
 
     if (marked)
-        tks_frame_request_mark(request, id, *marked);
+        tks_frame_request_mark(request, id, (TksSubset){*marked, TKS_NONE});
     frame = tks_frame_compute(request, NULL, &error);
     g_assert_no_error(error);
     g_assert_cmpuint(frame->strips->len, ==, 1);
