@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/tickscope/Tickscope">
+    <file>activity.ui</file>
     <file>chart-view.ui</file>
     <file>compare-dialog.ui</file>
     <file>explanation-view.ui</file>

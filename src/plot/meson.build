@@ -27,8 +27,11 @@ plot_sources = files(
   'timeline/overview.c',
   'timeline/pair.c',
   'timeline/row.c',
+  'timeline/span-hit.c',
+  'timeline/span-shapes.c',
   'timeline/spans.c',
   'timeline/values.c',
+  'timeline/wakings.c',
 )
 
 subdir('answers')

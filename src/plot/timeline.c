@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "plot/timeline/parts.h"
+#include "plot/timeline/wakings.h"
 
 /* Rows this far above and below are computed too, so that a short scroll shows no blanks. */
 #define SCROLL_MARGIN 120
@@ -108,5 +109,6 @@ void tks_timeline_paint(const TksTimeline *timeline, TksPainter *painter, cairo_
     paint_ground(timeline, painter, &axis);
     paint_tracks(timeline, painter);
     tks_paint_overlays(timeline, painter);
+    tks_wakings_paint_arrows(timeline, painter);
     cairo_restore(cr);
 }

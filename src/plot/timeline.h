@@ -72,6 +72,7 @@ typedef enum {
     TKS_HIT_SPANS,     /* `count` spans cover `range`; for one, it is that span's start and end */
     TKS_HIT_INTERVALS, /* `count` of a pair's start in `range`; it leads to the worst there */
     TKS_HIT_VALUES,    /* `count` values of a counter, field or waveform were read in `range` */
+    TKS_HIT_WAKING,    /* the track's thread was woken at the start of `range`, by `lane` */
 } TksHitKind;
 
 typedef struct {

@@ -20,7 +20,7 @@ void gui_init(int *argc, char ***argv)
     g_setenv("GDK_BACKEND", "x11", TRUE);
     g_setenv("GDK_DEBUG", "gl-disable", TRUE);
     g_setenv("GSK_RENDERER", "cairo", TRUE);
-    g_setenv("GTK_A11Y", "none", TRUE);
+    g_setenv("GTK_A11Y", "test", TRUE);
     g_setenv("GIO_USE_VFS", "local", TRUE);
     g_setenv("GIO_USE_VOLUME_MONITOR", "unix", TRUE);
     g_setenv("GSETTINGS_BACKEND", "memory", TRUE);
@@ -57,6 +57,8 @@ static void run_test(gconstpointer test)
     g_settings_reset(tks_settings(), "width");
     g_settings_reset(tks_settings(), "height");
     g_settings_reset(tks_settings(), "timeline-share");
+    g_settings_reset(tks_settings(), "table-share");
+    g_settings_reset(tks_settings(), "plot-share");
     g_set_weak_pointer(&window, tks_window_new(GTK_APPLICATION(application)));
     gtk_window_present(GTK_WINDOW(window));
     gui_settle();

@@ -1,19 +1,8 @@
 /* Odd, bad and changing files, and the lifetimes of documents. */
+#include "app/widgets/activity.h"
 #include "gui/driver.h"
 
 #define CALLS "time_us,event\n0,call_start\n10,call_end\n100,call_start\n130,call_end\n"
-
-static void drop(const char *path)
-{
-    g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(gui_find("pages"));
-    g_autoptr(GObject) target = g_list_model_get_item(controllers, 0);
-    g_auto(GValue) value = G_VALUE_INIT;
-    gboolean is_taken = FALSE;
-
-    g_value_take_object(g_value_init(&value, G_TYPE_FILE), g_file_new_for_path(path));
-    g_signal_emit_by_name(target, "drop", &value, 0.0, 0.0, &is_taken);
-    g_assert_true(is_taken);
-}
 
 static void test_odd_file_job(void)
 {
@@ -22,7 +11,7 @@ static void test_odd_file_job(void)
         "Zeit;Marke;Kern\n100;job_start;0\n140;job_end;0\n200;job_start;1\n290;job_end;1\n", -1);
     g_autoptr(TksTestRun) run = NULL;
 
-    drop(path);
+    gui_drop_file(path);
     gui_expect("failure", "messung.csv.*--columns");
     gui_expect("file_text", "^Zeit;Marke;Kern\n100;");
     gui_choose("time", "Zeit");
@@ -121,6 +110,7 @@ static const char *write_calls(const char *name, int shortest)
 static void test_compare_and_data(void)
 {
     g_autofree char *intervals = NULL;
+    g_autofree char *records = NULL;
     g_autofree char *report = NULL;
 
     gui_open(write_calls("slower.csv", 60));
@@ -135,10 +125,46 @@ static void test_compare_and_data(void)
     gui_choose_file(tks_test_path("intervals.csv"));
     g_assert_true(g_file_get_contents(tks_test_path("intervals.csv"), &intervals, NULL, NULL));
     tks_assert_matches(intervals, "\n100000,call,main,30000,130000\n");
+    gtk_widget_activate_action(GTK_WIDGET(gui_window()), "doc.export-records", NULL);
+    gui_choose_file(tks_test_path("records.csv"));
+    g_assert_true(g_file_get_contents(tks_test_path("records.csv"), &records, NULL, NULL));
+    tks_assert_matches(records, "\n130000,[^\n]*call_end[^\n]*\n$");
     gtk_widget_activate_action(GTK_WIDGET(gui_window()), "doc.export-report", NULL);
     gui_choose_file(tks_test_path("report.pdf"));
     g_assert_true(g_file_get_contents(tks_test_path("report.pdf"), &report, NULL, NULL));
     g_assert_true(g_str_has_prefix(report, "%PDF"));
+}
+
+static gboolean work_until_cancelled(gpointer request, const TksJob *job, GError **error)
+{
+    while (tks_job_step(job, "", 0.25, error))
+        g_usleep(1000);
+    return FALSE;
+}
+
+static void expect_cancellation(gpointer window, gpointer request, const GError *error)
+{
+    g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+static void clear_nothing(gpointer request)
+{
+}
+
+static void test_long_work(void)
+{
+    static const TksWork work = {work_until_cancelled, expect_cancellation, clear_nothing,
+                                 tks_activity_show, "Toiling…"};
+    TksWorker worker = {0};
+
+    gui_open(tks_test_write("calls.csv", CALLS, -1));
+    g_assert_false(gui_is_shown("activity"));
+    tks_worker_restart(&worker, &work, gui_window(), NULL);
+    gui_expect("activity", "^Toiling… Cancel$");
+    GUI_WAIT(gtk_progress_bar_get_fraction(GTK_PROGRESS_BAR(gui_find("activity_bar"))) == 0.25);
+    gtk_widget_activate(gui_find("stop_button"));
+    GUI_WAIT(!tks_worker_is_busy(&worker) && !gui_is_shown("activity"));
+    gui_expect("pair_table", "\ncall 2 ");
 }
 
 static void count_freed(gpointer n_alive, GObject *object)
@@ -200,6 +226,7 @@ int main(int argc, char **argv)
     gui_add("/gui/bad-input", test_bad_input);
     gui_add("/gui/input-is-never-overwritten", test_input_is_never_overwritten);
     gui_add("/gui/compare-and-data", test_compare_and_data);
+    gui_add("/gui/long-work", test_long_work);
     gui_add("/gui/lifetimes", test_lifetimes);
     return gui_run();
 }

@@ -145,8 +145,8 @@ static void test_own_pair_job(void)
     gui_drag(chart, gtk_widget_get_width(chart) * 0.8, gtk_widget_get_width(chart) - 2,
              gtk_widget_get_height(chart) * 0.6, 1);
     g_assert_true(gui_document()->has_marked);
-    g_assert_cmpuint(gui_document()->marked.min, >, 32000);
-    g_assert_cmpuint(gui_document()->marked.max, >=, 150000);
+    g_assert_cmpuint(gui_document()->marked.lengths.min, >, 32000);
+    g_assert_cmpuint(gui_document()->marked.lengths.max, >=, 150000);
     g_assert_cmpuint(gui_count_pixels("canvas", mark), >, unmarked);
 
     gui_click_label("round trip");
@@ -161,6 +161,20 @@ static void test_own_pair_job(void)
     gui_keys("ctrl+q");
     gui_click_label("Discard");
     GUI_WAIT(!gui_window());
+}
+
+static void test_percentiles_and_counters(void)
+{
+    gui_open(
+        tks_test_write("work.csv",
+                       "ticks,event,value\n0,go_start,\n0,cycles,100\n10,go_end,\n10,cycles,130\n"
+                       "20,go_start,\n20,cycles,200\n60,go_end,\n60,cycles,250\n",
+                       -1));
+    gui_expect("pair_counters", "^cycles changed by 40 on average$");
+    gui_keys("F2");
+    gui_fill("option_percentile", "25; 99.5");
+    gui_accept();
+    gui_expect("pair_details", "\np25 10 ticks · p99.5 40 ticks");
 }
 
 static void keep_result(GObject *source, GAsyncResult *result, gpointer kept)
@@ -225,6 +239,7 @@ int main(int argc, char **argv)
     gui_add("/gui/zoom-and-select", test_zoom_and_select);
     gui_add("/gui/job/firmware", test_firmware_job);
     gui_add("/gui/job/own-pair", test_own_pair_job);
+    gui_add("/gui/percentiles-and-counters", test_percentiles_and_counters);
     gui_add("/gui/job/figure", test_figure_job);
     return gui_run();
 }

@@ -105,6 +105,29 @@ void gui_drag(GtkWidget *widget, double from_x, double to_x, double y, int butto
     xdotool("mouseup %d", button);
 }
 
+void gui_drop_file(const char *path)
+{
+    g_autofree char *uri = g_filename_to_uri(path, NULL, NULL);
+    g_autoptr(GBytes) list = g_bytes_new_take(g_strconcat(uri, "\r\n", NULL), strlen(uri) + 2);
+    g_autoptr(GdkContentProvider) content =
+        gdk_content_provider_new_for_bytes("text/uri-list", list);
+    GtkWidget *origin = g_object_new(GTK_TYPE_WINDOW, "decorated", FALSE, "default-width", 120,
+                                     "default-height", 120, NULL);
+
+    gtk_widget_add_controller(origin, g_object_new(GTK_TYPE_DRAG_SOURCE, "content", content, NULL));
+    gtk_window_present(GTK_WINDOW(origin));
+    GUI_WAIT(gtk_widget_get_width(origin) > 0);
+    gui_point_at(origin, 20, 20);
+    xdotool("mousedown 1");
+    /* GTK takes a press that moves at once for a click. */
+    g_usleep(G_USEC_PER_SEC / 5);
+    for (int step = 1; step <= 6; step++)
+        gui_point_at(GTK_WIDGET(gui_window()), 20 + 60 * step, 20 + 50 * step);
+    xdotool("mouseup 1");
+    GUI_WAIT(gui_document() || gui_top() != GTK_WINDOW(gui_window()));
+    gtk_window_destroy(GTK_WINDOW(origin));
+}
+
 void gui_ctrl_wheel(int n_clicks_up)
 {
     xdotool("keydown ctrl click --delay 1 --repeat %d 4 keyup ctrl", n_clicks_up);

@@ -1,6 +1,6 @@
-/* Jobs on traces, and the window in other sizes and styles. */
-#include "app/resources.h"
+/* Jobs on traces. */
 #include "gui/driver.h"
+#include "plot/draw/band.h"
 
 #define SCHED_TRACE "answers/sched.v7.dat"
 
@@ -80,6 +80,59 @@ static void test_keyboard_alone(void)
     g_assert_cmpfloat(gui_y_of("cyclictest-123"), <, 130);
 }
 
+static void test_waker_link(void)
+{
+    const TksPick *pick;
+
+    gui_open(tks_test_fixture(SCHED_TRACE));
+    gui_keys("n");
+    gui_click_at(gui_find("canvas"), gui_x_of(5068761721), gui_y_of("cyclictest-122") - 10, 1);
+    pick = &gui_document()->pick;
+    g_assert_cmpint(pick->kind, ==, TKS_PICK_RECORD);
+    g_assert_true(pick->range.from == 5068761721);
+    g_assert_cmpstr(gui_timeline().focus_id, ==,
+                    tks_track_list_find_lane(gui_document()->tracks, pick->lane)->id);
+    gui_click_label("Records");
+    gui_expect("record_table", "\n5.068761721 s 0 rcu_preempt-15 sched:sched_waking ");
+}
+
+/* Lane y's interval shares its column of the chart with a longer one of lane x. */
+static void test_one_group(void)
+{
+    GtkWidget *chart;
+
+    gui_open(tks_test_write("lanes.csv",
+                            "ticks,event,lane\n0,other,x\n500000,go_start,y\n500001,go_start,x\n"
+                            "500010,go_end,y\n500090,go_end,x\n1000000,other,x\n",
+                            -1));
+    gui_keys("alt+1 Right Down Down");
+    gui_expect("pair_title", "^go · y$");
+    gui_click_label("Over Time");
+    chart = gui_find("chart_canvas");
+    for (int x = gtk_widget_get_width(chart) / 2; gui_document()->pick.kind == TKS_PICK_NOTHING;
+         x += TKS_REACH) {
+        g_assert_cmpint(x, <, gtk_widget_get_width(chart));
+        gui_click_at(chart, x, gtk_widget_get_height(chart) / 2.0, 1);
+    }
+    g_assert_cmpuint(gui_document()->pick.interval.length, ==, 10);
+    gui_expect("pair_title", "^go · y$");
+}
+
+static void test_plot_a_field(void)
+{
+    guint n_rows;
+    const TksTrackRow *rows;
+
+    gui_open(tks_test_write("queue.csv", "ticks,event,depth\n0,push,3\n50,push,9\n", -1));
+    gui_keys("alt+3 period");
+    gui_expect("record_fields", "depth=3");
+    gtk_widget_activate_action(gui_find("record_table"), "doc.plot-field", "s", "depth");
+    gui_settle();
+    rows = tks_track_list_rows(gui_document()->tracks, &n_rows);
+    g_assert_cmpint(rows[1].track->drawing, ==, TKS_DRAW_FIELD);
+    tks_assert_matches(rows[1].track->name, "depth");
+}
+
 static void test_spans(void)
 {
     gui_open(tks_test_fixture("chrome/uftrace.json.gz"));
@@ -88,33 +141,14 @@ static void test_spans(void)
     gui_expect("span_table", "\nworker 3 59.85 ms 17.11 µs\n.*\nfib 1,800 1.134 ms 363.5 µs\n");
 }
 
-static void test_small_and_dark(void)
-{
-    int width, height;
-
-    gtk_window_set_default_size(GTK_WINDOW(gui_window()), 1024, 600);
-    g_settings_set_string(tks_settings(), "style", "dark");
-    gui_open(tks_test_fixture("tfm/psa-wrap.bin"));
-    for (const char *const *tab = (const char *const[]){"alt+2", "alt+3", "alt+4", "alt+1", NULL};
-         *tab; tab++) {
-        gui_keys(*tab);
-        gtk_widget_measure(GTK_WIDGET(gui_window()), GTK_ORIENTATION_HORIZONTAL, -1, &width, NULL,
-                           NULL, NULL);
-        gtk_widget_measure(GTK_WIDGET(gui_window()), GTK_ORIENTATION_VERTICAL, 1024, &height, NULL,
-                           NULL, NULL);
-        g_assert_cmpint(width, <=, 1024);
-        g_assert_cmpint(height, <=, 600);
-    }
-    g_assert_cmpuint(gui_count_pixels("canvas", tks_theme_get(TRUE, FALSE)->background), >, 10000);
-    g_assert_cmpint(g_settings_get_int(tks_settings(), "width"), ==, 1024);
-}
-
 int main(int argc, char **argv)
 {
     gui_init(&argc, &argv);
     gui_add("/gui/job/kernel", test_kernel_job);
     gui_add("/gui/keyboard-alone", test_keyboard_alone);
     gui_add("/gui/spans", test_spans);
-    gui_add("/gui/small-and-dark", test_small_and_dark);
+    gui_add("/gui/waker-link", test_waker_link);
+    gui_add("/gui/one-group", test_one_group);
+    gui_add("/gui/plot-a-field", test_plot_a_field);
     return gui_run();
 }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "app/dialogs/form.h"
+#include "app/widgets/activity.h"
 #include "app/widgets/helpers.h"
 #include "app/widgets/table.h"
 #include "model/answers/compare.h"
@@ -180,7 +181,8 @@ static void copy(TksCompareDialog *self)
 
 void tks_compare_dialog_show(gpointer widget, TksDocument *document, const char *base_path)
 {
-    static const TksWork work = {compare, take_comparisons, clear_comparing};
+    static const TksWork work = {compare, take_comparisons, clear_comparing, tks_activity_show,
+                                 N_("Comparing…")};
     g_autofree char *name = g_filename_display_basename(base_path);
     g_autofree char *title = g_strdup_printf(_("Compared With “%s”"), name);
     TksCompareDialog *self = g_object_new(TKS_TYPE_COMPARE_DIALOG, "title", title, NULL);
@@ -210,6 +212,7 @@ static void tks_compare_dialog_class_init(TksCompareDialogClass *klass)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
     G_OBJECT_CLASS(klass)->dispose = tks_compare_dialog_dispose;
+    g_type_ensure(TKS_TYPE_ACTIVITY);
     gtk_widget_class_set_template_from_resource(widget_class, TKS_RESOURCE("compare-dialog.ui"));
     gtk_widget_class_bind_template_child(widget_class, TksCompareDialog, copy_button);
     gtk_widget_class_bind_template_child(widget_class, TksCompareDialog, comparison_table);
@@ -229,5 +232,4 @@ static void tks_compare_dialog_init(TksCompareDialog *self)
     tks_table_add_column(self->comparison_table, _("New p99"), TKS_COLUMN_NUMBER, 9);
     tks_table_add_column(self->comparison_table, _("Change"), TKS_COLUMN_NUMBER, 7);
     tks_table_add_column(self->comparison_table, _("Verdict"), TKS_COLUMN_TEXT, 9);
-    tks_table_set_placeholder(self->comparison_table, _("Comparing…"));
 }

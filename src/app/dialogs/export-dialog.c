@@ -5,6 +5,7 @@
 #include "app/dialogs/form.h"
 #include "app/dialogs/prompts.h"
 #include "app/dialogs/track-chooser.h"
+#include "app/document/files.h"
 #include "app/document/view.h"
 #include "app/widgets/helpers.h"
 #include "base/error.h"
@@ -98,7 +99,7 @@ static void take_preview(gpointer owner, gpointer data, const GError *error)
 
 static void on_changed(TksExportDialog *self)
 {
-    static const TksWork work = {tks_plot_order_run, take_preview, tks_plot_order_clear};
+    static const TksWork work = {tks_plot_order_run, take_preview, .clear = tks_plot_order_clear};
     TksPlotOrder *order;
 
     if (!self->document)
@@ -126,7 +127,7 @@ static void on_saved(gpointer owner, gpointer data, const GError *error)
 
 static void save_to(gpointer owner, const char *path)
 {
-    static const TksWork work = {tks_plot_order_run, on_saved, tks_plot_order_clear};
+    static const TksWork work = {tks_plot_order_run, on_saved, .clear = tks_plot_order_clear};
     TksExportDialog *self = owner;
     gboolean is_complete = tks_plot_check_path(path, NULL);
     g_autofree char *full = g_strconcat(

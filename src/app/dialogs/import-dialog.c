@@ -133,7 +133,7 @@ static void clear_previewing(gpointer data)
 
 static void refresh(TksImportDialog *self)
 {
-    static const TksWork work = {make_preview, take_preview, clear_previewing};
+    static const TksWork work = {make_preview, take_preview, .clear = clear_previewing};
     Previewing previewing = {g_strdup(self->path), tks_setup_copy(self->setup), NULL};
 
     show_command_line(self);

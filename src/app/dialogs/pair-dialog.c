@@ -5,6 +5,7 @@
 #include "app/dialogs/form.h"
 #include "app/dialogs/pair-trial.h"
 #include "app/document/edits.h"
+#include "app/widgets/activity.h"
 #include "app/widgets/helpers.h"
 #include "model/selector.h"
 
@@ -149,7 +150,8 @@ static void take_trial(gpointer owner, gpointer data, const GError *error)
 
 static void on_changed(TksPairDialog *self)
 {
-    static const TksWork work = {tks_pair_trial_run, take_trial, tks_pair_trial_clear};
+    static const TksWork work = {tks_pair_trial_run, take_trial, tks_pair_trial_clear,
+                                 tks_activity_show, N_("Matching…")};
     Subject subject = gtk_drop_down_get_selected(self->subject);
     gboolean has_two_ends = subject == SUBJECT_PAIR || subject == SUBJECT_CHAIN;
     TksPairTrial *trial;
@@ -254,6 +256,7 @@ static void tks_pair_dialog_class_init(TksPairDialogClass *klass)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
     G_OBJECT_CLASS(klass)->dispose = tks_pair_dialog_dispose;
+    g_type_ensure(TKS_TYPE_ACTIVITY);
     gtk_widget_class_set_template_from_resource(widget_class, TKS_RESOURCE("pair-dialog.ui"));
     gtk_widget_class_bind_template_child(widget_class, TksPairDialog, accept_button);
     gtk_widget_class_bind_template_child(widget_class, TksPairDialog, name_entry);

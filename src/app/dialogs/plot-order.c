@@ -118,7 +118,8 @@ static void put_on_clipboard(gpointer widget, gpointer data, const GError *error
 
 void tks_plot_order_copy_to_clipboard(TksPlotOrder *order, TksWorker *worker, gpointer widget)
 {
-    static const TksWork work = {tks_plot_order_run, put_on_clipboard, tks_plot_order_clear};
+    static const TksWork work = {tks_plot_order_run, put_on_clipboard,
+                                 .clear = tks_plot_order_clear};
 
     tks_worker_restart(worker, &work, widget, order);
 }

@@ -1,7 +1,8 @@
 /* An open recording with everything that the user has done to it. Widgets read its members, change
  * them only through functions, and follow its "changed" (TksChange) signal.
  *
- * It also emits "message" (const char *) with something to tell the user. */
+ * It also emits "message" (const char *) with something to tell the user, and "progress"
+ * (const TksProgress *) for its long work. */
 #pragma once
 
 #include "app/document/worker.h"
@@ -72,7 +73,7 @@ struct _TksDocument {
     gboolean show_ticks;
     char *chosen_pair; /* nullable */
     gboolean has_marked;
-    TksLengthRange marked; /* the chosen pair's intervals of these lengths stand out */
+    TksSubset marked; /* these intervals of the chosen pair stand out */
     TksPick pick;
 
     TksFilter *filter;
@@ -103,24 +104,14 @@ TksDocument *tks_document_new_for_file(const char *path, TksRecording *recording
     }                                                                                              \
     G_STMT_END
 void tks_document_changed(TksDocument *self, TksChange changes);
+/* For a TksWork that the document owns. */
+void tks_document_report(gpointer self, const TksProgress *progress);
 
 /* Puts other records or other names under the same pairs, markers and view. */
 void tks_document_set_recording(TksDocument *self, TksRecording *recording);
-void tks_document_match_pairs(TksDocument *self);
-/* Adds a track for a numeric field. */
-void tks_document_plot_field(TksDocument *self, guint32 event, const char *field);
 
 /* The setup with the present view in it. */
 TksSetup *tks_document_copy_setup(TksDocument *self);
-/* The file on disk is now the one that is open. */
-void tks_document_note_read(TksDocument *self);
-/* `saved` is what was written, and `profile_path` is NULL for a setup file. */
-void tks_document_note_saved(TksDocument *self, const TksSetup *saved, const char *profile_path);
-/* Fails if writing `path` would destroy something that the document was made from. */
-gboolean tks_document_check_output(TksDocument *self, const char *path, gboolean is_profile,
-                                   GError **error);
-/* The file's name up to its first dot, followed by `suffix`. */
-char *tks_document_suggest_name(TksDocument *self, const char *suffix);
 
 /* The recording's clock, without its rate while ticks are shown. */
 TksClock tks_document_clock(const TksDocument *self);

@@ -1,5 +1,6 @@
 #include "app/document/edits.h"
 
+#include "app/document/derived.h"
 #include "app/widgets/helpers.h"
 #include "base/number.h"
 

@@ -3,12 +3,14 @@
 #include <glib/gi18n.h>
 
 #include "app/document/view.h"
-#include "model/browse/record-page.h"
+#include "model/browse/group-view.h"
+#include "model/timeline/wakings.h"
 
 typedef struct {
     TksRecording *recording;
     TksIntervals *intervals; /* these two are nullable */
     TksTrack *track;
+    guint32 group;
     guint depth;
     gboolean backwards;
     TksPick pick;
@@ -44,7 +46,8 @@ static gboolean find_worst(gpointer data, const TksJob *job, GError **error)
 {
     Lead *lead = data;
 
-    lead->results = tks_intervals_worst(lead->intervals, lead->pick.range, 1, error);
+    lead->results =
+        tks_group_find_worst(lead->intervals, lead->group, lead->pick.range, job, error);
     lead->is_found = lead->results && lead->results->len > 0;
     return lead->results != NULL;
 }
@@ -59,11 +62,13 @@ static void visit_worst(gpointer owner, gpointer data, const GError *error)
     tks_document_visit_interval(owner, &g_array_index(lead->results, TksInterval, 0));
 }
 
-void tks_document_lead_to_worst(TksDocument *self, TksIntervals *intervals, TksRange range)
+void tks_document_lead_to_worst(TksDocument *self, TksIntervals *intervals, guint32 group,
+                                TksRange range)
 {
-    static const TksWork work = {find_worst, visit_worst, clear_lead};
+    static const TksWork work = {find_worst, visit_worst, .clear = clear_lead};
 
-    follow(self, &work, (Lead){.intervals = tks_intervals_ref(intervals), .pick.range = range});
+    follow(self, &work,
+           (Lead){.intervals = tks_intervals_ref(intervals), .group = group, .pick.range = range});
 }
 
 static gboolean find_record(gpointer data, const TksJob *job, GError **error)
@@ -91,7 +96,7 @@ static void visit_record(gpointer owner, gpointer data, const GError *error)
 void tks_document_lead_to_record(TksDocument *self, TksTrack *track, guint depth,
                                  gboolean backwards, const TksPick *like)
 {
-    static const TksWork work = {find_record, visit_record, clear_lead};
+    static const TksWork work = {find_record, visit_record, .clear = clear_lead};
 
     follow(
         self, &work,
@@ -104,12 +109,16 @@ static gboolean find_waker(gpointer data, const TksJob *job, GError **error)
     Lead *lead = data;
 
     lead->results =
-        tks_record_find_waker(lead->recording, lead->pick.lane, lead->pick.range.from, job, error);
+        tks_wakings_find_last(lead->recording, lead->pick.lane, lead->pick.range.from, job, error);
     lead->is_found = lead->results && lead->results->len > 0;
     if (lead->is_found) {
+        const TksWaking *waking = &g_array_index(lead->results, TksWaking, 0);
         guint32 woken = lead->pick.lane;
 
-        lead->pick = tks_pick_of_record(&g_array_index(lead->results, TksListedRecord, 0).record);
+        lead->pick = tks_pick_of_record(&(TksRecord){.time = waking->time,
+                                                     .event = waking->event,
+                                                     .lane = waking->waker,
+                                                     .cpu = waking->cpu});
         lead->pick.end_lane = woken;
         lead->pick.wants_tracks = TRUE;
     }
@@ -118,7 +127,7 @@ static gboolean find_waker(gpointer data, const TksJob *job, GError **error)
 
 void tks_document_lead_to_waker(TksDocument *self, guint32 lane, TksWide time)
 {
-    static const TksWork work = {find_waker, visit_record, clear_lead};
+    static const TksWork work = {find_waker, visit_record, .clear = clear_lead};
 
     follow(self, &work, (Lead){.pick = {.range = {time, time}, .lane = lane}});
 }

@@ -3,8 +3,9 @@
 
 #include "app/document/document.h"
 
-/* The worst interval of that pair that starts in `range`. */
-void tks_document_lead_to_worst(TksDocument *self, TksIntervals *intervals, TksRange range);
+/* The worst interval of that pair that starts in `range`. A `group` of TKS_NONE is any. */
+void tks_document_lead_to_worst(TksDocument *self, TksIntervals *intervals, guint32 group,
+                                TksRange range);
 /* The record that tks_track_seek() finds. It is picked as `like`, apart from its time. */
 void tks_document_lead_to_record(TksDocument *self, TksTrack *track, guint depth,
                                  gboolean backwards, const TksPick *like);

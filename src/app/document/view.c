@@ -135,10 +135,10 @@ void tks_document_choose_pair(TksDocument *self, const char *name)
     tks_document_changed(self, TKS_CHANGE_CHOSEN_PAIR | TKS_CHANGE_MARKED);
 }
 
-void tks_document_mark(TksDocument *self, const TksLengthRange *lengths)
+void tks_document_mark(TksDocument *self, const TksSubset *subset)
 {
-    if ((self->has_marked = lengths != NULL))
-        self->marked = *lengths;
+    if ((self->has_marked = subset != NULL))
+        self->marked = *subset;
     tks_document_changed(self, TKS_CHANGE_MARKED);
 }
 

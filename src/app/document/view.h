@@ -27,7 +27,7 @@ char *tks_document_describe_scope(const TksDocument *self);
 void tks_document_show_ticks(TksDocument *self, gboolean show_ticks);
 void tks_document_choose_pair(TksDocument *self, const char *name);
 /* NULL marks nothing. */
-void tks_document_mark(TksDocument *self, const TksLengthRange *lengths);
+void tks_document_mark(TksDocument *self, const TksSubset *subset);
 
 /* The label is copied. NULL picks nothing. */
 void tks_document_pick(TksDocument *self, const TksPick *pick);

@@ -1,6 +1,9 @@
 #include "app/document/worker.h"
 
+#include <glib/gi18n.h>
+
 #define PROGRESS_STEPS 10000
+#define PROGRESS_MILLISECONDS 100
 
 typedef struct TksTask {
     TksWorker *worker; /* NULL once cancelled */
@@ -11,6 +14,8 @@ typedef struct TksTask {
     GError *error;
     const char *stage; /* these two are atomic */
     int progress;
+    gint64 start_time;
+    guint timer;
 } Task;
 
 static guint n_running;
@@ -43,8 +48,25 @@ static void run(GTask *thread, gpointer source, gpointer data, GCancellable *unu
 {
     Task *task = data;
 
-    task->work->run(task->request, &(TksJob){task->cancellable, report, task}, &task->error);
+    task->work->run(task->request, &(TksJob){task->cancellable, report, .data = task},
+                    &task->error);
     g_task_return_boolean(thread, TRUE);
+}
+
+static gboolean show_progress(gpointer data)
+{
+    Task *task = data;
+    TksProgress progress = {
+        .title = task->work->title ? _(task->work->title) : NULL,
+        .stage = g_atomic_pointer_get(&task->stage),
+        .fraction = (double)g_atomic_int_get(&task->progress) / PROGRESS_STEPS,
+        .elapsed = g_get_monotonic_time() - task->start_time,
+        .cancellable = task->cancellable,
+    };
+
+    if (task->worker)
+        task->work->show_progress(task->owner, &progress);
+    return G_SOURCE_CONTINUE;
 }
 
 static void start(Task *task);
@@ -54,6 +76,7 @@ static void finish(GObject *source, GAsyncResult *result, gpointer data)
     Task *task = data;
     TksWorker *worker = task->worker;
 
+    g_clear_handle_id(&task->timer, g_source_remove);
     if (worker) {
         worker->running = NULL;
         if (worker->waiting)
@@ -70,6 +93,9 @@ static void start(Task *task)
 
     task->worker->running = task;
     n_running++;
+    task->start_time = g_get_monotonic_time();
+    if (task->work->show_progress)
+        task->timer = g_timeout_add(PROGRESS_MILLISECONDS, show_progress, task);
     g_task_set_task_data(thread, task, NULL);
     g_task_run_in_thread(thread, run);
 }
@@ -98,14 +124,6 @@ void tks_worker_cancel(TksWorker *worker)
         task->worker = NULL;
         g_cancellable_cancel(task->cancellable);
     }
-}
-
-double tks_worker_progress(const TksWorker *worker, const char **stage)
-{
-    Task *task = worker->running;
-
-    *stage = task ? g_atomic_pointer_get(&task->stage) : NULL;
-    return task ? (double)g_atomic_int_get(&task->progress) / PROGRESS_STEPS : 0;
 }
 
 gboolean tks_workers_are_busy(void)

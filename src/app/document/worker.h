@@ -3,11 +3,22 @@
 
 #include "base/job.h"
 
+typedef struct {
+    const char *title; /* translated; these two are nullable */
+    const char *stage; /* NULL until the work has reported */
+    double fraction;
+    gint64 elapsed;            /* in microseconds */
+    GCancellable *cancellable; /* makes the work fail with G_IO_ERROR_CANCELLED */
+} TksProgress;
+
 /* A request holds the work's inputs and results. It is a g_new() block that the worker takes. */
 typedef struct {
     gboolean (*run)(gpointer request, const TksJob *job, GError **error); /* on another thread */
-    void (*done)(gpointer owner, gpointer request, const GError *error);  /* unless cancelled */
+    void (*done)(gpointer owner, gpointer request, const GError *error);  /* unless dropped */
     void (*clear)(gpointer request);
+    /* These two are nullable. It is called ten times a second until the work is done or dropped. */
+    void (*show_progress)(gpointer owner, const TksProgress *progress);
+    const char *title; /* to be translated */
 } TksWork;
 
 /* A zeroed one is idle. Its owner must cancel it before going away. */
@@ -21,6 +32,7 @@ void tks_worker_restart(TksWorker *worker, const TksWork *work, gpointer owner, 
 /* Lets what is running finish first, so that a stream of requests still yields results. Only the
  * newest request waits. */
 void tks_worker_follow(TksWorker *worker, const TksWork *work, gpointer owner, gpointer request);
+/* Drops the work: its owner hears no more of it. */
 void tks_worker_cancel(TksWorker *worker);
 
 static inline gboolean tks_worker_is_busy(const TksWorker *worker)
@@ -28,8 +40,10 @@ static inline gboolean tks_worker_is_busy(const TksWorker *worker)
     return worker->running != NULL;
 }
 
-/* From 0 to 1. `*stage` is NULL until the work has reported. */
-double tks_worker_progress(const TksWorker *worker, const char **stage);
+static inline gboolean tks_error_is_cancellation(const GError *error)
+{
+    return g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
 
 /* Whether any work is under way, even cancelled work that has yet to stop. */
 gboolean tks_workers_are_busy(void);

@@ -74,7 +74,7 @@ static void clear_charting(gpointer data)
 
 static void request_chart(TksChartView *self)
 {
-    static const TksWork work = {compute_chart, take_chart, clear_charting};
+    static const TksWork work = {compute_chart, take_chart, .clear = clear_charting};
     Charting *charting;
 
     if (!self->request.latency) {
@@ -112,7 +112,7 @@ static void draw(GtkDrawingArea *canvas, cairo_t *cr, int width, int height, gpo
     tks_screen_painter_update(self->painter, canvas, document->show_ticks);
     if (self->chart)
         tks_chart_paint(self->chart, self->painter, cr, width, height,
-                        document->has_marked ? &document->marked : NULL);
+                        document->has_marked ? &document->marked.lengths : NULL);
 }
 
 static gboolean hit_point(TksChartView *self, double x, double y, TksChartHit *hit)
@@ -130,6 +130,13 @@ static gboolean on_tooltip(TksChartView *self, int x, int y, gboolean by_key, Gt
            tks_tooltip_fill(tooltip, hit.title, hit.detail);
 }
 
+/* NULL marks nothing. */
+static void mark(TksChartView *self, const TksLengthRange *lengths)
+{
+    tks_document_mark(self->document,
+                      lengths ? &(TksSubset){*lengths, self->request.latency->group} : NULL);
+}
+
 static void on_drag_update(TksChartView *self, double dx, double dy, GtkGestureDrag *gesture)
 {
     g_auto(TksChartHit) hit = {0};
@@ -142,7 +149,7 @@ static void on_drag_update(TksChartView *self, double dx, double dy, GtkGestureD
     has_bars =
         tks_chart_hit_bars(self->chart, self->painter, gtk_widget_get_width(self->chart_canvas),
                            gtk_widget_get_height(self->chart_canvas), x, x + dx, &hit);
-    tks_document_mark(self->document, has_bars ? &hit.lengths : NULL);
+    mark(self, has_bars ? &hit.lengths : NULL);
 }
 
 static void on_drag_end(TksChartView *self, double dx, double dy, GtkGestureDrag *gesture)
@@ -156,11 +163,12 @@ static void on_drag_end(TksChartView *self, double dx, double dy, GtkGestureDrag
     }
     gtk_gesture_drag_get_start_point(gesture, &x, &y);
     if (!hit_point(self, x, y, &hit) || hit.count == 0)
-        tks_document_mark(self->document, NULL);
+        mark(self, NULL);
     else if (tks_chart_view_kind(self) == TKS_PLOT_OVER_TIME)
-        tks_document_lead_to_worst(self->document, self->request.latency->intervals, hit.range);
+        tks_document_lead_to_worst(self->document, self->request.latency->intervals,
+                                   self->request.latency->group, hit.range);
     else
-        tks_document_mark(self->document, &hit.lengths);
+        mark(self, &hit.lengths);
 }
 
 static void on_document_changed(TksChartView *self, TksChange changes)

@@ -188,7 +188,7 @@ static void clear_explaining(gpointer data)
 void tks_explanation_view_show(TksExplanationView *self, TksLatency *latency,
                                const TksInterval *interval)
 {
-    static const TksWork work = {explain, take_explanation, clear_explaining};
+    static const TksWork work = {explain, take_explanation, .clear = clear_explaining};
     Explaining explaining = {.clock = tks_document_clock(self->document)};
 
     if (interval && latency == self->latency && self->show_ticks == self->document->show_ticks &&

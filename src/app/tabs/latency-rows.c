@@ -1,17 +1,24 @@
 #include "app/tabs/latency-rows.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "app/widgets/helpers.h"
 #include "model/latency-text.h"
 #include "model/pairing/describe.h"
 
 #define MAX_SHOWN_GROUPS 2000
-#define BUDGET_COLUMN 6
+
+enum {
+    COUNT_COLUMN = 1,
+    MIN_COLUMN = 2,
+    P99_COLUMN = 4,
+    BUDGET_COLUMN = 6,
+};
 
 void tks_latency_rows_add_columns(TksTable *table)
 {
-    tks_table_add_column(table, _("Pair"), TKS_COLUMN_NAME, 8);
+    tks_table_add_column(table, _("Pair"), TKS_COLUMN_NAME, 10);
     tks_table_add_column(table, _("Count"), TKS_COLUMN_NUMBER, 4);
     tks_table_add_column(table, _("Min"), TKS_COLUMN_NUMBER, 4);
     tks_table_add_column(table, "p50", TKS_COLUMN_NUMBER, 4);
@@ -19,6 +26,9 @@ void tks_latency_rows_add_columns(TksTable *table)
     tks_table_add_column(table, _("Max"), TKS_COLUMN_NUMBER, 4);
     tks_table_add_column(table, _("Budget"), TKS_COLUMN_TEXT, 7);
     gtk_column_view_column_set_visible(tks_table_column(table, BUDGET_COLUMN), FALSE);
+    tks_table_make_optional(table, MIN_COLUMN);
+    tks_table_make_optional(table, P99_COLUMN);
+    tks_table_make_optional(table, COUNT_COLUMN);
     tks_table_make_sortable(table, G_MAXUINT);
 }
 
@@ -55,15 +65,13 @@ static void add_statistics(TksRow *row, const TksStatistics *statistics, const N
     tks_row_add_count(row, statistics->count);
     for (guint i = 0; i < G_N_ELEMENTS(lengths); i++) {
         long double value = lengths[i] / notation->unit.ticks;
-        gboolean would_vanish = lengths[i] > 0 && value < 0.1L;
+        /* A length never rounds to 0. */
+        int decimals = MAX(notation->decimals, lengths[i] > 0 ? (int)ceill(-log10l(value)) : 0);
 
         if (statistics->count == 0)
             tks_row_add_missing(row);
         else
-            tks_row_add_number(row,
-                               would_vanish ? tks_unit_format(&notation->unit, lengths[i])
-                                            : tks_format_decimal(value, notation->decimals),
-                               value);
+            tks_row_add_number(row, tks_format_decimal(value, decimals), value);
     }
 }
 
@@ -146,6 +154,20 @@ char *tks_measured_pair_warnings(const TksMeasuredPair *measured)
     return g_string_free(text, FALSE);
 }
 
+static void add_percentiles(GString *text, const TksLatency *latency, const TksClock *clock)
+{
+    const TksExtras *extras = &latency->plan->extras;
+
+    for (guint i = 0; latency->statistics.count > 0 && i < extras->n_percentiles; i++) {
+        g_autofree char *length = tks_format_length(clock, latency->statistics.percentiles[i]);
+        char percent[G_ASCII_DTOSTR_BUF_SIZE];
+
+        g_ascii_formatd(percent, sizeof percent, "%.9g",
+                        (double)extras->percentiles[i] / TKS_PERCENT);
+        g_string_append_printf(text, "%sp%s %s", i ? " · " : "\n", percent, length);
+    }
+}
+
 char *tks_measurement_describe(const TksMeasurement *measurement, const TksClock *clock)
 {
     const TksLatency *latency = measurement->latency;
@@ -159,6 +181,8 @@ char *tks_measurement_describe(const TksMeasurement *measurement, const TksClock
     for (char **line = lines ? lines + (latency->statistics.count > 0) : NULL; line && *line;
          line++)
         add_line(text, *line);
+    if (latency)
+        add_percentiles(text, latency, clock);
     add_line(text, latency ? latency->remarks[TKS_REMARK_ACROSS_LANES] : NULL);
     for (guint i = 0; check && i < check->findings->len; i++)
         add_line(text, g_array_index(check->findings, TksFinding, i).sentence);

@@ -3,8 +3,10 @@
 #include <glib/gi18n.h>
 
 #include "app/document/view.h"
+#include "app/tabs/counter-note.h"
 #include "app/tabs/latency-rows.h"
 #include "app/tabs/worst-panel.h"
+#include "app/widgets/activity.h"
 #include "app/widgets/helpers.h"
 
 struct _TksLatencyTab {
@@ -17,12 +19,15 @@ struct _TksLatencyTab {
     GtkLabel *pair_title;
     GtkLabel *pair_warnings;
     GtkLabel *pair_details;
+    GtkLabel *pair_counters;
+    GtkWidget *retry_button;
     TksChartView *chart;
     TksWorstPanel *worst;
     GMenuModel *menu;
 
     TksDocument *document;
     TksWorker worker;
+    TksWorker counting;
     TksMeasurement shown; /* zeroed until the first */
     char *group_id;       /* nullable: the chosen row, if it is a group's */
     int pending_steps;
@@ -74,7 +79,8 @@ static void take_measurement(gpointer owner, gpointer data, const GError *error)
     TksMeasurement old = self->shown;
 
     if (error) {
-        /* The last figures belong to another scope. */
+        /* The last figures belong to another scope, and groups are what takes long or fails. */
+        tks_table_fold_all(self->pair_table);
         gtk_label_set_text(self->failure, error->message);
         gtk_stack_set_visible_child_name(self->pages, "failed");
         return;
@@ -82,12 +88,16 @@ static void take_measurement(gpointer owner, gpointer data, const GError *error)
     self->shown = *measurement;
     *measurement = old;
     show_measurement(self);
+    tks_counter_note_show(self->pair_counters, &self->counting,
+                          self->shown.chosen ? self->shown.chosen->latency : NULL,
+                          self->shown.group ? self->shown.group->number : TKS_NONE);
     take_steps(self);
 }
 
 static void measure(TksLatencyTab *self)
 {
-    static const TksWork work = {tks_measurement_run, take_measurement, tks_measurement_clear};
+    static const TksWork work = {tks_measurement_run, take_measurement, tks_measurement_clear,
+                                 tks_activity_show, N_("Measuring…")};
     const TksDocument *document = self->document;
     g_autoptr(GStrvBuilder) expanded = g_strv_builder_new();
     TksMeasurement *measurement;
@@ -132,6 +142,8 @@ static void on_row_chosen(TksLatencyTab *self, const TksRow *row)
     const TksPair *pair = self->shown.pairs->pdata[row->tag];
 
     tks_document_choose_pair(self->document, pair->rule->name);
+    if (g_strcmp0(self->group_id, row->is_child ? row->id : NULL) != 0)
+        tks_document_mark(self->document, NULL);
     tks_set_string(&self->group_id, row->is_child ? row->id : NULL);
     measure(self);
 }
@@ -163,6 +175,7 @@ void tks_latency_tab_bind(TksLatencyTab *self, TksDocument *document, int width)
     tks_connect(self->pair_table, "chosen", on_row_chosen, self);
     tks_connect(self->pair_table, "activated", on_row_activated, self);
     tks_connect(self->pair_table, "toggled", measure, self);
+    tks_connect(self->retry_button, "clicked", measure, self);
     tks_connect(adw_style_manager_get_default(), "notify::dark", show_measurement, self);
     tks_document_watch(document, on_document_changed, self);
 }
@@ -172,6 +185,7 @@ static void tks_latency_tab_dispose(GObject *object)
     TksLatencyTab *self = TKS_LATENCY_TAB(object);
 
     tks_worker_cancel(&self->worker);
+    tks_worker_cancel(&self->counting);
     tks_measurement_clear(&self->shown);
     g_clear_pointer(&self->group_id, g_free);
     g_clear_object(&self->document);
@@ -195,6 +209,8 @@ static void tks_latency_tab_class_init(TksLatencyTabClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, pair_title);
     gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, pair_warnings);
     gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, pair_details);
+    gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, pair_counters);
+    gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, retry_button);
     gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, chart);
     gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, worst);
     gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, menu);

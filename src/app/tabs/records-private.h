@@ -4,6 +4,7 @@
 #include "app/tabs/record-rows.h"
 #include "app/tabs/records-tab.h"
 #include "app/widgets/helpers.h"
+#include "model/browse/record-page.h"
 
 #define TKS_NO_ROW G_MAXUINT64
 
@@ -34,7 +35,12 @@ struct _TksRecordsTab {
 
 /* Scrolls to the row and picks its record. */
 void tks_records_tab_pick_row(TksRecordsTab *self, guint64 row);
+void tks_records_tab_choose(TksRecordsTab *self, const TksRow *row);
+void tks_records_tab_follow_timeline(TksRecordsTab *self);
+void tks_records_tab_follow_scroll(TksRecordsTab *self);
 void tks_records_tab_show_page(TksRecordsTab *self);
+/* `listed` is nullable. */
+void tks_records_tab_show_details(TksRecordsTab *self, const TksListedRecord *listed);
 
 void tks_records_tab_add_search(TksRecordsTab *self);
 /* Searches the present rows, without going anywhere. */

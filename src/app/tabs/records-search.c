@@ -2,6 +2,7 @@
 #include <glib/gi18n.h>
 
 #include "app/tabs/records-private.h"
+#include "app/widgets/activity.h"
 
 void tks_records_tab_show_count(TksRecordsTab *self)
 {
@@ -11,8 +12,10 @@ void tks_records_tab_show_count(TksRecordsTab *self)
     g_autofree char *number = NULL;
     g_autofree char *text = NULL;
 
-    if (!self->rows || tks_worker_is_busy(&self->searching)) {
+    if (tks_worker_is_busy(&self->indexing) || tks_worker_is_busy(&self->searching)) {
         text = g_strdup(_("Searching…"));
+    } else if (!self->rows) {
+        text = g_strdup("");
     } else if (!matches) {
         text = g_strdup_printf(ngettext("%s record", "%s records", count), total);
     } else if (tks_matches_contain(matches, self->chosen)) {
@@ -80,7 +83,8 @@ static void clear_searching(gpointer data)
 
 static void search(TksRecordsTab *self, gboolean goes_there)
 {
-    static const TksWork work = {find_matches, take_matches, clear_searching};
+    static const TksWork work = {find_matches, take_matches, clear_searching, tks_activity_show,
+                                 N_("Searching…")};
     g_autofree char *text = g_strstrip(g_strdup(gtk_editable_get_text(self->record_search)));
 
     tks_worker_cancel(&self->searching);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/document/view.h"
+#include "app/widgets/activity.h"
 #include "app/widgets/helpers.h"
 #include "app/widgets/table.h"
 #include "model/browse/scope-summary.h"
@@ -83,6 +84,15 @@ static void show_threads(TksSummaryTab *self, const TksScopeSummary *summary, co
     tks_table_set_rows(self->thread_table, threads);
 }
 
+static void show_nothing(TksSummaryTab *self, const char *reason)
+{
+    tks_table_set_placeholder(self->event_table, reason);
+    tks_table_set_rows(self->event_table, tks_rows_array_new());
+    gtk_widget_hide(GTK_WIDGET(self->span_table));
+    gtk_widget_hide(GTK_WIDGET(self->thread_table));
+    gtk_widget_remove_css_class(GTK_WIDGET(self), "outdated");
+}
+
 typedef struct {
     TksFilter *filter;
     TksRange range;
@@ -103,9 +113,12 @@ static void take_summary(gpointer owner, gpointer data, const GError *error)
     TksClock clock = tks_document_clock(self->document);
 
     if (error) {
-        tks_toast(self, error->message);
+        self->is_outdated = TRUE;
+        show_nothing(self, error->message);
         return;
     }
+    tks_table_set_placeholder(self->event_table,
+                              _("No record lies in this range. Zoom out, or remove a filter."));
     show_events(self, ((Summing *)data)->summary, &clock);
     show_threads(self, ((Summing *)data)->summary, &clock);
     gtk_widget_remove_css_class(GTK_WIDGET(self), "outdated");
@@ -122,7 +135,8 @@ static void clear_summing(gpointer data)
 /* It reads every record of the scope, so it waits until it is looked at. */
 static void refresh(TksSummaryTab *self)
 {
-    static const TksWork work = {sum_up, take_summary, clear_summing};
+    static const TksWork work = {sum_up, take_summary, clear_summing, tks_activity_show,
+                                 N_("Summing up…")};
     Summing summing = {.range = self->document->scope};
 
     if (!self->is_outdated || !gtk_widget_get_mapped(GTK_WIDGET(self)))
@@ -137,11 +151,8 @@ static void on_document_changed(TksSummaryTab *self, TksChange changes)
     if (!(changes & (TKS_CHANGE_SCOPE | TKS_CHANGE_FILTER | TKS_CHANGE_UNITS)))
         return;
     tks_worker_cancel(&self->worker);
-    if (changes & TKS_CHANGE_RECORDING) {
-        tks_table_set_rows(self->event_table, tks_rows_array_new());
-        tks_table_set_rows(self->span_table, tks_rows_array_new());
-        tks_table_set_rows(self->thread_table, tks_rows_array_new());
-    }
+    if (changes & TKS_CHANGE_RECORDING)
+        show_nothing(self, "");
     self->is_outdated = TRUE;
     gtk_widget_add_css_class(GTK_WIDGET(self), "outdated");
     refresh(self);
@@ -200,8 +211,6 @@ static void tks_summary_tab_init(TksSummaryTab *self)
     tks_table_add_column(self->event_table, _("Count"), TKS_COLUMN_NUMBER, 6);
     tks_table_add_column(self->event_table, _("Share"), TKS_COLUMN_NUMBER, 6);
     tks_table_make_sortable(self->event_table, 1);
-    tks_table_set_placeholder(self->event_table,
-                              _("No record lies in this range. Zoom out, or remove a filter."));
     tks_table_add_column(self->span_table, _("Span"), TKS_COLUMN_WIDE_TEXT, 10);
     tks_table_add_column(self->span_table, _("Count"), TKS_COLUMN_NUMBER, 5);
     tks_table_add_column(self->span_table, _("Total"), TKS_COLUMN_NUMBER, 7);

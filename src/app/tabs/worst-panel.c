@@ -8,6 +8,7 @@
 #include "app/widgets/table.h"
 
 #define NOT_VISITED (-1)
+#define START_COLUMN 2
 
 struct _TksWorstPanel {
     AdwBin parent;
@@ -152,6 +153,7 @@ static void tks_worst_panel_init(TksWorstPanel *self)
     tks_table_add_column(self->worst_table, "#", TKS_COLUMN_NUMBER, 1);
     tks_table_add_column(self->worst_table, _("Worst"), TKS_COLUMN_NUMBER, 6);
     tks_table_add_column(self->worst_table, _("Start"), TKS_COLUMN_NUMBER, 6);
-    tks_table_add_column(self->worst_table, _("Lane"), TKS_COLUMN_WIDE_TEXT, 5);
+    tks_table_add_column(self->worst_table, _("Lane"), TKS_COLUMN_WIDE_TEXT, 12);
+    tks_table_make_optional(self->worst_table, START_COLUMN);
     tks_table_set_placeholder(self->worst_table, _("No interval starts in this range."));
 }

@@ -43,6 +43,12 @@ void tks_timeline_view_add_pointer(TksTimelineView *self);
 void tks_timeline_view_add_keys(GtkWidgetClass *widget_class);
 /* Fills `hit`, which must be cleared afterwards. */
 void tks_timeline_view_hit(TksTimelineView *self, double x, double y, TksHit *hit);
+void tks_timeline_view_click(TksTimelineView *self, const TksHit *hit);
+/* For a right or a double click. */
+void tks_timeline_view_press(TksTimelineView *self, int n_presses, double x, double y,
+                             GtkGestureSingle *gesture);
+/* NULL for the usual one. */
+const char *tks_hit_cursor(TksHitKind kind);
 
 /* Gives the keyboard to a track or a group, or with NULL to none. */
 void tks_timeline_view_focus_row(TksTimelineView *self, const char *id);

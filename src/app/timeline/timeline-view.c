@@ -70,7 +70,7 @@ static void clear_framing(gpointer data)
 
 static void request_frame(TksTimelineView *self)
 {
-    static const TksWork work = {compute_frame, take_frame, clear_framing};
+    static const TksWork work = {compute_frame, take_frame, .clear = clear_framing};
     const TksDocument *document = self->document;
     TksTimeline timeline = tks_timeline_view_describe(self);
     Framing *framing;

@@ -1,127 +1,12 @@
-#include "app/widgets/table.h"
-
 #include <glib/gi18n.h>
 
-#include "app/widgets/helpers.h"
-#include "app/widgets/table-cell.h"
-
-#define MIN_ROW_HEIGHT 26 /* as in the style sheet */
-
-struct _TksTable {
-    GtkWidget parent;
-    GtkWidget *overlay;
-    GtkScrolledWindow *scroller;
-    GtkColumnView *view;
-    GtkLabel *placeholder;
-    GtkWidget *popover; /* nullable */
-
-    GListStore *slots;
-    GtkSingleSelection *selection;
-    GPtrArray *rows;
-    GArray *columns;      /* TksColumn */
-    GHashTable *expanded; /* ids */
-    char *chosen;
-    gboolean is_filling;
-};
+#include "app/widgets/table-private.h"
 
 G_DEFINE_FINAL_TYPE(TksTable, tks_table, GTK_TYPE_WIDGET)
 
-static const TksRow *row_at(TksTable *self, guint position)
-{
-    g_autoptr(TksSlot) slot = g_list_model_get_item(G_LIST_MODEL(self->slots), position);
-
-    return slot ? slot->row : NULL;
-}
-
-static int compare_slots(gconstpointer a, gconstpointer b, gpointer data)
-{
-    const TksColumn *column = data;
-    const TksRowCell *one = tks_row_cell(((const TksSlot *)a)->row, column->index);
-    const TksRowCell *other = tks_row_cell(((const TksSlot *)b)->row, column->index);
-
-    if (column->kind == TKS_COLUMN_NUMBER)
-        return (one->key > other->key) - (one->key < other->key);
-    return g_utf8_collate(one->text, other->text);
-}
-
-typedef struct {
-    GtkSorter *sorter;
-    TksSlot *one;
-    TksSlot *other;
-} Sorting;
-
-static int compare_rows(gconstpointer a, gconstpointer b, gpointer data)
-{
-    Sorting *sorting = data;
-
-    sorting->one->row = *(TksRow *const *)a;
-    sorting->other->row = *(TksRow *const *)b;
-    return gtk_sorter_compare(sorting->sorter, sorting->one, sorting->other);
-}
-
-static GPtrArray *sort_rows(TksTable *self, GPtrArray *rows)
-{
-    g_autoptr(TksSlot) one = g_object_new(TKS_TYPE_SLOT, NULL);
-    g_autoptr(TksSlot) other = g_object_new(TKS_TYPE_SLOT, NULL);
-    GPtrArray *sorted = g_ptr_array_new();
-
-    g_ptr_array_extend(sorted, rows, NULL, NULL);
-    g_ptr_array_sort_with_data(sorted, compare_rows,
-                               &(Sorting){gtk_column_view_get_sorter(self->view), one, other});
-    return sorted;
-}
-
-static guint select_chosen(TksTable *self)
-{
-    guint position = 0;
-    const TksRow *row;
-
-    while ((row = row_at(self, position)) && g_strcmp0(row->id, self->chosen) != 0)
-        position++;
-    if (!row)
-        position = GTK_INVALID_LIST_POSITION;
-    self->is_filling = TRUE;
-    gtk_single_selection_set_selected(self->selection, position);
-    self->is_filling = FALSE;
-    return position;
-}
-
-static void fill(TksTable *self)
-{
-    g_autoptr(GPtrArray) top = sort_rows(self, self->rows);
-    g_autoptr(GPtrArray) shown = g_ptr_array_new();
-    g_autoptr(GPtrArray) added = g_ptr_array_new_with_free_func(g_object_unref);
-    guint n_slots = g_list_model_get_n_items(G_LIST_MODEL(self->slots));
-    guint n_kept;
-
-    for (guint i = 0; i < top->len; i++) {
-        TksRow *row = top->pdata[i];
-
-        g_ptr_array_add(shown, row);
-        if (row->children && tks_table_is_expanded(self, row->id))
-            g_ptr_array_extend_and_steal(shown, sort_rows(self, row->children));
-    }
-    n_kept = MIN(n_slots, shown->len);
-    for (guint i = 0; i < shown->len; i++) {
-        g_autoptr(TksSlot) slot = i < n_kept ? g_list_model_get_item(G_LIST_MODEL(self->slots), i)
-                                             : g_object_new(TKS_TYPE_SLOT, NULL);
-
-        slot->row = shown->pdata[i];
-        slot->is_expanded = tks_table_is_expanded(self, slot->row->id);
-        g_signal_emit_by_name(slot, "changed");
-        if (i >= n_kept)
-            g_ptr_array_add(added, g_object_ref(slot));
-    }
-    self->is_filling = TRUE;
-    if (n_slots != shown->len)
-        g_list_store_splice(self->slots, n_kept, n_slots - n_kept, added->pdata, added->len);
-    select_chosen(self);
-    gtk_widget_set_visible(GTK_WIDGET(self->placeholder), shown->len == 0);
-}
-
 static void announce_choice(TksTable *self)
 {
-    const TksRow *row = row_at(self, gtk_single_selection_get_selected(self->selection));
+    const TksRow *row = tks_table_row_at(self, gtk_single_selection_get_selected(self->selection));
 
     if (self->is_filling || !row)
         return;
@@ -131,20 +16,20 @@ static void announce_choice(TksTable *self)
 
 static void on_activated(TksTable *self, guint position)
 {
-    g_signal_emit_by_name(self, "activated", row_at(self, position));
+    g_signal_emit_by_name(self, "activated", tks_table_row_at(self, position));
 }
 
 static void toggle(TksTable *self, const TksRow *row)
 {
     if (!g_hash_table_remove(self->expanded, row->id))
         g_hash_table_add(self->expanded, g_strdup(row->id));
-    fill(self);
+    tks_table_fill(self);
     g_signal_emit_by_name(self, "toggled");
 }
 
 static void toggle_position(GtkWidget *widget, const char *action, GVariant *position)
 {
-    toggle(TKS_TABLE(widget), row_at(TKS_TABLE(widget), g_variant_get_uint32(position)));
+    toggle(TKS_TABLE(widget), tks_table_row_at(TKS_TABLE(widget), g_variant_get_uint32(position)));
 }
 
 static gboolean set_chosen_expanded(GtkWidget *widget, GVariant *is_expanded, gpointer data)
@@ -194,6 +79,7 @@ static void tks_table_dispose(GObject *object)
     TksTable *self = TKS_TABLE(object);
 
     self->is_filling = TRUE;
+    g_clear_handle_id(&self->fitting, g_source_remove);
     g_clear_pointer(&self->popover, gtk_widget_unparent);
     g_clear_pointer(&self->overlay, gtk_widget_unparent);
     G_OBJECT_CLASS(tks_table_parent_class)->dispose(object);
@@ -206,6 +92,7 @@ static void tks_table_finalize(GObject *object)
     g_object_unref(self->selection);
     g_ptr_array_unref(self->rows);
     g_array_unref(self->columns);
+    g_array_unref(self->optional);
     g_hash_table_unref(self->expanded);
     g_free(self->chosen);
     G_OBJECT_CLASS(tks_table_parent_class)->finalize(object);
@@ -248,6 +135,7 @@ static void tks_table_init(TksTable *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     self->rows = tks_rows_array_new();
     self->columns = g_array_new(FALSE, FALSE, sizeof(TksColumn));
+    self->optional = g_array_new(FALSE, FALSE, sizeof(TksOptionalColumn));
     self->expanded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     self->slots = g_list_store_new(TKS_TYPE_SLOT);
     self->selection = gtk_single_selection_new(G_LIST_MODEL(self->slots));
@@ -293,20 +181,6 @@ GtkColumnViewColumn *tks_table_column(TksTable *self, guint index)
     return column;
 }
 
-void tks_table_make_sortable(TksTable *self, guint descending_column)
-{
-    for (guint i = 0; i < self->columns->len; i++) {
-        g_autoptr(GtkCustomSorter) sorter =
-            gtk_custom_sorter_new(compare_slots, &g_array_index(self->columns, TksColumn, i), NULL);
-
-        gtk_column_view_column_set_sorter(tks_table_column(self, i), GTK_SORTER(sorter));
-    }
-    if (descending_column != G_MAXUINT)
-        gtk_column_view_sort_by_column(self->view, tks_table_column(self, descending_column),
-                                       GTK_SORT_DESCENDING);
-    tks_connect(gtk_column_view_get_sorter(self->view), "changed", fill, self);
-}
-
 void tks_table_set_menu(TksTable *self, GMenuModel *menu)
 {
     self->popover = tks_context_menu_new(GTK_WIDGET(self), menu);
@@ -315,80 +189,4 @@ void tks_table_set_menu(TksTable *self, GMenuModel *menu)
 void tks_table_set_placeholder(TksTable *self, const char *text)
 {
     gtk_label_set_text(self->placeholder, text);
-}
-
-static void announce_size(TksTable *self)
-{
-    g_signal_emit_by_name(self, "resized");
-}
-
-void tks_table_make_paged(TksTable *self)
-{
-    gtk_scrolled_window_set_policy(self->scroller, GTK_POLICY_AUTOMATIC, GTK_POLICY_EXTERNAL);
-    gtk_widget_add_css_class(GTK_WIDGET(self), "paged");
-    tks_connect(gtk_scrolled_window_get_vadjustment(self->scroller), "changed", announce_size,
-                self);
-}
-
-guint tks_table_rows_that_fit(TksTable *self)
-{
-    GtkAdjustment *scroll = gtk_scrolled_window_get_vadjustment(self->scroller);
-    GtkWidget *row = gtk_widget_get_first_child(gtk_widget_get_last_child(GTK_WIDGET(self->view)));
-    int row_height = row ? gtk_widget_get_allocated_height(row) : 0;
-
-    return (guint)MAX(gtk_adjustment_get_page_size(scroll) / MAX(row_height, MIN_ROW_HEIGHT), 1);
-}
-
-void tks_table_set_rows(TksTable *self, GPtrArray *rows)
-{
-    GPtrArray *old = self->rows;
-
-    self->rows = rows;
-    fill(self);
-    g_ptr_array_unref(old);
-}
-
-void tks_table_choose(TksTable *self, const char *id)
-{
-    gboolean is_new = g_strcmp0(id, self->chosen) != 0;
-    GtkWidget *list = gtk_widget_get_last_child(GTK_WIDGET(self->view));
-    guint position;
-
-    tks_set_string(&self->chosen, id);
-    position = select_chosen(self);
-    if (is_new && position != GTK_INVALID_LIST_POSITION && gtk_widget_get_height(list) > 0)
-        gtk_widget_activate_action(list, "list.scroll-to-item", "u", position);
-}
-
-const TksRow *tks_table_chosen(TksTable *self)
-{
-    return row_at(self, gtk_single_selection_get_selected(self->selection));
-}
-
-gboolean tks_table_is_expanded(TksTable *self, const char *id)
-{
-    return g_hash_table_contains(self->expanded, id);
-}
-
-char *tks_table_to_text(TksTable *self)
-{
-    GString *text = g_string_new(NULL);
-    guint n_rows = g_list_model_get_n_items(G_LIST_MODEL(self->slots));
-
-    for (guint line = 0; line <= n_rows; line++) {
-        for (guint i = 0; i < self->columns->len; i++) {
-            GtkColumnViewColumn *column = tks_table_column(self, i);
-            const char *cell = line == 0 ? gtk_column_view_column_get_title(column)
-                                         : tks_row_cell(row_at(self, line - 1), i)->text;
-            /* A spreadsheet would take such a name for a formula. */
-            gboolean needs_guard =
-                g_array_index(self->columns, TksColumn, i).kind != TKS_COLUMN_NUMBER && *cell &&
-                strchr("=+-@\"", *cell);
-
-            if (gtk_column_view_column_get_visible(column))
-                g_string_append_printf(text, "%s%s%s", i ? "\t" : "", needs_guard ? "'" : "", cell);
-        }
-        g_string_append_c(text, '\n');
-    }
-    return g_string_free(text, FALSE);
 }

@@ -23,6 +23,8 @@ void tks_table_add_column(TksTable *self, const char *title, TksColumnKind kind,
 GtkColumnViewColumn *tks_table_column(TksTable *self, guint index);
 /* After the last column. A `descending_column` of G_MAXUINT starts in the rows' own order. */
 void tks_table_make_sortable(TksTable *self, guint descending_column);
+/* Hides the column while the table is too narrow. The first such gives way first. */
+void tks_table_make_optional(TksTable *self, guint index);
 /* Shown on a right click, which first chooses the row. */
 void tks_table_set_menu(TksTable *self, GMenuModel *menu);
 /* What to show while there are no rows. */
@@ -38,6 +40,7 @@ void tks_table_set_rows(TksTable *self, GPtrArray *rows);
 void tks_table_choose(TksTable *self, const char *id);
 /* Nullable; it lasts until the rows are set again. */
 const TksRow *tks_table_chosen(TksTable *self);
+void tks_table_fold_all(TksTable *self);
 gboolean tks_table_is_expanded(TksTable *self, const char *id);
 
 /* The headings and the rows as shown, separated by tabs. */

@@ -5,11 +5,10 @@
 #include "app/dialogs/import-dialog.h"
 #include "app/dialogs/settings-dialog.h"
 #include "app/document/edits.h"
+#include "app/document/files.h"
 #include "app/window/window-private.h"
 #include "base/error.h"
 #include "model/recording-file.h"
-
-#define PROGRESS_MILLISECONDS 100
 
 void tks_opening_clear(TksOpening *opening)
 {
@@ -120,35 +119,30 @@ static void on_loaded(gpointer owner, gpointer data, const GError *error)
     tks_window_cancel_loading(self);
 }
 
-static gboolean show_progress(gpointer data)
+static void show_progress(gpointer owner, const TksProgress *progress)
 {
-    TksWindow *self = data;
-    const char *stage;
+    TksWindow *self = owner;
 
-    gtk_progress_bar_set_fraction(self->progress, tks_worker_progress(&self->loading, &stage));
-    gtk_progress_bar_set_text(self->progress, stage ? stage : "");
-    return G_SOURCE_CONTINUE;
+    gtk_progress_bar_set_fraction(self->progress, progress->fraction);
+    gtk_progress_bar_set_text(self->progress, progress->stage ? progress->stage : "");
 }
 
 static void start_loading(TksWindow *self)
 {
-    static const TksWork work = {load, on_loaded, clear_loading};
+    static const TksWork work = {load, on_loaded, clear_loading, .show_progress = show_progress};
     Loading loading = {.opening = copy_opening(self->opening)};
     g_autofree char *name = g_filename_display_basename(self->opening.path);
     g_autofree char *title = g_strdup_printf(_("Opening “%s”"), name);
 
     tks_worker_restart(&self->loading, &work, self, g_memdup2(&loading, sizeof loading));
     gtk_label_set_text(self->loading_title, title);
-    show_progress(self);
-    if (!self->progress_timer)
-        self->progress_timer = g_timeout_add(PROGRESS_MILLISECONDS, show_progress, self);
+    show_progress(self, &(TksProgress){0});
     tks_window_show_page(self);
 }
 
 void tks_window_cancel_loading(TksWindow *self)
 {
     tks_worker_cancel(&self->loading);
-    g_clear_handle_id(&self->progress_timer, g_source_remove);
     tks_window_show_page(self);
 }
 

@@ -20,6 +20,7 @@ struct _TksWindow {
     AdwWindowTitle *title;
     GtkWidget *view_buttons;
     GtkWidget *document_buttons;
+    GtkWidget *export_button;
     GtkStack *pages;
     AdwBin *workspace_slot;
     GtkLabel *loading_title;
@@ -29,7 +30,6 @@ struct _TksWindow {
     TksOpening opening;    /* the latest; zeroed before the first */
     TksWorker loading;
     TksWorker saving;
-    guint progress_timer;
     TksWindowFunc after_saving; /* nullable */
 };
 

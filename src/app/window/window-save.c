@@ -1,6 +1,8 @@
 /* Saving a profile or a setup file, and asking to do so. */
 #include <glib/gi18n.h>
 
+#include "app/document/files.h"
+#include "app/widgets/activity.h"
 #include "app/window/window-private.h"
 #include "model/recording-file.h"
 #include "model/setup-file.h"
@@ -35,6 +37,10 @@ static void on_saved(gpointer owner, gpointer data, const GError *error)
     g_autofree char *message = g_strdup_printf(_("Saved “%s”"), name);
 
     self->after_saving = NULL;
+    if (tks_error_is_cancellation(error)) {
+        tks_toast(self->pages, _("Cancelled. Nothing was written."));
+        return;
+    }
     if (error) {
         tks_show_error(self, _("Cannot Save"), error->message);
         return;
@@ -60,7 +66,8 @@ static void clear_saving(gpointer data)
 
 static void start_saving(TksWindow *self, const char *path, gboolean is_profile, gboolean replace)
 {
-    static const TksWork work = {write_file, on_saved, clear_saving};
+    static const TksWork work = {write_file, on_saved, clear_saving, tks_activity_show,
+                                 N_("Saving…")};
     g_autoptr(GError) error = NULL;
     Saving saving = {.is_profile = is_profile, .replace = replace};
 

@@ -180,7 +180,6 @@ static void tks_window_dispose(GObject *object)
 
     tks_worker_cancel(&self->loading);
     tks_worker_cancel(&self->saving);
-    g_clear_handle_id(&self->progress_timer, g_source_remove);
     tks_opening_clear(&self->opening);
     g_clear_object(&self->document);
     G_OBJECT_CLASS(tks_window_parent_class)->dispose(object);
@@ -260,6 +259,7 @@ static void tks_window_class_init(TksWindowClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TksWindow, title);
     gtk_widget_class_bind_template_child(widget_class, TksWindow, view_buttons);
     gtk_widget_class_bind_template_child(widget_class, TksWindow, document_buttons);
+    gtk_widget_class_bind_template_child(widget_class, TksWindow, export_button);
     gtk_widget_class_bind_template_child(widget_class, TksWindow, pages);
     gtk_widget_class_bind_template_child(widget_class, TksWindow, workspace_slot);
     gtk_widget_class_bind_template_child(widget_class, TksWindow, loading_title);
@@ -275,6 +275,9 @@ static void tks_window_init(TksWindow *self)
     GtkDropTarget *drop;
 
     gtk_widget_init_template(GTK_WIDGET(self));
+    /* libadwaita gives a split button's arrow no name. */
+    gtk_accessible_update_property(GTK_ACCESSIBLE(gtk_widget_get_last_child(self->export_button)),
+                                   GTK_ACCESSIBLE_PROPERTY_LABEL, _("Other exports"), -1);
     drop = tks_add_controller(self->pages, gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY));
     tks_connect(drop, "drop", on_drop, self);
     g_settings_bind(tks_settings(), "width", self, "default-width", G_SETTINGS_BIND_DEFAULT);

@@ -5,6 +5,7 @@
 #include "app/dialogs/export-dialog.h"
 #include "app/dialogs/pair-dialog.h"
 #include "app/dialogs/prompts.h"
+#include "app/document/derived.h"
 #include "app/document/edits.h"
 #include "app/document/leads.h"
 #include "app/document/view.h"
@@ -353,8 +354,8 @@ void tks_workspace_update_actions(TksWorkspace *self)
     gboolean has_pick = pick->kind != TKS_PICK_NOTHING;
     gboolean is_met[N_NEEDS] = {
         [NEEDS_NOTHING] = TRUE,
-        [NEEDS_RANGE] = document->has_selection ||
-                        pick->range.from<pick->range.to, [NEEDS_BACK] = document->back->len> 0,
+        [NEEDS_RANGE] = document->has_selection || pick->range.to > pick->range.from,
+        [NEEDS_BACK] = document->back->len > 0,
         [NEEDS_FORWARD] = document->forward->len > 0,
         [NEEDS_UNDO] = document->undo->len > 0,
         [NEEDS_PAIRS] = document->pairs != NULL,

@@ -2,6 +2,8 @@
 #include <glib/gi18n.h>
 
 #include "app/dialogs/prompts.h"
+#include "app/document/files.h"
+#include "app/widgets/activity.h"
 #include "app/window/workspace-private.h"
 #include "base/error.h"
 #include "model/data/export.h"
@@ -58,7 +60,9 @@ static void on_written(gpointer owner, gpointer data, const GError *error)
     for (guint i = 0; output->exported && i < output->exported->notes->len; i++)
         g_string_append_printf(notes, "%s%s", i ? "\n" : "",
                                (char *)output->exported->notes->pdata[i]);
-    if (error)
+    if (tks_error_is_cancellation(error))
+        tks_toast(owner, _("Cancelled. Nothing was written."));
+    else if (error)
         tks_show_error(owner, _("Cannot Export"), error->message);
     else if (notes->len > 0)
         tks_show_error(owner, message, notes->str);
@@ -107,11 +111,11 @@ static void start(TksWorkspace *self, const TksWork *work, const char *path, gbo
     output.path = g_strdup(path);
     output.filter = tks_filter_ref(document->filter);
     output.pairs = g_steal_pointer(&pairs);
-    tks_toast(self, _("Exporting…"));
     tks_worker_follow(&self->exporting, work, self, g_memdup2(&output, sizeof output));
 }
 
-static const TksWork data_work = {write_data, on_written, clear_output};
+static const TksWork data_work = {write_data, on_written, clear_output, tks_activity_show,
+                                  N_("Exporting…")};
 
 static void write_records_to(gpointer owner, const char *path)
 {
@@ -125,7 +129,8 @@ static void write_intervals_to(gpointer owner, const char *path)
 
 static void write_report_to(gpointer owner, const char *path)
 {
-    static const TksWork work = {write_report, on_written, clear_output};
+    static const TksWork work = {write_report, on_written, clear_output, tks_activity_show,
+                                 N_("Exporting…")};
 
     start(owner, &work, path, TRUE);
 }

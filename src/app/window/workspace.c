@@ -1,4 +1,5 @@
 #include "app/document/view.h"
+#include "app/widgets/activity.h"
 #include "app/widgets/table.h"
 #include "app/window/workspace-private.h"
 
@@ -42,6 +43,7 @@ TksWorkspace *tks_workspace_new(TksDocument *document, int width, int height)
     tks_markers_tab_bind(self->markers, document);
     tks_connect(self->tabs, "notify::visible-child", on_tab_changed, self);
     tks_connect(document, "message", tks_toast, self);
+    tks_connect(document, "progress", tks_activity_show, self);
     tks_document_watch(document, on_document_changed, self);
     on_tab_changed(self);
     return self;
@@ -83,6 +85,7 @@ static void tks_workspace_class_init(TksWorkspaceClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TksWorkspace, summary);
     gtk_widget_class_bind_template_child(widget_class, TksWorkspace, records);
     gtk_widget_class_bind_template_child(widget_class, TksWorkspace, markers);
+    g_type_ensure(TKS_TYPE_ACTIVITY);
     g_type_ensure(TKS_TYPE_NOTES_BAR);
     g_type_ensure(TKS_TYPE_TIMELINE_VIEW);
     g_type_ensure(TKS_TYPE_FILTER_BAR);

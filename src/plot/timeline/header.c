@@ -154,18 +154,12 @@ void tks_paint_header(const TksTimeline *timeline, TksPainter *painter, const Tk
         taken = draw_outside(view);
     if (legend->top && area.height >= LOWEST_SCALE) {
         double inset = area.height < TWO_LINES ? 6 : 8;
-        double widest = tks_draw_text(painter, legend->top, area.x - 6, area.y + inset, scale);
-
-        /* Right below a count, a 0 would only crowd it. */
-        if (taken == 0 || area.height >= ROOMY || !g_str_equal(legend->bottom, "0")) {
-            double width = tks_draw_text(painter, legend->bottom, area.x - 6,
-                                         tks_area_bottom(area) - inset, scale);
-
-            widest = MAX(widest, width);
-        }
+        double top = tks_draw_text(painter, legend->top, area.x - 6, area.y + inset, scale);
+        double bottom = tks_draw_text(painter, legend->bottom, area.x - 6,
+                                      tks_area_bottom(area) - inset, scale);
 
         if (area.height < ROOMY)
-            taken = MAX(taken, widest);
+            taken = MAX(taken, MAX(top, bottom));
     }
     if (is_named)
         draw_name(timeline, painter, row->track, legend->summary,

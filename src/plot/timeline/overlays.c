@@ -23,7 +23,7 @@ static void draw_range(const TksTimeline *timeline, TksPainter *painter, TksRang
     tks_draw_fill(painter, (TksArea){x0, top, x1 - x0, timeline->height - top}, colour, 0.1);
     for (guint i = 0; i < G_N_ELEMENTS(edges); i++)
         if (edges[i] >= ruler.x && edges[i] <= tks_area_right(ruler))
-            tks_draw_line(painter, edges[i], ruler.y + 4, edges[i], timeline->height, colour);
+            tks_draw_line(painter, edges[i], top - 4, edges[i], timeline->height, colour);
 }
 
 /* Where the range's label goes in a row `within` the time axis. */
