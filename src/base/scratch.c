@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum {
@@ -77,16 +78,24 @@ static gboolean write_at(int fd, guint64 offset, const guint8 *data, gsize size,
     return TRUE;
 }
 
-static gboolean move_to_file(TksScratch *scratch, GError **error)
+/* -1 on failure. */
+static int open_unlinked(GError **error)
 {
     g_autofree char *folder = tks_scratch_folder();
     g_autofree char *path = g_build_filename(folder, "scratch-XXXXXX", NULL);
+    int fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
 
-    scratch->fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
-    if (scratch->fd < 0)
-        return fail_in_cache(errno, error);
-    g_unlink(path);
-    if (!write_at(scratch->fd, 0, scratch->memory->data, scratch->memory->len, error))
+    if (fd < 0)
+        fail_in_cache(errno, error);
+    else
+        g_unlink(path);
+    return fd;
+}
+
+static gboolean move_to_file(TksScratch *scratch, GError **error)
+{
+    if ((scratch->fd = open_unlinked(error)) < 0 ||
+        !write_at(scratch->fd, 0, scratch->memory->data, scratch->memory->len, error))
         return FALSE;
     g_clear_pointer(&scratch->memory, g_byte_array_unref);
     return TRUE;
@@ -117,4 +126,21 @@ gboolean tks_scratch_read(const TksScratch *scratch, guint64 offset, gpointer da
         done += (gsize)MAX(got, 0);
     }
     return TRUE;
+}
+
+gpointer tks_scratch_map(gsize size, GError **error)
+{
+    int fd = open_unlinked(error);
+    gpointer memory = MAP_FAILED;
+    int code;
+
+    if (fd < 0)
+        return NULL;
+    code = posix_fallocate(fd, 0, (off_t)size);
+    if (code == 0)
+        memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (memory == MAP_FAILED)
+        fail_in_cache(code ? code : errno, error);
+    close(fd);
+    return memory == MAP_FAILED ? NULL : memory;
 }

@@ -22,4 +22,8 @@ gboolean tks_scratch_append(TksScratch *scratch, gconstpointer data, gsize size,
 gboolean tks_scratch_read(const TksScratch *scratch, guint64 offset, gpointer data, gsize size,
                           GError **error);
 
+/* Zeroed memory that the system keeps in such a file, which has its room already. End it with
+ * munmap(). */
+gpointer tks_scratch_map(gsize size, GError **error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksScratch, tks_scratch_free)

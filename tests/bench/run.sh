@@ -11,8 +11,8 @@ export LC_ALL=C
 here=$(dirname "$(realpath "$0")")
 build=$(realpath "$1")
 shift
-works=(kernel scheduler reopen frame billion window pair explain selection csv json scaling shapes
-    recorder)
+works=(kernel scheduler reopen frame billion window scrolling memory pair explain selection csv json
+    scaling shapes recorder)
 (($# == 0)) || works=("$@")
 runs=${TICKSCOPE_BENCH_RUNS:-3}
 cli=$build/src/cli/tickscope-cli
@@ -113,15 +113,37 @@ work_billion() {
     compare "Worst frame at 1,000 M / at 100 M" 0.5 "'$measure' frame 100M.tks" "'$measure' frame 1000M.tks"
 }
 
-window_frames() {
-    xvfb-run -a -s '-screen 0 1400x880x24 -noreset' "$build/tests/bench/bench-frames" "$1" |
-        sed -n 's/^# p99 //p'
+# window FIGURE WORK FILE
+window() {
+    xvfb-run -a -s '-screen 0 1400x880x24 -noreset' "$build/tests/bench/bench-frames" -p "/$2" "$3" |
+        sed -n "s/^# $1 //p"
 }
 
 work_window() {
     profile 1K
     profile 100M
-    compare "Window's p99 frame at 100 M / at 1,000" 0.667 "window_frames 1K.tks" "window_frames 100M.tks"
+    compare "Window's p99 frame at 100 M / at 1,000" 0.667 "window p99 zoom 1K.tks" \
+        "window p99 zoom 100M.tks"
+}
+
+work_scrolling() {
+    profile 1K
+    profile 100M
+    input lanes.csv lanes 1000000
+    compare "Scrolling 100 M table rows / 1,000" 0.667 "window p99 rows 1K.tks" "window p99 rows 100M.tks"
+    compare "Scrolling 50,000 tracks / 33" 0.667 "window p99 tracks 1K.tks" "window p99 tracks lanes.csv"
+}
+
+work_memory() {
+    local empty size
+
+    profile 1K
+    empty=$(window peak empty 1K.tks)
+    for size in 100M 1000M; do
+        profile $size
+        echo "Viewing $size records, with half as many intervals:" \
+            "$(($(window peak tour $size.tks) - empty)) MiB beyond the empty window's $empty (target 256)"
+    done
 }
 
 # Over a twentieth of the records, so the time is scaled up.
@@ -186,9 +208,9 @@ work_shapes() {
     local shape
 
     for shape in shuffled lanes events instant spanning nested bursts unended; do
-        input small.csv "$shape" 1000000
-        input large.csv "$shape" 4000000
-        compare "Shape '$shape', 4 M / 4.4 times 1 M" 1 "echo \$((44 * \$(use_shape small.csv) / 10))" \
+        input small.csv "$shape" 4000000
+        input large.csv "$shape" 16000000
+        compare "Shape '$shape', 16 M / 4.4 times 4 M" 1 "echo \$((44 * \$(use_shape small.csv) / 10))" \
             "use_shape large.csv"
         echo "    peak $(peak_mib) MiB"
         rm small.csv large.csv

@@ -225,6 +225,28 @@ static void test_across_blocks_and_runs(void)
     check_recording(rand, 1200000, TKS_TEST_BURSTS, "start = e0\nend = e1\nmatch = fifo", 4);
 }
 
+/* So many are open at once that most wait in scratch space. */
+static void test_millions_of_open_starts(void)
+{
+    const guint64 n = 1400000;
+    g_autoptr(GString) text = g_string_new("ticks,event\n");
+    g_autoptr(TksRecording) recording = NULL;
+    g_autoptr(TksLatency) nested = NULL;
+    g_autoptr(TksLatency) fifo = NULL;
+
+    for (guint64 i = 0; i < 2 * n; i++)
+        g_string_append_printf(text, "%" G_GUINT64_FORMAT ",%c\n", i, i < n ? 'a' : 'b');
+    recording = tks_test_open_text(text->str, NULL);
+    nested = tks_test_measure(recording, "start = a\nend = b\nmatch = nested");
+    fifo = tks_test_measure(recording, "start = a\nend = b\nmatch = fifo");
+    g_assert_cmpuint(nested->statistics.count, ==, n);
+    g_assert_cmpuint(nested->statistics.p50, ==, n - 1);
+    g_assert_cmpuint(nested->statistics.max, ==, 2 * n - 1);
+    g_assert_cmpuint(fifo->statistics.count, ==, n);
+    g_assert_cmpuint(fifo->statistics.tally.min, ==, n);
+    g_assert_cmpuint(fifo->statistics.max, ==, n);
+}
+
 static void test_longer_than_int64(void)
 {
     g_autoptr(TksRecording) recording =
@@ -243,6 +265,7 @@ int main(int argc, char **argv)
     tks_test_init(&argc, &argv);
     g_test_add_func("/statistics/small-recordings", test_small_recordings);
     g_test_add_func("/statistics/across-blocks-and-runs", test_across_blocks_and_runs);
+    g_test_add_func("/statistics/millions-of-open-starts", test_millions_of_open_starts);
     g_test_add_func("/statistics/longer-than-int64", test_longer_than_int64);
     return g_test_run();
 }

@@ -281,6 +281,10 @@ static gboolean walk(Matcher *matcher, const TksJob *job, GError **error)
         else if (roles && tks_kind_is_span(record->kind))
             match_span(matcher, record);
     }
+    if (matcher->open.failure) {
+        g_propagate_error(error, g_steal_pointer(&matcher->open.failure));
+        return FALSE;
+    }
     if (matcher->open_spans)
         complete_spans_until(matcher, G_MAXINT64);
     if (matcher->gaps)

@@ -1,7 +1,10 @@
-/* The starts that wait for an end, in a queue for each key. */
+/* The starts that wait for an end, in a queue for each key. Past the first million they are kept
+ * in scratch space. */
 #pragma once
 
 #include "model/pairing/judge.h"
+
+#define TKS_OPEN_STARTS_SEGMENT (1 << 18)
 
 typedef struct {
     TksMark mark;
@@ -14,20 +17,26 @@ typedef struct {
 /* A zeroed one is empty. */
 typedef struct {
     TksIntMap first_by_key; /* TKS_NONE is absent; so an emptied queue is removed */
-    TksOpenStart *pool;
+    TksOpenStart **segments;
     guint32 pool_size;
-    guint32 capacity;
+    guint32 n_changes;
     guint32 free_list; /* plus one */
+    GError *failure;   /* after which nothing more is pushed */
 } TksOpenStarts;
 
 void tks_open_starts_clear(TksOpenStarts *starts);
+
+static inline TksOpenStart *tks_open_starts_at(const TksOpenStarts *starts, guint32 index)
+{
+    return &starts->segments[index / TKS_OPEN_STARTS_SEGMENT][index % TKS_OPEN_STARTS_SEGMENT];
+}
 
 /* The one that an end would close, or NULL. Valid until the next change. */
 static inline TksOpenStart *tks_open_starts_peek(const TksOpenStarts *starts, guint64 key)
 {
     guint32 first = tks_int_map_get(&starts->first_by_key, key);
 
-    return first == TKS_NONE ? NULL : &starts->pool[first];
+    return first == TKS_NONE ? NULL : tks_open_starts_at(starts, first);
 }
 
 void tks_open_starts_push(TksOpenStarts *starts, guint64 key, const TksOpenStart *start,
@@ -37,5 +46,5 @@ void tks_open_starts_push(TksOpenStarts *starts, guint64 key, const TksOpenStart
 void tks_open_starts_pop(TksOpenStarts *starts, guint64 key);
 
 /* Visits all, in no particular order. */
-void tks_open_starts_foreach(const TksOpenStarts *starts,
+void tks_open_starts_foreach(TksOpenStarts *starts,
                              void (*func)(const TksOpenStart *start, gpointer data), gpointer data);
