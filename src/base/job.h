@@ -3,9 +3,6 @@
 
 #include <gio/gio.h>
 
-/* A loop over records reports once in this many. */
-#define TKS_JOB_STRIDE 65536
-
 typedef struct {
     GCancellable *cancellable; /* nullable */
     /* Nullable. Called on the working thread, often; `stage` is a static, translated text. */

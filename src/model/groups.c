@@ -5,7 +5,7 @@
 /* Groups are measured in passes that each hold at most this many lengths. A larger group gets a
  * pass to itself, and goes to scratch space run by run. */
 enum {
-    PASS_LENGTHS = 1 << 22,
+    PASS_LENGTHS = 1 << 21,
     RUN_LENGTHS = 1 << 20,
 };
 

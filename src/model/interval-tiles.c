@@ -1,5 +1,6 @@
 #include "model/interval-tiles.h"
 
+#include "base/scratch.h"
 #include "store/tile-builder.h"
 
 enum {
@@ -17,7 +18,8 @@ typedef struct {
 } Columns;
 
 struct TksIntervalTiles {
-    GPtrArray *blobs;        /* rows and directories */
+    TksScratch *blobs;       /* rows and directories */
+    GArray *ends;            /* guint64: where each blob ends */
     TksIntMap directory_ids; /* by tile */
     guint64 count;
     TksTime first;
@@ -26,31 +28,35 @@ struct TksIntervalTiles {
     TksTileBuilder *builder;
     Columns *held;
     Columns *filling;
+    GError *failure;
 };
 
 static gboolean put_row(gpointer data, GBytes *row, guint64 *id, GError **error)
 {
     TksIntervalTiles *tiles = data;
+    guint64 end = tks_scratch_size(tiles->blobs) + g_bytes_get_size(row);
 
-    *id = tiles->blobs->len;
-    g_ptr_array_add(tiles->blobs, g_bytes_ref(row));
-    return TRUE;
+    *id = tiles->ends->len;
+    g_array_append_val(tiles->ends, end);
+    return tks_scratch_append(tiles->blobs, g_bytes_get_data(row, NULL), g_bytes_get_size(row),
+                              error);
 }
 
 static gboolean put_directory(gpointer data, guint64 tile_id, GBytes *directory, GError **error)
 {
     TksIntervalTiles *tiles = data;
+    guint64 id;
 
-    tks_int_map_set(&tiles->directory_ids, tile_id, tiles->blobs->len);
-    g_ptr_array_add(tiles->blobs, g_bytes_ref(directory));
-    return TRUE;
+    tks_int_map_set(&tiles->directory_ids, tile_id, tiles->ends->len);
+    return put_row(tiles, directory, &id, error);
 }
 
 TksIntervalTiles *tks_interval_tiles_new(void)
 {
     TksIntervalTiles *tiles = g_new0(TksIntervalTiles, 1);
 
-    tiles->blobs = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    tiles->blobs = tks_scratch_new();
+    tiles->ends = g_array_new(FALSE, FALSE, sizeof(guint64));
     tiles->builder = tks_tile_builder_new((TksTileSink){put_row, put_directory, tiles});
     tiles->held = g_new0(Columns, 1);
     tiles->filling = g_new0(Columns, 1);
@@ -67,7 +73,9 @@ static void stop_building(TksIntervalTiles *tiles)
 void tks_interval_tiles_free(TksIntervalTiles *tiles)
 {
     stop_building(tiles);
-    g_ptr_array_unref(tiles->blobs);
+    tks_scratch_free(tiles->blobs);
+    g_array_unref(tiles->ends);
+    g_clear_error(&tiles->failure);
     tks_int_map_clear(&tiles->directory_ids);
     g_free(tiles);
 }
@@ -100,9 +108,9 @@ static void pass_on(TksIntervalTiles *tiles)
         tiles->last = next->times[next->count - 1];
         tiles->count += next->count;
     }
-    if (batch.count > 0)
+    if (batch.count > 0 && !tiles->failure)
         tks_tile_builder_add(tiles->builder, &batch, next->count > 0 ? &tiles->last : NULL, 1,
-                             NULL);
+                             &tiles->failure);
     tiles->filling = tiles->held;
     tiles->filling->count = 0;
     tiles->held = next;
@@ -117,11 +125,15 @@ void tks_interval_tiles_add(TksIntervalTiles *tiles, const TksInterval *entries,
     }
 }
 
-void tks_interval_tiles_finish(TksIntervalTiles *tiles)
+gboolean tks_interval_tiles_finish(TksIntervalTiles *tiles, GError **error)
 {
     pass_on(tiles);
     pass_on(tiles);
     stop_building(tiles);
+    if (!tiles->failure)
+        return TRUE;
+    g_propagate_error(error, g_steal_pointer(&tiles->failure));
+    return FALSE;
 }
 
 void tks_interval_tiles_scanned(TksSummary *summary, const TksInterval *entries, gsize n)
@@ -147,7 +159,14 @@ typedef struct {
 
 static GBytes *get_row(gpointer data, guint64 id, GError **error)
 {
-    return g_bytes_ref(((Source *)data)->tiles->blobs->pdata[id]);
+    const TksIntervalTiles *tiles = ((Source *)data)->tiles;
+    guint64 start = id > 0 ? g_array_index(tiles->ends, guint64, id - 1) : 0;
+    gsize size = g_array_index(tiles->ends, guint64, id) - start;
+    g_autofree guint8 *bytes = g_malloc(size);
+
+    if (!tks_scratch_read(tiles->blobs, start, bytes, size, error))
+        return NULL;
+    return g_bytes_new_take(g_steal_pointer(&bytes), size);
 }
 
 static gboolean get_directory(gpointer data, guint64 tile_id, GBytes **directory, GError **error)
@@ -155,7 +174,7 @@ static gboolean get_directory(gpointer data, guint64 tile_id, GBytes **directory
     guint32 id = tks_int_map_get(&((Source *)data)->tiles->directory_ids, tile_id);
 
     *directory = id == TKS_NONE ? NULL : get_row(data, id, error);
-    return TRUE;
+    return id == TKS_NONE || *directory;
 }
 
 static gboolean scan_source(gpointer data, TksRange range, TksSummary *summary, GError **error)

@@ -1,4 +1,4 @@
-/* A pair's latency over time: the tiles of its matched intervals, kept in memory. */
+/* A pair's latency over time: the tiles of its matched intervals, kept in scratch space. */
 #pragma once
 
 #include "model/pairing/interval.h"
@@ -11,7 +11,7 @@ void tks_interval_tiles_free(TksIntervalTiles *tiles);
 
 /* Entries come in order; all but the matched ones are passed over. */
 void tks_interval_tiles_add(TksIntervalTiles *tiles, const TksInterval *entries, gsize n);
-void tks_interval_tiles_finish(TksIntervalTiles *tiles);
+gboolean tks_interval_tiles_finish(TksIntervalTiles *tiles, GError **error);
 
 /* `scan` is as in TksTileSource, and passes its entries to tks_interval_tiles_scanned(). */
 TksSeries *tks_interval_tiles_summarise(const TksIntervalTiles *tiles, const TksGrid *grid,

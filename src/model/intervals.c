@@ -92,8 +92,7 @@ static gboolean index_blocks(TksIntervals *intervals, const TksJob *job, GError 
             !visit(intervals, (Stretch){first, MIN(first + BLOCK_ENTRIES, count)}, index_block,
                    intervals, NULL, error))
             return FALSE;
-    tks_interval_tiles_finish(intervals->tiles);
-    return TRUE;
+    return tks_interval_tiles_finish(intervals->tiles, error);
 }
 
 typedef struct {

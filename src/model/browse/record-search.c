@@ -1,6 +1,13 @@
 #include "model/browse/record-search.h"
 
+#include "base/scratch.h"
+
 #include <glib/gi18n.h>
+#include <sys/mman.h>
+
+#define BLOCK_ROWS 65536
+#define BLOCK_WORDS (BLOCK_ROWS / 64)
+#define RESIDENT_BYTES (4 << 20)
 
 typedef struct {
     TksMatches *matches;
@@ -47,6 +54,32 @@ static gboolean fields_match(Search *search, const TksRecord *record, TksFieldRe
     return search->is_in_fields;
 }
 
+static gsize count_blocks(const TksMatches *matches)
+{
+    return matches->n_rows / BLOCK_ROWS + 1;
+}
+
+static gsize size_of_bits(const TksMatches *matches)
+{
+    return count_blocks(matches) * BLOCK_ROWS / 8;
+}
+
+static gboolean is_mapped(const TksMatches *matches)
+{
+    return size_of_bits(matches) > RESIDENT_BYTES;
+}
+
+static void begin_block(Search *search)
+{
+    TksMatches *matches = search->matches;
+
+    matches->before[search->row / BLOCK_ROWS] = matches->count;
+    if (is_mapped(matches) && search->row / 8 % RESIDENT_BYTES == 0)
+        madvise(matches->bits, size_of_bits(matches), MADV_DONTNEED);
+    /* The walk itself notices a cancelled job. */
+    tks_job_step(search->job, _("Searching"), (double)search->row / (double)matches->n_rows, NULL);
+}
+
 static gboolean search_record(const TksRecord *record, TksFieldReader *reader, gpointer data)
 {
     Search *search = data;
@@ -56,11 +89,9 @@ static gboolean search_record(const TksRecord *record, TksFieldReader *reader, g
         search->matches->bits[search->row / 64] |= G_GUINT64_CONSTANT(1) << search->row % 64;
         search->matches->count++;
     }
-    /* The walk itself notices a cancelled job. */
-    if (search->row % TKS_JOB_STRIDE == 0)
-        tks_job_step(search->job, _("Searching"),
-                     (double)search->row / (double)search->matches->n_rows, NULL);
-    return ++search->row < search->matches->n_rows;
+    if (++search->row % BLOCK_ROWS == 0)
+        begin_block(search);
+    return search->row < search->matches->n_rows;
 }
 
 TksMatches *tks_matches_find(const TksRecording *recording, const TksRows *rows, const char *text,
@@ -81,7 +112,11 @@ TksMatches *tks_matches_find(const TksRecording *recording, const TksRows *rows,
     };
 
     matches->n_rows = tks_rows_count(rows);
-    matches->bits = g_new0(guint64, matches->n_rows / 64 + 1);
+    matches->before = g_new0(guint64, count_blocks(matches));
+    matches->bits = is_mapped(matches) ? tks_scratch_map(size_of_bits(matches), error)
+                                       : g_malloc0(size_of_bits(matches));
+    if (!matches->bits)
+        return NULL;
     if (!*text || matches->n_rows == 0)
         return g_steal_pointer(&matches);
     for (guint i = 0; i < catalog->events->len; i++)
@@ -95,7 +130,11 @@ TksMatches *tks_matches_find(const TksRecording *recording, const TksRows *rows,
 
 void tks_matches_free(TksMatches *matches)
 {
-    g_free(matches->bits);
+    if (!is_mapped(matches))
+        g_free(matches->bits);
+    else if (matches->bits)
+        munmap(matches->bits, size_of_bits(matches));
+    g_free(matches->before);
     g_free(matches);
 }
 
@@ -108,18 +147,23 @@ guint64 tks_matches_before(const TksMatches *matches, guint64 row)
 {
     guint64 end = MIN(row, matches->n_rows);
     guint64 count =
+        matches->before[end / BLOCK_ROWS] +
         __builtin_popcountll(matches->bits[end / 64] & ((G_GUINT64_CONSTANT(1) << end % 64) - 1));
 
-    for (guint64 word = 0; word < end / 64; word++)
+    for (guint64 word = end / BLOCK_ROWS * BLOCK_WORDS; word < end / 64; word++)
         count += __builtin_popcountll(matches->bits[word]);
     return count;
 }
 
 guint64 tks_matches_row(const TksMatches *matches, guint64 number)
 {
-    guint64 word = 0;
-    guint64 bits;
+    gsize block = count_blocks(matches) - 1;
+    guint64 word, bits;
 
+    while (matches->before[block] > number)
+        block--;
+    number -= matches->before[block];
+    word = block * BLOCK_WORDS;
     for (guint64 count; number >= (count = __builtin_popcountll(matches->bits[word])); word++)
         number -= count;
     for (bits = matches->bits[word]; number > 0; number--)

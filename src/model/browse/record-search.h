@@ -7,7 +7,10 @@
 typedef struct {
     guint64 count;
     guint64 n_rows;
-    guint64 *bits; /* by row */
+
+    /* Private. */
+    guint64 *bits;   /* by row; mapped from scratch space if they are many */
+    guint64 *before; /* the count before each block of rows */
 } TksMatches;
 
 TksMatches *tks_matches_find(const TksRecording *recording, const TksRows *rows, const char *text,

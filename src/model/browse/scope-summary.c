@@ -119,7 +119,7 @@ static gboolean add_records(Summing *summing, TksCursor *cursor, TksFieldReader 
 
     for (guint64 n = 0; (record = tks_cursor_next(cursor)) && record->time < summing->last_end;
          n++) {
-        if (n % TKS_JOB_STRIDE == 0 &&
+        if (n % TKS_CHUNK_RECORDS == 0 &&
             !tks_job_step(job, _("Counting"),
                           (double)(record->time - range.from) / (double)(range.to - range.from),
                           error))

@@ -3,7 +3,7 @@
 #include "base/radix-sort.h"
 
 enum {
-    STRIDE = 128
+    STRIDE = 256
 };
 
 static void add_sums(TksSums *sums, const TksLength *values, gsize n, TksLength least)
@@ -33,8 +33,7 @@ static void clear_run(gpointer data)
     TksRun *run = data;
 
     g_free(run->samples);
-    g_free(run->sums);
-    g_free(run->values);
+    g_free(run->bytes);
 }
 
 TksRun *tks_run_ref(TksRun *run)
@@ -57,35 +56,51 @@ static void narrow_down(const TksLength *lengths, gsize n, guint width, gpointer
         ((guint64 *)stored)[i] = lengths[i] - lengths[0];
 }
 
+static gsize sums_offset(const TksRun *run, gsize stride)
+{
+    return run->count * run->width + stride * sizeof(TksSums);
+}
+
 TksRun *tks_run_new(TksLength *lengths, TksLength *spare, gsize n, TksScratch *scratch,
                     GError **error)
 {
     g_autoptr(TksRun) run = g_atomic_rc_box_new0(TksRun);
+    g_autofree guint8 *bytes = NULL;
+    gsize size;
 
     tks_radix_sort(lengths, spare, n);
     run->count = n;
     run->min = n ? lengths[0] : 0;
     run->max = n ? lengths[n - 1] : 0;
+    run->width = run->max - run->min <= G_MAXUINT16   ? 2
+                 : run->max - run->min <= G_MAXUINT32 ? 4
+                                                      : 8;
     run->n_samples = (n + STRIDE - 1) / STRIDE;
     run->samples = g_new(TksLength, run->n_samples);
-    run->sums = g_new0(TksSums, run->n_samples + 1);
+    size = sums_offset(run, run->n_samples);
+    bytes = g_malloc(size);
+    narrow_down(lengths, n, run->width, bytes);
     for (gsize i = 0; i < run->n_samples; i++) {
         run->samples[i] = lengths[i * STRIDE];
-        run->sums[i + 1] = run->sums[i];
-        add_sums(&run->sums[i + 1], lengths + i * STRIDE, MIN(STRIDE, n - i * STRIDE), lengths[0]);
+        memcpy(bytes + sums_offset(run, i), &run->total, sizeof run->total);
+        add_sums(&run->total, lengths + i * STRIDE, MIN(STRIDE, n - i * STRIDE), run->min);
     }
-    run->width = n == 0 || run->max - lengths[0] <= G_MAXUINT16 ? 2
-                 : run->max - lengths[0] <= G_MAXUINT32         ? 4
-                                                                : 8;
     if (!scratch) {
-        run->values = g_malloc(n * run->width);
-        narrow_down(lengths, n, run->width, run->values);
+        run->bytes = g_steal_pointer(&bytes);
         return g_steal_pointer(&run);
     }
     run->scratch = scratch;
     run->offset = tks_scratch_size(scratch);
-    narrow_down(lengths, n, run->width, spare);
-    return tks_scratch_append(scratch, spare, n * run->width, error) ? g_steal_pointer(&run) : NULL;
+    return tks_scratch_append(scratch, bytes, size, error) ? g_steal_pointer(&run) : NULL;
+}
+
+static gboolean read_bytes(const TksRun *run, gsize offset, gpointer bytes, gsize size,
+                           GError **error)
+{
+    if (run->scratch)
+        return tks_scratch_read(run->scratch, run->offset + offset, bytes, size, error);
+    memcpy(bytes, run->bytes + offset, size);
+    return TRUE;
 }
 
 /* How many of the ascending values are at most `limit`. */
@@ -113,15 +128,14 @@ static gboolean read_values(const TksRun *run, gsize first, gsize n, TksLength *
         } stored;
 
         count = MIN(n, G_N_ELEMENTS(stored.wide));
-        if (run->values)
-            memcpy(&stored, run->values + first * run->width, count * run->width);
-        else if (!tks_scratch_read(run->scratch, run->offset + first * run->width, &stored,
-                                   count * run->width, error))
+        if (!read_bytes(run, first * run->width, &stored, count * run->width, error))
             return FALSE;
-        for (gsize i = 0; i < count; i++)
-            values[i] = least + (run->width == 2   ? stored.narrow[i]
-                                 : run->width == 4 ? stored.medium[i]
-                                                   : stored.wide[i]);
+        for (gsize i = 0; run->width == 2 && i < count; i++)
+            values[i] = least + stored.narrow[i];
+        for (gsize i = 0; run->width == 4 && i < count; i++)
+            values[i] = least + stored.medium[i];
+        for (gsize i = 0; run->width == 8 && i < count; i++)
+            values[i] = least + stored.wide[i];
     }
     return TRUE;
 }
@@ -135,7 +149,7 @@ gboolean tks_run_measure(const TksRun *run, TksLength limit, gsize *count, TksSu
     if (limit >= run->max || limit < run->min) {
         *count = limit >= run->max ? run->count : 0;
         if (sums)
-            *sums = run->sums[limit >= run->max ? run->n_samples : 0];
+            *sums = limit >= run->max ? run->total : (TksSums){0};
         return TRUE;
     }
     stride = count_sorted(run->samples, run->n_samples, limit) - 1;
@@ -144,10 +158,11 @@ gboolean tks_run_measure(const TksRun *run, TksLength limit, gsize *count, TksSu
         return FALSE;
     n = count_sorted(values, n, limit);
     *count = stride * STRIDE + n;
-    if (sums) {
-        *sums = run->sums[stride];
-        add_sums(sums, values, n, run->min);
-    }
+    if (!sums)
+        return TRUE;
+    if (!read_bytes(run, sums_offset(run, stride), sums, sizeof *sums, error))
+        return FALSE;
+    add_sums(sums, values, n, run->min);
     return TRUE;
 }
 

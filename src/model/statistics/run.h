@@ -1,5 +1,5 @@
-/* Sorted lengths. A large run lives in scratch space, and only every 128th value and the sums up to
- * it stay in memory. It never changes, and any thread may use it. */
+/* Sorted lengths. A large run lives in scratch space, and only every 256th value stays in
+ * memory. It never changes, and any thread may use it. */
 #pragma once
 
 #include "base/scratch.h"
@@ -19,9 +19,10 @@ typedef struct {
     /* Private. */
     gsize n_samples;
     TksLength *samples; /* the first value of each stride */
-    TksSums *sums;      /* before each stride, and then of all */
-    guint width;        /* of a stored value, less the minimum: 2, 4 or 8 bytes */
-    guint8 *values;     /* NULL if they are in the scratch */
+    TksSums total;
+    guint width; /* of a stored value, less the minimum: 2, 4 or 8 bytes */
+    /* The values and then the sums before each stride: here, or else in the scratch. */
+    guint8 *bytes;
     const TksScratch *scratch;
     guint64 offset;
 } TksRun;

@@ -103,6 +103,30 @@ static void test_search_and_locate(void)
     g_assert_cmpuint(matches->count, ==, count);
 }
 
+static void test_search_across_blocks(void)
+{
+    g_autoptr(GString) text = g_string_new("ticks,event\n");
+    g_autoptr(TksRecording) recording = NULL;
+    g_autoptr(TksFilter) filter = NULL;
+    g_autoptr(TksRows) rows = NULL;
+    g_autoptr(TksMatches) matches = NULL;
+    const guint64 hits[] = {0, 65535, 65536, 200000, 262143};
+
+    for (guint64 row = 0, next = 0; row < 262144; row++) {
+        g_string_append(text, row == hits[next] ? "7,hit\n" : "7,other\n");
+        next += row == hits[next];
+    }
+    recording = tks_test_open_text(text->str, NULL);
+    filter = tks_filter_new(recording, NULL, NULL, NULL, NULL);
+    rows = tks_rows_new(filter, NULL, NULL);
+    matches = tks_matches_find(recording, rows, "hit", NULL, NULL);
+    for (guint i = 0; i < G_N_ELEMENTS(hits); i++) {
+        g_assert_cmpuint(tks_matches_row(matches, i), ==, hits[i]);
+        g_assert_cmpuint(tks_matches_before(matches, hits[i]), ==, i);
+        g_assert_cmpuint(tks_matches_before(matches, hits[i] + 1), ==, i + 1);
+    }
+}
+
 static void test_search_fields(void)
 {
     g_autoptr(TksRecording) recording =
@@ -238,6 +262,7 @@ int main(int argc, char **argv)
     g_test_add_func("/browse/self-time", test_self_time);
     g_test_add_func("/browse/running-time", test_running_time);
     g_test_add_func("/browse/search-and-locate", test_search_and_locate);
+    g_test_add_func("/browse/search-across-blocks", test_search_across_blocks);
     g_test_add_func("/browse/search-fields", test_search_fields);
     g_test_add_func("/browse/group-view", test_group_view);
     g_test_add_func("/browse/pair-set", test_pair_set);
