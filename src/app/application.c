@@ -1,6 +1,7 @@
 #include "app/application.h"
 
 #include <glib/gi18n.h>
+#include <malloc.h>
 
 #include "app/resources.h"
 #include "app/window/window.h"
@@ -129,6 +130,10 @@ static void tks_application_init(TksApplication *self)
 
 TksApplication *tks_application_new(void)
 {
+#ifdef M_ARENA_MAX
+    /* With a heap to each worker, each would keep the largest buffers that it ever used. */
+    mallopt(M_ARENA_MAX, 1);
+#endif
     g_set_application_name("Tickscope");
     return g_object_new(TKS_TYPE_APPLICATION, "application-id", TKS_APP_ID, "flags",
                         G_APPLICATION_NON_UNIQUE, NULL);

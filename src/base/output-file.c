@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -14,6 +13,8 @@ struct TksOutputFile {
     char *draft; /* NULL once committed */
     int fd;
     gboolean replace;
+    FILE *stream; /* nullable */
+    int failure;  /* the stream's first errno */
 };
 
 static gboolean fail_to_write(const char *path, int code, GError **error)
@@ -56,6 +57,8 @@ TksOutputFile *tks_output_file_new(const char *path, gboolean replace, GError **
 
 void tks_output_file_free(TksOutputFile *output)
 {
+    if (output->stream)
+        fclose(output->stream);
     if (output->draft)
         g_unlink(output->draft);
     if (output->fd >= 0)
@@ -70,14 +73,49 @@ const char *tks_output_file_draft(const TksOutputFile *output)
     return output->draft;
 }
 
+static ssize_t write_draft(void *cookie, const char *bytes, size_t size)
+{
+    TksOutputFile *output = cookie;
+    gsize done = 0;
+
+    while (done < size && !output->failure) {
+        ssize_t written = write(output->fd, bytes + done, size - done);
+
+        output->failure = written < 0 && errno != EINTR ? errno : 0;
+        done += (gsize)MAX(written, 0);
+    }
+    return (ssize_t)done;
+}
+
+FILE *tks_output_file_stream(TksOutputFile *output)
+{
+    if (!output->stream)
+        output->stream = fopencookie(output, "w", (cookie_io_functions_t){.write = write_draft});
+    return output->stream;
+}
+
 gboolean tks_output_file_commit(TksOutputFile *output, GError **error)
 {
+    if (output->stream)
+        fflush(output->stream);
+    if (output->failure)
+        return fail_to_write(output->path, output->failure, error);
     if (!output->replace && g_file_test(output->path, G_FILE_TEST_EXISTS))
         return fail_to_write(output->path, EEXIST, error);
     if (fsync(output->fd) != 0 || g_rename(output->draft, output->path) != 0)
         return fail_to_write(output->path, errno, error);
     g_clear_pointer(&output->draft, g_free);
     return TRUE;
+}
+
+gboolean tks_output_file_save_text(const char *path, const char *text, GError **error)
+{
+    g_autoptr(TksOutputFile) output = tks_output_file_new(path, TRUE, error);
+
+    if (!output)
+        return FALSE;
+    fputs(text, tks_output_file_stream(output));
+    return tks_output_file_commit(output, error);
 }
 
 gboolean tks_paths_are_one_file(const char *a, const char *b)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdio.h>
 
 typedef struct TksOutputFile TksOutputFile;
 
@@ -13,7 +14,13 @@ void tks_output_file_free(TksOutputFile *output);
 /* An empty file in the same folder. */
 const char *tks_output_file_draft(const TksOutputFile *output);
 
+/* The draft as a stream, which the output owns. The commit reports its first failure. */
+FILE *tks_output_file_stream(TksOutputFile *output);
+
 gboolean tks_output_file_commit(TksOutputFile *output, GError **error);
+
+/* All of that for a text, replacing any old file. */
+gboolean tks_output_file_save_text(const char *path, const char *text, GError **error);
 
 /* Whether both paths exist and lead to one file. An input must never be an output. */
 gboolean tks_paths_are_one_file(const char *a, const char *b);

@@ -11,7 +11,7 @@ char *tks_text_dup(TksText text)
     return text.length ? g_utf8_make_valid(text.data, (gssize)text.length) : g_strdup("");
 }
 
-static gboolean changes_the_display(gunichar c)
+gboolean tks_char_changes_display(gunichar c)
 {
     gboolean reorders = (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
     /* cairo refuses to write a PDF that has one. */
@@ -30,7 +30,7 @@ char *tks_text_printable(const char *string)
 
         if (c == '\n' || c == '\t')
             g_string_append(printable, c == '\n' ? "\\n" : "\\t");
-        else if (changes_the_display(c))
+        else if (tks_char_changes_display(c))
             g_string_append_printf(printable, c < 0x100 ? "\\x%02x" : "\\u%04x", c);
         else
             g_string_append_unichar(printable, c);

@@ -40,6 +40,9 @@ char *tks_text_dup(TksText text);
 /* One line that is safe for a terminal or a label: control codes become escapes. */
 char *tks_text_printable(const char *string);
 
+/* Whether it is one of those that are escaped. */
+gboolean tks_char_changes_display(gunichar c);
+
 /* Printable and cut short, to quote in a message. */
 char *tks_text_excerpt(TksText text);
 

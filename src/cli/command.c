@@ -33,6 +33,12 @@ gboolean tks_invocation_names_pairs(const TksInvocation *invocation)
            tks_pair_rule_has_subject(invocation->pair);
 }
 
+const char *tks_no_pair_message(void)
+{
+    return _("No pair is defined, and none could be suggested. Give --start and --end, --period or "
+             "--span; “tickscope-cli info” lists the events.");
+}
+
 GPtrArray *tks_invocation_rules(const TksInvocation *invocation, const TksRecording *recording,
                                 gboolean required, GError **error)
 {
@@ -41,9 +47,7 @@ GPtrArray *tks_invocation_rules(const TksInvocation *invocation, const TksRecord
     g_autoptr(GPtrArray) rules = tks_pairs_resolve(recording, &request, invocation->job, error);
 
     if (rules && rules->len == 0 && required) {
-        g_set_error(error, TKS_ERROR, TKS_ERROR_USAGE,
-                    _("No pair is defined, and none could be suggested. Give --start and --end, "
-                      "--period or --span; “tickscope-cli info” lists the events."));
+        g_set_error_literal(error, TKS_ERROR, TKS_ERROR_USAGE, tks_no_pair_message());
         return NULL;
     }
     return g_steal_pointer(&rules);

@@ -55,6 +55,8 @@ gboolean tks_invocation_names_pairs(const TksInvocation *invocation);
 GPtrArray *tks_invocation_rules(const TksInvocation *invocation, const TksRecording *recording,
                                 gboolean required, GError **error);
 
+const char *tks_no_pair_message(void);
+
 /* A TksLatency for each rule, over --from and --to. Prints their remarks. */
 GPtrArray *tks_invocation_measure(const TksInvocation *invocation, TksRecording *recording,
                                   GPtrArray *rules, GError **error);

@@ -1,14 +1,27 @@
 #include "cli/json.h"
 
+#include "base/text.h"
 #include "cli/terminal.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <yajl/yajl_gen.h>
 
+/* yajl leaves everything beyond ASCII as it is, and a terminal would act on some of that. */
 static void write_out(void *context, const char *text, size_t length)
 {
-    fwrite(text, 1, length, stdout);
+    const char *end = text + length;
+
+    for (const char *at = text; at < end; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+
+        if (c < 0x7f || c > 0xffff || !tks_char_changes_display(c))
+            continue;
+        fwrite(text, 1, (gsize)(at - text), stdout);
+        printf("\\u%04x", c);
+        text = g_utf8_next_char(at);
+    }
+    fwrite(text, 1, (gsize)(end - text), stdout);
 }
 
 TksJson *tks_json_begin(void)

@@ -1,6 +1,6 @@
 #include "import/timestamp.h"
 
-#include "base/number.h"
+#include "import/lex.h"
 
 enum {
     EPOCH_JULIAN_DAY = 719163,
@@ -9,10 +9,9 @@ enum {
 
 static gboolean take_byte(TksText *text, const char *choices)
 {
-    if (text->length == 0 || text->data[0] == '\0' || !strchr(choices, text->data[0]))
-        return FALSE;
-    *text = (TksText){text->data + 1, text->length - 1};
-    return TRUE;
+    while (*choices && !tks_lex_char(text, *choices))
+        choices++;
+    return *choices != '\0';
 }
 
 static gboolean take_digits(TksText *text, gsize least, gsize most, int *value)
@@ -21,7 +20,7 @@ static gboolean take_digits(TksText *text, gsize least, gsize most, int *value)
 
     for (*value = 0; n < MIN(most, text->length) && g_ascii_isdigit(text->data[n]); n++)
         *value = *value * 10 + (text->data[n] - '0');
-    *text = (TksText){text->data + n, text->length - n};
+    tks_lex_take(text, n);
     return n >= least;
 }
 
@@ -33,7 +32,7 @@ static gboolean take_month_name(TksText *text, int *month)
         if (g_ascii_strncasecmp(text->data, names + 3 * (*month - 1), 3) != 0)
             continue;
         while (text->length > 0 && g_ascii_isalpha(text->data[0]))
-            *text = (TksText){text->data + 1, text->length - 1};
+            tks_lex_take(text, 1);
         return TRUE;
     }
     return FALSE;
@@ -97,7 +96,7 @@ static gboolean take_fraction(TksText *text, gint64 *nanoseconds)
     if (text->length == 0 || (text->data[0] != '.' && text->data[0] != ','))
         return TRUE;
     used = tks_number_scan(text->data, text->length, text->data[0], &number);
-    *text = (TksText){text->data + used, text->length - used};
+    tks_lex_take(text, used);
     return used > 0 && tks_number_to_int(&number, 9, nanoseconds);
 }
 
@@ -107,8 +106,7 @@ static gboolean parse_zone(TksText text, int *minutes_east)
     gboolean is_west;
 
     text = tks_text_trim(text);
-    if (text.length == 0 || tks_text_equal(text, tks_text("Z")) ||
-        tks_text_equal(text, tks_text("UTC")))
+    if (text.length == 0 || tks_lex_is(text, "Z") || tks_lex_is(text, "UTC"))
         return TRUE;
     is_west = text.data[0] == '-';
     if (!take_byte(&text, "+-") || !take_digits(&text, 2, 2, &hours))

@@ -53,7 +53,8 @@ static TksRecording *adopt_profile(TksProfile *profile, const TksSetup *changes,
 }
 
 static TksRecording *open_profile(const TksOpenRequest *request, TksProfile *profile,
-                                  const TksSetup *setup, gboolean is_beside, GError **error)
+                                  const TksSetup *setup, gboolean is_beside, const TksJob *job,
+                                  GError **error)
 {
     g_autoptr(TksSetup) nothing = tks_setup_new();
     g_autoptr(TksRecording) recording = NULL;
@@ -64,7 +65,7 @@ static TksRecording *open_profile(const TksOpenRequest *request, TksProfile *pro
                                        : adopt_profile(profile, setup, error);
     if (!recording ||
         (request->output && !tks_recording_save(recording, recording->setup, request->output,
-                                                request->replace, error)))
+                                                request->replace, job, error)))
         return NULL;
     return g_steal_pointer(&recording);
 }
@@ -95,7 +96,7 @@ TksRecording *tks_recording_open(const TksOpenRequest *request, const TksJob *jo
     if (!(profile = tks_import(&import, job, &was_profile, error)))
         return NULL;
     if (was_profile)
-        return open_profile(request, profile, setup, is_beside, error);
+        return open_profile(request, profile, setup, is_beside, job, error);
     recording = tks_recording_new(profile, FALSE, setup, error);
     if (!recording || (output && !tks_output_file_commit(output, error)))
         return NULL;
@@ -103,9 +104,9 @@ TksRecording *tks_recording_open(const TksOpenRequest *request, const TksJob *jo
 }
 
 gboolean tks_recording_save(const TksRecording *recording, const TksSetup *setup, const char *path,
-                            gboolean replace, GError **error)
+                            gboolean replace, const TksJob *job, GError **error)
 {
     g_autofree char *text = tks_setup_to_text(setup);
 
-    return tks_profile_save(recording->profile, path, text, replace, error);
+    return tks_profile_save(recording->profile, path, text, replace, job, error);
 }

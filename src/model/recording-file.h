@@ -17,4 +17,4 @@ TksRecording *tks_recording_open(const TksOpenRequest *request, const TksJob *jo
 
 /* Writes a profile with `setup` in it, whole or not at all. */
 gboolean tks_recording_save(const TksRecording *recording, const TksSetup *setup, const char *path,
-                            gboolean replace, GError **error);
+                            gboolean replace, const TksJob *job, GError **error);

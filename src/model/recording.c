@@ -33,11 +33,6 @@ void tks_recording_add_note(TksRecording *recording, const char *kind, const cha
     g_array_append_val(recording->notes, note);
 }
 
-static char *join_name(const char *topic, const char *name)
-{
-    return *topic ? g_strconcat(topic, ":", name, NULL) : g_strdup(name);
-}
-
 static const char *choose_name(const TksSetup *setup, const char *key, const char *label,
                                const char *stored)
 {
@@ -53,13 +48,13 @@ static void name_events(TksRecording *recording)
     for (guint i = 0; i < recording->catalog->events->len; i++) {
         const TksEvent *event = tks_catalog_event(recording->catalog, i);
         TksEventName *names = &recording->event_names[i];
-        g_autofree char *key = join_name(event->topic, event->name);
+        g_autofree char *key = tks_event_name_join(event->topic, event->name);
         g_autofree char *full = NULL;
 
         names->topic =
             choose_name(recording->setup, event->topic, event->topic_label, event->topic);
         names->name = choose_name(recording->setup, key, event->label, event->name);
-        full = join_name(names->topic, names->name);
+        full = tks_event_name_join(names->topic, names->name);
         names->full = g_string_chunk_insert(recording->strings, full);
     }
 }

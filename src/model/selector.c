@@ -32,8 +32,7 @@ static gboolean full_name_fits(const TksRecording *recording, guint32 event, con
     if (topics[0] == topics[1] && bare_names[0] == bare_names[1])
         return FALSE;
     for (guint i = 1; i < 4; i++) {
-        g_autofree char *full =
-            g_strconcat(topics[i / 2], *topics[i / 2] ? ":" : "", bare_names[i % 2], NULL);
+        g_autofree char *full = tks_event_name_join(topics[i / 2], bare_names[i % 2]);
 
         if (test(selector, full))
             return TRUE;

@@ -1,6 +1,7 @@
 #include "model/setup-file.h"
 
 #include "base/error.h"
+#include "base/output-file.h"
 #include "import/input.h"
 #include "import/notes.h"
 
@@ -269,5 +270,5 @@ gboolean tks_setup_save(const TksSetup *setup, const char *path, GError **error)
     g_array_set_size(shared->sections[TKS_SECTION_VIEW], 0);
     rebase_paths(shared, path, TRUE);
     text = tks_setup_to_text(shared);
-    return g_file_set_contents(path, text, -1, error);
+    return tks_output_file_save_text(path, text, error);
 }

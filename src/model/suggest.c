@@ -44,10 +44,8 @@ static TksPairRule *add_rule(Suggesting *suggesting, const char *name, const cha
 /* As the source has it, so that a saved rule survives a renaming. */
 static char *selector_of(Suggesting *suggesting, guint32 event)
 {
-    const TksEvent *stored = tks_catalog_event(suggesting->recording->catalog, event);
-
     suggesting->is_used[event] = TRUE;
-    return g_strconcat(stored->topic, *stored->topic ? ":" : "", stored->name, NULL);
+    return tks_event_source_name(suggesting->recording->catalog, event);
 }
 
 static TksPairRule *add_pair(Suggesting *suggesting, const char *name, guint32 start, guint32 end)

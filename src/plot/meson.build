@@ -1,4 +1,5 @@
 plot_sources = files(
+  'cairo-output.c',
   'chart.c',
   'plot-file.c',
   'plot.c',

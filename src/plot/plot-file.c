@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "base/output-file.h"
+#include "plot/cairo-output.h"
 #include "plot/figure/contents.h"
 
 #include <cairo-pdf.h>
@@ -22,33 +22,35 @@ static cairo_status_t finish_vector(const TksPlot *plot, cairo_surface_t *surfac
     return status;
 }
 
-static cairo_status_t write_svg(const TksPlot *plot, const char *path)
+static cairo_status_t write_svg(const TksPlot *plot, TksOutputFile *output)
 {
-    cairo_surface_t *surface = cairo_svg_surface_create(path, plot->page.width, plot->page.height);
+    cairo_surface_t *surface = cairo_svg_surface_create_for_stream(
+        tks_cairo_write, output, plot->page.width, plot->page.height);
 
     cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
     return finish_vector(plot, surface);
 }
 
-static cairo_status_t write_pdf(const TksPlot *plot, const char *path)
+static cairo_status_t write_pdf(const TksPlot *plot, TksOutputFile *output)
 {
-    cairo_surface_t *surface = cairo_pdf_surface_create(path, plot->page.width, plot->page.height);
+    cairo_surface_t *surface = cairo_pdf_surface_create_for_stream(
+        tks_cairo_write, output, plot->page.width, plot->page.height);
     g_autofree char *title = tks_text_drawable(plot->title);
 
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, title);
     return finish_vector(plot, surface);
 }
 
-static cairo_status_t write_png(const TksPlot *plot, const char *path)
+static cairo_status_t write_png(const TksPlot *plot, TksOutputFile *output)
 {
     cairo_surface_t *image = tks_plot_render(plot, 1);
-    cairo_status_t status = cairo_surface_write_to_png(image, path);
+    cairo_status_t status = cairo_surface_write_to_png_stream(image, tks_cairo_write, output);
 
     cairo_surface_destroy(image);
     return status;
 }
 
-typedef cairo_status_t (*Writer)(const TksPlot *plot, const char *path);
+typedef cairo_status_t (*Writer)(const TksPlot *plot, TksOutputFile *output);
 
 static Writer writer_for(const char *path, GError **error)
 {
@@ -77,13 +79,6 @@ gboolean tks_plot_save(const TksPlot *plot, const char *path, gboolean replace, 
 {
     Writer writer = writer_for(path, error);
     g_autoptr(TksOutputFile) output = writer ? tks_output_file_new(path, replace, error) : NULL;
-    g_autofree char *name = g_filename_display_name(path);
-    cairo_status_t status;
 
-    if (!output)
-        return FALSE;
-    if ((status = writer(plot, tks_output_file_draft(output))) != CAIRO_STATUS_SUCCESS)
-        return tks_fail(error, TKS_ERROR_IO, _("%s could not be written: %s."), name,
-                        cairo_status_to_string(status));
-    return tks_output_file_commit(output, error);
+    return output && tks_cairo_commit(output, path, writer(plot, output), error);
 }

@@ -168,3 +168,15 @@ gboolean tks_catalog_state_is_runnable(const TksCatalog *catalog, const TksValue
                tks_text_equal(state->text, tks_text("R+"));
     return state->type == TKS_VALUE_INT && (state->large & catalog->task_state_mask) == 0;
 }
+
+char *tks_event_name_join(const char *topic, const char *name)
+{
+    return g_strconcat(topic, *topic ? ":" : "", name, NULL);
+}
+
+char *tks_event_source_name(const TksCatalog *catalog, guint32 event)
+{
+    const TksEvent *stored = tks_catalog_event(catalog, event);
+
+    return tks_event_name_join(stored->topic, stored->name);
+}

@@ -131,6 +131,12 @@ guint32 tks_catalog_add_track(TksCatalog *catalog, TksStoredTrack track);
 /* TKS_NONE if there is no such track. Its count is ignored. */
 guint32 tks_catalog_find_track(const TksCatalog *catalog, TksStoredTrack track);
 
+/* "topic:name", or without a topic the name. */
+char *tks_event_name_join(const char *topic, const char *name);
+
+/* "0:2", whatever the user has called it. */
+char *tks_event_source_name(const TksCatalog *catalog, guint32 event);
+
 /* Replaces one of the catalog's strings by a valid copy of `text`. */
 void tks_catalog_set_text(char **string, TksText text);
 

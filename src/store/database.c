@@ -3,8 +3,9 @@
 #include "base/error.h"
 
 #include <errno.h>
-#include <sqlite3.h>
 #include <zlib.h>
+
+#define PAGES_AT_ONCE 256
 
 static const char *const table_names[TKS_N_TABLES] = {"head",   "signatures", "core",
                                                       "fields", "tiles",      "cells"};
@@ -22,29 +23,33 @@ gboolean tks_database_fail_damaged(const TksDatabase *database, GError **error)
                     _("%s: the profile is damaged. Import the recording again."), database->name);
 }
 
-/* SQLite forgets the system's code when a commit fails, but its file does not. */
-static int find_system_code(sqlite3 *connection)
+static gboolean is_system_failure(sqlite3 *connection)
 {
-    int code = sqlite3_system_errno(connection);
+    int code = sqlite3_errcode(connection);
 
+    return code == SQLITE_FULL || code == SQLITE_IOERR || code == SQLITE_CANTOPEN;
+}
+
+const char *tks_sqlite_cause(sqlite3 *connection)
+{
+    int code =
+        sqlite3_errcode(connection) == SQLITE_FULL ? ENOSPC : sqlite3_system_errno(connection);
+
+    /* SQLite forgets the system's code when a commit fails, but its file does not. */
     if (code == 0 && sqlite3_errcode(connection) == SQLITE_IOERR)
         sqlite3_file_control(connection, "main", SQLITE_FCNTL_LAST_ERRNO, &code);
-    return code;
+    return is_system_failure(connection) && code ? g_strerror(code) : sqlite3_errmsg(connection);
 }
 
 static gboolean fail(const TksDatabase *database, GError **error)
 {
-    int code = sqlite3_errcode(database->connection);
-    int system_code = code == SQLITE_FULL ? ENOSPC : find_system_code(database->connection);
-    gboolean is_system = code == SQLITE_FULL || code == SQLITE_IOERR || code == SQLITE_CANTOPEN;
-    const char *cause =
-        is_system && system_code ? g_strerror(system_code) : sqlite3_errmsg(database->connection);
+    const char *cause = tks_sqlite_cause(database->connection);
     g_autofree char *folder = g_path_get_dirname(database->name);
 
     if (database->is_writable)
         return tks_fail(error, TKS_ERROR_IO, _("Cannot write the profile in %s: %s."), folder,
                         cause);
-    if (is_system)
+    if (is_system_failure(database->connection))
         return tks_fail(error, TKS_ERROR_IO, _("Cannot read %s: %s."), database->name, cause);
     return tks_database_fail_damaged(database, error);
 }
@@ -117,20 +122,35 @@ TksDatabase *tks_database_create(const char *path, GError **error)
     return g_steal_pointer(&database);
 }
 
-TksDatabase *tks_database_copy(TksDatabase *source, const char *path, GError **error)
+/* Returns how much is done. */
+static double copy_some_pages(sqlite3_backup *backup, GMutex *lock, int *result)
+{
+    g_mutex_lock(lock);
+    *result = sqlite3_backup_step(backup, PAGES_AT_ONCE);
+    g_mutex_unlock(lock);
+    return 1 - (double)sqlite3_backup_remaining(backup) / MAX(sqlite3_backup_pagecount(backup), 1);
+}
+
+TksDatabase *tks_database_copy(TksDatabase *source, GMutex *lock, const char *path,
+                               const TksJob *job, GError **error)
 {
     g_autoptr(TksDatabase) copy = connect_to(path, TRUE, error);
+    gboolean goes_on = TRUE;
     sqlite3_backup *backup;
+    int result = SQLITE_OK;
 
     if (!copy)
         return NULL;
+    g_mutex_lock(lock);
     backup = sqlite3_backup_init(copy->connection, "main", source->connection, "main");
-    if (backup)
-        sqlite3_backup_step(backup, -1);
-    if (!backup || sqlite3_backup_finish(backup) != SQLITE_OK) {
-        fail(copy, error);
+    g_mutex_unlock(lock);
+    while (backup && goes_on && result == SQLITE_OK)
+        goes_on = tks_job_step(job, _("Saving"), copy_some_pages(backup, lock, &result), error);
+    g_mutex_lock(lock);
+    sqlite3_backup_finish(backup);
+    g_mutex_unlock(lock);
+    if (!goes_on || (result != SQLITE_DONE && !fail(copy, error)))
         return NULL;
-    }
     return execute(copy, "BEGIN", error) && prepare(copy, error) ? g_steal_pointer(&copy) : NULL;
 }
 

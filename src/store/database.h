@@ -2,7 +2,9 @@
  * CRC-32, seeded with the table and the id, is checked on every read. One thread at a time. */
 #pragma once
 
-#include <glib.h>
+#include "base/job.h"
+
+#include <sqlite3.h>
 
 #define TKS_APPLICATION_ID 0x546b5363 /* "TkSc" */
 #define TKS_FORMAT_VERSION 1
@@ -31,9 +33,11 @@ static inline guint64 tks_log_key(guint log, guint64 id)
 typedef struct TksDatabase TksDatabase;
 
 /* For a file that nobody else sees yet, so there is no journal. `path` is empty or absent, or for
- * tks_database_copy(), is filled from `source`. Nothing is durable before the commit. */
+ * tks_database_copy(), is filled from `source`, whose `lock` is held a moment at a time. Nothing is
+ * durable before the commit. */
 TksDatabase *tks_database_create(const char *path, GError **error);
-TksDatabase *tks_database_copy(TksDatabase *source, const char *path, GError **error);
+TksDatabase *tks_database_copy(TksDatabase *source, GMutex *lock, const char *path,
+                               const TksJob *job, GError **error);
 gboolean tks_database_commit(TksDatabase *database, GError **error);
 
 /* Read-only and without locks: a profile is only ever replaced, never changed in place. */
@@ -53,5 +57,8 @@ GBytes *tks_database_get(TksDatabase *database, TksTable table, guint64 id, GErr
 
 /* Sets TKS_ERROR_DAMAGED, naming the file, and returns FALSE. */
 gboolean tks_database_fail_damaged(const TksDatabase *database, GError **error);
+
+/* Why a connection's last call failed, in the system's words where it was the system's fault. */
+const char *tks_sqlite_cause(sqlite3 *connection);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksDatabase, tks_database_free)

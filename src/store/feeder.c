@@ -109,8 +109,9 @@ static void load(const TksFeeder *feeder, guint place, TksServing *serving)
             (guint8)tks_scan_takes(feeder->scan, &g_array_index(signatures, TksSignature, i));
         takes_any |= takes[i];
     }
-    if (!takes_any || !(serving->chunk = tks_profile_read_chunk(
-                            feeder->profile, feeder->log, number, place < KEPT_CHUNKS, error)))
+    if (!takes_any ||
+        !(serving->chunk = tks_profile_read_signed_chunk(feeder->profile, feeder->log, number,
+                                                         signatures, place < KEPT_CHUNKS, error)))
         return;
     select_records(serving, takes, feeder->scan->range);
     if (!feeder->scan->with_fields || serving->n_taken == 0)

@@ -105,7 +105,7 @@ GBytes *tks_profile_read_attachment(TksProfile *profile, GError **error)
 }
 
 gboolean tks_profile_save(TksProfile *profile, const char *path, const char *setup,
-                          gboolean replace, GError **error)
+                          gboolean replace, const TksJob *job, GError **error)
 {
     g_autoptr(TksOutputFile) output = tks_output_file_new(path, replace, error);
     g_autoptr(GBytes) bytes = g_bytes_new(setup, strlen(setup));
@@ -113,9 +113,8 @@ gboolean tks_profile_save(TksProfile *profile, const char *path, const char *set
 
     if (!output)
         return FALSE;
-    g_mutex_lock(&profile->lock);
-    copy = tks_database_copy(profile->database, tks_output_file_draft(output), error);
-    g_mutex_unlock(&profile->lock);
+    copy = tks_database_copy(profile->database, &profile->lock, tks_output_file_draft(output), job,
+                             error);
     return copy && tks_database_put(copy, TKS_TABLE_HEAD, TKS_HEAD_SETUP, bytes, error) &&
            tks_database_commit(copy, error) && tks_output_file_commit(output, error);
 }
@@ -181,23 +180,30 @@ GArray *tks_profile_read_signatures(TksProfile *profile, TksLog log, guint numbe
         error);
 }
 
-TksChunk *tks_profile_read_chunk(TksProfile *profile, TksLog log, guint number, gboolean keep,
-                                 GError **error)
+TksChunk *tks_profile_read_signed_chunk(TksProfile *profile, TksLog log, guint number,
+                                        GArray *signatures, gboolean keep, GError **error)
 {
     guint64 key = tks_log_key(log, number);
     TksChunk *chunk = find_cached(profile, key);
-    g_autoptr(GArray) signatures = NULL;
     g_autoptr(GBytes) bytes = NULL;
 
-    if (chunk)
+    if (chunk || !(bytes = read_blob(profile, TKS_TABLE_CORE, key, error)))
         return chunk;
-    if (!(signatures = tks_profile_read_signatures(profile, log, number, error)) ||
-        !(bytes = read_blob(profile, TKS_TABLE_CORE, key, error)))
-        return NULL;
     chunk = tks_chunk_decode_core(bytes, bounds_of(profile, log, number), signatures);
     if (chunk && keep)
         add_to_cache(profile, key, chunk);
     return decoded(profile, chunk, error);
+}
+
+TksChunk *tks_profile_read_chunk(TksProfile *profile, TksLog log, guint number, gboolean keep,
+                                 GError **error)
+{
+    TksChunk *chunk = find_cached(profile, tks_log_key(log, number));
+    g_autoptr(GArray) signatures =
+        chunk ? NULL : tks_profile_read_signatures(profile, log, number, error);
+
+    return signatures ? tks_profile_read_signed_chunk(profile, log, number, signatures, keep, error)
+                      : chunk;
 }
 
 gboolean tks_profile_read_fields(TksProfile *profile, TksLog log, guint number,

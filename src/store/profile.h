@@ -23,7 +23,7 @@ GBytes *tks_profile_read_attachment(TksProfile *profile, GError **error);
 
 /* Writes a copy with another setup, whole or not at all. `path` may be the profile's own. */
 gboolean tks_profile_save(TksProfile *profile, const char *path, const char *setup,
-                          gboolean replace, GError **error);
+                          gboolean replace, const TksJob *job, GError **error);
 
 /* The first chunk with a record at or after `time`, or the number of chunks. */
 guint tks_profile_find_chunk(const TksProfile *profile, TksLog log, TksWide time);
@@ -34,6 +34,9 @@ GArray *tks_profile_read_signatures(TksProfile *profile, TksLog log, guint numbe
 /* A long scan leaves `keep` off, so as not to push the view's chunks out of the cache. */
 TksChunk *tks_profile_read_chunk(TksProfile *profile, TksLog log, guint number, gboolean keep,
                                  GError **error);
+/* The same, for a caller that has read its signatures already. */
+TksChunk *tks_profile_read_signed_chunk(TksProfile *profile, TksLog log, guint number,
+                                        GArray *signatures, gboolean keep, GError **error);
 
 /* See tks_chunk_fields_decode(). */
 gboolean tks_profile_read_fields(TksProfile *profile, TksLog log, guint number,

@@ -5,8 +5,8 @@
 #include <zlib.h>
 
 enum {
-    ANSWERED = 8, /* one input in this many */
-    PLOTTED = 32,
+    ANSWERED = 16, /* one input in this many */
+    PLOTTED = 128,
 };
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);

@@ -25,17 +25,28 @@ static TksSetup *take_setup(TksText *bytes)
     return setup;
 }
 
-/* Every probe sees the input, but only the target's own readers get it. */
+/* Only the target's own readers get the input. Trying every probe costs more than most readers, so
+ * that is left to the inputs that are also imported. */
 static const TksFormat *choose_format(const TksFuzzCase *fuzz, TksInput *input,
                                       TksImportOptions *options)
 {
-    const TksFormat *format = tks_format_choose(input, options, NULL);
+    TksProbe probe = {tks_input_peek(input, TKS_PROBE_BYTES), TRUE, TRUE, options};
     guint n_formats = g_strv_length((GStrv)fuzz->target->formats);
+    const char *name = fuzz->target->formats[fuzz->bytes.length % n_formats];
+    TksFit best = TKS_FIT_NONE;
 
-    if (format && tks_fuzz_target_of_format(format) == fuzz->target)
-        return format;
+    probe.head.length = MIN(probe.head.length, TKS_PROBE_BYTES);
+    if (fuzz->depth != TKS_FUZZ_PARSE)
+        tks_format_choose(input, options, NULL);
+    for (const TksFormat *const *format = tks_formats; *format && probe.head.length; format++) {
+        TksFit fit = tks_fuzz_target_of_format(*format) == fuzz->target ? (*format)->probe(&probe)
+                                                                        : TKS_FIT_NONE;
+
+        name = fit > best ? (*format)->name : name;
+        best = MAX(best, fit);
+    }
     g_free(options->format);
-    options->format = g_strdup(fuzz->target->formats[fuzz->bytes.length % n_formats]);
+    options->format = g_strdup(name);
     return tks_format_choose(input, options, NULL);
 }
 

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Usage: run.sh BUILD_DIR [SECONDS] [TARGET...]
-# Fuzzes each target, or all of them, for SECONDS (300) or until its first fault. BUILD_DIR gets a
-# clang build of its own, and keeps the corpus, the logs and the inputs that caused faults.
+# Fuzzes each target, or all of them, for SECONDS (300) or until its first fault, one to each
+# core. BUILD_DIR gets a clang build of its own, and keeps the corpus, the logs and the inputs
+# that caused faults.
 set -euo pipefail
 
 here=$(dirname "$(realpath "$0")")
@@ -18,28 +19,31 @@ ninja -C "$build" tests/fuzz/fuzz tests/fuzz/fuzz-seed >&2
 XDG_CACHE_HOME=$(mktemp -d -p /dev/shm tickscope-fuzz-XXXXXX)
 trap 'rm -rf "$XDG_CACHE_HOME"' EXIT
 export XDG_CACHE_HOME G_SLICE=always-malloc LC_ALL=C.UTF-8 UBSAN_OPTIONS=print_stacktrace=1
-export LSAN_OPTIONS="suppressions='$here/leaks.supp':print_suppressions=0"
+export LSAN_OPTIONS="suppressions='$here/../leaks.supp':print_suppressions=0"
 
 mkdir -p "$build/faults" "$build/logs"
 find "$root/tests/fixtures" "$root/data/examples" "$here/seeds" -type f -not -path '*/crashes/*' \
     -exec "$build/tests/fuzz/fuzz-seed" "$build/corpus" {} +
 ((${#targets[@]})) || mapfile -t targets < <(ls "$build/corpus")
 
-status=0
-for target in "${targets[@]}"; do
-    log=$build/logs/$target.log
-    corpora=("$build/corpus/$target")
-    [[ -d ${corpora[0]} ]] || { echo "There is no target $target." >&2 && exit 2; }
-    for folder in "$here/seeds/$target" "$root/tests/fixtures/crashes/$target"; do
+fuzz() {
+    local target=$1 log=$build/logs/$1.log corpora=("$build/corpus/$1") folder
+
+    [[ -d ${corpora[0]} ]] || { echo "There is no target $target." >&2 && return 1; }
+    for folder in "$here/seeds/$target" "$here/../fixtures/crashes/$target"; do
         [[ ! -d $folder ]] || corpora+=("$folder")
     done
-    if TKS_FUZZ_TARGET=$target "$build/tests/fuzz/fuzz" -max_total_time="$seconds" -timeout=30 \
-        -dict="$here/words.dict" -artifact_prefix="$build/faults/$target-" "${corpora[@]}" \
-        >"$log" 2>&1; then
-        echo "$target: no fault. $(grep '^Done' "$log")"
+    if XDG_CACHE_HOME+=/$target TKS_FUZZ_TARGET=$target "$build/tests/fuzz/fuzz" -timeout=30 \
+        -max_total_time="$seconds" -dict="$here/words.dict" \
+        -artifact_prefix="$build/faults/$target-" "${corpora[@]}" >"$log" 2>&1; then
+        echo "$target: no fault. $(grep -a '^Done' "$log")"
     else
         echo "$target: FAULT, see $log"
-        status=1
+        return 1
     fi
-done
-exit "$status"
+}
+
+export -f fuzz
+export build here seconds
+# shellcheck disable=SC2016 # for the inner shell
+printf '%s\n' "${targets[@]}" | xargs -P "$(nproc)" -n 1 bash -c 'fuzz "$0"'

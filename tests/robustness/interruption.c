@@ -1,9 +1,12 @@
 /* Whatever stops a command, its output is the old file or the new one, whole. */
+#include "base/error.h"
 #include "base/output-file.h"
+#include "model/setup-file.h"
 #include "robustness/child.h"
 
 #include <glib/gstdio.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <utime.h>
 
 #define OLD "what was there before"
@@ -30,6 +33,8 @@ static const Writer writers[] = {
     {"chrome-json", "out.json", 300, TRUE, {"export", "--as=chrome-json", "-o"}},
     {"svg", "out.svg", 10, TRUE, {"plot", "--kind=histogram", "-o"}},
     {"png", "out.png", 10, TRUE, {"plot", "--kind=timeline", "-o"}},
+    {"pdf", "out.pdf", 10, TRUE, {"plot", "--kind=tail", "-o"}},
+    {"report", "out.pdf", 10, TRUE, {"report", "-o"}},
     {"junit", "out.xml", 10, TRUE, {"check", "--period=start", "--budget=max<1s", "--junit"}},
 };
 
@@ -82,6 +87,19 @@ static void tear_down(Fixture *fixture, gconstpointer data)
     g_bytes_unref(fixture->whole);
 }
 
+/* A PDF holds the time at which it was made. */
+static gboolean is_whole(const Fixture *fixture, GBytes *bytes)
+{
+    static const char ending[] = "%%EOF\n";
+    gsize size;
+    const char *data = g_bytes_get_data(bytes, &size);
+
+    if (!g_str_has_suffix(fixture->name, ".pdf"))
+        return g_bytes_equal(bytes, fixture->whole);
+    return size == g_bytes_get_size(fixture->whole) &&
+           memcmp(data + size - strlen(ending), ending, strlen(ending)) == 0;
+}
+
 /* Runs the command over an old file, and says whether that was replaced. */
 static gboolean replaces(const Fixture *fixture, TksTestConditions conditions, TksTestRun **run)
 {
@@ -92,7 +110,7 @@ static gboolean replaces(const Fixture *fixture, TksTestConditions conditions, T
     *run = tks_test_run_under(conditions, fixture->arguments);
     left = tks_test_read(fixture->path);
     g_assert_nonnull(left);
-    g_assert_true(g_bytes_equal(left, old) || g_bytes_equal(left, fixture->whole));
+    g_assert_true(g_bytes_equal(left, old) || is_whole(fixture, left));
     return !g_bytes_equal(left, old);
 }
 
@@ -136,10 +154,29 @@ static void test_full_disk(Fixture *fixture, gconstpointer data)
 
         g_assert_false(replaces(fixture, conditions, &run));
         g_assert_cmpint(run->status, ==, 2);
-        tks_assert_matches(run->err, "Cannot write|Failed to write|could not be written");
-        g_assert_null(strstr(run->err, "Success"));
+        tks_assert_matches(run->err,
+                           "Cannot write [^\n]*: (File too large|No space left on device)\\.");
         g_assert_cmpuint(count_drafts(), ==, 0);
     }
+}
+
+static void test_setup_on_full_disk(void)
+{
+    g_autoptr(TksSetup) setup = tks_setup_parse("[import]\nclock = 25MHz\n", NULL);
+    const char *path = tks_test_write("tickscope.ini", OLD, -1);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *left = NULL;
+    struct rlimit limit;
+
+    signal(SIGXFSZ, SIG_IGN);
+    getrlimit(RLIMIT_FSIZE, &limit);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){10, limit.rlim_max});
+    tks_setup_save(setup, path, &error);
+    setrlimit(RLIMIT_FSIZE, &limit);
+    g_assert_error(error, TKS_ERROR, TKS_ERROR_IO);
+    g_assert_true(g_file_get_contents(path, &left, NULL, NULL));
+    g_assert_cmpstr(left, ==, OLD);
+    g_assert_cmpuint(count_drafts(), ==, 0);
 }
 
 static const char *make_old(const char *path)
@@ -197,6 +234,7 @@ int main(int argc, char **argv)
         g_test_add(killed, Fixture, writer, set_up, test_killed, tear_down);
         g_test_add(full, Fixture, writer, set_up, test_full_disk, tear_down);
     }
+    g_test_add_func("/full-disk/setup", test_setup_on_full_disk);
     g_test_add_func("/drafts/only-abandoned-are-swept", test_only_abandoned_drafts_are_swept);
     g_test_add_func("/sharing/two-processes", test_two_processes_share_a_profile);
     return g_test_run();

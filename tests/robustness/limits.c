@@ -112,6 +112,39 @@ static void test_name_bytes(void)
                    write_huge("time,event\n1,a\n1,", 'x', MEBIBYTE, "#\n1,", 2000));
 }
 
+static void test_json_text(void)
+{
+    assert_answered(
+        "longer than the limit of 16 MiB was shortened", "info",
+        write_huge("[{\"ph\":\"i\",\"ts\":1,\"name\":\"e\"},{\"note\":\"", 'x', MEBIBYTE, "", 250));
+}
+
+static void test_json_nesting(void)
+{
+    assert_answered("nested more than 10,000 deep.*Records +1\\b", "info",
+                    write_huge("[{\"ph\":\"i\",\"ts\":1,\"name\":\"e\"},", '[', MEBIBYTE, "", 200));
+}
+
+static void test_text_dump(void)
+{
+    g_autoptr(GRand) rand = tks_test_rand();
+    g_autoptr(GString) lines = g_string_new(NULL);
+    g_autoptr(GString) packed = g_string_new(NULL);
+    g_autoptr(GString) file = g_string_new(NULL);
+
+    /* Intel HEX, with a byte that keeps it from packing too well. */
+    for (guint i = 0; i < 4096; i++) {
+        guint byte = g_rand_int(rand) & 0xff;
+
+        g_string_append_printf(lines, ":FF000000%02X%0508d%02X\n", byte, 0, (1 - byte) & 0xff);
+    }
+    append_packed(packed, lines->str);
+    for (guint i = 0; i < 2000; i++)
+        g_string_append_len(file, packed->str, (gssize)packed->len);
+    assert_refused("may hold up to 256 MiB", "info",
+                   tks_test_write("dump.hex", file->str, (gssize)file->len));
+}
+
 static void test_columns(void)
 {
     assert_refused("more than 4,096 columns", "info",
@@ -162,6 +195,9 @@ int main(int argc, char **argv)
     g_test_add_func("/limits/lanes", test_lanes);
     g_test_add_func("/limits/field-names", test_field_names);
     g_test_add_func("/limits/name-bytes", test_name_bytes);
+    g_test_add_func("/limits/json-text", test_json_text);
+    g_test_add_func("/limits/json-nesting", test_json_nesting);
+    g_test_add_func("/limits/text-dump", test_text_dump);
     g_test_add_func("/limits/columns", test_columns);
     g_test_add_func("/limits/header-nesting", test_header_nesting);
     g_test_add_func("/limits/deep-spans-count-in-full", test_deep_spans_count_in_full);

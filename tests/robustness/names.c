@@ -33,7 +33,7 @@ static const char *write_recording(void)
     return tks_test_write(HOSTILE ".csv", table->str, -1);
 }
 
-/* JSON and XML may carry any character beyond ASCII as it is. A terminal would act on some. */
+/* XML may carry any character beyond ASCII as it is. A terminal would act on some. */
 static void assert_harmless(const char *text, gboolean is_for_terminal)
 {
     g_assert_true(g_utf8_validate(text, -1, NULL));
@@ -52,7 +52,7 @@ static TksTestRun *run_harmlessly(int status, const char *const *arguments)
     if (run->status != status)
         g_assert_cmpstr(run->err, ==, "");
     g_assert_cmpint(run->status, ==, status);
-    assert_harmless(run->out, !g_strv_contains(arguments, "--json"));
+    assert_harmless(run->out, TRUE);
     assert_harmless(run->err, TRUE);
     return run;
 }

@@ -42,7 +42,7 @@ static const char *make_profile(GRand *rand)
     g_autoptr(TksRecording) recording = tks_test_store(records, NULL, NULL);
     const char *path = tks_test_path("saved.tks");
 
-    g_assert_true(tks_recording_save(recording, recording->setup, path, TRUE, NULL));
+    g_assert_true(tks_recording_save(recording, recording->setup, path, TRUE, NULL, NULL));
     return path;
 }
 
@@ -103,9 +103,13 @@ static void test_stays_readable_when_replaced(void)
     g_autoptr(TksRecording) reopened = NULL;
     g_autofree char *before = NULL;
     g_autofree char *after = NULL;
+    TksJob job = {.cancellable = g_cancellable_new()};
 
-    g_assert_false(tks_recording_save(recording, recording->setup, path, FALSE, NULL));
-    g_assert_true(tks_recording_save(recording, recording->setup, path, TRUE, NULL));
+    g_cancellable_cancel(job.cancellable);
+    g_assert_false(tks_recording_save(recording, recording->setup, path, TRUE, &job, NULL));
+    g_object_unref(job.cancellable);
+    g_assert_false(tks_recording_save(recording, recording->setup, path, FALSE, NULL, NULL));
+    g_assert_true(tks_recording_save(recording, recording->setup, path, TRUE, NULL, NULL));
     reopened = tks_test_open(path, NULL);
     g_assert_cmpuint(reopened->clock.ticks, ==, 1000000);
     before = tks_test_dump(recording, NULL);

@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "app/document/edits.h"
 #include "app/widgets/helpers.h"
 
 #define FIELD_KEY_PREFIX "field "

@@ -105,13 +105,6 @@ void tks_document_reconfigure(TksDocument *self, TksRecording *recording)
     tks_document_set_recording(self, recording);
 }
 
-char *tks_event_source_name(const TksCatalog *catalog, guint32 event)
-{
-    const TksEvent *stored = tks_catalog_event(catalog, event);
-
-    return g_strconcat(stored->topic, *stored->topic ? ":" : "", stored->name, NULL);
-}
-
 static void follow_name(const TksRecording *before, const TksRecording *after, char **selector)
 {
     for (guint32 event = 0; *selector && event < before->catalog->events->len; event++) {

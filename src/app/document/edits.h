@@ -17,5 +17,3 @@ void tks_document_follow_names(TksDocument *self, TksSetup *setup);
 
 /* Fills `markers` from the setup. */
 void tks_document_list_markers(TksDocument *self);
-/* "0:2", whatever the user has called it. */
-char *tks_event_source_name(const TksCatalog *catalog, guint32 event);

@@ -24,7 +24,7 @@ static gboolean write_file(gpointer data, const TksJob *job, GError **error)
 
     if (!saving->is_profile)
         return tks_setup_save(saving->setup, saving->path, error);
-    return tks_recording_save(saving->recording, saving->setup, saving->path, saving->replace,
+    return tks_recording_save(saving->recording, saving->setup, saving->path, saving->replace, job,
                               error);
 }
 

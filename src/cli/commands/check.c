@@ -20,13 +20,9 @@ static const TksOption options_table[] = {
 
 static gboolean write_junit(GPtrArray *checks, const char *path, GError **error)
 {
-    g_autoptr(TksOutputFile) output = tks_output_file_new(path, TRUE, error);
     g_autofree char *xml = tks_checks_to_junit(checks);
 
-    return output &&
-           g_file_set_contents_full(tks_output_file_draft(output), xml, -1,
-                                    G_FILE_SET_CONTENTS_NONE, 0666, error) &&
-           tks_output_file_commit(output, error);
+    return tks_output_file_save_text(path, xml, error);
 }
 
 static void write_json(const TksRecording *recording, GPtrArray *checks, gboolean holds)

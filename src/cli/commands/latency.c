@@ -144,10 +144,7 @@ static gboolean run(TksInvocation *invocation, GError **error)
         !(results = split_up(latencies, invocation->job, error)))
         return FALSE;
     if (rules->len == 0)
-        tks_print_message(_("note"),
-                          _("No pair is defined, and none could be suggested. Give --start "
-                            "and --end, --period or --span; “tickscope-cli info” lists "
-                            "the events."));
+        tks_print_message(_("note"), tks_no_pair_message());
     stages = tks_find_stages(latencies);
     for (guint i = 0; i < stages->len; i++)
         g_array_index(results, TksPairResult, i).stage = g_array_index(stages, TksStage, i);

@@ -18,12 +18,8 @@ void tks_note_case_twins(TksImport *import)
     const TksCatalog *catalog = import->catalog;
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 
-    for (guint32 i = 0; i < catalog->events->len; i++) {
-        const TksEvent *event = tks_catalog_event(catalog, i);
-
-        note_case_twin(import, seen,
-                       g_strconcat(event->topic, *event->topic ? ":" : "", event->name, NULL));
-    }
+    for (guint32 i = 0; i < catalog->events->len; i++)
+        note_case_twin(import, seen, tks_event_source_name(catalog, i));
     g_hash_table_remove_all(seen);
     for (guint32 i = 0; i < catalog->lanes->len; i++)
         note_case_twin(import, seen, g_strdup(tks_catalog_lane(catalog, i)->name));

@@ -10,8 +10,7 @@ typedef struct {
     const TksRecording *recording;
     TksFieldReader *reader;
     const TksJob *job;
-    const char *path;  /* for messages */
-    const char *draft; /* the file to write */
+    const char *path; /* for messages */
     TksExported *result;
 } TksExporter;
 
@@ -31,4 +30,4 @@ const char *tks_interval_group_name(const TksIntervals *pair, const TksInterval 
 
 gboolean tks_write_csv(TksExporter *exporter, FILE *file, GError **error);
 gboolean tks_write_chrome_json(TksExporter *exporter, FILE *file, GError **error);
-gboolean tks_write_sqlite(TksExporter *exporter, GError **error);
+gboolean tks_write_sqlite(TksExporter *exporter, const char *draft, GError **error);

@@ -2,6 +2,7 @@
 #include "model/data/export-form.h"
 #include "model/data/fields-json.h"
 #include "model/data/virtual-table.h"
+#include "store/database.h"
 
 typedef struct {
     TksExporter *exporter;
@@ -128,10 +129,10 @@ static gboolean begin_rows(Dump *dump)
                        "INSERT INTO intervals VALUES(?, ?, ?, ?, ?, ?)");
 }
 
-gboolean tks_write_sqlite(TksExporter *exporter, GError **error)
+gboolean tks_write_sqlite(TksExporter *exporter, const char *draft, GError **error)
 {
     /* An absolute path is never taken for a URI. The draft needs no journal. */
-    g_autofree char *path = g_canonicalize_filename(exporter->draft, NULL);
+    g_autofree char *path = g_canonicalize_filename(draft, NULL);
     Dump dump = {.exporter = exporter};
     g_autoptr(GError) cause = NULL;
     gboolean done =
@@ -147,7 +148,7 @@ gboolean tks_write_sqlite(TksExporter *exporter, GError **error)
         g_propagate_error(error, g_steal_pointer(&cause));
     else if (!done)
         g_set_error(error, TKS_ERROR, TKS_ERROR_IO, _("Cannot write %s: %s."), exporter->path,
-                    sqlite3_errmsg(dump.database));
+                    tks_sqlite_cause(dump.database));
     sqlite3_finalize(dump.insertion);
     sqlite3_close(dump.database);
     return done;

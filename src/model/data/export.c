@@ -2,8 +2,6 @@
 #include "base/output-file.h"
 #include "model/data/export-form.h"
 
-#include <errno.h>
-
 gboolean tks_form_parse(const char *text, TksForm *form, GError **error)
 {
     static const char *const names[TKS_N_FORMS] = {"csv", "sqlite", "chrome-json"};
@@ -157,29 +155,12 @@ static void note_record_losses(TksExporter *exporter)
                                       "were left out. --derived adds them."));
 }
 
-static gboolean fail_to_write(const TksExporter *exporter, GError **error)
+static gboolean write_form(TksExporter *exporter, TksOutputFile *output, GError **error)
 {
-    return tks_fail(error, TKS_ERROR_IO, _("Cannot write %s: %s."), exporter->path,
-                    g_strerror(errno));
-}
-
-static gboolean write_text(TksExporter *exporter, GError **error)
-{
-    FILE *file = fopen(exporter->draft, "we");
-    gboolean done;
-
-    if (!file)
-        return fail_to_write(exporter, error);
-    done = (exporter->request->form == TKS_FORM_CSV ? tks_write_csv
-                                                    : tks_write_chrome_json)(exporter, file, error);
-    if (done && ferror(file)) {
-        /* errno has long been overwritten, and one more write brings the cause back. */
-        errno = EIO;
-        fputc('\n', file);
-        fflush(file);
-        done = fail_to_write(exporter, error);
-    }
-    return fclose(file) == 0 ? done : done && fail_to_write(exporter, error);
+    if (exporter->request->form == TKS_FORM_SQLITE)
+        return tks_write_sqlite(exporter, tks_output_file_draft(output), error);
+    return (exporter->request->form == TKS_FORM_CSV ? tks_write_csv : tks_write_chrome_json)(
+        exporter, tks_output_file_stream(output), error);
 }
 
 TksExported *tks_export(const TksExportRequest *request, const char *path, gboolean replace,
@@ -196,12 +177,10 @@ TksExported *tks_export(const TksExportRequest *request, const char *path, gbool
     result->notes = g_ptr_array_new_with_free_func(g_free);
     if (!output)
         return NULL;
-    exporter.draft = tks_output_file_draft(output);
     if (request->filter)
         note_record_losses(&exporter);
     if ((!request->filter && !note_unmatched(&exporter, error)) ||
-        !(request->form == TKS_FORM_SQLITE ? tks_write_sqlite : write_text)(&exporter, error) ||
-        !tks_output_file_commit(output, error))
+        !write_form(&exporter, output, error) || !tks_output_file_commit(output, error))
         return NULL;
     return g_steal_pointer(&result);
 }

@@ -17,7 +17,7 @@ enum {
     MAX_COLUMN_WIDTH = 260,
 };
 
-TksPages *tks_pages_new(const char *path, const char *title, gboolean show_ticks)
+TksPages *tks_pages_new(TksOutputFile *output, const char *title, gboolean show_ticks)
 {
     TksPages *pages = g_new0(TksPages, 1);
     double zoom = A4_WIDTH / (TKS_PAGES_WIDTH + 2 * MARGIN);
@@ -25,7 +25,8 @@ TksPages *tks_pages_new(const char *path, const char *title, gboolean show_ticks
 
     pages->title = tks_text_printable(title);
     pages->theme = tks_theme_get(FALSE, FALSE);
-    pages->surface = cairo_pdf_surface_create(path, A4_WIDTH, A4_HEIGHT);
+    pages->surface =
+        cairo_pdf_surface_create_for_stream(tks_cairo_write, output, A4_WIDTH, A4_HEIGHT);
     cairo_pdf_surface_set_metadata(pages->surface, CAIRO_PDF_METADATA_TITLE, pages->title);
     cairo_pdf_surface_set_metadata(pages->surface, CAIRO_PDF_METADATA_CREATOR,
                                    "Tickscope " TKS_VERSION);

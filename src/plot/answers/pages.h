@@ -1,6 +1,7 @@
 /* A4 pages that are filled from the top, in logical pixels. Any text may be given. */
 #pragma once
 
+#include "plot/cairo-output.h"
 #include "plot/draw/draw.h"
 
 #define TKS_PAGES_WIDTH 780
@@ -16,8 +17,8 @@ typedef struct {
     guint page;
 } TksPages;
 
-/* The title is also each page's footer. */
-TksPages *tks_pages_new(const char *path, const char *title, gboolean show_ticks);
+/* The title is also each page's footer. The output must outlive the pages. */
+TksPages *tks_pages_new(TksOutputFile *output, const char *title, gboolean show_ticks);
 void tks_pages_free(TksPages *pages);
 
 /* Ends the last page, and says whether all was written. */

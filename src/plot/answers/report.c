@@ -1,7 +1,6 @@
 #include "plot/answers/report.h"
 
 #include "base/error.h"
-#include "base/output-file.h"
 #include "plot/answers/report-parts.h"
 
 static GPtrArray *check_all(GPtrArray *latencies, GError **error)
@@ -30,19 +29,15 @@ gboolean tks_report_save(const TksRecording *recording, GPtrArray *latencies, gb
     g_autoptr(GPtrArray) checks = check_all(latencies, error);
     g_autoptr(TksOutputFile) output = checks ? tks_output_file_new(path, replace, error) : NULL;
     g_autoptr(TksPages) pages = NULL;
-    cairo_status_t status;
 
     if (!output)
         return FALSE;
-    pages = tks_pages_new(tks_output_file_draft(output), title, show_ticks);
+    pages = tks_pages_new(output, title, show_ticks);
     tks_pages_chapter(pages, title);
     tks_report_summary(pages, recording, checks);
     for (guint i = 0; i < checks->len; i++)
         if (!tks_job_step(job, _("Writing the report"), (double)i / checks->len, error) ||
             !tks_report_pair(pages, checks->pdata[i], i, job, error))
             return FALSE;
-    if ((status = tks_pages_finish(pages)) != CAIRO_STATUS_SUCCESS)
-        return tks_fail(error, TKS_ERROR_IO, _("Cannot write %s: %s."), path,
-                        cairo_status_to_string(status));
-    return tks_output_file_commit(output, error);
+    return tks_cairo_commit(output, path, tks_pages_finish(pages), error);
 }

@@ -45,6 +45,8 @@ static void test_saleae(void)
     assert_text("Time [s],a\n1970-01-01T01:00:00.000000001+01:00,0\n"
                 "1970-01-01T01:00:00.000000064+01:00,1\n",
                 NULL, "64 a:rise signals\n", NULL);
+    assert_text("Capture of Monday,,\n,,\nTime [s],a\n0,0\n0.5,1\n", NULL,
+                "500000000 a:rise signals\n", "title-row");
     assert_text("Time [s],event\n0.5,start\n", NULL, "500000000 start main\n", NULL);
     assert_text_refused("Time [s],event\n0.5,0\n0.6,1\n", NULL, "csv or as saleae-csv");
 }
@@ -61,6 +63,8 @@ static void test_sigrok(void)
                 "1000 a:rise signals\n", NULL);
     assert_text("\"; Channels (1/1): a\";\n\"; Samplerate: 1 MHz\";\na;TIME\n0;1\n1;1E+03\n", NULL,
                 "999000 a:rise signals\n", NULL);
+    assert_text("Capture of Monday\n\n; Channels (1/1): a\n; Samplerate: 1 MHz\nlogic\n0\n1\n",
+                NULL, "1000 a:rise signals\n", "title-row");
     assert_text("logic,logic,V\n0,1,0.25\n1,1,0.5\n", NULL, "1 D0:rise signals\n", "analogue");
 }
 
