@@ -39,11 +39,16 @@ const char *tks_no_pair_message(void)
              "--span; “tickscope-cli info” lists the events.");
 }
 
+TksPairRequest tks_invocation_request(const TksInvocation *invocation)
+{
+    return (TksPairRequest){invocation->pair, (const char *const *)invocation->pair_names->pdata,
+                            (const char *const *)invocation->span_names->pdata};
+}
+
 GPtrArray *tks_invocation_rules(const TksInvocation *invocation, const TksRecording *recording,
                                 gboolean required, GError **error)
 {
-    TksPairRequest request = {invocation->pair, (const char *const *)invocation->pair_names->pdata,
-                              (const char *const *)invocation->span_names->pdata};
+    TksPairRequest request = tks_invocation_request(invocation);
     g_autoptr(GPtrArray) rules = tks_pairs_resolve(recording, &request, invocation->job, error);
 
     if (rules && rules->len == 0 && required) {

@@ -51,6 +51,9 @@ gboolean tks_invocation_range(const TksInvocation *invocation, const TksRecordin
 /* Whether the pair options say what to measure. */
 gboolean tks_invocation_names_pairs(const TksInvocation *invocation);
 
+/* What the pair options ask for. It borrows from the invocation. */
+TksPairRequest tks_invocation_request(const TksInvocation *invocation);
+
 /* The rules that the pair options ask for. With `required`, having none is an error. */
 GPtrArray *tks_invocation_rules(const TksInvocation *invocation, const TksRecording *recording,
                                 gboolean required, GError **error);

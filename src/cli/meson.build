@@ -2,15 +2,14 @@ cli_sources = files(
   'arguments.c',
   'command-table.c',
   'command.c',
+  'counter-figures.c',
   'figures.c',
   'json.c',
   'latency-table.c',
   'main.c',
   'table.c',
   'terminal.c',
-)
-
-cli_sources += files(
+  'two-recordings.c',
   'commands/bins.c',
   'commands/check.c',
   'commands/compare.c',
@@ -25,6 +24,5 @@ cli_sources += files(
   'commands/report.c',
   'commands/sql.c',
 )
-subdir('answers')
 
 cli = executable('tickscope-cli', cli_sources, dependencies: plot_dep, install: true)

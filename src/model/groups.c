@@ -1,11 +1,13 @@
 #include "model/groups.h"
 
 #include "base/error.h"
+#include "model/statistics/piles.h"
 
-/* Groups are measured in passes that each hold at most this many lengths. A larger group gets a
- * pass to itself, and goes to scratch space run by run. */
+/* One scan counts the groups, and a second deals their lengths out to piles. A pile holds at most
+ * this many and is measured in memory, unless it is one larger group, which is sorted run by run.
+ */
 enum {
-    PASS_LENGTHS = 1 << 21,
+    PILE_LENGTHS = 1 << 21,
     RUN_LENGTHS = 1 << 20,
 };
 
@@ -15,10 +17,13 @@ typedef struct {
     guint32 *index_of; /* by lane or group: its place in `groups` */
     GArray *groups;
     gboolean has_too_many;
+    const TksJob *job;
+    guint64 n_done; /* each length is passed three times */
 
-    /* The current pass takes the groups [first, end). */
-    guint first;
-    guint end;
+    TksPiles *piles;
+    guint32 *pile_of; /* by group; ascending */
+
+    /* For the pile that is being measured. */
     TksLength *lengths;
     TksLength *spare;
     guint64 *filled;        /* by group: where its next length goes */
@@ -51,6 +56,15 @@ static void add_group(Split *split, guint32 number)
     g_array_append_val(split->groups, group);
 }
 
+static gboolean advance(Split *split, guint64 n_lengths)
+{
+    split->n_done += n_lengths;
+    return tks_job_step(split->job, _("Grouping"),
+                        (double)split->n_done / 3 /
+                            (double)MAX(split->latency->statistics.count, 1),
+                        &split->failure);
+}
+
 static gboolean tally_groups(const TksInterval *entries, gsize n, gpointer data)
 {
     Split *split = data;
@@ -67,7 +81,7 @@ static gboolean tally_groups(const TksInterval *entries, gsize n, gpointer data)
                       extras->has_deadline ? extras->deadline : G_MAXUINT64);
     }
     split->has_too_many = !split->by_lane && split->groups->len > TKS_MAX_GROUPS;
-    return !split->has_too_many;
+    return !split->has_too_many && advance(split, n);
 }
 
 static gboolean add_run(Split *split, TksDistribution *distribution, TksLength *lengths, gsize n)
@@ -79,7 +93,7 @@ static gboolean add_run(Split *split, TksDistribution *distribution, TksLength *
     return run != NULL;
 }
 
-static gboolean collect_lengths(const TksInterval *entries, gsize n, gpointer data)
+static gboolean deal_lengths(const TksInterval *entries, gsize n, gpointer data)
 {
     Split *split = data;
 
@@ -89,66 +103,115 @@ static gboolean collect_lengths(const TksInterval *entries, gsize n, gpointer da
         if (entries[i].outcome != TKS_OUTCOME_MATCHED)
             continue;
         index = split->index_of[split->by_lane ? entries[i].lane : entries[i].group];
-        if (index < split->first || index >= split->end)
-            continue;
-        split->lengths[split->filled[index]++] = entries[i].length;
-        if (split->large && split->filled[index] == RUN_LENGTHS) {
-            split->filled[index] = 0;
-            if (!add_run(split, split->large, split->lengths, RUN_LENGTHS))
-                return FALSE;
-        }
+        if (!tks_piles_add(split->piles, split->pile_of[index], index, entries[i].length,
+                           &split->failure))
+            return FALSE;
     }
-    return TRUE;
+    return advance(split, n);
 }
 
-static gboolean run_pass(Split *split, const TksJob *job, GError **error)
+static gboolean place_length(guint32 index, TksLength length, gpointer data)
 {
-    const TksLatency *latency = split->latency;
-    gboolean is_large = count_of(split, split->first) > PASS_LENGTHS;
+    Split *split = data;
+
+    split->lengths[split->filled[index]++] = length;
+    if (!split->large || split->filled[index] < RUN_LENGTHS)
+        return TRUE;
+    split->filled[index] = 0;
+    return add_run(split, split->large, split->lengths, RUN_LENGTHS) && advance(split, RUN_LENGTHS);
+}
+
+/* The pile of the groups [first, end). */
+static gboolean measure_pile(Split *split, guint first, guint end)
+{
+    gboolean is_large = count_of(split, first) > PILE_LENGTHS;
     g_autoptr(TksScratch) scratch = is_large ? tks_scratch_new() : NULL;
     g_autoptr(TksDistribution) large = is_large ? tks_distribution_new(NULL, NULL) : NULL;
-    guint64 total = 0;
 
     split->scratch = scratch;
     split->large = large;
-    split->end = split->first;
-    do {
-        split->filled[split->end] = total;
-        total += count_of(split, split->end++);
-    } while (split->end < split->groups->len &&
-             total + count_of(split, split->end) <= PASS_LENGTHS);
-    if (!tks_intervals_foreach(latency->intervals, latency->range, collect_lengths, split, job,
-                               error))
+    for (guint i = first + 1; i < end; i++)
+        split->filled[i] = split->filled[i - 1] + count_of(split, i - 1);
+    if (!tks_piles_foreach(split->piles, split->pile_of[first], place_length, split,
+                           &split->failure) ||
+        split->failure)
         return FALSE;
-    for (guint64 i = split->first, from = 0; i < split->end; from = split->filled[i++]) {
+    for (guint64 i = first, from = 0; i < end; from = split->filled[i++]) {
         g_autoptr(TksDistribution) lengths =
             large ? tks_distribution_ref(large) : tks_distribution_new(NULL, NULL);
         TksStatistics *statistics = &group_at(split, (guint)i)->statistics;
         TksTally tally = statistics->tally;
 
-        if (split->failure ||
-            !add_run(split, lengths, split->lengths + from, split->filled[i] - from)) {
-            g_propagate_error(error, g_steal_pointer(&split->failure));
-            return FALSE;
-        }
-        if (!tks_statistics_compute(statistics, &tally, lengths, latency->plan, error))
+        if (!add_run(split, lengths, split->lengths + from, split->filled[i] - from) ||
+            !tks_statistics_compute(statistics, &tally, lengths, split->latency->plan,
+                                    &split->failure) ||
+            !advance(split, split->filled[i] - from))
             return FALSE;
     }
     return TRUE;
 }
 
-static gboolean measure_groups(Split *split, const TksJob *job, GError **error)
+/* Returns the number of piles. */
+static guint assign_piles(Split *split)
 {
-    gsize room = MIN(split->latency->statistics.count, PASS_LENGTHS) + 1;
+    guint n_piles = 0;
+    guint64 total = 0;
+
+    for (guint i = 0; i < split->groups->len; i++) {
+        total += count_of(split, i);
+        if (i == 0 || total > PILE_LENGTHS) {
+            total = count_of(split, i);
+            n_piles++;
+        }
+        split->pile_of[i] = n_piles - 1;
+    }
+    return n_piles;
+}
+
+static gboolean scan(Split *split, TksIntervalsFunc func)
+{
+    return tks_intervals_foreach(split->latency->intervals, split->latency->range, func, split,
+                                 NULL, &split->failure) &&
+           !split->failure;
+}
+
+static gboolean measure_groups(Split *split)
+{
+    guint n_groups = split->groups->len;
+    gsize room = MIN(split->latency->statistics.count, PILE_LENGTHS) + 1;
     g_autofree TksLength *lengths = g_new(TksLength, 2 * room);
-    g_autofree guint64 *filled = g_new0(guint64, split->groups->len + 1);
+    g_autofree guint64 *filled = g_new0(guint64, n_groups + 1);
+    g_autofree guint32 *pile_of = g_new0(guint32, n_groups + 1);
+    g_autoptr(TksPiles) piles = NULL;
 
     split->lengths = lengths;
     split->spare = lengths + room;
     split->filled = filled;
-    for (; split->first < split->groups->len; split->first = split->end)
-        if (!run_pass(split, job, error))
+    split->pile_of = pile_of;
+    split->piles = piles = tks_piles_new(assign_piles(split));
+    if (!scan(split, deal_lengths))
+        return FALSE;
+    for (guint first = 0, end = 0; first < n_groups; first = end) {
+        while (end < n_groups && pile_of[end] == pile_of[first])
+            end++;
+        if (!measure_pile(split, first, end))
             return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean find_groups(Split *split)
+{
+    if (!scan(split, tally_groups))
+        return FALSE;
+    if (split->has_too_many)
+        return tks_fail(
+            &split->failure, TKS_ERROR_LIMIT,
+            _("That would make more than 200,000 groups. Split by something coarser, or "
+              "narrow the pair with --where."));
+    if (!split->by_lane || split->groups->len != 1)
+        return measure_groups(split);
+    group_at(split, 0)->statistics = split->latency->statistics;
     return TRUE;
 }
 
@@ -159,23 +222,13 @@ static GArray *split_up(const TksLatency *latency, gboolean by_lane, const TksJo
                               : tks_interner_count(tks_intervals_group_names(latency->intervals));
     g_autofree guint32 *index_of = g_new(guint32, n_numbers + 1);
     g_autoptr(GArray) groups = g_array_new(FALSE, FALSE, sizeof(TksGroup));
-    Split split = {.latency = latency, .by_lane = by_lane, .index_of = index_of, .groups = groups};
+    Split split = {latency, by_lane, index_of, groups, .job = job};
 
     memset(index_of, 0xff, n_numbers * sizeof *index_of);
-    if (!tks_intervals_foreach(latency->intervals, latency->range, tally_groups, &split, job,
-                               error))
-        return NULL;
-    if (split.has_too_many) {
-        g_set_error(error, TKS_ERROR, TKS_ERROR_LIMIT,
-                    _("That would make more than 200,000 groups. Split by something coarser, or "
-                      "narrow the pair with --where."));
-        return NULL;
-    }
-    if (by_lane && groups->len == 1)
-        group_at(&split, 0)->statistics = latency->statistics;
-    else if (!measure_groups(&split, job, error))
-        return NULL;
-    return g_steal_pointer(&groups);
+    if (find_groups(&split))
+        return g_steal_pointer(&groups);
+    g_propagate_error(error, split.failure);
+    return NULL;
 }
 
 static int compare_numbers(gconstpointer a, gconstpointer b)

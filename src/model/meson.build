@@ -26,6 +26,7 @@ model_sources = files(
   'pairing/plan.c',
   'statistics/distribution.c',
   'statistics/length-index.c',
+  'statistics/piles.c',
   'statistics/run.c',
   'statistics/statistics.c',
   'statistics/tally.c',

@@ -8,15 +8,14 @@
 /* Sets `*is_beside` if the setup was found rather than named. */
 static TksSetup *load_setup_file(const TksOpenRequest *request, gboolean *is_beside, GError **error)
 {
-    g_autofree char *folder = g_path_get_dirname(request->path);
-    g_autofree char *beside = g_build_filename(folder, TKS_SETUP_FILE_NAME, NULL);
+    g_autofree char *beside = tks_setup_find_beside(request->path);
 
     *is_beside = FALSE;
     if (request->flags_are_all)
         return tks_setup_new();
     if (request->setup_path)
         return tks_setup_load(request->setup_path, error);
-    *is_beside = !g_str_equal(request->path, "-") && g_file_test(beside, G_FILE_TEST_EXISTS);
+    *is_beside = beside != NULL;
     return *is_beside ? tks_setup_load(beside, error) : tks_setup_new();
 }
 

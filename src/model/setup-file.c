@@ -242,6 +242,16 @@ static void rebase_paths(TksSetup *setup, const char *setup_path, gboolean is_sa
     }
 }
 
+char *tks_setup_find_beside(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *beside = g_build_filename(folder, TKS_SETUP_FILE_NAME, NULL);
+
+    return !g_str_equal(path, "-") && g_file_test(beside, G_FILE_TEST_EXISTS)
+               ? g_steal_pointer(&beside)
+               : NULL;
+}
+
 TksSetup *tks_setup_load(const char *path, GError **error)
 {
     g_autofree char *text = NULL;

@@ -225,6 +225,23 @@ static void test_across_blocks_and_runs(void)
     check_recording(rand, 1200000, TKS_TEST_BURSTS, "start = e0\nend = e1\nmatch = fifo", 4);
 }
 
+static void test_lanes_larger_than_memory(void)
+{
+    g_autoptr(GRand) rand = tks_test_rand();
+    g_autoptr(GArray) records = tks_test_generate(rand, 2500000, TKS_TEST_STEADY, 1, 40);
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(TksInterval));
+    g_autoptr(TksRecording) recording = NULL;
+    g_autoptr(TksLatency) latency = NULL;
+
+    for (guint i = 1000; i < records->len; i++)
+        if (i % 10)
+            g_array_index(records, TksRecord, i).lane = 20;
+    recording = tks_test_store(records, NULL, NULL);
+    latency = tks_test_measure(recording, "period = e0\ndeadline = 40\npercentile = 0.1");
+    g_assert_true(tks_intervals_foreach(latency->intervals, TKS_RANGE_ALL, collect, all, NULL, NULL));
+    check_lanes(latency, all);
+}
+
 /* So many are open at once that most wait in scratch space. */
 static void test_millions_of_open_starts(void)
 {
@@ -265,6 +282,7 @@ int main(int argc, char **argv)
     tks_test_init(&argc, &argv);
     g_test_add_func("/statistics/small-recordings", test_small_recordings);
     g_test_add_func("/statistics/across-blocks-and-runs", test_across_blocks_and_runs);
+    g_test_add_func("/statistics/lanes-larger-than-memory", test_lanes_larger_than_memory);
     g_test_add_func("/statistics/millions-of-open-starts", test_millions_of_open_starts);
     g_test_add_func("/statistics/longer-than-int64", test_longer_than_int64);
     return g_test_run();

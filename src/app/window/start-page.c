@@ -1,7 +1,6 @@
 #include "app/window/start-page.h"
 
 #include "app/widgets/helpers.h"
-#include "model/setup.h"
 
 struct _TksStartPage {
     AdwBin parent;
@@ -42,44 +41,21 @@ static void list_recent_files(TksStartPage *self)
     gtk_widget_set_visible(self->recent_section, *paths != NULL);
 }
 
-/* An example is a folder with a recording of the same name, and a setup file whose first line is a
- * comment that describes it. */
-static void add_example(TksStartPage *self, const char *folder, const char *name)
-{
-    g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
-    g_autofree char *setup_path = g_build_filename(folder, TKS_SETUP_FILE_NAME, NULL);
-    g_autofree char *prefix = g_strconcat(name, ".", NULL);
-    g_autofree char *setup = NULL;
-
-    if (!files || !g_file_get_contents(setup_path, &setup, NULL, NULL))
-        return;
-    setup[strcspn(setup, "\n")] = '\0';
-    for (const char *file; (file = g_dir_read_name(files));) {
-        g_autofree char *path = g_build_filename(folder, file, NULL);
-
-        if (g_str_has_prefix(file, prefix) && !g_str_has_suffix(file, ".c")) {
-            add_file(self->example_list, path, *setup == '#' ? g_strstrip(setup + 1) : "");
-            gtk_widget_show(self->example_section);
-        }
-    }
-}
-
-static int compare_titles(GtkListBoxRow *a, GtkListBoxRow *b, gpointer data)
-{
-    return g_utf8_collate(adw_preferences_row_get_title(ADW_PREFERENCES_ROW(a)),
-                          adw_preferences_row_get_title(ADW_PREFERENCES_ROW(b)));
-}
-
 static void list_examples(TksStartPage *self)
 {
-    g_autofree char *root = tks_examples_folder();
-    g_autoptr(GDir) folders = g_dir_open(root, 0, NULL);
+    static const char *const examples[][2] = {
+        {"motor-loop/motor-loop.bin", N_("A motor’s speed loop at 2 kHz, from Tickscope’s recorder")},
+        {"psa-calls/psa-calls.bin", N_("Secure calls in a test firmware, from Arm’s TF-M profiler")},
+    };
+    g_autofree char *folder = tks_examples_folder();
 
-    gtk_list_box_set_sort_func(self->example_list, compare_titles, NULL, NULL);
-    for (const char *name; folders && (name = g_dir_read_name(folders));) {
-        g_autofree char *folder = g_build_filename(root, name, NULL);
+    for (guint i = 0; i < G_N_ELEMENTS(examples); i++) {
+        g_autofree char *path = g_build_filename(folder, examples[i][0], NULL);
 
-        add_example(self, folder, name);
+        if (g_file_test(path, G_FILE_TEST_EXISTS)) {
+            add_file(self->example_list, path, _(examples[i][1]));
+            gtk_widget_show(self->example_section);
+        }
     }
 }
 

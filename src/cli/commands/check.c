@@ -1,9 +1,9 @@
 #include "model/answers/check.h"
 #include "base/output-file.h"
-#include "cli/answers/invocation.h"
 #include "cli/figures.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
+#include "cli/two-recordings.h"
 
 typedef struct {
     char *baseline;

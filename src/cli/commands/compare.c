@@ -1,8 +1,8 @@
 #include "model/answers/compare.h"
-#include "cli/answers/invocation.h"
 #include "cli/figures.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
+#include "cli/two-recordings.h"
 #include "plot/plot.h"
 
 #include <math.h>

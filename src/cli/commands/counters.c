@@ -1,6 +1,6 @@
 #include "model/counters/counters.h"
 #include "cli/command.h"
-#include "cli/latency-table.h"
+#include "cli/counter-figures.h"
 #include "cli/record-options.h"
 #include "cli/terminal.h"
 

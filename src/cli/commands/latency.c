@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/counter-figures.h"
 #include "cli/figures.h"
 #include "cli/latency-table.h"
 #include "cli/terminal.h"

@@ -1,4 +1,4 @@
-#include "cli/answers/invocation.h"
+#include "cli/command.h"
 #include "cli/json.h"
 #include "cli/table.h"
 #include "model/data/query.h"

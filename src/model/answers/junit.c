@@ -1,14 +1,10 @@
 #include "model/answers/check.h"
 
-/* XML has no way to write the noncharacters, which are valid UTF-8. */
 static char *escape(const char *text)
 {
     g_autofree char *printable = tks_text_printable(text);
-    g_autoptr(GString) allowed = g_string_new(printable);
 
-    g_string_replace(allowed, "\xef\xbf\xbe", "\xef\xbf\xbd", 0);
-    g_string_replace(allowed, "\xef\xbf\xbf", "\xef\xbf\xbd", 0);
-    return g_markup_escape_text(allowed->str, -1);
+    return g_markup_escape_text(printable, -1);
 }
 
 static guint count_failures(const TksCheck *check)

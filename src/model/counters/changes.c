@@ -65,8 +65,8 @@ static gboolean read_starts(const TksInterval *entries, gsize n, gpointer data)
         to = tks_readings_count_below(readings, tks_reading_key(entry->start_lane, TKS_NONE));
         if (from == to)
             continue;
-        record.fields = (const guint8 *)&g_array_index(readings, TksReading, from);
-        record.fields_size = (to - from) * sizeof(TksReading);
+        record.fields = (const guint8 *)&g_array_index(readings, TksCounterReading, from);
+        record.fields_size = (to - from) * sizeof(TksCounterReading);
         if (!tks_sorter_add(measuring->sorter, &record, 0, measuring->error)) {
             measuring->has_failed = TRUE;
             return FALSE;
@@ -94,19 +94,20 @@ static void find_changes(Measuring *measuring, const TksRecord *interval)
     guint kept = 0;
 
     g_array_set_size(readings, 0);
-    g_array_append_vals(readings, interval->fields, interval->fields_size / sizeof(TksReading));
+    g_array_append_vals(readings, interval->fields,
+                        interval->fields_size / sizeof(TksCounterReading));
     tks_counter_walk_to(&measuring->walk, interval->time);
     for (guint i = 0; i < readings->len; i++) {
-        TksReading start = g_array_index(readings, TksReading, i);
+        TksCounterReading start = g_array_index(readings, TksCounterReading, i);
         guint32 event = (guint32)start.key;
-        const TksReading *end =
+        const TksCounterReading *end =
             tks_readings_find(measuring->walk.readings, tks_reading_key(interval->lane, event));
 
         if (end && end->key != start.key && measuring->roles[event].sort != TKS_COUNTER_PLAIN)
             start.value.type = TKS_VALUE_MISSING;
         if (end)
-            g_array_index(readings, TksReading, kept++) =
-                (TksReading){event, subtract(&end->value, &start.value)};
+            g_array_index(readings, TksCounterReading, kept++) =
+                (TksCounterReading){event, subtract(&end->value, &start.value)};
     }
     g_array_set_size(readings, kept);
 }
@@ -116,12 +117,13 @@ static void add_changes(const Measuring *measuring, TksScope scope, guint32 numb
     TksCounterSet *set = get_part(measuring->changes, scope, number)->set;
 
     for (guint i = 0; i < measuring->readings->len; i++) {
-        const TksReading *change = &g_array_index(measuring->readings, TksReading, i);
+        const TksCounterReading *change = &g_array_index(measuring->readings, TksCounterReading, i);
         const TksCounterRole *role = &measuring->roles[change->key];
         TksCounter *counter = tks_counter_set_get(set, (guint32)change->key);
-        const TksReading *cycles = role->sort == TKS_COUNTER_INSTRUCTIONS
-                                       ? tks_readings_find(measuring->readings, role->partner)
-                                       : NULL;
+        const TksCounterReading *cycles =
+            role->sort == TKS_COUNTER_INSTRUCTIONS
+                ? tks_readings_find(measuring->readings, role->partner)
+                : NULL;
 
         tks_counter_add(counter, &change->value);
         if (cycles && tks_value_is_number(&cycles->value) && tks_value_is_number(&change->value)) {
@@ -203,7 +205,7 @@ TksCounterChanges *tks_counter_changes_new(const TksLatency *latency, const TksJ
     g_autofree TksCounterRole *roles = tks_counter_roles(recording);
     g_autofree guint8 *events = g_new0(guint8, recording->catalog->events->len + 1);
     g_autoptr(TksSorter) sorter = tks_sorter_new(0);
-    g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(TksReading));
+    g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(TksCounterReading));
     Measuring measuring = {
         .changes = changes,
         .roles = roles,

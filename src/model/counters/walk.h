@@ -6,7 +6,7 @@
 typedef struct {
     guint64 key; /* the lane, then the event */
     TksValue value;
-} TksReading;
+} TksCounterReading;
 
 typedef struct {
     TksCursor *cursor;
@@ -32,4 +32,4 @@ void tks_counter_walk_to(TksCounterWalk *walk, TksTime time);
 
 /* Both take readings in the order of their keys. */
 guint tks_readings_count_below(GArray *readings, guint64 key);
-const TksReading *tks_readings_find(GArray *readings, guint64 key);
+const TksCounterReading *tks_readings_find(GArray *readings, guint64 key);

@@ -1,24 +1,14 @@
-#include "cli/answers/invocation.h"
+#include "cli/two-recordings.h"
 
 #include "cli/terminal.h"
 #include "model/recording-file.h"
-
-/* NULL if there is none. */
-static char *find_setup_beside(const char *path)
-{
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *setup = g_build_filename(folder, TKS_SETUP_FILE_NAME, NULL);
-
-    return !g_str_equal(path, "-") && g_file_test(setup, G_FILE_TEST_IS_REGULAR)
-               ? g_steal_pointer(&setup)
-               : NULL;
-}
+#include "model/setup-file.h"
 
 TksRecording *tks_invocation_open_one_of_two(const TksInvocation *invocation, const char *path,
                                              const char *other_path, GError **error)
 {
-    g_autofree char *own = find_setup_beside(path);
-    g_autofree char *other = find_setup_beside(other_path);
+    g_autofree char *own = tks_setup_find_beside(path);
+    g_autofree char *other = tks_setup_find_beside(other_path);
     g_autofree char *label = tks_text_printable(path);
     gboolean borrows = !invocation->setup_path && !own && other && !g_str_has_suffix(path, ".tks");
     TksOpenRequest request = {path, borrows ? other : invocation->setup_path,
@@ -40,12 +30,6 @@ TksRecording *tks_invocation_open_one_of_two(const TksInvocation *invocation, co
     for (guint i = 0; recording && i < recording->notes->len; i++)
         tks_print_message(label, g_array_index(recording->notes, TksNote, i).message);
     return recording;
-}
-
-TksPairRequest tks_invocation_request(const TksInvocation *invocation)
-{
-    return (TksPairRequest){invocation->pair, (const char *const *)invocation->pair_names->pdata,
-                            (const char *const *)invocation->span_names->pdata};
 }
 
 void tks_print_side_remarks(const TksLatency *latency, const char *side)

@@ -1,4 +1,4 @@
-/* What the commands that give answers need of an invocation. */
+/* For the commands that set one recording against another. */
 #pragma once
 
 #include "cli/command.h"
@@ -8,9 +8,6 @@
  * takes the one beside `other_path`, so that both are measured alike. */
 TksRecording *tks_invocation_open_one_of_two(const TksInvocation *invocation, const char *path,
                                              const char *other_path, GError **error);
-
-/* What the pair options ask for. It borrows from the invocation. */
-TksPairRequest tks_invocation_request(const TksInvocation *invocation);
 
 /* Prints a pair's remarks as notes. `side` is nullable, and says which recording it is from. */
 void tks_print_side_remarks(const TksLatency *latency, const char *side);
