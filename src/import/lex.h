@@ -132,6 +132,16 @@ static inline TksText tks_lex_digits(TksText *text)
     return tks_lex_take(text, n);
 }
 
+/* Up to `most` hex digits, with no prefix. Returns how many; `number` keeps the last 16. */
+static inline gsize tks_lex_hex(TksText *text, gsize most, guint64 *number)
+{
+    gsize n = 0;
+
+    for (*number = 0; n < MIN(text->length, most) && g_ascii_isxdigit(text->data[n]); n++)
+        *number = *number << 4 | (guint)g_ascii_xdigit_value(text->data[n]);
+    return tks_lex_take(text, n).length;
+}
+
 static inline gboolean tks_lex_is_digits(TksText text)
 {
     return tks_lex_digits(&text).length > 0 && text.length == 0;

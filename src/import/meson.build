@@ -1,13 +1,17 @@
 import_sources = files(
   'cache.c',
+  'fields.c',
   'format-table.c',
   'formats.c',
   'importer.c',
   'input.c',
+  'json-stream.c',
   'notes.c',
   'options.c',
   'reader.c',
+  'shared-names.c',
   'source.c',
+  'thread-lanes.c',
   'timebase.c',
   'timestamp.c',
 )
@@ -19,6 +23,7 @@ subdir('dump')
 subdir('kernel')
 subdir('log')
 subdir('logic')
+subdir('names')
 subdir('perf')
 subdir('recorder')
 subdir('table')

@@ -19,9 +19,7 @@ char *tks_place_describe(TksPlace place)
 
     if (place.unit == TKS_AT_LINE)
         return g_strdup_printf(_("line %llu"), number);
-    if (place.unit == TKS_AT_OFFSET)
-        return g_strdup_printf(_("offset %llu"), number);
-    return g_strdup_printf(_("record %llu"), number);
+    return g_strdup_printf(_("offset %llu"), number);
 }
 
 gboolean tks_fail_at(GError **error, TksPlace place, const char *format, ...)

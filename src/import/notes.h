@@ -7,7 +7,6 @@ typedef struct {
     enum {
         TKS_AT_LINE,
         TKS_AT_OFFSET,
-        TKS_AT_RECORD,
         TKS_AT_NO_PLACE,
     } unit;
     guint64 number;
@@ -15,7 +14,6 @@ typedef struct {
 
 #define TKS_LINE(number) ((TksPlace){TKS_AT_LINE, (number)})
 #define TKS_OFFSET(number) ((TksPlace){TKS_AT_OFFSET, (number)})
-#define TKS_RECORD(number) ((TksPlace){TKS_AT_RECORD, (number)})
 #define TKS_NOWHERE ((TksPlace){TKS_AT_NO_PLACE, 0})
 
 /* "line 12". */

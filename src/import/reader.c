@@ -6,6 +6,15 @@ gboolean tks_import_read_again(GError **error)
     return FALSE;
 }
 
+void tks_import_rewind(TksImport *import)
+{
+    if (!tks_input_check(import->input, NULL))
+        return;
+    tks_input_free(import->input);
+    /* The encoding was accepted before, so this cannot fail. */
+    import->input = tks_input_new(import->source, import->options->encoding, NULL);
+}
+
 guint64 tks_import_take_order(TksImport *import)
 {
     return import->count++;
@@ -71,4 +80,17 @@ gboolean tks_import_add_derived(TksImport *import, const TksRecord *record, guin
 {
     return !import->writer || !can_be_stored(import, record, place) ||
            tks_writer_add(import->writer, TKS_LOG_DERIVED, record, order, error);
+}
+
+void tks_import_add_gap(TksImport *import, guint32 lane, TksTime before, TksTime after,
+                        TksTime last, guint64 lost)
+{
+    TksGap gap = {MIN(before, after), MAX(before, after), TKS_NO_CPU, lane, lost};
+
+    /* A gap that shrank to the recording's first or last instant would spoil the interval there. */
+    if (before == G_MININT64 && after != G_MAXINT64)
+        gap.from = after - (after > before);
+    else if (before != G_MININT64 && after == G_MAXINT64)
+        gap.to = MAX(last, before + (before < after));
+    g_array_append_val(import->catalog->gaps, gap);
 }

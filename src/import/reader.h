@@ -59,17 +59,35 @@ typedef struct {
 gboolean tks_import_add(TksImport *import, TksRecord *record, TksPlace place, GError **error);
 
 /* For a record that is complete only later than its place in the source, such as a span: take its
- * order at that place, and add it with that. Such a format is out of order. */
+ * order at that place, and add it with that. Such a format is out of order.
+ *
+ * This bypasses the timebase: the time must be on the axis already, and the options for counters
+ * and restarts do not apply. */
 guint64 tks_import_take_order(TksImport *import);
 gboolean tks_import_add_ordered(TksImport *import, const TksRecord *record, guint64 order,
                                 TksPlace place, GError **error);
+
+/* The order that will be taken next, which is 0 until one has been. */
+static inline guint64 tks_import_next_order(const TksImport *import)
+{
+    return import->count;
+}
 
 /* Adds a derived record; these may come in any order. Its time is on the axis already. */
 gboolean tks_import_add_derived(TksImport *import, const TksRecord *record, guint64 order,
                                 TksPlace place, GError **error);
 
+/* Adds a loss on a lane, or with TKS_NONE on all, between the times of two records. `before` is
+ * G_MININT64 if none came before. `after` is G_MAXINT64 if none follows, and then the gap reaches
+ * `last`, the latest time on any lane. */
+void tks_import_add_gap(TksImport *import, guint32 lane, TksTime before, TksTime after,
+                        TksTime last, guint64 lost);
+
 /* Return this from a reader that has learnt something that changes what it has already added. */
 gboolean tks_import_read_again(GError **error);
+
+/* Makes `import->input` read from the start again, unless it has failed. */
+void tks_import_rewind(TksImport *import);
 
 /* A checkpoint with no CPU and no fields. */
 static inline TksRecord tks_checkpoint(TksTime time, guint32 event, guint32 lane)

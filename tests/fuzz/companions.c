@@ -1,6 +1,6 @@
 #include "fuzz/exercise.h"
 #include "fuzz/targets.h"
-#include "import/dump/names.h"
+#include "import/names/names.h"
 #include "model/recording-file.h"
 #include "model/setup-file.h"
 

@@ -1,6 +1,6 @@
 /* The JSON of the Arm Compute Library's test framework. One test at a time is held in memory. */
 #include "import/benchmark/acl-layout.h"
-#include "import/chrome/json-stream.h"
+#include "import/json-stream.h"
 #include "import/lex.h"
 
 typedef struct {
@@ -159,7 +159,7 @@ static gboolean read_report(TksImport *import, GError **error)
     else if (current(&report)->type == TKS_TOKEN_END)
         tks_notes_count(import->notes, "cut-off", TKS_OFFSET(tks_input_offset(import->input)),
                         _("The file stops before its end, so measurements may be missing."));
-    else if (import->count == 0)
+    else if (tks_import_next_order(import) == 0)
         tks_notes_add(import->notes, "no-measurements", 1,
                       _("No test has measurements. Choose some with --instruments."));
     return TRUE;

@@ -1,6 +1,6 @@
 /* The line that Ittiam's sample encoders and decoders print for each call. */
+#include "import/fields.h"
 #include "import/lex.h"
-#include "import/log/message.h"
 #include "import/reader.h"
 
 #define TIME_LABEL "TimeTaken(microsec):"
@@ -42,12 +42,12 @@ static void describe_call(TksCatalog *catalog, TksText line, GString *fields, Tk
 
     g_string_truncate(fields, 0);
     if (find_count(line, "FrameNum:", &count) || find_count(line, "PicNum", &count))
-        tks_log_add_field(catalog, fields, tks_text("frame"), tks_value_int(count));
-    tks_log_add_field(catalog, fields, tks_text("type"), tks_value_text(type));
+        tks_add_field_once(catalog, fields, tks_text("frame"), tks_value_int(count));
+    tks_add_field_once(catalog, fields, tks_text("type"), tks_value_text(type));
     if (find_count(line, "NumBytes:", &count) || find_count(line, "Bytes Generated", &count))
-        tks_log_add_field(catalog, fields, tks_text("bytes"), tks_value_int(count));
+        tks_add_field_once(catalog, fields, tks_text("bytes"), tks_value_int(count));
     if (find_count(line, "Output:", &count))
-        tks_log_add_field(catalog, fields, tks_text("output"), tks_value_int(count));
+        tks_add_field_once(catalog, fields, tks_text("output"), tks_value_int(count));
     tks_record_set_fields(record, fields);
     record->event = tks_catalog_add_event(
         catalog, tks_text(""), tks_text(tks_lex_is(type, "NA") ? "no picture" : "frame"));

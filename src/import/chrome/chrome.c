@@ -1,7 +1,8 @@
 /* Chrome's Trace Event JSON. A record's order is its event's offset in the file. */
 #include "import/chrome/event.h"
 #include "import/chrome/spans.h"
-#include "import/chrome/thread-lanes.h"
+#include "import/lex.h"
+#include "import/thread-lanes.h"
 
 enum {
     MICRO_TO_NANO = 3,
@@ -18,11 +19,6 @@ typedef struct {
     gboolean has_list;
 } Trace;
 
-static gboolean contains(TksText text, const char *word)
-{
-    return memmem(text.data, text.length, word, strlen(word)) != NULL;
-}
-
 static TksFit probe(const TksProbe *probe)
 {
     TksText head = tks_text_trim(probe->head);
@@ -32,9 +28,9 @@ static TksFit probe(const TksProbe *probe)
         return TKS_FIT_NONE;
     inside = tks_text_trim((TksText){head.data + 1, head.length - 1});
     if (head.data[0] == '{' && inside.data[0] == '"')
-        return contains(head, "\"traceEvents\"") ? TKS_FIT_MAGIC : TKS_FIT_GENERAL;
+        return tks_lex_contains(head, "\"traceEvents\"") ? TKS_FIT_MAGIC : TKS_FIT_GENERAL;
     if (head.data[0] == '[' && (inside.data[0] == '{' || inside.data[0] == ']'))
-        return contains(head, "\"ph\"") ? TKS_FIT_MAGIC : TKS_FIT_GENERAL;
+        return tks_lex_contains(head, "\"ph\"") ? TKS_FIT_MAGIC : TKS_FIT_GENERAL;
     return TKS_FIT_NONE;
 }
 

@@ -1,7 +1,8 @@
 /* The members of one trace event, as the file wrote them. */
 #pragma once
 
-#include "import/chrome/json-stream.h"
+#include "import/bytes.h"
+#include "import/json-stream.h"
 #include "store/catalog.h"
 
 typedef enum {
@@ -43,17 +44,6 @@ static inline TksText tks_chrome_event_get(const TksChromeEvent *event, TksMembe
 static inline TksFields tks_chrome_event_fields(const TksChromeEvent *event)
 {
     return (TksFields){NULL, (const guint8 *)event->fields->str, event->fields->len, 0};
-}
-
-/* g_string_append_len() without the call, where there is room. It adds no terminator. */
-static inline void tks_bytes_append(GString *bytes, TksText text)
-{
-    gsize at = bytes->len;
-
-    if (at + text.length >= bytes->allocated_len)
-        g_string_set_size(bytes, at + text.length);
-    memcpy(bytes->str + at, text.data, text.length);
-    bytes->len = at + text.length;
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksChromeEvent, tks_chrome_event_free)

@@ -1,1 +1,1 @@
-import_sources += files('chrome.c', 'event.c', 'json-stream.c', 'spans.c', 'thread-lanes.c')
+import_sources += files('chrome.c', 'event.c', 'spans.c')

@@ -163,15 +163,6 @@ gboolean tks_image_is_cut_short(const TksImage *image)
     return image->is_cut_short;
 }
 
-void tks_import_rewind(TksImport *import)
-{
-    if (!tks_input_check(import->input, NULL))
-        return;
-    tks_input_free(import->input);
-    /* The encoding was accepted before, so this cannot fail. */
-    import->input = tks_input_new(import->source, import->options->encoding, NULL);
-}
-
 static TksText view_input(TksImport *import, guint64 offset, gsize size)
 {
     if (offset < tks_input_offset(import->input))

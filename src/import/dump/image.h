@@ -48,9 +48,6 @@ void tks_image_add_symbol(TksImage *image, TksText name, TksSymbol symbol);
 /* NULL if the name is unknown. */
 const TksSymbol *tks_image_find_symbol(const TksImage *image, const char *name);
 
-/* Makes `import->input` read from the start again, unless it has failed. */
-void tks_import_rewind(TksImport *import);
-
 static inline guint32 tks_word_at(const char *bytes)
 {
     guint32 word;

@@ -5,6 +5,7 @@
  *   0x2000001c: 01 00 00 00 36 32 00 00  ....62..
  */
 #include "import/dump/forms.h"
+#include "import/lex.h"
 
 enum {
     ADDRESS_DIGITS = 8, /* at least, without 0x */
@@ -23,28 +24,9 @@ typedef struct {
     GByteArray *bytes;
 } Line;
 
-static void advance(TksText *text, gsize by)
-{
-    *text = (TksText){text->data + by, text->length - by};
-}
-
 static gboolean take_hex_prefix(TksText *text)
 {
-    gboolean has_prefix = tks_text_has_prefix(*text, "0x") || tks_text_has_prefix(*text, "0X");
-
-    advance(text, has_prefix ? 2 : 0);
-    return has_prefix;
-}
-
-/* Returns the number of digits. */
-static gsize take_hex(TksText *text, guint64 *number)
-{
-    gsize digits = 0;
-
-    for (*number = 0; digits < text->length && g_ascii_isxdigit(text->data[digits]); digits++)
-        *number = *number << 4 | (guint)g_ascii_xdigit_value(text->data[digits]);
-    advance(text, digits);
-    return digits;
+    return tks_lex_literal(text, "0x") || tks_lex_literal(text, "0X");
 }
 
 static void take_symbol(TksText *text, Line *line)
@@ -59,37 +41,24 @@ static void take_symbol(TksText *text, Line *line)
     if (!plus || tks_parse_int(plus + 1, (gsize)(end - plus - 1), &offset))
         line->symbol = (TksText){text->data + 1, (gsize)((plus ? plus : end) - text->data - 1)};
     line->symbol_offset = (guint64)offset;
-    advance(text, (gsize)(end + 1 - text->data));
+    tks_lex_take(text, (gsize)(end + 1 - text->data));
 }
 
 static gboolean take_address(TksText *text, Line *line)
 {
     gboolean has_prefix = take_hex_prefix(text);
-    gsize digits = take_hex(text, &line->address);
+    gsize digits = tks_lex_hex(text, G_MAXSIZE, &line->address);
 
     if (digits < (has_prefix ? 1 : ADDRESS_DIGITS) || digits > MAX_HEX_DIGITS ||
         line->address > TKS_MAX_ADDRESS)
         return FALSE;
     *text = tks_text_trim(*text);
     take_symbol(text, line);
-    if (!tks_text_has_prefix(*text, ":") && !tks_text_has_prefix(*text, "="))
+    if (!tks_lex_char(text, ':') && !tks_lex_char(text, '='))
         return FALSE;
-    advance(text, 1);
     /* Only GDB prints decimals, and it marks its hex with 0x. */
     line->is_decimal = has_prefix && (line->symbol.length > 0 || tks_text_has_prefix(*text, "\t"));
     return TRUE;
-}
-
-static TksText take_token(TksText *text, gsize *blanks)
-{
-    TksText token;
-
-    for (*blanks = 0; text->length > 0 && g_ascii_isspace(text->data[0]); ++*blanks)
-        advance(text, 1);
-    for (token = (TksText){text->data, 0}; text->length > 0 && !g_ascii_isspace(text->data[0]);
-         token.length++)
-        advance(text, 1);
-    return token;
 }
 
 /* Returns its size in bytes, or 0 if it is no word. */
@@ -106,7 +75,7 @@ static guint parse_word(TksText token, gboolean is_decimal, guint64 *word)
         return DECIMAL_WORD_SIZE;
     }
     take_hex_prefix(&token);
-    digits = take_hex(&token, word);
+    digits = tks_lex_hex(&token, G_MAXSIZE, word);
     return token.length == 0 && digits <= MAX_HEX_DIGITS && (digits & (digits - 1)) == 0
                ? (guint)digits / 2
                : 0;
@@ -119,8 +88,8 @@ static gboolean parse_line(TksText text, Line *line)
         return FALSE;
     line->is_decimal &= !tks_text_has_prefix(tks_text_trim(text), "0x");
     while (text.length > 0) {
-        gsize blanks;
-        TksText token = take_token(&text, &blanks);
+        gsize blanks = tks_lex_blanks(&text);
+        TksText token = tks_lex_word(&text);
         guint64 word = 0;
         guint size = parse_word(token, line->is_decimal, &word);
 

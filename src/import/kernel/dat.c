@@ -153,7 +153,8 @@ static inline gboolean add_record(Merge *merge, Cpu *cpu, GError **error)
                          .cpu = stream->buffer.cpu,
                          .fields_size = stream->size,
                          .fields = stream->data};
-    if (!tks_import_add_ordered(merge->import, &record, merge->import->count++, place, error))
+    if (!tks_import_add_ordered(merge->import, &record, tks_import_take_order(merge->import), place,
+                                error))
         return FALSE;
     if (event->role != TKS_DAT_ROLE_NONE) {
         merge->deriver->spans.place = place;

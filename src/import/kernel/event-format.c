@@ -44,11 +44,6 @@ gboolean tks_event_format_identify(TksText format, TksText *name, guint16 *id)
     return name->length > 0;
 }
 
-static gboolean contains(TksText text, const char *part)
-{
-    return tks_lex_split_at(&text, part, NULL);
-}
-
 static gboolean parse_declaration(TksText line, Declaration *field)
 {
     TksText head;
@@ -89,7 +84,7 @@ static guint32 element_size_of(const Declaration *field, guint long_size)
     if (field->count > 0 && field->size >= field->count && field->size / field->count <= 8)
         return (guint32)(field->size / field->count);
     for (guint i = 0; i < G_N_ELEMENTS(types); i++)
-        if (contains(field->type, types[i].part))
+        if (tks_lex_contains(field->type, types[i].part))
             return types[i].size ? types[i].size : long_size;
     return 1;
 }
@@ -103,15 +98,16 @@ static TksSlot slot_of(const Declaration *field, guint long_size, TksCatalog *ca
         .size = (guint32)field->size,
     };
 
-    if (contains(field->type, "__data_loc"))
+    if (tks_lex_contains(field->type, "__data_loc"))
         slot.place = TKS_PLACE_LOCATED;
-    else if (contains(field->type, "__rel_loc"))
+    else if (tks_lex_contains(field->type, "__rel_loc"))
         slot.place = TKS_PLACE_RELATIVE;
     else if (field->size == 0 || (field->is_array && tks_lex_is(field->name, "caller")))
         slot.place = TKS_PLACE_REST; /* a stack trace has as many callers as its record holds */
     if (field->is_array || slot.place != TKS_PLACE_FIXED) {
-        gboolean is_text = contains(field->type, "char") && !contains(field->type, "unsigned") &&
-                           !contains(field->type, "*");
+        gboolean is_text = tks_lex_contains(field->type, "char") &&
+                           !tks_lex_contains(field->type, "unsigned") &&
+                           !tks_lex_contains(field->type, "*");
 
         slot.type = is_text ? TKS_SLOT_CHARS : TKS_SLOT_ARRAY;
         slot.element_size = element_size_of(field, long_size);

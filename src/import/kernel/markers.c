@@ -98,7 +98,7 @@ static void add_counter(TksMarkers *markers, const TksMoment *at, gint32 process
     if (process > 0 && tks_catalog_lane(markers->catalog, lane)->process_id == TKS_NO_ID)
         tks_catalog_lane(markers->catalog, lane)->process_id = process;
     tks_record_set_counter(&record, &value);
-    tks_spans_add(markers->spans, &record, markers->spans->import->count);
+    tks_spans_add(markers->spans, &record, tks_import_next_order(markers->spans->import));
 }
 
 static void read_async(TksMarkers *markers, const TksMoment *at, gboolean is_start, gint32 process,

@@ -36,7 +36,7 @@ void tks_spans_add_gap(TksSpans *spans, const TksGap *gap);
 
 static inline TksBegun tks_spans_begin(const TksSpans *spans, const TksMoment *at, guint32 event)
 {
-    return (TksBegun){at->time, spans->import->count, event, at->lane};
+    return (TksBegun){at->time, tks_import_next_order(spans->import), event, at->lane};
 }
 
 /* An open span with no CPU and no fields. */

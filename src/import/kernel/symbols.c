@@ -15,8 +15,7 @@ static void add_line(TksKernelSymbols *symbols, TksText line, const char *origin
     TksKeyed entry = {0};
     TksText name;
 
-    while (line.length > 0 && g_ascii_isxdigit(line.data[0]))
-        entry.key = entry.key << 4 | (guint)g_ascii_xdigit_value(*tks_lex_take(&line, 1).data);
+    tks_lex_hex(&line, G_MAXSIZE, &entry.key);
     if (entry.key == 0 || line.length < 4 || g_ascii_tolower(line.data[1]) == 'a' ||
         line.data[3] == '$')
         return;

@@ -163,14 +163,8 @@ static gboolean has_suffix(TksText text, const char *suffix)
 /* The kernel prints a pointer as 16 hex digits with no "0x". */
 static gboolean parse_pointer(TksText text, guint64 *pointer)
 {
-    if (text.length != 16 || !(tks_text_has_prefix(text, "0000") || text.data[0] == 'f'))
-        return FALSE;
-    for (gsize i = 0; i < text.length; i++) {
-        if (!g_ascii_isxdigit(text.data[i]))
-            return FALSE;
-        *pointer = *pointer << 4 | (guint)g_ascii_xdigit_value(text.data[i]);
-    }
-    return TRUE;
+    return text.length == 16 && (tks_text_has_prefix(text, "0000") || text.data[0] == 'f') &&
+           tks_lex_hex(&text, 16, pointer) == 16;
 }
 
 static TksValue value_of(TksText name, TksText text)

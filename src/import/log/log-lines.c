@@ -94,12 +94,8 @@ gboolean tks_log_runs_add(TksLogRuns *runs, TksRecord *record, TksText message, 
         tks_timebase_restart(&import->timebase);
     if (!tks_import_add(import, record, place, error))
         return FALSE;
-    if (runs->has_loss) {
-        TksGap gap = {MIN(before, record->time), MAX(before, record->time), TKS_NO_CPU, TKS_NONE,
-                      runs->lost};
-
-        g_array_append_val(import->catalog->gaps, gap);
-    }
+    if (runs->has_loss)
+        tks_import_add_gap(import, TKS_NONE, before, record->time, record->time, runs->lost);
     *runs = (TksLogRuns){.import = import, .second = runs->second};
     return TRUE;
 }

@@ -1,9 +1,10 @@
 /* Logs with a well-known time prefix. */
-#include "import/chrome/thread-lanes.h"
+#include "import/fields.h"
 #include "import/lex.h"
 #include "import/log/log-lines.h"
 #include "import/log/message.h"
 #include "import/log/prefixes.h"
+#include "import/thread-lanes.h"
 
 #define SECOND G_GINT64_CONSTANT(1000000000)
 
@@ -103,8 +104,8 @@ static gboolean add_line(Log *log, TksLogLine *line, TksPlace place, GError **er
                           "time of the one before."));
     }
     g_string_truncate(log->fields, 0);
-    tks_log_add_field(catalog, log->fields, tks_text("level"), tks_value_text(line->level));
-    tks_log_add_field(catalog, log->fields, tks_text("text"), tks_value_text(line->message));
+    tks_add_field_once(catalog, log->fields, tks_text("level"), tks_value_text(line->level));
+    tks_add_field_once(catalog, log->fields, tks_text("text"), tks_value_text(line->message));
     tks_log_message_split(line->message, catalog, log->name, log->fields);
     tks_record_set_fields(&record, log->fields);
     record.event = tks_catalog_add_event(catalog, line->topic,

@@ -1,23 +1,12 @@
 #include "import/log/message.h"
 
+#include "import/fields.h"
 #include "import/lex.h"
 
 enum {
     MAX_NAME_BYTES = 1000,
     MIN_BARE_HEX = 8,
 };
-
-void tks_log_add_field(TksCatalog *catalog, GString *fields, TksText name, TksValue value)
-{
-    TksFields known = {NULL, (const guint8 *)fields->str, fields->len, 0};
-    guint32 field;
-
-    if (value.type == TKS_VALUE_MISSING || (value.type == TKS_VALUE_TEXT && value.text.length == 0))
-        return;
-    field = tks_catalog_add_field(catalog, name);
-    if (tks_fields_get(&known, field, NULL).type == TKS_VALUE_MISSING)
-        tks_fields_append(fields, field, &value);
-}
 
 static inline gboolean is_in_word(char byte)
 {
@@ -90,8 +79,8 @@ void tks_log_message_split(TksText message, TksCatalog *catalog, GString *name, 
         g_string_append_c(name, '#');
         value = is_address ? tks_value_text(piece) : tks_value_parse(piece, '.');
         g_snprintf(numbered, sizeof numbered, "n%u", ++count);
-        tks_log_add_field(catalog, fields, tks_text(numbered), value);
+        tks_add_field_once(catalog, fields, tks_text(numbered), value);
         if (before == '=' && word.length > 0 && word.data + word.length + 1 == piece.data)
-            tks_log_add_field(catalog, fields, word, value);
+            tks_add_field_once(catalog, fields, word, value);
     }
 }

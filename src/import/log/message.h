@@ -7,6 +7,3 @@
  * n2 and so on; one written as KEY=N is also the field KEY. Digits that end a word, as in "uart0",
  * are part of that word. */
 void tks_log_message_split(TksText message, TksCatalog *catalog, GString *name, GString *fields);
-
-/* Appends a field unless it is empty or the list has one of that name. */
-void tks_log_add_field(TksCatalog *catalog, GString *fields, TksText name, TksValue value);

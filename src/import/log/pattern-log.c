@@ -1,4 +1,5 @@
 /* Any text, read line by line with --pattern. */
+#include "import/fields.h"
 #include "import/log/log-lines.h"
 #include "import/log/message.h"
 #include "import/log/pattern.h"
@@ -47,8 +48,8 @@ static void read_value(Log *log, TksText text, TksRecord *record)
         tks_notes_count(log->import->notes, "missing-value", log->place,
                         _("A value that is no number counts as missing."));
     }
-    tks_log_add_field(log->import->catalog, log->fields, tks_text("value"),
-                      value.type == TKS_VALUE_MISSING ? tks_value_text(text) : value);
+    tks_add_field_once(log->import->catalog, log->fields, tks_text("value"),
+                       value.type == TKS_VALUE_MISSING ? tks_value_text(text) : value);
 }
 
 static void read_names(Log *log, TksRecord *record)
@@ -61,8 +62,8 @@ static void read_names(Log *log, TksRecord *record)
 
     for (char **name = log->pattern->groups; *name; name++)
         if (!g_strv_contains(roles, *name))
-            tks_log_add_field(catalog, log->fields, tks_text(*name),
-                              tks_value_parse(group(log, *name), '.'));
+            tks_add_field_once(catalog, log->fields, tks_text(*name),
+                               tks_value_parse(group(log, *name), '.'));
     if (event.length == 0) {
         tks_log_message_split(tks_text_trim(log->line), catalog, log->name, log->fields);
         event = tks_text(log->name->str);

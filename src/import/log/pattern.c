@@ -1,10 +1,6 @@
 #include "import/log/pattern.h"
 
-#include "import/log/log-lines.h"
-
-enum {
-    MAX_SAMPLE_CHARACTERS = 1000
-};
+#include "base/error.h"
 
 /* GRegex does not list the names, but it can confirm them. */
 static GStrv find_groups(GRegex *regex)
@@ -59,41 +55,4 @@ TksText tks_pattern_fetch(const GMatchInfo *match, TksText line, const char *gro
     if (!g_match_info_fetch_named_pos(match, group, &start, &end) || start < 0 || end < start)
         return tks_text("");
     return tks_text_trim((TksText){line.data + start, (gsize)(end - start)});
-}
-
-GStrv tks_pattern_sample_lines(const char *path, const char *encoding, guint max_lines,
-                               GError **error)
-{
-    g_autoptr(TksSource) source = tks_source_open(path, NULL, error);
-    g_autoptr(TksInput) input = source ? tks_input_new(source, encoding, error) : NULL;
-    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
-    g_autoptr(GString) buffer = g_string_new(NULL);
-    TksText line;
-
-    if (!input)
-        return NULL;
-    while (max_lines > 0 && tks_input_next_line(input, &line)) {
-        g_autofree char *text = tks_text_dup(tks_log_clean(line, buffer));
-
-        if (g_utf8_strlen(text, -1) > MAX_SAMPLE_CHARACTERS)
-            *g_utf8_offset_to_pointer(text, MAX_SAMPLE_CHARACTERS) = '\0';
-        if (*text) {
-            g_strv_builder_add(lines, text);
-            max_lines--;
-        }
-    }
-    return tks_input_check(input, error) ? g_strv_builder_end(lines) : NULL;
-}
-
-GStrv tks_pattern_preview(const TksPattern *pattern, const char *line)
-{
-    g_autoptr(GMatchInfo) match = NULL;
-    GStrv texts;
-
-    if (!g_regex_match(pattern->regex, line, 0, &match))
-        return NULL;
-    texts = g_new0(char *, g_strv_length(pattern->groups) + 1);
-    for (guint i = 0; pattern->groups[i]; i++)
-        texts[i] = tks_text_dup(tks_pattern_fetch(match, tks_text(line), pattern->groups[i]));
-    return texts;
 }

@@ -1,6 +1,7 @@
 #include "import/logic/vcd-header.h"
 
 #include "import/lex.h"
+#include "import/shared-names.h"
 
 enum {
     MAX_TEXT_BYTES = 4096
@@ -114,16 +115,13 @@ static gboolean declare(Declaring *declaring, TksText text)
 /* A name that several variables have is given with its scopes. */
 static void add_events(const Declaring *declaring, TksCatalog *catalog)
 {
-    g_autoptr(GHashTable) is_shared = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) shared = tks_find_shared_names(declaring->names);
     char **names = (char **)declaring->names->pdata;
 
-    for (guint i = 0; i < declaring->names->len; i++)
-        g_hash_table_insert(is_shared, names[i],
-                            GINT_TO_POINTER(g_hash_table_contains(is_shared, names[i])));
     for (guint i = 0; i < declaring->names->len; i++) {
         TksVcdVariable *variable = &g_array_index(declaring->header->variables, TksVcdVariable, i);
-        TksText name = tks_text(
-            g_hash_table_lookup(is_shared, names[i]) ? declaring->paths->pdata[i] : names[i]);
+        TksText name = tks_text(g_hash_table_contains(shared, names[i]) ? declaring->paths->pdata[i]
+                                                                        : names[i]);
 
         if (variable->kind == TKS_VARIABLE_BIT)
             variable->waveform = tks_waveform_new(catalog, name);

@@ -74,6 +74,6 @@ gboolean tks_waveform_set(TksWaveform *waveform, TksImport *import, TksTime time
 
 void tks_waveforms_finish(TksImport *import)
 {
-    if (import->count == 0)
+    if (tks_import_next_order(import) == 0)
         tks_notes_add(import->notes, "no-edges", 1, _("No signal changes its level."));
 }

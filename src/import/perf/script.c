@@ -1,10 +1,10 @@
 /* `perf script`: a line for each sample, then any call chain. */
-#include "import/chrome/thread-lanes.h"
+#include "import/fields.h"
 #include "import/kernel/text-events.h"
 #include "import/lex.h"
-#include "import/log/message.h"
 #include "import/perf/script-line.h"
 #include "import/reader.h"
+#include "import/thread-lanes.h"
 
 enum {
     PROBED_LINES = 200,
@@ -51,7 +51,7 @@ static TksFit probe(const TksProbe *probe)
 
 static void add_field(Script *script, TksText name, TksValue value)
 {
-    tks_log_add_field(script->import->catalog, script->fields, name, value);
+    tks_add_field_once(script->import->catalog, script->fields, name, value);
 }
 
 static gboolean add_frame(Script *script, TksText text)

@@ -1,5 +1,7 @@
 #include "import/recorder/labels.h"
 
+#include "import/shared-names.h"
+
 enum {
     PART_BYTES = 8,
     LEAST_POINTER = 0x10000, /* a task with a higher number is shown in hex */
@@ -122,20 +124,13 @@ static void apply_name(const Subject *subject, char **string)
 /* Threads start with their parent's name, so those that share one get their id after it. */
 static void tell_threads_apart(const TksCatalog *catalog)
 {
-    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) shared = tks_find_shared_lane_names(catalog);
 
-    for (guint i = 0; i < catalog->lanes->len; i++) {
-        const char *name = tks_catalog_lane(catalog, i)->name;
-
-        g_hash_table_insert(counts, g_strdup(name),
-                            GUINT_TO_POINTER(g_hash_table_contains(counts, name) + 1));
-    }
     for (guint i = 0; i < catalog->lanes->len; i++) {
         TksLane *lane = tks_catalog_lane(catalog, i);
         g_autofree char *name = g_strdup_printf("%s-%lld", lane->name, (long long)lane->thread_id);
 
-        if (lane->thread_id != TKS_NO_ID &&
-            GPOINTER_TO_UINT(g_hash_table_lookup(counts, lane->name)) > 1)
+        if (lane->thread_id != TKS_NO_ID && g_hash_table_contains(shared, lane->name))
             tks_catalog_set_text(&lane->name, tks_text(name));
     }
 }

@@ -118,7 +118,8 @@ gboolean tks_open_lanes_set_state(TksOpenLanes *lanes, TksRecord record, TksPlac
     TksOpenSpan before = *state;
 
     record.shelf = TKS_SHELF_STATE;
-    *state = (TksOpenSpan){record, lanes->import->count, place, {.type = TKS_VALUE_MISSING}};
+    *state = (TksOpenSpan){
+        record, tks_import_next_order(lanes->import), place, {.type = TKS_VALUE_MISSING}};
     return before.record.event == TKS_NONE || add_span(lanes, &before, ENDED, record.time, error);
 }
 
@@ -147,16 +148,10 @@ static gboolean end_all(TksOpenLanes *lanes, TksOpenLane *open, Ending ending, T
 static gboolean add_gap(TksOpenLanes *lanes, guint32 lane, TksTime to)
 {
     TksOpenLane *open = tks_open_lanes_get(lanes, lane);
-    TksGap gap = {MIN(open->latest, to), MAX(open->latest, to), TKS_NO_CPU, lane, open->lost};
 
     if (!open->has_loss)
         return FALSE;
-    /* A gap that shrank to the recording's first or last instant would spoil the interval there. */
-    if (gap.from == G_MININT64 && to != G_MAXINT64)
-        gap.from = to - 1;
-    else if (gap.from != G_MININT64 && to == G_MAXINT64)
-        gap.to = MAX(lanes->everywhere.latest, gap.from + (gap.from < to));
-    g_array_append_val(lanes->import->catalog->gaps, gap);
+    tks_import_add_gap(lanes->import, lane, open->latest, to, lanes->everywhere.latest, open->lost);
     open->has_loss = FALSE;
     open->lost = 0;
     return TRUE;

@@ -1,5 +1,5 @@
 /* The recorder's lines in a serial log, among other text: "@tks 2a 10101 0 fe21c3 5 9c1e". */
-#include "import/dump/image.h"
+#include "import/lex.h"
 #include "import/recorder/decoder.h"
 
 enum {
@@ -15,28 +15,21 @@ typedef enum {
 
 static gboolean take_word(TksText *text, gsize most_digits, guint32 *word)
 {
-    gsize at = 1;
+    guint64 number;
 
-    if (!tks_text_has_prefix(*text, " "))
+    if (!tks_lex_char(text, ' ') || tks_lex_hex(text, most_digits, &number) == 0)
         return FALSE;
-    for (*word = 0; at <= most_digits && at < text->length && g_ascii_isxdigit(text->data[at]);
-         at++)
-        *word = *word << 4 | (guint32)g_ascii_xdigit_value(text->data[at]);
-    *text = (TksText){text->data + at, text->length - at};
-    return at > 1;
+    *word = (guint32)number;
+    return TRUE;
 }
 
 /* Moves `line` past the record, since a lost line end leaves two in one line. */
 static LineSort take_record(TksText *line, guint32 *number, TickscopeRecord *record)
 {
-    gsize prefix_length = strlen(TICKSCOPE_LINE_PREFIX);
-    const char *start = memmem(line->data, line->length, TICKSCOPE_LINE_PREFIX, prefix_length);
     guint32 words[N_WORDS], check;
 
-    if (!start)
+    if (!tks_lex_past(line, TICKSCOPE_LINE_PREFIX))
         return LINE_OTHER;
-    start += prefix_length;
-    *line = (TksText){start, line->length - (gsize)(start - line->data)};
     for (guint i = 0; i < N_WORDS; i++)
         if (!take_word(line, 2 * sizeof(guint32), &words[i]))
             return LINE_DAMAGED;

@@ -120,14 +120,7 @@ static void read_calibration(const Array *array)
 
 static void add_gap(Array *array, TksTime to, guint64 lost)
 {
-    TksGap gap = {MIN(array->latest, to), to, TKS_NO_CPU, TKS_NONE, lost};
-
-    /* A gap that shrank to the recording's first or last instant would spoil the interval there. */
-    if (array->n_records == 0 && to != G_MAXINT64)
-        gap.from = to - 1;
-    else if (array->n_records > 0 && to == G_MAXINT64)
-        gap.to = array->latest + 1;
-    g_array_append_val(array->import->catalog->gaps, gap);
+    tks_import_add_gap(array->import, TKS_NONE, array->latest, to, array->latest, lost);
     array->missing = 0;
 }
 

@@ -1,4 +1,4 @@
-#include "import/dump/c-constants.h"
+#include "import/names/c-constants.h"
 #include "support/support.h"
 
 #include <stdint.h>
@@ -102,7 +102,7 @@ static void test_doubt_keeps_the_number(void)
 {
     assert_names("enum { CP_A, CP_B }; enum { CP_C };", "1:0 1:CP_B 2:0 2:CP_B", "ambiguous-name");
     assert_names("#define CP_A BASE\n#define CP_B 1", "1:0 1:CP_B 2:0 2:CP_B", "unknown-constant");
-    assert_names("int x;", "1:0 1:1 2:0 2:1", "no-names");
+    assert_names("int x;", "1:0 1:1 2:0 2:1", "unused-header");
     tks_test_assert_refused(tks_test_fixture("tfm/psa.bin"), "names = absent.h",
                             "--names: Cannot read .*absent.h");
 }

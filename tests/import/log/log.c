@@ -1,4 +1,3 @@
-#include "import/log/pattern.h"
 #include "import/log/reading.h"
 
 #define PATTERN "pattern = @(?<time>[0-9.]+) (?<event>[a-z_]+)"
@@ -89,19 +88,6 @@ static void test_pattern_groups(void)
     assert_text_refused("1 a\n", PATTERN, "no records.*does not match");
 }
 
-static void test_preview(void)
-{
-    g_autoptr(TksPattern) pattern = tks_pattern_new("@(?<time>\\d+) (?P<event>\\S+)", NULL);
-    g_auto(GStrv) lines =
-        tks_pattern_sample_lines(tks_test_fixture("log/pattern.txt"), NULL, 2, NULL);
-    g_auto(GStrv) texts = tks_pattern_preview(pattern, lines[1]);
-
-    g_assert_cmpstrv(pattern->groups, ((const char *[]){"time", "event", NULL}));
-    g_assert_cmpstrv(lines, ((const char *[]){"boot ok", "@120 fir_in", NULL}));
-    g_assert_cmpstrv(texts, ((const char *[]){"120", "fir_in", NULL}));
-    g_assert_null(tks_pattern_preview(pattern, lines[0]));
-}
-
 static void test_damage(void)
 {
     assert_survives_damage("log/zephyr.txt", "format = zephyr");
@@ -119,7 +105,6 @@ int main(int argc, char **argv)
     g_test_add_func("/log/numbers", test_numbers);
     g_test_add_func("/log/runs", test_runs);
     g_test_add_func("/log/pattern-groups", test_pattern_groups);
-    g_test_add_func("/log/preview", test_preview);
     g_test_add_func("/log/damage", test_damage);
     return g_test_run();
 }

@@ -1,6 +1,8 @@
-#include "import/chrome/thread-lanes.h"
+#include "import/thread-lanes.h"
 
-#include "import/chrome/event.h"
+#include "base/number.h"
+#include "import/bytes.h"
+#include "import/shared-names.h"
 
 typedef struct {
     char *process;
@@ -121,19 +123,16 @@ static void describe_lane(const TksThreadLanes *threads, const Ids *ids, TksLane
 
 void tks_thread_lanes_finish(TksThreadLanes *threads)
 {
-    g_autoptr(GHashTable) is_shared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) shared = NULL;
 
+    for (guint i = 0; i < threads->ids->len; i++)
+        describe_lane(threads, &g_array_index(threads->ids, Ids, i),
+                      tks_catalog_lane(threads->catalog, i));
+    shared = tks_find_shared_lane_names(threads->catalog);
     for (guint i = 0; i < threads->ids->len; i++) {
         TksLane *lane = tks_catalog_lane(threads->catalog, i);
 
-        describe_lane(threads, &g_array_index(threads->ids, Ids, i), lane);
-        g_hash_table_insert(is_shared, g_strdup(lane->name),
-                            GINT_TO_POINTER(g_hash_table_contains(is_shared, lane->name)));
-    }
-    for (guint i = 0; i < threads->ids->len; i++) {
-        TksLane *lane = tks_catalog_lane(threads->catalog, i);
-
-        if (g_hash_table_lookup(is_shared, lane->name)) {
+        if (g_hash_table_contains(shared, lane->name)) {
             g_autofree char *name = lane->name;
 
             lane->name =

@@ -1,9 +1,9 @@
 /* A header holds other constants too, and topics may share ids, so a number alone does not settle
  * a name. Where the words and the order of the header do not either, the number stays. */
-#include "import/dump/names.h"
+#include "import/names/names.h"
 
 #include "base/error.h"
-#include "import/dump/c-constants.h"
+#include "import/names/c-constants.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -230,7 +230,7 @@ gboolean tks_names_apply(const char *header_path, TksCatalog *catalog, TksNotes 
         n_named += name_event(&naming, tks_catalog_event(catalog, i));
     tks_int_map_clear(&naming.by_value);
     if (n_named == 0)
-        tks_notes_add(notes, "no-names", 1,
+        tks_notes_add(notes, "unused-header", 1,
                       _("--names: The header names none of this recording’s checkpoints. It is "
                         "read for #define and enum constants, without the files it includes."));
     return TRUE;

@@ -1,4 +1,4 @@
-#include "import/dump/c-expression.h"
+#include "import/names/c-expression.h"
 
 enum {
     MAX_TOKENS = 2048, /* after macros are replaced */

@@ -1,7 +1,7 @@
-#include "import/dump/c-constants.h"
+#include "import/names/c-constants.h"
 
 #include "base/interner.h"
-#include "import/dump/c-expression.h"
+#include "import/names/c-expression.h"
 
 typedef enum {
     NO,

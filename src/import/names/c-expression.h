@@ -1,7 +1,7 @@
 /* Integer constant expressions of C. */
 #pragma once
 
-#include "import/dump/c-tokens.h"
+#include "import/names/c-tokens.h"
 
 typedef struct {
     const TksCToken *from;

@@ -1,4 +1,4 @@
-#include "import/dump/c-tokens.h"
+#include "import/names/c-tokens.h"
 
 static gsize continuation_length(TksText text)
 {

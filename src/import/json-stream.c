@@ -1,4 +1,4 @@
-#include "import/chrome/json-stream.h"
+#include "import/json-stream.h"
 
 #include <glib/gi18n.h>
 #include <yajl/yajl_parse.h>
