@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 enum {
-    MAX_PASSES = 12 /* more than all the lessons there are, unless the file keeps changing */
+    MAX_PASSES = 20 /* more than all the lessons there are, unless the file keeps changing */
 };
 
 /* What carries over from one pass to the next. */

@@ -8,6 +8,13 @@ static void assert_reads_as(const char *text, const char *setup, const char *exp
     g_assert_cmpstr(dump, ==, expected);
 }
 
+static void assert_notes(const char *text, const char *kind, guint64 count)
+{
+    g_autoptr(TksRecording) recording = tks_test_open_text(text, NULL);
+
+    g_assert_cmpuint(tks_test_note_count(recording, kind), ==, count);
+}
+
 static void assert_refused(const char *text, const char *setup, const char *pattern)
 {
     tks_test_assert_refused(tks_test_write("table.csv", text, -1), setup, pattern);
@@ -130,6 +137,11 @@ static void test_tags(void)
     assert_reads_as("tag,count\n0x000201c1,7\n0,0\n", NULL, "7 1:2 non-secure\n");
     assert_reads_as("tag,cycles\nfir_in,7\nfir_out,9\n", NULL, "7 fir_in main\n9 fir_out main\n");
     assert_reads_as("tag,cycles\n1,7\n2,9\n", NULL, "7 1 main\n9 2 main\n");
+    assert_reads_as("time,tag\n100,0\n150,1\n200,0\n260,1\n", NULL,
+                    "100 0 main\n150 1 main\n200 0 main\n260 1 main\n");
+    assert_notes("tag,count\n1,1\n1,2\n0,0\n1,3\n1,4\n0xc0,9\n0,0\n", "unused-item", 3);
+    assert_refused("time,tag\n1,64\n2,128\n", NULL, "no records.*--columns event=tag");
+    assert_reads_as("time,tag\n1,64\n", "columns = event=tag", "1 64 main\n");
 }
 
 static void append_random_row(GRand *rand, GString *row, gboolean time_is_first)
@@ -173,6 +185,58 @@ static void test_memo_agrees_with_splitting(void)
     }
 }
 
+static void test_units_by_column(void)
+{
+    assert_refused("time,event,duration\n100,a,5ms\n200,b,7ms\n", NULL, "one is in ticks");
+    assert_refused("time,event,duration\n100,a,0.5\n", NULL, "one is in ticks");
+    assert_refused("time,event,duration\n1ms,a,5\n", NULL, "one is in ticks");
+    assert_reads_as("time,event,duration\n100,a,5ms\n", "time-unit = us",
+                    "100000 a main +5000000\n");
+    assert_reads_as("time,event,duration\n1ms,a,5us\n2ms,b,\n", NULL,
+                    "1000000 a main +5000\n2000000 b main\n");
+    assert_reads_as("time,event,duration\n0.5,a,2\n", NULL, "500000000 a main +2000000000\n");
+    assert_reads_as("event,duration\na,5us\nb,1us\n", NULL, "0 a main +5000\n5000 b main +1000\n");
+    assert_notes("time,event,duration\n1ms,a,0.5\n", "seconds", 1);
+    assert_notes("time,event\n0,a\n5ms,a\n1,a\n2,a\n", "bare-number", 2);
+    assert_notes("time,event,duration\n0.5,a,7\n1.5,a,5ms\n", "bare-number", 1);
+    assert_notes("time_us,event\n1,a\n5ms,a\n", "bare-number", 0);
+}
+
+static void test_marks_in_fields(void)
+{
+    static const char *const tables[] = {
+        "time;event;load;duration\n1;a;1.125;1\n2.5;b;1.750;1\n",
+        "time;event;load;duration\n1;a;1.125;1\n2;b;0.7;1\n",
+        "time\tevent\tload\tduration\n1\ta\t1,125\t1\n2\tb\t0,7\t1\n",
+        "time;event;load;duration;version\n1;a;1,125;1;1.2\n2;b;0,7;1;1.3\n",
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(tables); i++) {
+        g_autoptr(TksRecording) recording = tks_test_open_text(tables[i], NULL);
+        g_autoptr(TksLatency) latency = tks_test_measure(recording, "span = a\nwhere = load < 1.2");
+
+        g_assert_cmpuint(latency->statistics.count, ==, 1);
+    }
+    assert_reads_as("time;event;load\n1;a;0.50\n2.5;b;0.70\n", NULL,
+                    "1000000000 a main load=0.5\n2500000000 b main load=0.7\n");
+    assert_reads_as("time,event,cores\n1,a,\"1,2\"\n", NULL, "1 a main cores=1,2\n");
+}
+
+static void test_unended_line(void)
+{
+    assert_reads_as("time,event,duration\n1,a,1100\n2,a,12", NULL,
+                    "1 a main +1100\n2 a main +12\n");
+    assert_notes("time,event,duration\n1,a,1100\n2,a,12", "unended-line", 1);
+    assert_notes("event,time\na,1100\na,1150\na,12", "unended-line", 1);
+    assert_notes("event,time\na,1100\na,1150\nb,12", "unended-line", 1);
+    assert_notes("event,time\na,1100\na,11\na,12", "unended-line", 0);
+    assert_notes("time,event,duration\n1,a,1100\n2,a,12\n", "unended-line", 0);
+    assert_notes("time,event,duration\n1,a,1100\n2,a,1200", "unended-line", 0);
+    assert_notes("time,event,duration\n1,a,1100\n2,a,\"12\"", "unended-line", 0);
+    assert_notes("time,duration,event\n1,1100,a\n2,12,a", "unended-line", 0);
+    assert_notes("time,event,duration\n2,a,12", "unended-line", 0);
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -185,5 +249,8 @@ int main(int argc, char **argv)
     g_test_add_func("/table/columns", test_columns);
     g_test_add_func("/table/tags", test_tags);
     g_test_add_func("/table/memo-agrees-with-splitting", test_memo_agrees_with_splitting);
+    g_test_add_func("/table/units-by-column", test_units_by_column);
+    g_test_add_func("/table/marks-in-fields", test_marks_in_fields);
+    g_test_add_func("/table/unended-line", test_unended_line);
     return g_test_run();
 }

@@ -3,16 +3,15 @@
 #include "import/log/log-lines.h"
 #include "import/log/message.h"
 #include "import/log/pattern.h"
-#include "import/table/times.h"
+#include "import/table/rows.h"
 
 typedef struct {
     TksImport *import;
     const TksPattern *pattern;
-    TksTimeColumns times;
+    TksRows rows;
     TksLogRuns runs;
     GString *name;
     GString *fields;
-    TksTime end; /* of the spans, if they are laid end to end */
     TksText line;
     TksPlace place;
     const GMatchInfo *match;
@@ -37,19 +36,10 @@ static gboolean skip_for_group(const Log *log, const char *kind, const char *nam
     return FALSE;
 }
 
-static void read_value(Log *log, TksText text, TksRecord *record)
+static void check_digits(Log *log, TksTimeColumn column, TksText text)
 {
-    TksValue value = tks_time_columns_parse_value(&log->times, text, log->place);
-
-    if (record->kind == TKS_KIND_CHECKPOINT) {
-        tks_record_set_counter(record, &value);
-        if (value.type != TKS_VALUE_MISSING)
-            return;
-        tks_notes_count(log->import->notes, "missing-value", log->place,
-                        _("A value that is no number counts as missing."));
-    }
-    tks_add_field_once(log->import->catalog, log->fields, tks_text("value"),
-                       value.type == TKS_VALUE_MISSING ? tks_value_text(text) : value);
+    tks_rows_check_digits(&log->rows, column, text,
+                          text.data + text.length == log->line.data + log->line.length, log->place);
 }
 
 static void read_names(Log *log, TksRecord *record)
@@ -76,23 +66,22 @@ static void read_names(Log *log, TksRecord *record)
 static gboolean read_record(Log *log, TksRecord *record)
 {
     gboolean has_times = !log->import->catalog->is_end_to_end;
+    TksText time = group(log, "time");
     TksText duration = group(log, "duration");
     TksText value = group(log, "value");
 
-    *record = tks_checkpoint(log->end, 0, 0);
+    *record = tks_checkpoint(log->rows.end, 0, 0);
     if (has_times &&
-        !tks_time_columns_parse_time(&log->times, group(log, "time"), log->place, &record->time))
+        !tks_time_columns_parse_time(&log->rows.times, time, log->place, &record->time))
         return skip_for_group(log, "bad-time", "time");
-    if (duration.length > 0 || !has_times) {
-        record->kind = TKS_KIND_SPAN;
-        if (!tks_time_columns_parse_duration(&log->times, duration, log->place, &record->extent))
-            return skip_for_group(log, "bad-duration", "duration");
-        if (!has_times && record->extent <= G_MAXINT64 - log->end)
-            log->end += record->extent;
-    }
+    if ((duration.length > 0 || !has_times) &&
+        !tks_rows_read_duration(&log->rows, duration, log->place, record))
+        return skip_for_group(log, "bad-duration", "duration");
+    check_digits(log, TKS_COLUMN_TIME, time);
+    check_digits(log, TKS_COLUMN_DURATION, duration);
     g_string_truncate(log->fields, 0);
     if (value.length > 0)
-        read_value(log, value, record);
+        tks_rows_read_value(&log->rows, value, log->place, record, log->fields);
     read_names(log, record);
     tks_record_set_fields(record, log->fields);
     return TRUE;
@@ -112,7 +101,7 @@ static gboolean read_line(Log *log, GError **error)
     }
     log->match = match;
     is_record = read_record(log, &record);
-    if (tks_time_columns_have_learnt(&log->times))
+    if (tks_time_columns_have_learnt(&log->rows.times))
         return tks_import_read_again(error);
     return !is_record || tks_log_runs_add(&log->runs, &record, log->line, log->place, error);
 }
@@ -132,17 +121,17 @@ static gboolean read_log(TksImport *import, GError **error)
         return FALSE;
     has_times = g_strv_contains((const char *const *)pattern->groups, "time");
     import->catalog->is_end_to_end = !has_times;
-    if (!tks_time_columns_init(&log.times, import, has_times ? &unstated : NULL, unstated, '.',
+    if (!tks_time_columns_init(&log.rows.times, import, has_times ? &unstated : NULL, unstated, '.',
                                error))
         return FALSE;
-    log.runs.second = log.times.time.kind == TKS_SCALE_SECONDS ? 1000000000 : 0;
+    log.runs.second = log.rows.times.time.kind == TKS_SCALE_SECONDS ? 1000000000 : 0;
     while (tks_input_next_line(import->input, &log.line)) {
         log.line = tks_log_clean(log.line, buffer);
         log.place = TKS_LINE(import->input->line);
         if (log.line.length > 0 && !read_line(&log, error))
             return FALSE;
     }
-    return tks_time_columns_finish(&log.times, error);
+    return tks_time_columns_finish(&log.rows.times, error);
 }
 
 const TksFormat tks_format_pattern = {"pattern", FALSE, probe, read_log};

@@ -1,7 +1,7 @@
 /* Tables separated by commas, tabs, semicolons or bars. */
 #include "import/table/case-twins.h"
 #include "import/table/row-memo.h"
-#include "import/table/times.h"
+#include "import/table/rows.h"
 #include "import/tfm/items.h"
 #include "import/timestamp.h"
 
@@ -18,7 +18,7 @@ typedef struct {
     TksImport *import;
     TksHeading heading;
     TksCells *cells;
-    TksTimeColumns times;
+    TksRows rows;
     TksRowMemo *memo; /* NULL if rows differ in more than their time */
     guint n_columns;
     GArray *fields; /* Field */
@@ -27,7 +27,7 @@ typedef struct {
     gboolean has_tfm_tags;
     guint64 n_tags;
     guint64 n_foreign_tags;
-    TksTime end; /* of the last span, where there are no times */
+    guint64 tags_before_unused; /* `n_tags` at the latest unused slot, or G_MAXUINT64 */
 } Table;
 
 static void table_clear(Table *table)
@@ -115,7 +115,7 @@ static gboolean start_table(Table *table, GError **error)
     if (!tks_heading_find(head, import->options->columns, heading, error) ||
         !tks_heading_check(heading, import->options->columns, error) ||
         !tks_time_columns_init(
-            &table->times, import, has(table, TKS_ROLE_TIME) ? &heading->time_scale : NULL,
+            &table->rows.times, import, has(table, TKS_ROLE_TIME) ? &heading->time_scale : NULL,
             heading->duration_scale, heading->separator == ';' ? ',' : '.', error))
         return FALSE;
     table->cells = tks_cells_new(heading->separator);
@@ -125,7 +125,7 @@ static gboolean start_table(Table *table, GError **error)
         heading->columns[TKS_ROLE_EVENT] = heading->columns[TKS_ROLE_TAG];
     if (table->has_tfm_tags)
         tks_tfm_add_lanes(import->catalog);
-    if (table->has_tfm_tags && table->times.time.kind != TKS_SCALE_SECONDS)
+    if (table->has_tfm_tags && table->rows.times.time.kind != TKS_SCALE_SECONDS)
         tks_tfm_set_counter(import);
     import->catalog->is_end_to_end = !has(table, TKS_ROLE_TIME);
     find_fields(table);
@@ -156,14 +156,29 @@ static gboolean skip_for_cell(Table *table, const char *kind, TksRole role, TksP
     return FALSE;
 }
 
+/* Unused slots come last, so a run of them that a record follows counts as a foreign tag. */
+static void weigh_unused_slots(Table *table)
+{
+    if (table->n_tags > table->tags_before_unused) {
+        table->n_tags++;
+        table->n_foreign_tags++;
+    }
+    table->tags_before_unused = table->n_tags;
+}
+
 static gboolean read_tag(Table *table, TksRecord *record, TksPlace place)
 {
     TksText text = cell(table, TKS_ROLE_TAG);
     gint64 tag = -1;
 
     tks_parse_int(text.data, text.length, &tag);
-    if (tag == 0)
+    if (tks_tfm_tag_is_unused((guint64)tag)) {
+        weigh_unused_slots(table);
+        tks_notes_count(table->import->notes, "unused-item", place,
+                        _("A row whose tag marks an unused slot of TF-M’s profiler was skipped. If "
+                          "the tags are plain names, give --columns event=tag."));
         return FALSE;
+    }
     table->n_tags++;
     if (!tks_tfm_tag_is_record((guint64)tag)) {
         table->n_foreign_tags++;
@@ -194,52 +209,25 @@ static gboolean read_identity(Table *table, TksRecord *record, TksPlace place)
     return TRUE;
 }
 
-static void read_value(Table *table, TksRecord *record, TksPlace place)
-{
-    TksText text = cell(table, TKS_ROLE_VALUE);
-    TksValue value = tks_time_columns_parse_value(&table->times, text, place);
-
-    if (record->kind == TKS_KIND_CHECKPOINT) {
-        tks_record_set_counter(record, &value);
-        tks_int_map_set(&table->counters, record->event, TRUE);
-        if (value.type != TKS_VALUE_MISSING)
-            return;
-        tks_notes_count(table->import->notes, "missing-value", place,
-                        _("A value that is no number counts as missing."));
-    }
-    if (value.type == TKS_VALUE_MISSING && text.length > 0)
-        value = tks_value_text(text);
-    tks_fields_append(table->field_bytes,
-                      tks_catalog_add_field(table->import->catalog, tks_text("value")), &value);
-}
-
 static void read_fields(Table *table, TksRecord *record, TksPlace place)
 {
-    const TksNumerals *numerals = &table->times.numerals;
-    char point = numerals->known ? numerals->known : numerals->usual;
+    TksText text = cell(table, TKS_ROLE_VALUE);
 
     g_string_truncate(table->field_bytes, 0);
-    if (cell(table, TKS_ROLE_VALUE).length > 0 ||
-        tks_int_map_get(&table->counters, record->event) != TKS_NONE)
-        read_value(table, record, place);
+    if (text.length > 0 || tks_int_map_get(&table->counters, record->event) != TKS_NONE) {
+        if (record->kind == TKS_KIND_CHECKPOINT)
+            tks_int_map_set(&table->counters, record->event, TRUE);
+        tks_rows_read_value(&table->rows, text, place, record, table->field_bytes);
+    }
     for (guint i = 0; i < table->fields->len; i++) {
         const Field *field = &g_array_index(table->fields, Field, i);
-        TksValue value = tks_value_parse(tks_cells_get(table->cells, field->column), point);
+        TksValue value = tks_time_columns_parse_field(&table->rows.times,
+                                                      tks_cells_get(table->cells, field->column),
+                                                      table->heading.separator != ',');
 
         tks_fields_append(table->field_bytes, field->name, &value);
     }
     tks_record_set_fields(record, table->field_bytes);
-}
-
-static gboolean read_duration(Table *table, TksRecord *record, TksPlace place)
-{
-    record->kind = TKS_KIND_SPAN;
-    if (!tks_time_columns_parse_duration(&table->times, cell(table, TKS_ROLE_DURATION), place,
-                                         &record->extent))
-        return skip_for_cell(table, "bad-duration", TKS_ROLE_DURATION, place);
-    if (!has(table, TKS_ROLE_TIME) && record->extent <= G_MAXINT64 - table->end)
-        table->end += record->extent;
-    return TRUE;
 }
 
 /* FALSE if the row is skipped. */
@@ -256,16 +244,16 @@ static gboolean read_row(Table *table, TksRecord *record, TksPlace place)
                           "separator, as a decimal comma does, must be in quotes."));
         return FALSE;
     }
-    *record = tks_checkpoint(table->end, 0, 0);
+    *record = tks_checkpoint(table->rows.end, 0, 0);
     if (has(table, TKS_ROLE_TIME) &&
-        !tks_time_columns_parse_time(&table->times, cell(table, TKS_ROLE_TIME), place,
+        !tks_time_columns_parse_time(&table->rows.times, cell(table, TKS_ROLE_TIME), place,
                                      &record->time))
         return skip_for_cell(table, "bad-time", TKS_ROLE_TIME, place);
     if (!read_identity(table, record, place))
         return FALSE;
     if ((cell(table, TKS_ROLE_DURATION).length > 0 || !has(table, TKS_ROLE_TIME)) &&
-        !read_duration(table, record, place))
-        return FALSE;
+        !tks_rows_read_duration(&table->rows, cell(table, TKS_ROLE_DURATION), place, record))
+        return skip_for_cell(table, "bad-duration", TKS_ROLE_DURATION, place);
     if (cells->count < table->n_columns)
         tks_notes_count(table->import->notes, "short-row", place,
                         _("A row has fewer cells than the heading; the rest were taken as empty."));
@@ -276,17 +264,31 @@ static gboolean read_row(Table *table, TksRecord *record, TksPlace place)
 
 static inline gboolean recall_row(Table *table, TksText line, TksRecord *record, TksPlace place)
 {
-    gint64 unit = table->times.whole_unit;
+    gint64 unit = table->rows.times.whole_unit;
     TksRecalledRow row;
 
     if (!table->memo || !tks_row_memo_recall(table->memo, line, &row))
         return FALSE;
     *record = tks_checkpoint(0, row.event, row.lane);
     if ((!row.is_whole || !unit || __builtin_mul_overflow(row.whole, unit, &record->time)) &&
-        !tks_time_columns_parse_time(&table->times, row.time, place, &record->time))
+        !tks_time_columns_parse_time(&table->rows.times, row.time, place, &record->time))
         return FALSE;
+    if (!table->memo->time_is_first &&
+        (!row.is_whole || tks_rows_may_be_shortest(&table->rows, TKS_COLUMN_TIME, row.time.length)))
+        tks_rows_check_digits(&table->rows, TKS_COLUMN_TIME, row.time, TRUE, place);
     table->n_tags += (guint64)table->has_tfm_tags;
     return TRUE;
+}
+
+static void check_last_cell(Table *table, gboolean ends_in_quote, TksPlace place)
+{
+    guint last = table->n_columns - 1;
+    gboolean is_time = table->heading.columns[TKS_ROLE_TIME] == last;
+
+    if (is_time || table->heading.columns[TKS_ROLE_DURATION] == last)
+        tks_rows_check_digits(&table->rows, is_time ? TKS_COLUMN_TIME : TKS_COLUMN_DURATION,
+                              tks_cells_get(table->cells, last),
+                              table->cells->count == table->n_columns && !ends_in_quote, place);
 }
 
 static gboolean read_line(Table *table, TksText line, TksRecord *record, gboolean *is_record,
@@ -294,10 +296,13 @@ static gboolean read_line(Table *table, TksText line, TksRecord *record, gboolea
 {
     TksImport *import = table->import;
     TksPlace place = TKS_LINE(import->input->line);
+    gboolean ends_in_quote = line.length > 0 && line.data[line.length - 1] == '"';
 
     if (!tks_cells_read(table->cells, line, import->input, error))
         return FALSE;
     *is_record = read_row(table, record, place);
+    if (*is_record)
+        check_last_cell(table, ends_in_quote, place);
     if (*is_record && table->memo && table->cells->count == table->n_columns &&
         import->input->line == place.number)
         tks_row_memo_learn(table->memo, line, record->event, record->lane);
@@ -313,6 +318,7 @@ static gboolean read_table(TksImport *import, GError **error)
         .import = import,
         .fields = g_array_new(FALSE, FALSE, sizeof(Field)),
         .field_bytes = g_string_new(NULL),
+        .tags_before_unused = G_MAXUINT64,
     };
     TksText line;
 
@@ -325,17 +331,18 @@ static gboolean read_table(TksImport *import, GError **error)
 
         if (!is_record && !read_line(&table, line, &record, &is_record, error))
             return FALSE;
-        if (tks_time_columns_have_learnt(&table.times))
+        if (tks_time_columns_have_learnt(&table.rows.times))
             return tks_import_read_again(error);
         if (is_record && !tks_import_add(import, &record, place, error))
             return FALSE;
     }
+    weigh_unused_slots(&table);
     if (table.n_foreign_tags > table.n_tags / 4) {
         import->lessons |= LESSON_PLAIN_TAGS;
         return tks_import_read_again(error);
     }
     tks_note_case_twins(import);
-    return tks_time_columns_finish(&table.times, error);
+    return tks_time_columns_finish(&table.rows.times, error);
 }
 
 const TksFormat tks_format_csv = {"csv", FALSE, probe, read_table};

@@ -1,1 +1,10 @@
-import_sources += files('case-twins.c', 'cells.c', 'csv.c', 'heading.c', 'numerals.c', 'row-memo.c', 'times.c')
+import_sources += files(
+  'case-twins.c',
+  'cells.c',
+  'csv.c',
+  'heading.c',
+  'numerals.c',
+  'row-memo.c',
+  'rows.c',
+  'times.c',
+)

@@ -63,6 +63,15 @@ static gboolean parse_grouped(TksText text, char point, TksNumber *number)
     return tks_number_parse(plain, length + text.length - at, point, number);
 }
 
+gboolean tks_numerals_show_mark(TksText text, char mark)
+{
+    TksNumber number;
+
+    return memchr(text.data, mark, text.length) &&
+           tks_number_parse(text.data, text.length, mark, &number) &&
+           !parse_grouped(text, other_mark(mark), &number);
+}
+
 static void assume(TksNumerals *numerals, char mark, TksText text, gboolean expects_whole,
                    TksPlace place)
 {

@@ -25,5 +25,8 @@ typedef struct {
 gboolean tks_numerals_parse(TksNumerals *numerals, TksText text, gboolean expects_whole,
                             TksPlace place, TksNumber *number);
 
+/* Whether the text is a number in which `mark` can only be the decimal mark. */
+gboolean tks_numerals_show_mark(TksText text, char mark);
+
 /* After the last cell: fails if one could be read two ways. */
 gboolean tks_numerals_check(const TksNumerals *numerals, GError **error);

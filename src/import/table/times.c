@@ -3,12 +3,22 @@
 #include "import/timestamp.h"
 
 enum {
-    LESSON_SECONDS = 1 << 0,   /* a time has decimals */
-    LESSON_OWN_UNITS = 1 << 1, /* a time is a date, or has a unit in its cell */
-    LESSON_POINT = 1 << 2,
-    LESSON_COMMA = 1 << 3,
+    /* These two are shifted by the TksTimeColumn. */
+    LESSON_DECIMALS = 1 << 0,
+    LESSON_OWN_UNITS = 1 << 2, /* a cell is a date, or has a unit */
+    LESSON_POINT = 1 << 4,
+    LESSON_COMMA = 1 << 5,
+    LESSON_FIELD_HAS_OTHER_MARK = 1 << 6,
+    LESSON_FIELD_HAS_USUAL_MARK = 1 << 7, /* only looked for after the other */
+    ANY_DECIMALS = LESSON_DECIMALS << TKS_COLUMN_TIME | LESSON_DECIMALS << TKS_COLUMN_DURATION,
     NANO = 9,
 };
+
+static inline gboolean has_learnt(const TksTimeColumns *columns, TksTimeColumn column,
+                                  guint64 lessons)
+{
+    return (columns->lessons & lessons << column) != 0;
+}
 
 static gboolean choose_mark(TksTimeColumns *columns, GError **error)
 {
@@ -27,7 +37,7 @@ static gboolean choose_mark(TksTimeColumns *columns, GError **error)
     return TRUE;
 }
 
-static gboolean choose_scales(TksTimeColumns *columns, GError **error)
+static gboolean choose_scales(TksTimeColumns *columns, gboolean has_times, GError **error)
 {
     const char *unit = columns->import->options->time_unit;
     TksScale given = {0};
@@ -37,10 +47,18 @@ static gboolean choose_scales(TksTimeColumns *columns, GError **error)
                         _("--time-unit must be s, ms, us, ns, ticks or cycles."));
     if (!columns->time.kind)
         columns->time = given;
-    if (!columns->time.kind && columns->lessons & (LESSON_SECONDS | LESSON_OWN_UNITS))
-        columns->time.kind = TKS_SCALE_SECONDS;
     if (!columns->duration.kind)
         columns->duration = columns->time;
+    columns->is_unstated[TKS_COLUMN_TIME] = !columns->time.kind;
+    columns->is_unstated[TKS_COLUMN_DURATION] = !columns->duration.kind;
+    if (has_learnt(columns, TKS_COLUMN_TIME, LESSON_DECIMALS | LESSON_OWN_UNITS))
+        columns->time.kind = TKS_SCALE_SECONDS;
+    if (!columns->duration.kind &&
+        (has_learnt(columns, TKS_COLUMN_DURATION, LESSON_DECIMALS | LESSON_OWN_UNITS) ||
+         has_learnt(columns, TKS_COLUMN_TIME, LESSON_DECIMALS)))
+        columns->duration.kind = TKS_SCALE_SECONDS;
+    if (!has_times)
+        columns->time = columns->duration;
     return TRUE;
 }
 
@@ -56,7 +74,7 @@ gboolean tks_time_columns_init(TksTimeColumns *columns, TksImport *import, const
         .duration = duration,
         .lessons = import->lessons,
     };
-    if (!choose_mark(columns, error) || !choose_scales(columns, error))
+    if (!choose_mark(columns, error) || !choose_scales(columns, time != NULL, error))
         return FALSE;
     if (columns->time.kind == TKS_SCALE_SECONDS) {
         import->catalog->clock = TKS_CLOCK_NANOSECONDS;
@@ -65,11 +83,19 @@ gboolean tks_time_columns_init(TksTimeColumns *columns, TksImport *import, const
     } else if (columns->time.kind == TKS_SCALE_CYCLES) {
         import->catalog->clock.kind = TKS_TICK_CYCLE;
     }
-    columns->whole_unit = columns->time.exponent < -NANO ? 0 : unit;
+    if (columns->time.exponent >= -NANO && !has_learnt(columns, TKS_COLUMN_TIME, LESSON_OWN_UNITS))
+        columns->whole_unit = unit;
     tks_timebase_set_rule(
         &import->timebase,
         columns->time.kind == TKS_SCALE_SECONDS ? TKS_TIMES_TABLE : TKS_TIMES_BARE, unit);
     return TRUE;
+}
+
+/* What seemed to be decimals, as in "1.234", may have been thousands. */
+static void learn_mark(TksTimeColumns *columns)
+{
+    columns->import->lessons |= columns->numerals.known == '.' ? LESSON_POINT : LESSON_COMMA;
+    columns->import->lessons &= ~(guint64)ANY_DECIMALS;
 }
 
 static gboolean parse_number(TksTimeColumns *columns, TksText text, gboolean expects_whole,
@@ -79,7 +105,7 @@ static gboolean parse_number(TksTimeColumns *columns, TksText text, gboolean exp
     gboolean is_number = tks_numerals_parse(numerals, text, expects_whole, place, number);
 
     if (numerals->must_read_again)
-        columns->import->lessons |= numerals->known == '.' ? LESSON_POINT : LESSON_COMMA;
+        learn_mark(columns);
     return is_number;
 }
 
@@ -101,38 +127,50 @@ static gboolean parse_with_unit(TksTimeColumns *columns, TksText text, TksPlace 
            tks_number_to_int(&number, exponent + NANO, nanoseconds);
 }
 
-static gboolean parse_cell(TksTimeColumns *columns, TksText text, TksScale scale, TksPlace place,
-                           gint64 *ticks)
+static void weigh_bare_number(TksTimeColumns *columns, TksTimeColumn column, gboolean is_seconds,
+                              const TksNumber *number, TksPlace place)
 {
+    if (!is_seconds && !number->is_integer && !columns->numerals.must_read_again)
+        columns->import->lessons |= (guint64)LESSON_DECIMALS << column;
+    if (number->digits == 0)
+        return;
+    columns->has_bare_durations |= column == TKS_COLUMN_DURATION;
+    if (has_learnt(columns, column, LESSON_OWN_UNITS))
+        tks_notes_count(columns->import->notes, "bare-number", place,
+                        _("A number has no unit where others in its column have one, and was read "
+                          "as seconds. Give --time-unit if it is not."));
+}
+
+static inline gboolean parse_cell(TksTimeColumns *columns, TksTimeColumn column, TksText text,
+                                  TksPlace place, gint64 *ticks)
+{
+    TksScale scale = column == TKS_COLUMN_TIME ? columns->time : columns->duration;
     gboolean is_seconds = scale.kind == TKS_SCALE_SECONDS;
-    gboolean is_open = scale.kind == TKS_SCALE_UNSTATED;
     TksNumber number;
 
     if (parse_number(columns, text, scale.kind && !is_seconds, place, &number)) {
-        if (is_open && !number.is_integer)
-            columns->import->lessons |= LESSON_SECONDS;
-        if (columns->numerals.must_read_again)
-            columns->import->lessons &= ~(guint64)LESSON_SECONDS; /* "1.234" was a thousand */
+        if (columns->is_unstated[column])
+            weigh_bare_number(columns, column, is_seconds, &number, place);
         return tks_number_to_int(&number, is_seconds ? scale.exponent + NANO : 0, ticks);
     }
-    if ((!is_seconds && !is_open) ||
+    if ((!is_seconds && !columns->is_unstated[column]) ||
         !(tks_timestamp_parse(text, ticks) || parse_with_unit(columns, text, place, ticks)))
         return FALSE;
-    if (is_open)
-        columns->import->lessons |= LESSON_OWN_UNITS;
+    if (columns->is_unstated[column])
+        columns->import->lessons |= (guint64)LESSON_OWN_UNITS << column;
     return TRUE;
 }
 
 gboolean tks_time_columns_parse_time(TksTimeColumns *columns, TksText text, TksPlace place,
                                      TksTime *time)
 {
-    return parse_cell(columns, text, columns->time, place, time);
+    return parse_cell(columns, TKS_COLUMN_TIME, text, place, time);
 }
 
 gboolean tks_time_columns_parse_duration(TksTimeColumns *columns, TksText text, TksPlace place,
                                          gint64 *duration)
 {
-    return parse_cell(columns, text, columns->duration, place, duration) && *duration >= 0;
+    return parse_cell(columns, TKS_COLUMN_DURATION, text, place, duration) && *duration >= 0;
 }
 
 TksValue tks_time_columns_parse_value(TksTimeColumns *columns, TksText text, TksPlace place)
@@ -144,18 +182,52 @@ TksValue tks_time_columns_parse_value(TksTimeColumns *columns, TksText text, Tks
     return tks_value_from_number(number);
 }
 
+/* A field could as well be a version or a list, so it never decides how times are read. */
+static char guess_field_mark(TksTimeColumns *columns, TksText text)
+{
+    char usual = columns->numerals.usual;
+    char other = usual == '.' ? ',' : '.';
+
+    if (columns->lessons & LESSON_FIELD_HAS_USUAL_MARK)
+        return usual;
+    if (!(columns->lessons & LESSON_FIELD_HAS_OTHER_MARK)) {
+        columns->import->lessons |=
+            tks_numerals_show_mark(text, other) ? LESSON_FIELD_HAS_OTHER_MARK : 0;
+        return usual;
+    }
+    columns->import->lessons |=
+        tks_numerals_show_mark(text, usual) ? LESSON_FIELD_HAS_USUAL_MARK : 0;
+    return other;
+}
+
+TksValue tks_time_columns_parse_field(TksTimeColumns *columns, TksText text, gboolean may_guess)
+{
+    const TksNumerals *numerals = &columns->numerals;
+
+    if (!numerals->known)
+        columns->field_mark = may_guess ? guess_field_mark(columns, text) : numerals->usual;
+    else if (columns->field_mark && columns->field_mark != numerals->known)
+        learn_mark(columns);
+    return tks_value_parse(text, numerals->known ? numerals->known : columns->field_mark);
+}
+
 gboolean tks_time_columns_finish(const TksTimeColumns *columns, GError **error)
 {
     if (!tks_numerals_check(&columns->numerals, error))
         return FALSE;
-    if ((columns->time.kind == TKS_SCALE_SECONDS) != (columns->duration.kind == TKS_SCALE_SECONDS))
+    if ((columns->duration.kind || columns->has_bare_durations) &&
+        (columns->time.kind == TKS_SCALE_SECONDS) != (columns->duration.kind == TKS_SCALE_SECONDS))
         return tks_fail(error, TKS_ERROR_INPUT,
                         _("Of the times and the durations, one is in ticks and the other in a unit "
                           "of time. Give the missing unit with --time-unit, or leave the durations "
                           "as a field with --columns duration=."));
-    if (columns->lessons & LESSON_SECONDS)
+    if (has_learnt(columns, TKS_COLUMN_TIME, LESSON_DECIMALS))
         tks_notes_add(columns->import->notes, "seconds", 1,
                       _("The times have no unit and there are decimals, so all were read as "
+                        "seconds. Give --time-unit if they are not."));
+    else if (has_learnt(columns, TKS_COLUMN_DURATION, LESSON_DECIMALS))
+        tks_notes_add(columns->import->notes, "seconds", 1,
+                      _("The durations have no unit and there are decimals, so all were read as "
                         "seconds. Give --time-unit if they are not."));
     return TRUE;
 }

@@ -81,6 +81,8 @@ static void test_pattern_groups(void)
                 "1 heap main value=7\n2 heap main missing value=?\n", "missing-value");
     assert_text("took 3\ntook 4\n", "pattern = took (?<duration>.)",
                 "0 took # main +3 n1=3\n3 took # main +4 n1=4\n", NULL);
+    assert_text("a 1100\na 12", "pattern = (?<event>.) (?<duration>.+)",
+                "0 a main +1100\n1100 a main +12\n", "unended-line");
     assert_text("a@1\n2:b\n", "pattern = (?<event>.)@(?<time>.)|(?<time>.):(?<event>.)",
                 "1 a main\n2 b main\n", NULL);
     assert_text_refused("1 a\n", "pattern = (?<time>", "--pattern");

@@ -1,0 +1,31 @@
+/* The rules that a table's rows and the lines of a log pattern share. */
+#pragma once
+
+#include "import/table/times.h"
+
+typedef struct {
+    TksTimeColumns times;
+    TksTime end; /* of the last span, where there are no times */
+
+    /* Private. */
+    gsize least_digits[TKS_N_TIME_COLUMNS]; /* 0 before the first */
+} TksRows;
+
+/* Makes the record a span. FALSE if the text is no duration. */
+gboolean tks_rows_read_duration(TksRows *rows, TksText text, TksPlace place, TksRecord *record);
+
+/* Makes a checkpoint a counter value. A span's value, and one that is no number, go to `fields`. */
+void tks_rows_read_value(TksRows *rows, TksText text, TksPlace place, TksRecord *record,
+                         GString *fields);
+
+/* For a time or duration that was read. Many editors save no last line end, so the lack of one is
+ * noted only if the text ends that line and has fewer digits than every one before. */
+void tks_rows_check_digits(TksRows *rows, TksTimeColumn column, TksText text, gboolean ends_line,
+                           TksPlace place);
+
+/* A shortcut for a text of `n_digits` digits and nothing else: FALSE if it needs no check. */
+static inline gboolean tks_rows_may_be_shortest(const TksRows *rows, TksTimeColumn column,
+                                                gsize n_digits)
+{
+    return n_digits < rows->least_digits[column];
+}
