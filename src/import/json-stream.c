@@ -26,8 +26,9 @@ struct TksJsonBlock {
 struct TksJsonParser {
     GThreadPool *pool;
     GAsyncQueue *parsed;
-    yajl_handle yajl; /* NULL after damage */
-    gboolean is_after_object;
+    yajl_handle yajl;    /* NULL after damage */
+    gboolean may_resume; /* at a "{" */
+    gboolean is_after_array;
     guint depth;
     gboolean was_too_deep;
     gboolean was_too_long;
@@ -134,18 +135,20 @@ static void start_yajl(TksJsonParser *parser)
     yajl_config(parser->yajl, yajl_allow_multiple_values, 1);
 }
 
-/* Moves `start` to the next "{" after a "}", and starts an array there. */
+/* Moves `start` to the next "{" after a "}" or "][", and starts an array there. */
 static gboolean resume(TksJsonParser *parser, const char *end)
 {
     for (; parser->start < end; parser->start++) {
         char byte = *parser->start;
 
-        if (byte == '{' && parser->is_after_object) {
+        if (byte == '{' && parser->may_resume) {
             start_yajl(parser);
             return yajl_parse(parser->yajl, (const guchar *)"[", 1) == yajl_status_ok;
         }
-        if (byte != ',' && !g_ascii_isspace(byte))
-            parser->is_after_object = byte == '}';
+        if (byte == ',' || g_ascii_isspace(byte))
+            continue;
+        parser->may_resume = byte == '}' || (byte == '[' && parser->is_after_array);
+        parser->is_after_array = byte == ']';
     }
     return FALSE;
 }
@@ -213,7 +216,7 @@ static void parse_block(gpointer data, gpointer user_data)
                yajl_status_ok) {
         parser->start = last_byte_read(parser);
         put(parser, TKS_TOKEN_DAMAGE, parser->start, 1);
-        parser->is_after_object = FALSE;
+        parser->may_resume = parser->is_after_array = parser->depth == 0;
         g_clear_pointer(&parser->yajl, yajl_free);
     }
     block->n_tokens = (gsize)(parser->token - block->tokens);

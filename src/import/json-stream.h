@@ -1,7 +1,7 @@
 /* JSON as a stream of tokens. yajl runs a few blocks ahead on a thread of its own.
  *
  * A syntax error gives TKS_TOKEN_DAMAGE. The stream then resumes at the next object that follows
- * another, as though a new top-level array began there. */
+ * another or opens a further array, as though a new top-level array began there. */
 #pragma once
 
 #include "import/input.h"

@@ -16,7 +16,8 @@ typedef struct {
     TksThreadLanes *threads;
     TksChromeSpans *spans;
     GString *key;
-    gboolean has_list;
+    guint64 n_lists;
+    gboolean is_container_broken; /* so its closing brace will come as damage */
 } Trace;
 
 static TksFit probe(const TksProbe *probe)
@@ -239,31 +240,16 @@ static gboolean add_trace_event(const Trace *trace, GError **error)
     return TRUE;
 }
 
-/* Reads the array that the current token starts, up to its end or a break. */
-static gboolean read_events(Trace *trace, GError **error)
+static void note_other_value(const Trace *trace)
 {
-    trace->has_list = TRUE;
-    for (;;) {
-        const TksToken *token = tks_json_stream_next(trace->stream);
+    tks_notes_count(trace->import->notes, "other-value", place_of(trace),
+                    _("A value that is no trace event was skipped. The offset is that of the event "
+                      "before it."));
+}
 
-        if (token->type == TKS_TOKEN_OBJECT) {
-            if (!tks_chrome_event_read(trace->event, trace->stream))
-                break;
-            if (!add_trace_event(trace, error))
-                return FALSE;
-        } else if (token->type == TKS_TOKEN_END ||
-                   (token->type != TKS_TOKEN_STRING && tks_token_is(token, "]"))) {
-            return TRUE; /* after a final comma, the bracket comes as damage */
-        } else if (!tks_json_stream_skip(trace->stream)) {
-            break;
-        }
-    }
-    if (tks_json_stream_current(trace->stream)->type == TKS_TOKEN_END) {
-        tks_notes_count(trace->import->notes, "cut-off", place_of(trace),
-                        _("The file stops inside an event, which was skipped."));
-        return TRUE;
-    }
-    /* An end that was lost here must not let a later one close the wrong span. */
+/* An end that was lost here must not let a later one close the wrong span. */
+static gboolean pass_damage(const Trace *trace, GError **error)
+{
     tks_notes_count(trace->import->notes, "damaged-json",
                     TKS_OFFSET(tks_json_stream_offset(trace->stream)),
                     _("The JSON is damaged. It was skipped up to the next event, and the spans "
@@ -271,9 +257,47 @@ static gboolean read_events(Trace *trace, GError **error)
     return tks_chrome_spans_flush(trace->spans, error);
 }
 
+static gboolean pass_broken_event(const Trace *trace, GError **error)
+{
+    if (tks_json_stream_current(trace->stream)->type != TKS_TOKEN_END)
+        return pass_damage(trace, error);
+    tks_notes_count(trace->import->notes, "cut-off", place_of(trace),
+                    _("The file stops inside an event, which was skipped."));
+    return TRUE;
+}
+
+/* Reads the array that the current token starts, up to its end or a break. An array within it is a
+ * further run, appended to one that never closed its own. */
+static gboolean read_events(Trace *trace, GError **error)
+{
+    trace->n_lists++;
+    for (guint depth = 1; depth > 0;) {
+        const TksToken *token = tks_json_stream_next(trace->stream);
+
+        if (token->type == TKS_TOKEN_OBJECT) {
+            if (!tks_chrome_event_read(trace->event, trace->stream))
+                return pass_broken_event(trace, error);
+            if (!add_trace_event(trace, error))
+                return FALSE;
+        } else if (tks_token_is_break(token)) {
+            /* After a final comma, the bracket comes as damage. */
+            return token->type == TKS_TOKEN_END || tks_token_is(token, "]") ||
+                   pass_damage(trace, error);
+        } else if (token->type == TKS_TOKEN_ARRAY) {
+            depth++;
+        } else if (token->type == TKS_TOKEN_ARRAY_END) {
+            depth--;
+        } else {
+            note_other_value(trace);
+        }
+    }
+    return TRUE;
+}
+
 static gboolean read_container(Trace *trace, GError **error)
 {
     TksJsonStream *stream = trace->stream;
+    guint64 n_lists = trace->n_lists;
     const TksToken *token;
 
     while ((token = tks_json_stream_next(stream))->type == TKS_TOKEN_KEY) {
@@ -284,15 +308,39 @@ static gboolean read_container(Trace *trace, GError **error)
         if (is_kernel_text && token->type == TKS_TOKEN_STRING && token->length > 0)
             tks_notes_add(trace->import->notes, "system-trace", 1,
                           _("The kernel trace in “systemTraceEvents” was skipped."));
-        if (is_list && token->type == TKS_TOKEN_ARRAY && !read_events(trace, error))
-            return FALSE;
-        if (!tks_json_stream_skip(stream))
+        if (is_list && token->type == TKS_TOKEN_ARRAY) {
+            if (!read_events(trace, error))
+                return FALSE;
+            if ((trace->is_container_broken = tks_token_is_break(tks_json_stream_current(stream))))
+                return TRUE;
+        } else if (!tks_json_stream_skip(stream)) {
             break;
+        }
     }
-    if (!trace->has_list && tks_json_stream_current(stream)->type == TKS_TOKEN_DAMAGE)
-        tks_notes_count(trace->import->notes, "damaged-start",
-                        TKS_OFFSET(tks_json_stream_offset(stream)),
-                        _("The JSON is damaged before its events, so the first may be missing."));
+    if (tks_json_stream_current(stream)->type != TKS_TOKEN_DAMAGE) {
+        if (trace->n_lists == n_lists)
+            note_other_value(trace);
+        return TRUE;
+    }
+    trace->is_container_broken = TRUE;
+    if (trace->n_lists > 0)
+        return pass_damage(trace, error);
+    tks_notes_count(trace->import->notes, "damaged-start",
+                    TKS_OFFSET(tks_json_stream_offset(stream)),
+                    _("The JSON is damaged before its events, so the first may be missing."));
+    return TRUE;
+}
+
+static gboolean read_top_value(Trace *trace, const TksToken *token, GError **error)
+{
+    if (token->type == TKS_TOKEN_ARRAY)
+        return read_events(trace, error);
+    if (token->type == TKS_TOKEN_OBJECT)
+        return read_container(trace, error);
+    if (token->type != TKS_TOKEN_DAMAGE)
+        note_other_value(trace);
+    else if (!trace->is_container_broken || !tks_token_is(token, "}"))
+        return pass_damage(trace, error);
     return TRUE;
 }
 
@@ -303,18 +351,14 @@ static gboolean read_trace(TksImport *import, GError **error)
     g_autoptr(TksThreadLanes) threads = tks_thread_lanes_new(import->catalog);
     g_autoptr(TksChromeSpans) spans = tks_chrome_spans_new(import);
     g_autoptr(GString) key = g_string_new(NULL);
-    Trace trace = {import, stream, event, threads, spans, key, FALSE};
+    Trace trace = {import, stream, event, threads, spans, key, 0, FALSE};
     const TksToken *token;
 
     import->catalog->clock = TKS_CLOCK_NANOSECONDS;
-    while ((token = tks_json_stream_next(stream))->type != TKS_TOKEN_END) {
-        TksTokenType type = token->type;
-
-        if ((type == TKS_TOKEN_ARRAY && !read_events(&trace, error)) ||
-            (type == TKS_TOKEN_OBJECT && !read_container(&trace, error)))
+    while ((token = tks_json_stream_next(stream))->type != TKS_TOKEN_END)
+        if (!read_top_value(&trace, token, error))
             return FALSE;
-    }
-    if (!trace.has_list)
+    if (trace.n_lists == 0)
         return tks_fail(error, TKS_ERROR_UNKNOWN,
                         _("This JSON is neither an array of trace events nor an object with "
                           "“traceEvents”. Give its format with --format or, if each line is a "

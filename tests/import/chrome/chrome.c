@@ -173,6 +173,25 @@ static void test_against_brute_force(void)
     }
 }
 
+static void test_joined_runs(void)
+{
+    static const char *const cases[][2] = {
+        {"[A,\n[B,C]", NULL},          {"[A,[B],C]", NULL},
+        {"[A,]\n[B,]\n[C]", NULL},     {"[A,7,B,'x',null,C]", "other-value"},
+        {"[A,B,C] A", "other-value"},  {"[A],B,C]", "damaged-json"},
+        {"[A],[B,C]", "damaged-json"}, {"{'traceEvents':[A],A,B,C]}", "damaged-json"},
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GString) json = g_string_new(cases[i][0]);
+
+        g_string_replace(json, "A", "{'ph':'i','name':'a','ts':1}", 0);
+        g_string_replace(json, "B", "{'ph':'i','name':'b','ts':2}", 0);
+        g_string_replace(json, "C", "{'ph':'i','name':'c','ts':3}", 0);
+        assert_json(json->str, "1000 a main\n2000 b main\n3000 c main\n", cases[i][1]);
+    }
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -183,5 +202,6 @@ int main(int argc, char **argv)
     g_test_add_func("/chrome/long-strings", test_long_strings);
     g_test_add_func("/chrome/limits", test_limits);
     g_test_add_func("/chrome/against-brute-force", test_against_brute_force);
+    g_test_add_func("/chrome/joined-runs", test_joined_runs);
     return g_test_run();
 }
