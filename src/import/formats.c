@@ -16,17 +16,6 @@ static const TksFormat *find_by_name(const char *name, GError **error)
     return NULL;
 }
 
-/* Serial logs have a little noise, so a few stray codes do not make a file binary. */
-static gboolean looks_like_text(TksText head)
-{
-    gsize stray = 0;
-
-    for (gsize i = 0; i < head.length; i++)
-        stray +=
-            (guchar)head.data[i] < ' ' && !g_ascii_isspace(head.data[i]) && head.data[i] != '\033';
-    return stray <= head.length / 20;
-}
-
 static void fail_unknown(const TksProbe *probe, GError **error)
 {
     if (tks_text_trim(probe->head).length == 0)
@@ -45,11 +34,7 @@ static void fail_unknown(const TksProbe *probe, GError **error)
 
 const TksFormat *tks_format_choose(TksInput *input, const TksImportOptions *options, GError **error)
 {
-    TksText head = tks_input_peek(input, TKS_PROBE_BYTES + 1);
-    TksProbe probe = {{head.data, MIN(head.length, TKS_PROBE_BYTES)},
-                      head.length <= TKS_PROBE_BYTES,
-                      FALSE,
-                      options};
+    TksProbe probe = tks_probe_input(input, options);
     const TksFormat *best = NULL;
     const TksFormat *rival = NULL;
     TksFit best_fit = TKS_FIT_NONE;
@@ -58,8 +43,7 @@ const TksFormat *tks_format_choose(TksInput *input, const TksImportOptions *opti
         return NULL;
     if (options->format)
         return find_by_name(options->format, error);
-    probe.is_text = looks_like_text(probe.head);
-    for (const TksFormat *const *format = tks_formats; *format && head.length > 0; format++) {
+    for (const TksFormat *const *format = tks_formats; *format && probe.head.length > 0; format++) {
         TksFit fit = (*format)->probe(&probe);
 
         if (fit > best_fit) {

@@ -1,5 +1,24 @@
 #include "import/reader.h"
 
+/* Serial logs have a little noise, so a few stray codes do not make a file binary. */
+static gboolean looks_like_text(TksText head)
+{
+    gsize stray = 0;
+
+    for (gsize i = 0; i < head.length; i++)
+        stray +=
+            (guchar)head.data[i] < ' ' && !g_ascii_isspace(head.data[i]) && head.data[i] != '\033';
+    return stray <= head.length / 20;
+}
+
+TksProbe tks_probe_input(TksInput *input, const TksImportOptions *options)
+{
+    TksText all = tks_input_peek(input, TKS_PROBE_BYTES + 1);
+    TksText head = {all.data, MIN(all.length, TKS_PROBE_BYTES)};
+
+    return (TksProbe){head, all.length <= TKS_PROBE_BYTES, looks_like_text(head), options};
+}
+
 gboolean tks_import_read_again(GError **error)
 {
     g_set_error_literal(error, TKS_ERROR, TKS_ERROR_READ_AGAIN, "read again");

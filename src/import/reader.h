@@ -46,6 +46,9 @@ typedef struct {
     const TksImportOptions *options;
 } TksProbe;
 
+/* Valid until the next call that reads the input. */
+TksProbe tks_probe_input(TksInput *input, const TksImportOptions *options);
+
 typedef struct {
     const char *name;         /* for --format and `info` */
     gboolean is_out_of_order; /* as a rule, so that the first pass sorts already */

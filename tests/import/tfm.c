@@ -1,4 +1,4 @@
-#include "support/support.h"
+#include "import/log/reading.h"
 
 static void test_wrap_gives_true_maximum(void)
 {
@@ -69,6 +69,23 @@ static void test_serial_noise(void)
     g_assert_cmpuint(tks_test_note_count(recording, "damaged-line"), ==, 3);
 }
 
+static void test_bare_hex(void)
+{
+    g_autoptr(GString) decimal = g_string_new(NULL);
+
+    assert_text("tag=00010001 count=00003236\ntag=10000001 count=00003300\n", NULL,
+                "12854 0:1 secure\n13056 0:4096 secure\n", "hex-counts");
+    assert_text("tag=0x00010001 count=00003236\ntag=0x00020001 count=0000323a\n", NULL,
+                "12854 0:1 secure\n12858 0:2 secure\n", "hex-counts");
+    assert_text("tag=0x1 count=10\ntag=0x1 count=1a\ntag=0x1 count=ff\n", NULL,
+                "16 0:0 secure\n26 0:0 secure\n255 0:0 secure\n", "hex-counts");
+    assert_text("tag=00010001 count=10\ntag=00010001 count=1a\ntag=00010001 count=12345678\n", NULL,
+                "10 0:1 secure\n12345678 0:1 secure\n", "damaged-line");
+    for (guint i = 0; i < 40; i++)
+        g_string_append_printf(decimal, "tag=00010001 count=%08u\n", 977 * i);
+    assert_text_refused(decimal->str, NULL, "line 1: .*hex or decimal");
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -77,5 +94,6 @@ int main(int argc, char **argv)
     g_test_add_func("/tfm/systick-is-inferred", test_systick_is_inferred);
     g_test_add_func("/tfm/unused-and-cut-items", test_unused_and_cut_items);
     g_test_add_func("/tfm/serial-noise", test_serial_noise);
+    g_test_add_func("/tfm/bare-hex", test_bare_hex);
     return g_test_run();
 }

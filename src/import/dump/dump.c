@@ -31,17 +31,23 @@ static TksImage *open_as(TksImport *import, const TksDumpForm *form, GError **er
     return apply_options(import->options, image, error) ? g_steal_pointer(&image) : NULL;
 }
 
-TksImage *tks_dump_open(TksImport *import, GError **error)
+/* NULL if none fits that well. */
+static const TksDumpForm *find_form(const TksProbe *probe, TksFit least)
 {
     static const TksDumpForm *const forms[] = {&tks_dump_intel_hex, &tks_dump_s_records,
                                                &tks_dump_gdb_print, &tks_dump_words};
-    TksText head = tks_input_peek(import->input, TKS_PROBE_BYTES);
-    TksProbe probe = {head, FALSE, !memchr(head.data, 0, head.length), import->options};
 
     for (guint i = 0; i < G_N_ELEMENTS(forms); i++)
-        if (forms[i]->probe(&probe) != TKS_FIT_NONE)
-            return open_as(import, forms[i], error);
-    return open_as(import, NULL, error);
+        if (forms[i]->probe(probe) >= least)
+            return forms[i];
+    return NULL;
+}
+
+TksImage *tks_dump_open(TksImport *import, GError **error)
+{
+    TksProbe probe = tks_probe_input(import->input, import->options);
+
+    return open_as(import, find_form(&probe, TKS_FIT_REMOTE), error);
 }
 
 static gboolean fail_without_records(const TksImport *import, const TksDumpForm *form,
@@ -82,7 +88,10 @@ static gboolean read_as(TksImport *import, const TksDumpForm *form, GError **err
 /* A recorder's buffer may lie beyond the head of a large image. */
 static TksFit probe_ram(const TksProbe *probe)
 {
-    if (probe->options->elf && (!probe->is_text || memchr(probe->head.data, 0, probe->head.length)))
+    /* RAM that is mostly a fill pattern passes for text, but for its NULs. */
+    if (probe->options->elf &&
+        (!probe->is_text ||
+         (memchr(probe->head.data, 0, probe->head.length) && !find_form(probe, TKS_FIT_SPECIFIC))))
         return TKS_FIT_MAGIC;
     return probe->is_text || probe->is_whole ? TKS_FIT_NONE : TKS_FIT_REMOTE;
 }

@@ -243,6 +243,15 @@ static void test_refusals(void)
         NULL, "--elf");
 }
 
+static void test_stray_nul(void)
+{
+    g_autoptr(GString) capture = g_string_prepend_len(load("dump/psa.hex"), "\0\n", 2);
+    g_autofree char *setup = with_elf("");
+
+    assert_is_psa(save(capture), "format = tfm", "tfm");
+    assert_is_psa(save(capture), setup, "intel-hex");
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -254,5 +263,6 @@ int main(int argc, char **argv)
     g_test_add_func("/dump/cut-anywhere", test_cut_anywhere);
     g_test_add_func("/dump/ram-image", test_ram_image);
     g_test_add_func("/dump/refusals", test_refusals);
+    g_test_add_func("/dump/stray-nul", test_stray_nul);
     return g_test_run();
 }
