@@ -28,13 +28,20 @@ static inline const TksNumber *value_at(const TksAclMeasurement *measurement, gu
     return &g_array_index(measurement->values, TksNumber, index);
 }
 
+static inline gboolean is_skipped(const TksAclMeasurement *measurement, guint index)
+{
+    return index < measurement->values->len &&
+           value_at(measurement, index)->exponent == TKS_ACL_NO_VALUE.exponent;
+}
+
 /* Whether every `stride`th value has a scale of its own. */
 static gboolean is_interleaved(const TksAclMeasurement *measurement, guint stride)
 {
     double sums[MAX_SCALES] = {0};
 
     for (guint i = 0; i < measurement->values->len; i++)
-        sums[i % stride] += fabs(tks_number_to_double(value_at(measurement, i)));
+        if (!is_skipped(measurement, i))
+            sums[i % stride] += fabs(tks_number_to_double(value_at(measurement, i)));
     for (guint i = 1; i < stride; i++)
         if (MAX(sums[0], sums[i]) <= 100 * MIN(sums[0], sums[i]))
             return FALSE;
@@ -131,7 +138,7 @@ static void clear_series(gpointer series)
 static gboolean get_time(const TksAclMeasurement *measurement, guint iteration, int shift,
                          gint64 *time)
 {
-    return iteration < measurement->values->len &&
+    return iteration < measurement->values->len && !is_skipped(measurement, iteration) &&
            tks_number_to_int(value_at(measurement, iteration), shift, time);
 }
 
@@ -174,7 +181,9 @@ static gboolean find_start(GArray *all, guint iteration, TksTime *start)
         const Series *series = &g_array_index(all, Series, i);
         TksTime time;
 
-        if (series->is_on_wall_clock && get_time(series->values, iteration, series->shift, &time) &&
+        if (series->is_on_wall_clock &&
+            (get_time(series->values, iteration, series->shift, &time) ||
+             get_time(series->ends, iteration, series->shift, &time)) &&
             (!is_found || time < *start)) {
             *start = time;
             is_found = TRUE;
@@ -196,7 +205,8 @@ static gboolean add_iteration(TksImport *import, GArray *all, TksRecord shape, g
 
         if (i > 0 && !g_str_equal(series[-1].instrument, series->instrument))
             next = start;
-        if (iteration >= series->values->values->len)
+        if (iteration >= series->values->values->len || is_skipped(series->values, iteration) ||
+            (series->ends && is_skipped(series->ends, iteration)))
             continue;
         record.event = series->event;
         record.time = series->is_time ? next : start;

@@ -1,16 +1,19 @@
 /* Turns the measurements of one Arm Compute Library test into records. */
 #pragma once
 
+#include "base/number.h"
 #include "import/reader.h"
 
 enum {
     TKS_ACL_LESSON_END_TO_END = 1 /* a test has no wall-clock timestamps */
 };
 
+#define TKS_ACL_NO_VALUE ((TksNumber){.exponent = G_MININT})
+
 typedef struct {
     char *key; /* INSTRUMENT/NAME */
     char *unit;
-    GArray *values; /* TksNumber, by iteration */
+    GArray *values; /* TksNumber, by iteration; TKS_ACL_NO_VALUE where there is none */
     TksPlace place;
 } TksAclMeasurement;
 

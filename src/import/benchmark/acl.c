@@ -60,14 +60,15 @@ static gboolean read_measurement_member(Report *report, const char *key)
     if (!g_str_equal(key, "raw") || token->type != TKS_TOKEN_ARRAY)
         return FALSE;
     while ((token = tks_json_stream_next(report->stream))->type != TKS_TOKEN_ARRAY_END) {
-        if (tks_token_is_scalar(token) &&
-            tks_number_parse(token->data, token->length, '.', &number))
-            g_array_append_val(measurement->values, number);
-        else if (!tks_json_stream_skip(report->stream))
-            break;
-        else
+        if (!tks_token_is_scalar(token) ||
+            !tks_number_parse(token->data, token->length, '.', &number)) {
+            if (!tks_json_stream_skip(report->stream))
+                break;
+            number = TKS_ACL_NO_VALUE;
             tks_notes_count(report->import->notes, "compound-value", measurement->place,
                             _("A raw value that is not a single number was skipped."));
+        }
+        g_array_append_val(measurement->values, number);
     }
     return TRUE;
 }

@@ -99,7 +99,7 @@ static void learn_states(TksDatEvents *events, TksText format)
     if (mask != 0)
         events->catalog->task_state_mask = mask;
     else
-        strcpy(events->state_letters, "SDTtXZPI");
+        strcpy(events->state_letters, TKS_USUAL_STATE_LETTERS);
 }
 
 const TksDatEvent *tks_dat_events_learn(TksDatEvents *events, guint16 id)
@@ -179,8 +179,8 @@ static inline guint32 lane_of(TksDatEvents *events, const Values *values, guint 
 static void derive_switch(TksDatEvents *events, const Values *values, const TksMoment *at,
                           guint instance)
 {
-    guint64 state = number_of(values, STATE) & events->catalog->task_state_mask;
-    TksText letter = {state ? &events->state_letters[__builtin_ctzll(state)] : "R", 1};
+    TksLeave leave =
+        tks_leave_from_bits(events->catalog, number_of(values, STATE), events->state_letters);
     guint32 previous = lane_of(events, values, THREAD, NAME);
     guint32 next = lane_of(events, values, NEXT_THREAD, NEXT_NAME);
     guint *chosen = &events->switch_instances[at->cpu];
@@ -188,8 +188,7 @@ static void derive_switch(TksDatEvents *events, const Values *values, const TksM
     if (*chosen == 0)
         *chosen = instance + 1;
     if (*chosen == instance + 1)
-        tks_states_switch(events->deriver->states, at, previous, tks_leave_from_letters(letter),
-                          next);
+        tks_states_switch(events->deriver->states, at, previous, leave, next);
 }
 
 static guint32 function_event(TksDatEvents *events, guint64 address)

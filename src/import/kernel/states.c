@@ -43,6 +43,14 @@ TksLeave tks_leave_from_letters(TksText letters)
     }
 }
 
+TksLeave tks_leave_from_bits(const TksCatalog *catalog, guint64 state, const char *letters)
+{
+    guint64 named = state & catalog->task_state_mask;
+
+    return named ? tks_leave_from_letters((TksText){&letters[__builtin_ctzll(named)], 1})
+                 : TKS_LEAVE_RUNNABLE;
+}
+
 TksStates *tks_states_new(TksSpans *spans)
 {
     TksStates *states = g_new0(TksStates, 1);

@@ -14,6 +14,12 @@ typedef enum {
 /* From the letters that the kernel prints, such as "R+" or "D|K". */
 TksLeave tks_leave_from_letters(TksText letters);
 
+/* By bit, from the lowest, where the trace does not name them. */
+#define TKS_USUAL_STATE_LETTERS "SDTtXZPI"
+
+/* From a numeric prev_state. `letters` has one for each bit of the catalog's task_state_mask. */
+TksLeave tks_leave_from_bits(const TksCatalog *catalog, guint64 state, const char *letters);
+
 typedef struct TksStates TksStates;
 
 TksStates *tks_states_new(TksSpans *spans);

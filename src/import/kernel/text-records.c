@@ -7,7 +7,6 @@
 #define MARKER_FUNCTION "tracing_mark_write"
 
 enum {
-    STATE_BLOCKED = 0x02,
     GRAPH_INDENT = 2,
 };
 
@@ -78,10 +77,8 @@ static void derive_switch(TksTextRecords *records)
     }
     if (state.type == TKS_VALUE_TEXT)
         leave = tks_leave_from_letters(state.text);
-    else if (tks_catalog_state_is_runnable(records->import->catalog, &state))
-        leave = TKS_LEAVE_RUNNABLE;
-    else if (state.large & STATE_BLOCKED)
-        leave = TKS_LEAVE_BLOCKED;
+    else if (state.type == TKS_VALUE_INT)
+        leave = tks_leave_from_bits(records->import->catalog, state.large, TKS_USUAL_STATE_LETTERS);
     tks_states_switch(records->deriver->states, &records->at, previous, leave, next);
 }
 

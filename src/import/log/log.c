@@ -19,7 +19,7 @@ typedef struct {
     TksThreadLanes *threads;
     GString *name;
     GString *fields;
-    guint new_years;
+    gint64 new_years; /* -1 for a late line of the year before the first */
     gint64 month;
     gint64 year_start; /* in days */
 } Log;
@@ -50,7 +50,7 @@ static TksFit probe_dialect(const TksProbe *probe, TksDialect wanted)
 
 static gboolean is_leap_year(const Log *log)
 {
-    return (log->import->lessons & (guint64)LESSON_LEAP_YEAR << log->new_years % 4) != 0;
+    return (log->import->lessons & (guint64)LESSON_LEAP_YEAR << (log->new_years & 3)) != 0;
 }
 
 /* Days since 1970 or, without a year, since the first January of the log. FALSE if the year has
@@ -62,13 +62,13 @@ static gboolean count_days(Log *log, const TksLogLine *line, gint64 *days)
     if (line->month == 1 && log->month == 12) {
         log->year_start += 365 + is_leap_year(log);
         log->new_years++;
-    } else if (line->month == 12 && log->month == 1 && log->new_years > 0) {
+    } else if (line->month == 12 && log->month == 1 && (log->new_years > 0 || line->day == 31)) {
         log->new_years--;
         log->year_start -= 365 + is_leap_year(log);
     }
     log->month = line->month;
     if (!line->year && line->month == 2 && line->day == 29 && !is_leap_year(log)) {
-        log->import->lessons |= (guint64)LESSON_LEAP_YEAR << log->new_years % 4;
+        log->import->lessons |= (guint64)LESSON_LEAP_YEAR << (log->new_years & 3);
         return FALSE;
     }
     g_date_clear(&date, 1);

@@ -88,9 +88,11 @@ static TksStatKind parse_separated(TksText text, char separator, TksStatLine *li
             take_cell(&text, separator);
         count = take_cell(&text, separator);
     }
-    if (count.length == 0)
-        return text.length > 0 ? TKS_STAT_METRIC : TKS_STAT_OTHER;
     line->unit = take_cell(&text, separator);
+    if (count.length == 0) /* a metric's line has no unit or event either */
+        return line->unit.length == 0 && take_cell(&text, separator).length == 0 && text.length > 0
+                   ? TKS_STAT_METRIC
+                   : TKS_STAT_OTHER;
     if (separator == ',' && tks_lex_is_digits(line->unit)) { /* a decimal comma */
         count = join(count, line->unit);
         line->unit = take_cell(&text, separator);
@@ -165,7 +167,10 @@ static TksStatKind parse_json(TksText text, TksStatLine *line)
     if (tks_lex_seconds(&time, &line->time) == 0)
         return TKS_STAT_OTHER;
     if (count.length == 0)
-        return tks_lex_contains(text, "\"metric-value\"") ? TKS_STAT_METRIC : TKS_STAT_OTHER;
+        return tks_lex_contains(text, "\"metric-value\"") &&
+                       find_member(text, "\"event\"").length == 0
+                   ? TKS_STAT_METRIC
+                   : TKS_STAT_OTHER;
     for (guint i = 0; i < G_N_ELEMENTS(places) && line->place.length == 0; i++)
         line->place = find_member(text, places[i]);
     line->cgroup = find_member(text, "\"cgroup\"");

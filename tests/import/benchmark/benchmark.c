@@ -31,6 +31,12 @@ static void test_acl_timestamps(void)
                 "1798194800000001000 W/x t +2000 iteration=1\n"
                 "1798194800000010000 W/x t +9000 iteration=2\n",
                 "damaged-json");
+    assert_text("{\"tests\":{\"t\":{\"measurements\":{"
+                "\"W/[end]x\":{\"raw\":[10,null,210,310,420],\"unit\":\"ns\"},"
+                "\"W/[start]x\":{\"raw\":[0,100,200,[1],400],\"unit\":\"ns\"}}}}}",
+                NULL,
+                "0 W/x t +10 iteration=1\n200 W/x t +10 iteration=3\n400 W/x t +20 iteration=5\n",
+                "compound-value");
     assert_text_refused("{\"tests\":{\"t\":{\"measurements\":{}}}}", NULL, "--instruments");
 }
 

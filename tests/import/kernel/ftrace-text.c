@@ -201,6 +201,33 @@ static void test_random_damage(void)
     }
 }
 
+static TksRecording *open_switch(const char *state)
+{
+    g_autofree char *text = g_strdup_printf(
+        "a-9 [000] 1.000000: sched_switch: prev_comm=a prev_pid=9 prev_prio=120 prev_state=%s ==> "
+        "next_comm=b next_pid=8 next_prio=120\nb-8 [000] 2.000000: other: x\n",
+        state);
+
+    return tks_test_open_text(text, NULL);
+}
+
+static void test_numeric_states(void)
+{
+    static const char *const states[][2] = {{"0", "R"},  {"1", "S"},  {"2", "D"},
+                                            {"16", "X"}, {"32", "Z"}, {"256", "R+"}};
+
+    for (guint i = 0; i < G_N_ELEMENTS(states); i++) {
+        g_autoptr(TksRecording) number = open_switch(states[i][0]);
+        g_autoptr(TksRecording) letters = open_switch(states[i][1]);
+
+        g_assert_cmpuint(number->catalog->counts[TKS_LOG_DERIVED], ==,
+                         letters->catalog->counts[TKS_LOG_DERIVED]);
+        for (guint event = 0; event < letters->catalog->events->len; event++)
+            g_assert_cmpstr(tks_catalog_event(number->catalog, event)->name, ==,
+                            tks_catalog_event(letters->catalog, event)->name);
+    }
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -210,5 +237,6 @@ int main(int argc, char **argv)
     g_test_add_func("/ftrace-text/losses", test_losses);
     g_test_add_func("/ftrace-text/refusals", test_refusals);
     g_test_add_func("/ftrace-text/random-damage", test_random_damage);
+    g_test_add_func("/ftrace-text/numeric-states", test_numeric_states);
     return g_test_run();
 }

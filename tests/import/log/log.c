@@ -38,6 +38,12 @@ static void test_other_prefixes(void)
                    "n1=4 id=4\n"
                    "5097600100000000 chatty:done thread-2368 level=I text=done\n"
                    "5184000000000000 Zygote:slow thread-380 level=W text=slow\n");
+    assert_text("01-01 00:00:00.001 1 1 I a: b\n12-31 23:59:59.999 1 1 I a: b\n"
+                "01-01 00:00:00.002 1 1 I a: b\n",
+                NULL,
+                "-1000000 a:b thread-1 level=I text=b\n1000000 a:b thread-1 level=I text=b\n"
+                "2000000 a:b thread-1 level=I text=b\n",
+                "sorted");
     assert_text("12-31 23:59:59.000 1 1 I a: b\n01-01 00:00:01.000 1 1 I a: b\n", NULL,
                 "31535999000000000 a:b thread-1 level=I text=b\n"
                 "31536001000000000 a:b thread-1 level=I text=b\n",

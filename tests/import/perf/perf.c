@@ -93,6 +93,23 @@ static void test_damage(void)
     assert_survives_damage("perf/interval.txt", "format = perf-stat");
 }
 
+static void test_stat_garbled_count(void)
+{
+    static const char *const lines[] = {
+        "2.000000000,12x45,,cycles,1000,100.00,,",
+        "2.000000000,,,cycles,1000,100.00,,",
+        "2.000000000,CPU0,,msec,clock,1000,100.00,,",
+        " 2.000000000   12x45      cycles  # 1.0 GHz",
+        "{\"interval\" : 2.0, \"counter-va\" : \"5\", \"event\" : \"cs\", \"metric-value\" : 1}",
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(lines); i++) {
+        g_autofree char *text = g_strconcat("1.000000000,5,,cs,9,100.00,,\n", lines[i], "\n", NULL);
+
+        assert_text(text, NULL, "1000000000 cs main value=5\n", "other-line");
+    }
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -101,5 +118,6 @@ int main(int argc, char **argv)
     g_test_add_func("/perf/stat-places", test_stat_places);
     g_test_add_func("/perf/stat-is-no-table", test_stat_is_no_table);
     g_test_add_func("/perf/damage", test_damage);
+    g_test_add_func("/perf/stat-garbled-count", test_stat_garbled_count);
     return g_test_run();
 }
