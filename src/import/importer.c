@@ -97,6 +97,28 @@ static void note_invalid_names(TksImport *import)
                       count);
 }
 
+static void note_unused_option(TksImport *import, const char *name, gboolean is_given)
+{
+    if (is_given)
+        tks_notes_add(import->notes, "unused-option", 1,
+                      _("--%s does not apply to the times of this %s file, and was ignored."), name,
+                      import->catalog->format);
+}
+
+static void report_times(TksImport *import)
+{
+    const TksImportOptions *options = import->options;
+
+    if (import->timebase.count > 0 && !import->catalog->is_end_to_end) {
+        tks_timebase_report(&import->timebase, import->notes);
+    } else if (import->previous != G_MININT64) { /* else there are no records */
+        note_unused_option(import, "counter-bits", options->counter_bits != NULL);
+        note_unused_option(import, "counter-modulus", options->counter_modulus != NULL);
+        note_unused_option(import, "counter-down", options->counter_down);
+        note_unused_option(import, "restarts", options->restarts);
+    }
+}
+
 static gboolean fail_without_records(const TksCatalog *catalog, GError **error)
 {
     g_autoptr(GString) message = g_string_new(_("It holds no records."));
@@ -112,7 +134,7 @@ static gboolean finish_pass(const Plan *plan, TksImport *import, GError **error)
 
     if (header && !tks_names_apply(header, import->catalog, import->notes, error))
         return FALSE;
-    tks_timebase_report(&import->timebase, import->notes);
+    report_times(import);
     note_invalid_names(import);
     if (tks_source_is_cut_short(plan->source))
         tks_notes_add(import->notes, "cut-short", 1,

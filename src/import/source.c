@@ -114,7 +114,8 @@ TksSource *tks_source_open(const char *path, const TksJob *job, GError **error)
         return NULL;
     }
     source->size = (guint64)status.st_size;
-    if ((is_stdin || !S_ISREG(status.st_mode)) && !copy_stream(source, error))
+    /* Files that the kernel makes up as they are read claim to be empty. */
+    if ((is_stdin || !S_ISREG(status.st_mode) || source->size == 0) && !copy_stream(source, error))
         return NULL;
     return find_packing(source, error) ? g_steal_pointer(&source) : NULL;
 }

@@ -47,6 +47,12 @@ void tks_timebase_set_rule(TksTimebase *timebase, TksTimeRule rule, gint64 unit)
         timebase->shape = tks_timebase_conclude(timebase);
 }
 
+void tks_timebase_ignore_options(TksTimebase *timebase)
+{
+    timebase->given = timebase->shape = (TksCounterShape){0};
+    timebase->restarts = FALSE;
+}
+
 void tks_timebase_restart(TksTimebase *timebase)
 {
     timebase->must_restart = timebase->count > 0;

@@ -52,6 +52,9 @@ gboolean tks_timebase_init(TksTimebase *timebase, const TksImportOptions *option
 /* Before the first time. `unit` is 1 unless raw times were scaled, as from µs to ns. */
 void tks_timebase_set_rule(TksTimebase *timebase, TksTimeRule rule, gint64 unit);
 
+/* Before the first time, if the times are made up and so are no counter's. */
+void tks_timebase_ignore_options(TksTimebase *timebase);
+
 /* The next time starts a new run, as after a reset. */
 void tks_timebase_restart(TksTimebase *timebase);
 

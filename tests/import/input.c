@@ -189,6 +189,14 @@ static void test_cache(void)
     g_unsetenv("TICKSCOPE_CACHE_MIB");
 }
 
+static void test_file_without_a_size(void)
+{
+    g_autoptr(TksSource) source = tks_source_open("/proc/self/status", NULL, NULL);
+    g_autoptr(TksInput) input = tks_input_new(source, NULL, NULL);
+
+    g_assert_true(tks_text_has_prefix(tks_input_peek(input, 5), "Name:"));
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -199,5 +207,6 @@ int main(int argc, char **argv)
     g_test_add_func("/input/unreadable-files", test_unreadable_files);
     g_test_add_func("/input/cancelling-leaves-nothing", test_cancelling_leaves_nothing);
     g_test_add_func("/input/cache", test_cache);
+    g_test_add_func("/input/file-without-a-size", test_file_without_a_size);
     return g_test_run();
 }

@@ -115,6 +115,32 @@ static void test_restart_hides_no_interval(void)
     g_assert_cmpuint(latency->statistics.tally.outcomes[TKS_OUTCOME_ACROSS_GAP], ==, 1);
 }
 
+static void test_options_that_do_not_apply(void)
+{
+    static const char *const texts[] = {
+        "[{\"ph\":\"i\",\"ts\":1},{\"ph\":\"i\",\"ts\":2}]",
+        "a-1 [000] 1.000000: x: y\na-1 [000] 2.000000: x: y\n",
+        "$timescale 1ns $end $var wire 1 ! a $end $enddefinitions $end\n#0 0!\n#5 1!\n#900 0!\n",
+        "name,duration\na,300\na,400\na,5\n",
+    };
+    static const char *const setups[] = {"counter-down = yes", "counter-bits = 8",
+                                         "counter-modulus = 100", "restarts = yes"};
+
+    for (guint i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_autoptr(TksRecording) plain = tks_test_open_text(texts[i], NULL);
+        g_autofree char *expected = times_of(plain);
+
+        for (guint k = 0; k < G_N_ELEMENTS(setups); k++) {
+            g_autoptr(TksRecording) recording = tks_test_open_text(texts[i], setups[k]);
+            g_autofree char *times = times_of(recording);
+
+            g_assert_cmpstr(times, ==, expected);
+            g_assert_cmpuint(tks_test_note_count(recording, "unused-option"), ==, 1);
+            g_assert_cmpuint(recording->notes->len, ==, plain->notes->len + 1);
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -122,5 +148,6 @@ int main(int argc, char **argv)
     g_test_add_func("/timebase/refusals", test_refusals);
     g_test_add_func("/timebase/unwraps-any-counter", test_unwraps_any_counter);
     g_test_add_func("/timebase/restart-hides-no-interval", test_restart_hides_no_interval);
+    g_test_add_func("/timebase/options-that-do-not-apply", test_options_that_do_not_apply);
     return g_test_run();
 }

@@ -85,6 +85,8 @@ gboolean tks_time_columns_init(TksTimeColumns *columns, TksImport *import, const
     }
     if (columns->time.exponent >= -NANO && !has_learnt(columns, TKS_COLUMN_TIME, LESSON_OWN_UNITS))
         columns->whole_unit = unit;
+    if (!time)
+        tks_timebase_ignore_options(&import->timebase);
     tks_timebase_set_rule(
         &import->timebase,
         columns->time.kind == TKS_SCALE_SECONDS ? TKS_TIMES_TABLE : TKS_TIMES_BARE, unit);
