@@ -10,10 +10,7 @@ TksText tks_dump_clean_line(TksText line, GString *buffer)
         "---Type <return> to continue, or q <return> to quit---",
     };
 
-    line = tks_log_clean(line, buffer);
-    if (line.data == buffer->str && g_string_replace(buffer, "\u00a0", " ", 0) > 0)
-        line = tks_text(buffer->str);
-    line = tks_text_trim(line);
+    line = tks_text_trim(tks_log_clean(line, buffer));
     for (guint i = 0; i < G_N_ELEMENTS(prompts); i++)
         if (tks_text_has_prefix(line, prompts[i]))
             return tks_text_trim(

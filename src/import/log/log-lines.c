@@ -34,7 +34,8 @@ TksText tks_log_clean(TksText line, GString *buffer)
                 g_string_append_c(buffer, byte);
         }
         valid = tks_text_dup((TksText){buffer->str, buffer->len});
-        line = tks_text(g_string_assign(buffer, valid)->str);
+        g_string_replace(g_string_assign(buffer, valid), "\u00a0", " ", 0);
+        line = tks_text(buffer->str);
     }
     while (line.length > 0 && g_ascii_isspace(line.data[line.length - 1]))
         line.length--;

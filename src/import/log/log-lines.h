@@ -3,8 +3,8 @@
 
 #include "import/reader.h"
 
-/* Valid UTF-8 without terminal escapes and control codes, and without blanks at the end. It points
- * into `line` or `buffer`. */
+/* Valid UTF-8 without terminal escapes and control codes, with plain spaces for no-break ones, and
+ * without blanks at the end. It points into `line` or `buffer`. */
 TksText tks_log_clean(TksText line, GString *buffer);
 
 typedef struct {

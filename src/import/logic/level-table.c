@@ -85,12 +85,30 @@ static void number_unnamed_channels(TksLevelTable *table)
     }
 }
 
+/* Titles may also lie between the comments that show the format and the heading. */
+static guint count_titles(const TksLevelDialect *dialect, TksText head)
+{
+    TksText line;
+    guint n = tks_level_table_find_beginning(dialect, &head, &line);
+
+    if (n == TKS_NONE || !tks_level_table_is_comment(line))
+        return n;
+    for (guint more = 1; more < TKS_LEVEL_PROBED_ROWS && tks_text_next_line(&head, &line); more++) {
+        g_autoptr(TksCells) cells = tks_level_table_split_heading(line);
+
+        if (!tks_level_table_is_comment(line) &&
+            (dialect->begins_capture(line) ||
+             tks_level_table_find_time_column(dialect, cells) != TKS_NONE))
+            return n + more;
+    }
+    return n;
+}
+
 static void skip_titles(TksLevelTable *table)
 {
     TksImport *import = table->import;
-    TksText head = tks_input_peek(import->input, TKS_PROBE_BYTES);
+    guint n = count_titles(table->dialect, tks_input_peek(import->input, TKS_PROBE_BYTES));
     TksText line;
-    guint n = tks_level_table_find_beginning(table->dialect, &head, &line);
 
     for (; n != TKS_NONE && n > 0 && tks_input_next_line(import->input, &line); n--) {
         if (tks_level_table_is_comment(line))
@@ -124,7 +142,7 @@ static void add_channels(TksLevelTable *table, TksPlace place)
 
 static gboolean is_row_sound(TksLevelTable *table, TksTime *time, TksPlace place)
 {
-    if (tks_cells_used(table->cells) != table->n_columns ||
+    if (table->cells->count < table->n_columns || tks_cells_used(table->cells) > table->n_columns ||
         !table->dialect->find_time(table, place, time))
         return FALSE;
     if (table->channels->len == 0)

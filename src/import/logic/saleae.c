@@ -29,34 +29,45 @@ static gboolean find_time(TksLevelTable *table, TksPlace place, TksTime *time)
 static const char *const time_headings[] = {"Time [s]", "Time[s]", NULL};
 static const TksLevelDialect dialect = {time_headings, begins_capture, NULL, start_rows, find_time};
 
+/* Without `must_all`, as beside a column of remarks, most of the filled cells will do. */
+static gboolean holds_levels(const TksCells *row, guint n_columns, guint time_column,
+                             gboolean must_all)
+{
+    guint n_levels = 0, n_filled = 0;
+
+    for (guint column = 0; column < n_columns; column++) {
+        TksText cell = tks_cells_get(row, column);
+
+        n_filled += column != time_column && cell.length > 0;
+        n_levels += column != time_column && tks_level_from_cell(cell) != TKS_LEVEL_NONE;
+    }
+    return must_all ? n_levels == n_columns - 1 : 2 * n_levels > n_filled;
+}
+
 static TksFit probe(const TksProbe *probe)
 {
     g_auto(TksHeading) heading = {0};
     g_autoptr(TksCells) cells = NULL;
     TksText head = tks_text_trim(probe->head);
     guint n_rows = 0, n_levels = 0, n_columns, time_column;
+    gboolean is_table;
     TksText line;
 
     if (!probe->is_text || tks_level_table_find_beginning(&dialect, &head, &line) == TKS_NONE)
         return TKS_FIT_NONE;
+    is_table =
+        tks_heading_find(probe->head, NULL, &heading, NULL) && tks_heading_is_complete(&heading);
     cells = tks_level_table_split_heading(line);
     n_columns = tks_cells_used(cells);
     time_column = tks_level_table_find_time_column(&dialect, cells);
     while (n_rows < TKS_LEVEL_PROBED_ROWS && tks_text_next_line(&head, &line)) {
-        gboolean has_levels = tks_cells_split(cells, line);
-
-        for (guint column = 0; column < n_columns; column++)
-            has_levels &= column == time_column ||
-                          tks_level_from_cell(tks_cells_get(cells, column)) != TKS_LEVEL_NONE;
+        n_levels +=
+            tks_cells_split(cells, line) && holds_levels(cells, n_columns, time_column, is_table);
         n_rows += tks_cells_used(cells) > 0;
-        n_levels += has_levels;
     }
     if (2 * n_levels <= n_rows)
         return TKS_FIT_NONE;
-    return tks_heading_find(probe->head, NULL, &heading, NULL) && heading.names &&
-                   tks_heading_is_complete(&heading)
-               ? TKS_FIT_GENERAL
-               : TKS_FIT_SPECIFIC;
+    return is_table ? TKS_FIT_GENERAL : TKS_FIT_SPECIFIC;
 }
 
 static gboolean read_capture(TksImport *import, GError **error)

@@ -1,5 +1,6 @@
 /* The CSV of sigrok, whose comments give the sample rate and the channels' names. */
 #include "import/logic/level-table.h"
+#include "import/table/numerals.h"
 
 enum {
     LESSON_EXACT_TIMES = 1,
@@ -63,6 +64,19 @@ static gboolean start_rows(TksLevelTable *table, GError **error)
     return TRUE;
 }
 
+/* Times are whole, so any mark that would make one a fraction groups its thousands. */
+static TksValue parse_whole(TksText text, TksPlace place)
+{
+    TksValue value = tks_value_parse(text, '.');
+    TksNumber number;
+
+    for (const char *mark = ".,"; *mark && value.type != TKS_VALUE_INT; mark++)
+        if (tks_numerals_parse(&(TksNumerals){.known = *mark}, text, TRUE, place, &number) &&
+            number.is_integer)
+            value = tks_value_from_number(number);
+    return value;
+}
+
 /* sigrok counts in the largest of ms, µs, ns and ps that is no longer than a sample. Version 0.5
  * starts at one period and rounds the period down, so its times are turned back into samples. */
 static gboolean find_time(TksLevelTable *table, TksPlace place, TksTime *time)
@@ -74,7 +88,7 @@ static gboolean find_time(TksLevelTable *table, TksPlace place, TksTime *time)
     TksWide per_second = 1, period, result;
 
     if (has_times) {
-        TksValue value = tks_value_parse(table->cells->texts[table->time_column], '.');
+        TksValue value = parse_whole(table->cells->texts[table->time_column], place);
 
         if (value.type != TKS_VALUE_INT || value.integer < 0)
             return FALSE;

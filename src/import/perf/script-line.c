@@ -75,6 +75,7 @@ gboolean tks_script_parse_frame(TksText text, TksText *address, TksText *symbol,
 {
     const char *offset;
 
+    text = tks_text_trim(text);
     *address = tks_lex_word(&text);
     for (gsize i = 0; i < address->length; i++)
         if (!g_ascii_isxdigit(address->data[i]))

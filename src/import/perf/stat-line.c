@@ -77,6 +77,12 @@ static TksText take_cell(TksText *text, char separator)
     return cell;
 }
 
+/* A data frame may have added ".0". */
+static gboolean is_whole(TksText text)
+{
+    return tks_lex_digits(&text).length > 0 && (text.length == 0 || tks_lex_is(text, ".0"));
+}
+
 static TksStatKind parse_separated(TksText text, char separator, TksStatLine *line)
 {
     TksText count = take_cell(&text, separator);
@@ -101,13 +107,13 @@ static TksStatKind parse_separated(TksText text, char separator, TksStatLine *li
     while (is_inside_slashes(line->event) && text.length > 0 && line->event.length < 1024)
         line->event = join(line->event, take_cell(&text, separator));
     running = take_cell(&text, separator);
-    if (!tks_lex_is_digits(running)) {
+    if (!is_whole(running)) {
         line->cgroup = running;
         running = take_cell(&text, separator);
     }
     line->is_multiplexed = is_below_100(text);
-    return parse_count(count, FALSE, &line->value) && tks_lex_is_digits(running) ? TKS_STAT_COUNT
-                                                                                 : TKS_STAT_OTHER;
+    return parse_count(count, FALSE, &line->value) && is_whole(running) ? TKS_STAT_COUNT
+                                                                        : TKS_STAT_OTHER;
 }
 
 static TksText take_plain_count(TksText *text)

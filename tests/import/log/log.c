@@ -44,6 +44,7 @@ static void test_other_prefixes(void)
                 "-1000000 a:b thread-1 level=I text=b\n1000000 a:b thread-1 level=I text=b\n"
                 "2000000 a:b thread-1 level=I text=b\n",
                 "sorted");
+    assert_text("[\u00a01.5]\u00a0a\u00a0b\n", NULL, "1500000000 a b main text=a b\n", NULL);
     assert_text("12-31 23:59:59.000 1 1 I a: b\n01-01 00:00:01.000 1 1 I a: b\n", NULL,
                 "31535999000000000 a:b thread-1 level=I text=b\n"
                 "31536001000000000 a:b thread-1 level=I text=b\n",

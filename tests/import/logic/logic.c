@@ -47,6 +47,8 @@ static void test_saleae(void)
                 NULL, "64 a:rise signals\n", NULL);
     assert_text("Capture of Monday,,\n,,\nTime [s],a\n0,0\n0.5,1\n", NULL,
                 "500000000 a:rise signals\n", "title-row");
+    assert_text("Time [s],a,b,Remarks\n0,0,0,\n0.5,1,0,checked\n", NULL,
+                "500000000 a:rise signals\n", "analogue");
     assert_text("Time [s],event\n0.5,start\n", NULL, "500000000 start main\n", NULL);
     assert_text_refused("Time [s],event\n0.5,0\n0.6,1\n", NULL, "csv or as saleae-csv");
 }
@@ -65,6 +67,10 @@ static void test_sigrok(void)
                 "999000 a:rise signals\n", NULL);
     assert_text("Capture of Monday\n\n; Channels (1/1): a\n; Samplerate: 1 MHz\nlogic\n0\n1\n",
                 NULL, "1000 a:rise signals\n", "title-row");
+    assert_text("; Channels (1/1): a\n; Samplerate: 1 MHz\nReport,\n,\nTime,a\n1,0\n\"1,001\",1\n"
+                "2.001,0\n1 000 001,1\n",
+                NULL, "1000000 a:rise signals\n2000000 a:fall signals\n1000000000 a:rise signals\n",
+                "title-row");
     assert_text("logic,logic,V\n0,1,0.25\n1,1,0.5\n", NULL, "1 D0:rise signals\n", "analogue");
 }
 

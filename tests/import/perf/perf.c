@@ -18,6 +18,9 @@ static void test_script(void)
         "object=[kernel.kallsyms] cpu=0\n");
     g_assert_cmpint(gap->from, ==, 10000001000);
     g_assert_cmpuint(gap->lost, ==, 9);
+    assert_text("app 7 5.000000: 1 cycles: \n\t4005d0 draw (/app)  \n", NULL,
+                "5000000000 cycles app-7 period=1 ip=4005d0 symbol=draw object=/app stack=draw\n",
+                NULL);
     assert_text("app\t7 [000] 5.8374: 1 cpu-clock:\n", NULL,
                 "5008374000 cpu-clock app-7 period=1 cpu=0\n", "unpadded-time");
 }
@@ -63,6 +66,7 @@ static void test_stat_places(void)
                 "multiplexed");
     assert_text("\"1.000000000\",\"5\",\"\",\"cs\", 9, 100.00\n", NULL,
                 "1000000000 cs main value=5\n", NULL);
+    assert_text("1.000000000,5.0,,cs,9.0,100.00,,\n", NULL, "1000000000 cs main value=5\n", NULL);
     assert_text("1.000000000,S0-D0-C1,2,5,,cs,web,9,100.00,,\n", NULL,
                 "1000000000 cs S0-D0-C1 web value=5\n", NULL);
     assert_text(" 1.000000000 S0     8     5      cs    (49.90%)\n", NULL,
