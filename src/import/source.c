@@ -141,6 +141,14 @@ gboolean tks_source_is_cut_short(const TksSource *source)
     return source->is_cut_short;
 }
 
+gboolean tks_source_ends_in_newline(const TksSource *source)
+{
+    char last = 0;
+
+    return source->packing == PACKING_NONE && source->size > 0 &&
+           tks_source_read_at(source, source->size - 1, &last, 1, NULL) && last == '\n';
+}
+
 static gssize read_stored(TksSource *source, gpointer buffer, gsize size, GError **error)
 {
     size = MIN(size, source->size - source->offset);

@@ -25,4 +25,7 @@ gboolean tks_source_make_seekable(TksSource *source, guint64 *size, GError **err
 gboolean tks_source_read_at(const TksSource *source, guint64 offset, gpointer buffer, gsize size,
                             GError **error);
 
+/* Whether the last byte is known to be a line feed, without unpacking anything. */
+gboolean tks_source_ends_in_newline(const TksSource *source);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksSource, tks_source_free)

@@ -23,9 +23,10 @@ typedef struct {
     guint n_columns;
     GArray *fields; /* Field */
     GString *field_bytes;
-    TksIntMap counters; /* the events that have had a value */
+    TksIntMap counters;  /* the events that have had a value */
+    gboolean may_be_cut; /* within a last cell that is a time or duration */
     gboolean has_tfm_tags;
-    guint64 n_tags;
+    guint64 n_tags; /* means nothing without TF-M's tags */
     guint64 n_foreign_tags;
     guint64 tags_before_unused; /* `n_tags` at the latest unused slot, or G_MAXUINT64 */
 } Table;
@@ -128,6 +129,9 @@ static gboolean start_table(Table *table, GError **error)
     if (table->has_tfm_tags && table->rows.times.time.kind != TKS_SCALE_SECONDS)
         tks_tfm_set_counter(import);
     import->catalog->is_end_to_end = !has(table, TKS_ROLE_TIME);
+    table->may_be_cut = (heading->columns[TKS_ROLE_TIME] == table->n_columns - 1 ||
+                         heading->columns[TKS_ROLE_DURATION] == table->n_columns - 1) &&
+                        !tks_source_ends_in_newline(import->source);
     find_fields(table);
     start_memo(table);
     while (import->input->line < heading->last_line && tks_input_next_line(import->input, &line))
@@ -273,10 +277,9 @@ static inline gboolean recall_row(Table *table, TksText line, TksRecord *record,
     if ((!row.is_whole || !unit || __builtin_mul_overflow(row.whole, unit, &record->time)) &&
         !tks_time_columns_parse_time(&table->rows.times, row.time, place, &record->time))
         return FALSE;
-    if (!table->memo->time_is_first &&
-        (!row.is_whole || tks_rows_may_be_shortest(&table->rows, TKS_COLUMN_TIME, row.time.length)))
+    if (G_UNLIKELY(table->may_be_cut))
         tks_rows_check_digits(&table->rows, TKS_COLUMN_TIME, row.time, TRUE, place);
-    table->n_tags += (guint64)table->has_tfm_tags;
+    table->n_tags++;
     return TRUE;
 }
 
@@ -285,10 +288,9 @@ static void check_last_cell(Table *table, gboolean ends_in_quote, TksPlace place
     guint last = table->n_columns - 1;
     gboolean is_time = table->heading.columns[TKS_ROLE_TIME] == last;
 
-    if (is_time || table->heading.columns[TKS_ROLE_DURATION] == last)
-        tks_rows_check_digits(&table->rows, is_time ? TKS_COLUMN_TIME : TKS_COLUMN_DURATION,
-                              tks_cells_get(table->cells, last),
-                              table->cells->count == table->n_columns && !ends_in_quote, place);
+    tks_rows_check_digits(&table->rows, is_time ? TKS_COLUMN_TIME : TKS_COLUMN_DURATION,
+                          tks_cells_get(table->cells, last),
+                          table->cells->count == table->n_columns && !ends_in_quote, place);
 }
 
 static gboolean read_line(Table *table, TksText line, TksRecord *record, gboolean *is_record,
@@ -296,12 +298,13 @@ static gboolean read_line(Table *table, TksText line, TksRecord *record, gboolea
 {
     TksImport *import = table->import;
     TksPlace place = TKS_LINE(import->input->line);
-    gboolean ends_in_quote = line.length > 0 && line.data[line.length - 1] == '"';
+    gboolean ends_in_quote =
+        table->may_be_cut && line.length > 0 && line.data[line.length - 1] == '"';
 
     if (!tks_cells_read(table->cells, line, import->input, error))
         return FALSE;
     *is_record = read_row(table, record, place);
-    if (*is_record)
+    if (*is_record && table->may_be_cut)
         check_last_cell(table, ends_in_quote, place);
     if (*is_record && table->memo && table->cells->count == table->n_columns &&
         import->input->line == place.number)

@@ -22,10 +22,3 @@ void tks_rows_read_value(TksRows *rows, TksText text, TksPlace place, TksRecord 
  * noted only if the text ends that line and has fewer digits than every one before. */
 void tks_rows_check_digits(TksRows *rows, TksTimeColumn column, TksText text, gboolean ends_line,
                            TksPlace place);
-
-/* A shortcut for a text of `n_digits` digits and nothing else: FALSE if it needs no check. */
-static inline gboolean tks_rows_may_be_shortest(const TksRows *rows, TksTimeColumn column,
-                                                gsize n_digits)
-{
-    return n_digits < rows->least_digits[column];
-}

@@ -100,8 +100,8 @@ static void learn_mark(TksTimeColumns *columns)
     columns->import->lessons &= ~(guint64)ANY_DECIMALS;
 }
 
-static gboolean parse_number(TksTimeColumns *columns, TksText text, gboolean expects_whole,
-                             TksPlace place, TksNumber *number)
+static inline gboolean parse_number(TksTimeColumns *columns, TksText text, gboolean expects_whole,
+                                    TksPlace place, TksNumber *number)
 {
     TksNumerals *numerals = &columns->numerals;
     gboolean is_number = tks_numerals_parse(numerals, text, expects_whole, place, number);
@@ -112,8 +112,8 @@ static gboolean parse_number(TksTimeColumns *columns, TksText text, gboolean exp
 }
 
 /* "12.5 ms". */
-static gboolean parse_with_unit(TksTimeColumns *columns, TksText text, TksPlace place,
-                                gint64 *nanoseconds)
+G_GNUC_NO_INLINE static gboolean parse_with_unit(TksTimeColumns *columns, TksText text,
+                                                 TksPlace place, gint64 *nanoseconds)
 {
     TksText digits = text;
     g_autofree char *unit = NULL;
@@ -129,8 +129,8 @@ static gboolean parse_with_unit(TksTimeColumns *columns, TksText text, TksPlace 
            tks_number_to_int(&number, exponent + NANO, nanoseconds);
 }
 
-static void weigh_bare_number(TksTimeColumns *columns, TksTimeColumn column, gboolean is_seconds,
-                              const TksNumber *number, TksPlace place)
+static inline void weigh_bare_number(TksTimeColumns *columns, TksTimeColumn column,
+                                     gboolean is_seconds, const TksNumber *number, TksPlace place)
 {
     if (!is_seconds && !number->is_integer && !columns->numerals.must_read_again)
         columns->import->lessons |= (guint64)LESSON_DECIMALS << column;
@@ -185,7 +185,7 @@ TksValue tks_time_columns_parse_value(TksTimeColumns *columns, TksText text, Tks
 }
 
 /* A field could as well be a version or a list, so it never decides how times are read. */
-static char guess_field_mark(TksTimeColumns *columns, TksText text)
+G_GNUC_NO_INLINE static char guess_field_mark(TksTimeColumns *columns, TksText text)
 {
     char usual = columns->numerals.usual;
     char other = usual == '.' ? ',' : '.';
