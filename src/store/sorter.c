@@ -6,8 +6,8 @@
 #include "store/tile.h"
 
 enum {
-    RUN_RECORDS = 1 << 19,
-    RUN_BYTES = 12 << 20,
+    RUN_RECORDS = 1 << 18,
+    RUN_BYTES = 6 << 20,
     MERGE_BYTES = 16 << 20,
     MIN_BUFFER = 4 << 10,
     MAX_BUFFER = 256 << 10,
@@ -27,13 +27,25 @@ typedef struct {
     guint64 end;
 } Run;
 
+/* Records in memory. */
+typedef struct {
+    TksKeyed *items;
+    guint count;
+    GString *bodies;
+} Load;
+
 struct TksSorter {
     guint run_records;
     guint64 count;
-    GArray *items; /* TksKeyed */
-    GString *bodies;
+    Load filling;
+
+    /* While there is a thread, these are its own. */
+    GThread *spiller;
+    Load spilling;
     TksScratch *scratch;
     GArray *runs;
+    GError *failure;
+
     gboolean is_taking;
     guint next_item;
     Run **heap;
@@ -50,24 +62,26 @@ TksSorter *tks_sorter_new(guint run_records)
     TksSorter *sorter = g_new0(TksSorter, 1);
 
     sorter->run_records = run_records ? run_records : RUN_RECORDS;
-    sorter->items = g_array_new(FALSE, FALSE, sizeof(TksKeyed));
-    sorter->bodies = g_string_new(NULL);
     sorter->scratch = tks_scratch_new();
     sorter->runs = g_array_new(FALSE, FALSE, sizeof(Run));
     g_array_set_clear_func(sorter->runs, clear_run);
     return sorter;
 }
 
-static void free_memory_run(TksSorter *sorter)
+static void clear_load(Load *load)
 {
-    g_clear_pointer(&sorter->items, g_array_unref);
-    if (sorter->bodies)
-        g_string_free(g_steal_pointer(&sorter->bodies), TRUE);
+    g_free(load->items);
+    if (load->bodies)
+        g_string_free(load->bodies, TRUE);
+    *load = (Load){0};
 }
 
 void tks_sorter_free(TksSorter *sorter)
 {
-    free_memory_run(sorter);
+    g_clear_pointer(&sorter->spiller, g_thread_join);
+    clear_load(&sorter->filling);
+    clear_load(&sorter->spilling);
+    g_clear_error(&sorter->failure);
     tks_scratch_free(sorter->scratch);
     g_array_unref(sorter->runs);
     g_free(sorter->heap);
@@ -79,18 +93,18 @@ guint64 tks_sorter_count(const TksSorter *sorter)
     return sorter->count;
 }
 
-static inline const guint8 *body_of(const TksSorter *sorter, const TksKeyed *item)
+static inline const guint8 *body_of(const Load *load, const TksKeyed *item)
 {
-    return (const guint8 *)sorter->bodies->str + (item->payload >> 32);
+    return (const guint8 *)load->bodies->str + (item->payload >> 32);
 }
 
 /* Sorts items of one time by their order. */
-static void sort_ties(const TksSorter *sorter, TksKeyed *items, TksKeyed *spare, gsize n)
+static void sort_ties(const Load *load, TksKeyed *items, TksKeyed *spare, gsize n)
 {
     guint64 position = items[0].key;
 
     for (gsize i = 0; i < n; i++) {
-        const guint8 *body = body_of(sorter, &items[i]);
+        const guint8 *body = body_of(load, &items[i]);
 
         items[i].key = tks_varint_take(&body);
     }
@@ -99,10 +113,10 @@ static void sort_ties(const TksSorter *sorter, TksKeyed *items, TksKeyed *spare,
         items[i].key = position;
 }
 
-static void sort_items(TksSorter *sorter)
+static void sort_load(Load *load)
 {
-    TksKeyed *items = &g_array_index(sorter->items, TksKeyed, 0);
-    gsize n = sorter->items->len;
+    TksKeyed *items = load->items;
+    gsize n = load->count;
     g_autofree TksKeyed *spare = g_new(TksKeyed, n);
 
     tks_radix_sort_keyed(items, spare, n);
@@ -110,7 +124,7 @@ static void sort_items(TksSorter *sorter)
         while (to < n && items[to].key == items[from].key)
             to++;
         if (to - from > 1)
-            sort_ties(sorter, items + from, spare, to - from);
+            sort_ties(load, items + from, spare, to - from);
     }
 }
 
@@ -124,43 +138,69 @@ static inline guint8 *reserve(GString *bytes, gsize size)
     return (guint8 *)bytes->str + length;
 }
 
-static gboolean spill(TksSorter *sorter, GError **error)
+static gpointer spill(gpointer data)
 {
+    TksSorter *sorter = data;
+    Load load = sorter->spilling;
     Run run = {.offset = tks_scratch_size(sorter->scratch)};
     g_autoptr(GString) bytes = g_string_sized_new(MAX_BUFFER);
     guint64 position = 0;
 
-    sort_items(sorter);
-    for (guint i = 0; i < sorter->items->len; i++) {
-        const TksKeyed *item = &g_array_index(sorter->items, TksKeyed, i);
+    sort_load(&load);
+    for (guint i = 0; i < load.count; i++) {
+        const TksKeyed *item = &load.items[i];
         guint32 size = (guint32)item->payload;
         guint8 *start = reserve(bytes, RUN_HEADER + size);
         guint8 *body = tks_varint_put(tks_varint_put(start, item->key - position), size);
 
-        memcpy(body, body_of(sorter, item), size);
+        memcpy(body, body_of(&load, item), size);
         bytes->len += (gsize)(body - start) + size;
         position = item->key;
-        if (bytes->len < MAX_BUFFER && i + 1 < sorter->items->len)
+        if (bytes->len < MAX_BUFFER && i + 1 < load.count)
             continue;
-        if (!tks_scratch_append(sorter->scratch, bytes->str, bytes->len, error))
-            return FALSE;
+        if (!tks_scratch_append(sorter->scratch, bytes->str, bytes->len, &sorter->failure))
+            return NULL;
         g_string_truncate(bytes, 0);
     }
     run.end = tks_scratch_size(sorter->scratch);
     run.buffer = g_string_new(NULL);
     run.next = (const guint8 *)run.buffer->str;
     g_array_append_val(sorter->runs, run);
-    g_array_set_size(sorter->items, 0);
-    g_string_truncate(sorter->bodies, 0);
+    g_string_truncate(load.bodies, 0);
+    return NULL;
+}
+
+static gboolean finish_spilling(TksSorter *sorter, GError **error)
+{
+    g_clear_pointer(&sorter->spiller, g_thread_join);
+    if (sorter->failure)
+        g_propagate_error(error, g_error_copy(sorter->failure));
+    return !sorter->failure;
+}
+
+static gboolean start_spilling(TksSorter *sorter, GError **error)
+{
+    Load full = sorter->filling;
+
+    sorter->filling.count = 0;
+    if (!finish_spilling(sorter, error))
+        return FALSE;
+    sorter->filling = (Load){sorter->spilling.items, 0, sorter->spilling.bodies};
+    sorter->spilling = full;
+    sorter->spiller = g_thread_new("spiller", spill, sorter);
     return TRUE;
 }
 
 gboolean tks_sorter_add(TksSorter *sorter, const TksRecord *record, guint64 order, GError **error)
 {
-    guint8 *start = reserve(sorter->bodies, BODY_HEADER + record->fields_size);
-    guint8 *at = tks_varint_put(start, order);
-    TksKeyed item = {tks_tile_position(record->time), (guint64)sorter->bodies->len << 32};
+    Load *load = &sorter->filling;
+    guint8 *start, *at;
+    gsize size;
 
+    if (G_UNLIKELY(!load->items))
+        *load = (Load){g_new(TksKeyed, sorter->run_records), 0, g_string_new(NULL)};
+    start = reserve(load->bodies, BODY_HEADER + record->fields_size);
+    at = tks_varint_put(start, order);
     at = tks_varint_put(at, (guint64)record->extent);
     at = tks_varint_put(at, record->event);
     at = tks_varint_put(at, record->lane);
@@ -169,13 +209,13 @@ gboolean tks_sorter_add(TksSorter *sorter, const TksRecord *record, guint64 orde
     at = tks_varint_put(at, record->fields_size);
     if (record->fields_size > 0)
         memcpy(at, record->fields, record->fields_size);
-    item.payload |= (gsize)(at - start) + record->fields_size;
-    sorter->bodies->len += (guint32)item.payload;
-    g_array_append_val(sorter->items, item);
+    size = (gsize)(at - start) + record->fields_size;
+    load->items[load->count++] =
+        (TksKeyed){tks_tile_position(record->time), (guint64)load->bodies->len << 32 | size};
+    load->bodies->len += size;
     sorter->count++;
-    if (sorter->items->len < sorter->run_records && sorter->bodies->len < RUN_BYTES)
-        return TRUE;
-    return spill(sorter, error);
+    return (load->count < sorter->run_records && load->bodies->len < RUN_BYTES) ||
+           start_spilling(sorter, error);
 }
 
 static inline void unpack(const guint8 *body, guint64 position, TksRecord *record)
@@ -251,9 +291,11 @@ static inline void sift_down(TksSorter *sorter, guint at)
 
 static gboolean start_merging(TksSorter *sorter, GError **error)
 {
-    if (sorter->items->len > 0 && !spill(sorter, error))
+    if ((sorter->filling.count > 0 && !start_spilling(sorter, error)) ||
+        !finish_spilling(sorter, error))
         return FALSE;
-    free_memory_run(sorter);
+    clear_load(&sorter->filling);
+    clear_load(&sorter->spilling);
     sorter->heap = g_new0(Run *, sorter->runs->len);
     for (guint i = 0; i < sorter->runs->len; i++) {
         sorter->heap[sorter->heap_size++] = &g_array_index(sorter->runs, Run, i);
@@ -282,7 +324,7 @@ gboolean tks_sorter_take(TksSorter *sorter, TksRecord *record, guint64 *order, G
     const guint8 *body;
 
     sorter->is_taking = TRUE;
-    if (sorter->runs->len > 0) {
+    if (sorter->spiller || sorter->heap) {
         if (!(is_first ? start_merging(sorter, error) : pass_top(sorter, error)))
             return FALSE;
         *order = sorter->heap[0]->order;
@@ -290,9 +332,9 @@ gboolean tks_sorter_take(TksSorter *sorter, TksRecord *record, guint64 *order, G
         return TRUE;
     }
     if (is_first)
-        sort_items(sorter);
-    item = &g_array_index(sorter->items, TksKeyed, sorter->next_item++);
-    body = body_of(sorter, item);
+        sort_load(&sorter->filling);
+    item = &sorter->filling.items[sorter->next_item++];
+    body = body_of(&sorter->filling, item);
     *order = tks_varint_take(&body);
     unpack(body, item->key, record);
     return TRUE;

@@ -1,5 +1,5 @@
 /* Sorts any number of records by time and then by `order`, in about 30 MiB: what does not fit is
- * spilled in sorted runs, which are merged on the way out. */
+ * spilled by a second thread in sorted runs, which are merged on the way out. */
 #pragma once
 
 #include "store/record.h"

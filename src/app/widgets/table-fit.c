@@ -1,8 +1,6 @@
 /* How many columns and rows of a table fit its size. */
 #include "app/widgets/table-private.h"
 
-#define MIN_ROW_HEIGHT 26 /* as in the style sheet */
-
 static TksOptionalColumn *optional_at(TksTable *self, guint place)
 {
     return &g_array_index(self->optional, TksOptionalColumn, place);
@@ -79,5 +77,6 @@ guint tks_table_rows_that_fit(TksTable *self)
     GtkWidget *row = gtk_widget_get_first_child(gtk_widget_get_last_child(GTK_WIDGET(self->view)));
     int row_height = row ? gtk_widget_get_allocated_height(row) : 0;
 
-    return (guint)MAX(gtk_adjustment_get_page_size(scroll) / MAX(row_height, MIN_ROW_HEIGHT), 1);
+    return (guint)MAX(gtk_adjustment_get_page_size(scroll) / MAX(row_height, TKS_MIN_ROW_HEIGHT),
+                      1);
 }

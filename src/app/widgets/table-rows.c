@@ -1,6 +1,8 @@
 /* A table's rows: their order, which is chosen, and their text. */
 #include "app/widgets/table-private.h"
 
+#define REST_MILLISECONDS 250
+
 const TksRow *tks_table_row_at(TksTable *self, guint position)
 {
     g_autoptr(TksSlot) slot = g_list_model_get_item(G_LIST_MODEL(self->slots), position);
@@ -61,12 +63,46 @@ static guint select_chosen(TksTable *self)
     return position;
 }
 
+static gboolean catch_up(gpointer data)
+{
+    TksTable *self = data;
+
+    self->catching_up = 0;
+    for (guint i = 0; i < g_list_model_get_n_items(G_LIST_MODEL(self->slots)); i++) {
+        g_autoptr(TksSlot) slot = g_list_model_get_item(G_LIST_MODEL(self->slots), i);
+
+        g_signal_emit_by_name(slot, "changed");
+    }
+    return G_SOURCE_REMOVE;
+}
+
+void tks_table_catch_up_soon(TksTable *self)
+{
+    if (!self->catching_up)
+        return;
+    g_source_remove(self->catching_up);
+    self->catching_up = g_idle_add_full(G_PRIORITY_HIGH_IDLE, catch_up, self, NULL);
+}
+
+/* GTK lays out every row whose text changes, seen or not. A hundred would take a whole frame, so
+ * those out of sight wait until the rows have come to rest. */
+static gboolean is_out_of_sight(TksTable *self, guint position, guint n_rows)
+{
+    GtkAdjustment *scroll = gtk_scrolled_window_get_vadjustment(self->scroller);
+    double row_height = gtk_adjustment_get_upper(scroll) / n_rows;
+    double top = position * row_height - gtk_adjustment_get_value(scroll);
+
+    return row_height >= TKS_MIN_ROW_HEIGHT &&
+           (top < -2 * row_height || top > gtk_adjustment_get_page_size(scroll) + row_height);
+}
+
 void tks_table_fill(TksTable *self)
 {
     g_autoptr(GPtrArray) top = sort_rows(self, self->rows);
     g_autoptr(GPtrArray) shown = g_ptr_array_new();
     g_autoptr(GPtrArray) added = g_ptr_array_new_with_free_func(g_object_unref);
     guint n_slots = g_list_model_get_n_items(G_LIST_MODEL(self->slots));
+    gboolean is_behind = FALSE;
     guint n_kept;
 
     for (guint i = 0; i < top->len; i++) {
@@ -83,10 +119,16 @@ void tks_table_fill(TksTable *self)
 
         slot->row = shown->pdata[i];
         slot->is_expanded = tks_table_is_expanded(self, slot->row->id);
-        g_signal_emit_by_name(slot, "changed");
         if (i >= n_kept)
             g_ptr_array_add(added, g_object_ref(slot));
+        else if (is_out_of_sight(self, i, n_slots))
+            is_behind = TRUE;
+        else
+            g_signal_emit_by_name(slot, "changed");
     }
+    g_clear_handle_id(&self->catching_up, g_source_remove);
+    if (is_behind)
+        self->catching_up = g_timeout_add(REST_MILLISECONDS, catch_up, self);
     self->is_filling = TRUE;
     if (n_slots != shown->len)
         g_list_store_splice(self->slots, n_kept, n_slots - n_kept, added->pdata, added->len);

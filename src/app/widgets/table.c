@@ -79,6 +79,7 @@ static void tks_table_dispose(GObject *object)
     TksTable *self = TKS_TABLE(object);
 
     self->is_filling = TRUE;
+    g_clear_handle_id(&self->catching_up, g_source_remove);
     g_clear_handle_id(&self->fitting, g_source_remove);
     g_clear_pointer(&self->popover, gtk_widget_unparent);
     g_clear_pointer(&self->overlay, gtk_widget_unparent);
@@ -143,6 +144,8 @@ static void tks_table_init(TksTable *self)
     gtk_column_view_set_model(self->view, GTK_SELECTION_MODEL(self->selection));
     tks_connect(self->selection, "notify::selected", announce_choice, self);
     tks_connect(self->view, "activate", on_activated, self);
+    tks_connect(gtk_scrolled_window_get_vadjustment(self->scroller), "value-changed",
+                tks_table_catch_up_soon, self);
 
     /* The list itself would swallow these keys. */
     gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);

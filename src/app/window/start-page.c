@@ -2,6 +2,8 @@
 
 #include "app/widgets/helpers.h"
 
+#include <glib/gi18n.h>
+
 struct _TksStartPage {
     AdwBin parent;
     GtkWidget *recent_section;
