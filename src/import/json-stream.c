@@ -5,10 +5,11 @@
 
 enum {
     BLOCK_SIZE = 128 << 10,
-    BLOCKS_AHEAD = 6,
+    BLOCKS_AHEAD = 12,
     PROSE_LETTERS = 16,
     LONGEST_ESCAPE = 12,
     MAX_DEPTH = 10000,
+    CACHE_LINES = 128,
     /* A byte starts at most one token, and a resumed array takes the place of a damaged byte. */
     MAX_TOKENS = 2 * BLOCK_SIZE,
 };
@@ -251,8 +252,10 @@ static void submit(TksJsonStream *stream, TksJsonBlock *block)
 
 TksJsonStream *tks_json_stream_new(TksInput *input)
 {
-    TksJsonStream *stream = g_new0(TksJsonStream, 1);
-    TksJsonParser *parser = g_new0(TksJsonParser, 1);
+    /* Each changes with every token, on its own thread, so they must not share a cache line. */
+    TksJsonStream *stream = g_aligned_alloc0(1, CACHE_LINES, CACHE_LINES);
+    TksJsonParser *parser = g_aligned_alloc0(1, CACHE_LINES, CACHE_LINES);
+    G_STATIC_ASSERT(sizeof *stream <= CACHE_LINES && sizeof *parser <= CACHE_LINES);
 
     start_yajl(parser);
     parser->held = g_string_new(NULL);
@@ -276,8 +279,8 @@ void tks_json_stream_free(TksJsonStream *stream)
     g_clear_pointer(&stream->parser->yajl, yajl_free);
     g_clear_pointer(&stream->block, free_block);
     g_string_free(stream->parser->held, TRUE);
-    g_free(stream->parser);
-    g_free(stream);
+    g_aligned_free(stream->parser);
+    g_aligned_free(stream);
 }
 
 void tks_json_stream_refill(TksJsonStream *stream)

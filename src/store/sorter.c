@@ -93,18 +93,18 @@ guint64 tks_sorter_count(const TksSorter *sorter)
     return sorter->count;
 }
 
-static inline const guint8 *body_of(const Load *load, const TksKeyed *item)
+static inline const guint8 *body_of(const char *bodies, const TksKeyed *item)
 {
-    return (const guint8 *)load->bodies->str + (item->payload >> 32);
+    return (const guint8 *)bodies + (item->payload >> 32);
 }
 
 /* Sorts items of one time by their order. */
-static void sort_ties(const Load *load, TksKeyed *items, TksKeyed *spare, gsize n)
+static void sort_ties(const char *bodies, TksKeyed *items, TksKeyed *spare, gsize n)
 {
     guint64 position = items[0].key;
 
     for (gsize i = 0; i < n; i++) {
-        const guint8 *body = body_of(load, &items[i]);
+        const guint8 *body = body_of(bodies, &items[i]);
 
         items[i].key = tks_varint_take(&body);
     }
@@ -116,6 +116,7 @@ static void sort_ties(const Load *load, TksKeyed *items, TksKeyed *spare, gsize 
 static void sort_load(Load *load)
 {
     TksKeyed *items = load->items;
+    const char *bodies = load->bodies->str;
     gsize n = load->count;
     g_autofree TksKeyed *spare = g_new(TksKeyed, n);
 
@@ -124,7 +125,7 @@ static void sort_load(Load *load)
         while (to < n && items[to].key == items[from].key)
             to++;
         if (to - from > 1)
-            sort_ties(load, items + from, spare, to - from);
+            sort_ties(bodies, items + from, spare, to - from);
     }
 }
 
@@ -142,6 +143,7 @@ static gpointer spill(gpointer data)
 {
     TksSorter *sorter = data;
     Load load = sorter->spilling;
+    const char *bodies = load.bodies->str;
     Run run = {.offset = tks_scratch_size(sorter->scratch)};
     g_autoptr(GString) bytes = g_string_sized_new(MAX_BUFFER);
     guint64 position = 0;
@@ -153,7 +155,7 @@ static gpointer spill(gpointer data)
         guint8 *start = reserve(bytes, RUN_HEADER + size);
         guint8 *body = tks_varint_put(tks_varint_put(start, item->key - position), size);
 
-        memcpy(body, body_of(&load, item), size);
+        memcpy(body, body_of(bodies, item), size);
         bytes->len += (gsize)(body - start) + size;
         position = item->key;
         if (bytes->len < MAX_BUFFER && i + 1 < load.count)
@@ -334,7 +336,7 @@ gboolean tks_sorter_take(TksSorter *sorter, TksRecord *record, guint64 *order, G
     if (is_first)
         sort_load(&sorter->filling);
     item = &sorter->filling.items[sorter->next_item++];
-    body = body_of(&sorter->filling, item);
+    body = body_of(sorter->filling.bodies->str, item);
     *order = tks_varint_take(&body);
     unpack(body, item->key, record);
     return TRUE;

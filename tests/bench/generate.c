@@ -151,6 +151,35 @@ typedef struct {
     guint64 size;
 } CpuData;
 
+/* A page starts with its time, and has it again wherever an interrupt logged during a write. */
+static void shift_page(char *page, guint64 shift)
+{
+    enum {
+        LONG_RECORD = 0,
+        PADDING = 29,
+        TIME_EXTEND = 30,
+        TIME_STAMP = 31,
+        TYPE_BITS = 5
+    };
+    guint64 header[2]; /* the time, and the length with flags */
+
+    memcpy(header, page, sizeof header);
+    header[0] += shift;
+    memcpy(page, header, sizeof header);
+    for (gsize at = sizeof header; at + 8 <= sizeof header + (header[1] & 0xffff);) {
+        guint64 entry;
+        guint type;
+
+        memcpy(&entry, page + at, sizeof entry);
+        type = entry % (1 << TYPE_BITS);
+        entry += type == TIME_STAMP ? shift << TYPE_BITS : 0;
+        memcpy(page + at, &entry, sizeof entry);
+        at += 4 + (type == LONG_RECORD || type == PADDING ? entry >> 32
+                   : type >= TIME_EXTEND                  ? 4
+                                                          : 4 * type);
+    }
+}
+
 /* A little-endian version 6 trace with four CPUs, repeated with its pages' times shifted. */
 static gboolean print_repeated_trace(guint64 times, const char *path, GError **error)
 {
@@ -178,13 +207,8 @@ static gboolean print_repeated_trace(guint64 times, const char *path, GError **e
 
         fwrite(trace + cpu->offset, 1, cpu->size, stdout);
         for (char *page = trace + cpu->offset; page < trace + cpu->offset + cpu->size;
-             page += PAGE_SIZE) {
-            guint64 time;
-
-            memcpy(&time, page, sizeof time);
-            time += shift;
-            memcpy(page, &time, sizeof time);
-        }
+             page += PAGE_SIZE)
+            shift_page(page, shift);
     }
     return TRUE;
 }
