@@ -4,6 +4,7 @@
 
 #define PROGRESS_STEPS 10000
 #define PROGRESS_MILLISECONDS 100
+#define SLOW_MILLISECONDS 200
 
 typedef struct TksTask {
     TksWorker *worker; /* NULL once cancelled */
@@ -71,6 +72,25 @@ static gboolean show_progress(gpointer data)
 
 static void start(Task *task);
 
+static void start_waiting(TksWorker *worker)
+{
+    if (worker->waiting && !worker->running && !worker->pause)
+        start(g_steal_pointer(&worker->waiting));
+}
+
+static void stop_pause(TksWorker *worker)
+{
+    n_running -= worker->pause != 0;
+    g_clear_handle_id(&worker->pause, g_source_remove);
+}
+
+static gboolean end_pause(gpointer worker)
+{
+    stop_pause(worker);
+    start_waiting(worker);
+    return G_SOURCE_REMOVE;
+}
+
 static void finish(GObject *source, GAsyncResult *result, gpointer data)
 {
     Task *task = data;
@@ -79,8 +99,7 @@ static void finish(GObject *source, GAsyncResult *result, gpointer data)
     g_clear_handle_id(&task->timer, g_source_remove);
     if (worker) {
         worker->running = NULL;
-        if (worker->waiting)
-            start(g_steal_pointer(&worker->waiting));
+        start_waiting(worker);
         task->work->done(task->owner, task->request, task->error);
     }
     free_task(task);
@@ -93,7 +112,7 @@ static void start(Task *task)
 
     task->worker->running = task;
     n_running++;
-    task->start_time = g_get_monotonic_time();
+    task->worker->last_start = task->start_time = g_get_monotonic_time();
     if (task->work->show_progress)
         task->timer = g_timeout_add(PROGRESS_MILLISECONDS, show_progress, task);
     g_task_set_task_data(thread, task, NULL);
@@ -108,17 +127,31 @@ void tks_worker_restart(TksWorker *worker, const TksWork *work, gpointer owner, 
 
 void tks_worker_follow(TksWorker *worker, const TksWork *work, gpointer owner, gpointer request)
 {
+    stop_pause(worker);
     g_clear_pointer(&worker->waiting, free_task);
-    if (worker->running)
-        worker->waiting = new_task(worker, work, owner, request);
-    else
-        start(new_task(worker, work, owner, request));
+    worker->waiting = new_task(worker, work, owner, request);
+    start_waiting(worker);
+}
+
+void tks_worker_follow_slowly(TksWorker *worker, const TksWork *work, gpointer owner,
+                              gpointer request)
+{
+    gint64 left = SLOW_MILLISECONDS - (g_get_monotonic_time() - worker->last_start) / 1000;
+
+    if (left > 0 && !worker->pause) {
+        worker->pause = g_timeout_add((guint)left, end_pause, worker);
+        n_running++;
+    }
+    g_clear_pointer(&worker->waiting, free_task);
+    worker->waiting = new_task(worker, work, owner, request);
+    start_waiting(worker);
 }
 
 void tks_worker_cancel(TksWorker *worker)
 {
     Task *task = g_steal_pointer(&worker->running);
 
+    stop_pause(worker);
     g_clear_pointer(&worker->waiting, free_task);
     if (task) {
         task->worker = NULL;

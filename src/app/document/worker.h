@@ -25,6 +25,8 @@ typedef struct {
 typedef struct {
     struct TksTask *running;
     struct TksTask *waiting;
+    gint64 last_start;
+    guint pause; /* a timeout that the waiting task also waits for */
 } TksWorker;
 
 /* Cancels what is running and starts this instead. */
@@ -32,12 +34,16 @@ void tks_worker_restart(TksWorker *worker, const TksWork *work, gpointer owner, 
 /* Lets what is running finish first, so that a stream of requests still yields results. Only the
  * newest request waits. */
 void tks_worker_follow(TksWorker *worker, const TksWork *work, gpointer owner, gpointer request);
+/* The same, but starts only a few times a second: for figures, which nobody reads any faster and
+ * which would otherwise be laid out again in every frame of a zoom. */
+void tks_worker_follow_slowly(TksWorker *worker, const TksWork *work, gpointer owner,
+                              gpointer request);
 /* Drops the work: its owner hears no more of it. */
 void tks_worker_cancel(TksWorker *worker);
 
 static inline gboolean tks_worker_is_busy(const TksWorker *worker)
 {
-    return worker->running != NULL;
+    return worker->running || worker->waiting;
 }
 
 static inline gboolean tks_error_is_cancellation(const GError *error)

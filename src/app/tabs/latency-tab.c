@@ -94,7 +94,7 @@ static void take_measurement(gpointer owner, gpointer data, const GError *error)
     take_steps(self);
 }
 
-static void measure(TksLatencyTab *self)
+static void ask_for_figures(TksLatencyTab *self, gboolean is_view_moving)
 {
     static const TksWork work = {tks_measurement_run, take_measurement, tks_measurement_clear,
                                  tks_activity_show, N_("Measuring…")};
@@ -117,7 +117,13 @@ static void measure(TksLatencyTab *self)
     measurement->chosen_name = g_strdup(document->chosen_pair);
     if (self->group_id)
         measurement->group_name = g_strdup(self->group_id + strlen(document->chosen_pair) + 1);
-    tks_worker_follow(&self->worker, &work, self, measurement);
+    (is_view_moving ? tks_worker_follow_slowly : tks_worker_follow)(&self->worker, &work, self,
+                                                                    measurement);
+}
+
+static void measure(TksLatencyTab *self)
+{
+    ask_for_figures(self, FALSE);
 }
 
 static void on_document_changed(TksLatencyTab *self, TksChange changes)
@@ -131,8 +137,10 @@ static void on_document_changed(TksLatencyTab *self, TksChange changes)
     }
     if (changes & TKS_CHANGE_CHOSEN_PAIR)
         g_clear_pointer(&self->group_id, g_free);
-    if (changes & (TKS_CHANGE_PAIRS | TKS_CHANGE_SCOPE | TKS_CHANGE_CHOSEN_PAIR))
+    if (changes & (TKS_CHANGE_PAIRS | TKS_CHANGE_CHOSEN_PAIR))
         measure(self);
+    else if (changes & TKS_CHANGE_SCOPE)
+        ask_for_figures(self, !self->document->has_selection);
     else if (changes & TKS_CHANGE_UNITS)
         show_measurement(self);
 }
