@@ -20,6 +20,7 @@ model_sources = files(
   'suggest.c',
   'pairing/describe.c',
   'pairing/judge.c',
+  'pairing/keys.c',
   'pairing/ledger.c',
   'pairing/matcher.c',
   'pairing/open-starts.c',

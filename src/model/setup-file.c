@@ -20,12 +20,28 @@ typedef struct {
     TksSection section;
 } Parser;
 
+/* What is pasted from a web page has no-break spaces. */
+static TksText trim(TksText text)
+{
+    static const char space[] = "\u00a0";
+    const gsize size = strlen(space);
+
+    for (text = tks_text_trim(text); text.length >= size; text = tks_text_trim(text)) {
+        if (tks_text_has_prefix(text, space))
+            text.data += size;
+        else if (memcmp(text.data + text.length - size, space, size) != 0)
+            break;
+        text.length -= size;
+    }
+    return text;
+}
+
 /* Quotes are optional. They keep outer blanks, and allow \n, \" and \\ inside. */
 static char *unquote(TksText text)
 {
     GString *plain;
 
-    text = tks_text_trim(text);
+    text = trim(text);
     if (text.length < 2 || text.data[0] != '"' || text.data[text.length - 1] != '"')
         return tks_text_dup(text);
     plain = g_string_new(NULL);
@@ -41,7 +57,7 @@ static char *unquote(TksText text)
 
 static void append_quoted(GString *text, const char *value, gboolean is_key)
 {
-    gboolean is_plain = *value && tks_text_trim(tks_text(value)).length == strlen(value) &&
+    gboolean is_plain = *value && trim(tks_text(value)).length == strlen(value) &&
                         !strpbrk(value, is_key ? "\n\r\t\"=" : "\n\r\t\"") &&
                         !strstr(value, "  #") && !strchr(is_key ? "#;[" : "#", *value);
 
@@ -133,7 +149,7 @@ static TksText without_comment(TksText line)
                  (line.data[at - 1] == '\t' || memcmp(line.data + at - 2, "  ", 2) == 0))
             line.length = at;
     }
-    return tks_text_trim(line);
+    return trim(line);
 }
 
 static gboolean parse_line(Parser *parser, TksText line, GError **error)
@@ -145,8 +161,7 @@ static gboolean parse_line(Parser *parser, TksText line, GError **error)
     if (line.length == 0 || line.data[0] == '#' || line.data[0] == ';')
         return TRUE;
     if (line.data[0] == '[' && line.data[line.length - 1] == ']')
-        return start_section(parser, tks_text_trim((TksText){line.data + 1, line.length - 2}),
-                             error);
+        return start_section(parser, trim((TksText){line.data + 1, line.length - 2}), error);
     equals = find_equals_sign(line);
     if (!equals || (!parser->table && parser->section == TKS_N_SECTIONS))
         return tks_fail(error, TKS_ERROR_USAGE,

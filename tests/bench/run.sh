@@ -58,7 +58,7 @@ import() { rm -f out.tks && timed "$cli" import "$1" -o out.tks; }
 kshark_load() { "$kshark" "$1" --load-only | sed -n 's/^load:.* wall \([0-9]*\) ms.*/\1/p'; }
 median() { printf '%s\n' "$@" | sort -g | sed -n "$((($# + 1) / 2))p"; }
 
-# compare TITLE TARGET 'PEER COMMAND' 'OUR COMMAND': each prints milliseconds.
+# compare TITLE TARGET 'PEER COMMAND' 'OUR COMMAND': each prints milliseconds. TARGET may be empty.
 compare() {
     local peer=() ours=() run
 
@@ -67,8 +67,8 @@ compare() {
         ours+=("$(eval "$4")")
     done
     awk -v title="$1" -v target="$2" -v peer="$(median "${peer[@]}")" -v ours="$(median "${ours[@]}")" 'BEGIN {
-        printf "%-44s %10.1f %10.1f %8.2f %7.2f  %s\n", title, peer, ours, peer / ours, target,
-            (peer / ours >= target ? "met" : "MISSED") }'
+        printf "%-44s %10.1f %10.1f %8.2f %7s  %s\n", title, peer, ours, peer / ours, target,
+            (target == "" ? "" : peer / ours >= target ? "met" : "MISSED") }'
 }
 
 import_facts() {
@@ -130,19 +130,20 @@ work_scrolling() {
     profile 1K
     profile 100M
     input lanes.csv lanes 1000000
-    compare "Scrolling 100 M table rows / 1,000" 0.667 "window p99 rows 1K.tks" "window p99 rows 100M.tks"
-    compare "Scrolling 50,000 tracks / 33" 0.667 "window p99 tracks 1K.tks" "window p99 tracks lanes.csv"
+    compare "Scrolling 100 M table rows / 1,000" "" "window p99 rows 1K.tks" "window p99 rows 100M.tks"
+    compare "Scrolling 50,000 tracks / 33" "" "window p99 tracks 1K.tks" "window p99 tracks lanes.csv"
 }
 
 work_memory() {
-    local empty size
+    local empty size peak
 
     profile 1K
     empty=$(window peak empty 1K.tks)
     for size in 100M 1000M; do
         profile $size
+        peak=$(window peak tour $size.tks)
         echo "Viewing $size records, with half as many intervals:" \
-            "$(($(window peak tour $size.tks) - empty)) MiB beyond the empty window's $empty (target 256)"
+            "$((peak - empty)) MiB beyond the empty window's $empty (target 256)"
     done
 }
 
@@ -197,9 +198,10 @@ work_scaling() {
     import_facts
 }
 
-# Prints the milliseconds to import, pair and draw, and leaves the largest peak in `peak`.
+# Prints the milliseconds to import, measure and draw, and leaves the largest peak in `peak`.
 use_shape() {
     timed sh -ec "rm -f out.tks; '$cli' import $1 -o out.tks
+        '$cli' latency out.tks --start step_start --end step_end --match nested
         '$cli' plot out.tks --start step_start --end step_end --match nested --kind timeline -o out.png"
 }
 

@@ -11,7 +11,7 @@ static void test_as_people_type_it(void)
     g_autoptr(TksSetup) setup = tks_setup_parse(
         "\xef\xbb\xbf; Motor\r\n[ Import ]\r\n  Clock=25MHz  # measured\r\n--counter_down = "
         "Yes\r\n# names\r\n[NAMES]\r\n"
-        "0:2 = \"call start\"\r\n\r\n[Pair  psa_call]\r\nSTART\t= 0:2\r\nend lane "
+        "0:2 = \"call start\"\r\n\r\n[Pair  psa_call]\r\nSTART\t=\u00a00:2\u00a0\r\nend lane "
         "= secure\r\nlane =\r\n"
         "where = a < 1\r\nwhere = b ~ x*",
         NULL);
@@ -22,8 +22,8 @@ static void test_as_people_type_it(void)
 
 static void test_any_name_survives(void)
 {
-    static const char *const names[] = {"a]b[",    " x ", "\"q\"", "l1\nl2", "#=;",
-                                        "\\d+\\n", "[",   "µ",     "a  # b", "a\"b"};
+    static const char *const names[] = {"a]b[", " x ", "\"q\"",  "l1\nl2", "#=;",    "\\d+\\n",
+                                        "[",    "µ",   "a  # b", "a\"b",   "\u00a0x"};
 
     for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autoptr(TksSetup) setup = tks_setup_new();

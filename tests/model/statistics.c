@@ -238,7 +238,8 @@ static void test_lanes_larger_than_memory(void)
             g_array_index(records, TksRecord, i).lane = 20;
     recording = tks_test_store(records, NULL, NULL);
     latency = tks_test_measure(recording, "period = e0\ndeadline = 40\npercentile = 0.1");
-    g_assert_true(tks_intervals_foreach(latency->intervals, TKS_RANGE_ALL, collect, all, NULL, NULL));
+    g_assert_true(
+        tks_intervals_foreach(latency->intervals, TKS_RANGE_ALL, collect, all, NULL, NULL));
     check_lanes(latency, all);
 }
 
@@ -264,6 +265,28 @@ static void test_millions_of_open_starts(void)
     g_assert_cmpuint(fifo->statistics.max, ==, n);
 }
 
+/* Far more keys pass than are remembered. Every thousandth start waits to the end. */
+static void test_keys_are_forgotten_only_once_closed(void)
+{
+    const guint64 n = 300000;
+    g_autoptr(GString) text = g_string_new("ticks,event,id\n");
+    g_autoptr(TksRecording) recording = NULL;
+    g_autoptr(TksLatency) latency = NULL;
+
+    for (guint i = 0; i < n; i++) {
+        g_string_append_printf(text, "%u,a,%s%u\n", 2 * i, i % 3 ? "r" : "", i);
+        if (i % 1000)
+            g_string_append_printf(text, "%u,b,%s%u\n", 2 * i + 1, i % 3 ? "r" : "", i);
+    }
+    for (guint i = 0; i < n; i += 1000)
+        g_string_append_printf(text, "%u,b,%s%u\n", 2 * i + 1000000, i % 3 ? "r" : "", i);
+    recording = tks_test_open_text(text->str, NULL);
+    latency = tks_test_measure(recording, "start = a\nend = b\nkey = id");
+    g_assert_cmpuint(latency->statistics.count, ==, n);
+    g_assert_cmpuint(latency->statistics.max, ==, 1000000);
+    g_assert_true(latency->statistics.all.total == n - n / 1000 + n / 1000 * 1000000);
+}
+
 static void test_longer_than_int64(void)
 {
     g_autoptr(TksRecording) recording =
@@ -284,6 +307,8 @@ int main(int argc, char **argv)
     g_test_add_func("/statistics/across-blocks-and-runs", test_across_blocks_and_runs);
     g_test_add_func("/statistics/lanes-larger-than-memory", test_lanes_larger_than_memory);
     g_test_add_func("/statistics/millions-of-open-starts", test_millions_of_open_starts);
+    g_test_add_func("/statistics/keys-are-forgotten-only-once-closed",
+                    test_keys_are_forgotten_only_once_closed);
     g_test_add_func("/statistics/longer-than-int64", test_longer_than_int64);
     return g_test_run();
 }

@@ -105,6 +105,8 @@ void tks_table_fill(TksTable *self)
     gboolean is_behind = FALSE;
     guint n_kept;
 
+    if (!self->overlay)
+        return; /* the sorter changes once more as the table is disposed of */
     for (guint i = 0; i < top->len; i++) {
         TksRow *row = top->pdata[i];
 

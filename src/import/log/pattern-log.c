@@ -3,12 +3,12 @@
 #include "import/log/log-lines.h"
 #include "import/log/message.h"
 #include "import/log/pattern.h"
-#include "import/table/rows.h"
+#include "import/table/row-rules.h"
 
 typedef struct {
     TksImport *import;
     const TksPattern *pattern;
-    TksRows rows;
+    TksRowRules rules;
     TksLogRuns runs;
     GString *name;
     GString *fields;
@@ -38,8 +38,9 @@ static gboolean skip_for_group(const Log *log, const char *kind, const char *nam
 
 static void check_digits(Log *log, TksTimeColumn column, TksText text)
 {
-    tks_rows_check_digits(&log->rows, column, text,
-                          text.data + text.length == log->line.data + log->line.length, log->place);
+    tks_row_rules_check_digits(&log->rules, column, text,
+                               text.data + text.length == log->line.data + log->line.length,
+                               log->place);
 }
 
 static void read_names(Log *log, TksRecord *record)
@@ -70,18 +71,18 @@ static gboolean read_record(Log *log, TksRecord *record)
     TksText duration = group(log, "duration");
     TksText value = group(log, "value");
 
-    *record = tks_checkpoint(log->rows.end, 0, 0);
+    *record = tks_checkpoint(log->rules.end, 0, 0);
     if (has_times &&
-        !tks_time_columns_parse_time(&log->rows.times, time, log->place, &record->time))
+        !tks_time_columns_parse_time(&log->rules.times, time, log->place, &record->time))
         return skip_for_group(log, "bad-time", "time");
     if ((duration.length > 0 || !has_times) &&
-        !tks_rows_read_duration(&log->rows, duration, log->place, record))
+        !tks_row_rules_read_duration(&log->rules, duration, log->place, record))
         return skip_for_group(log, "bad-duration", "duration");
     check_digits(log, TKS_COLUMN_TIME, time);
     check_digits(log, TKS_COLUMN_DURATION, duration);
     g_string_truncate(log->fields, 0);
     if (value.length > 0)
-        tks_rows_read_value(&log->rows, value, log->place, record, log->fields);
+        tks_row_rules_read_value(&log->rules, value, log->place, record, log->fields);
     read_names(log, record);
     tks_record_set_fields(record, log->fields);
     return TRUE;
@@ -101,7 +102,7 @@ static gboolean read_line(Log *log, GError **error)
     }
     log->match = match;
     is_record = read_record(log, &record);
-    if (tks_time_columns_have_learnt(&log->rows.times))
+    if (tks_time_columns_have_learnt(&log->rules.times))
         return tks_import_read_again(error);
     return !is_record || tks_log_runs_add(&log->runs, &record, log->line, log->place, error);
 }
@@ -121,17 +122,17 @@ static gboolean read_log(TksImport *import, GError **error)
         return FALSE;
     has_times = g_strv_contains((const char *const *)pattern->groups, "time");
     import->catalog->is_end_to_end = !has_times;
-    if (!tks_time_columns_init(&log.rows.times, import, has_times ? &unstated : NULL, unstated, '.',
-                               error))
+    if (!tks_time_columns_init(&log.rules.times, import, has_times ? &unstated : NULL, unstated,
+                               '.', error))
         return FALSE;
-    log.runs.second = log.rows.times.time.kind == TKS_SCALE_SECONDS ? 1000000000 : 0;
+    log.runs.second = log.rules.times.time.kind == TKS_SCALE_SECONDS ? 1000000000 : 0;
     while (tks_input_next_line(import->input, &log.line)) {
         log.line = tks_log_clean(log.line, buffer);
         log.place = TKS_LINE(import->input->line);
         if (log.line.length > 0 && !read_line(&log, error))
             return FALSE;
     }
-    return tks_time_columns_finish(&log.rows.times, error);
+    return tks_time_columns_finish(&log.rules.times, error);
 }
 
 const TksFormat tks_format_pattern = {"pattern", FALSE, probe, read_log};

@@ -1,7 +1,7 @@
 /* Tables separated by commas, tabs, semicolons or bars. */
 #include "import/table/case-twins.h"
 #include "import/table/row-memo.h"
-#include "import/table/rows.h"
+#include "import/table/row-rules.h"
 #include "import/tfm/items.h"
 #include "import/timestamp.h"
 
@@ -18,7 +18,7 @@ typedef struct {
     TksImport *import;
     TksHeading heading;
     TksCells *cells;
-    TksRows rows;
+    TksRowRules rules;
     TksRowMemo *memo; /* NULL if rows differ in more than their time */
     guint n_columns;
     GArray *fields; /* Field */
@@ -116,7 +116,7 @@ static gboolean start_table(Table *table, GError **error)
     if (!tks_heading_find(head, import->options->columns, heading, error) ||
         !tks_heading_check(heading, import->options->columns, error) ||
         !tks_time_columns_init(
-            &table->rows.times, import, has(table, TKS_ROLE_TIME) ? &heading->time_scale : NULL,
+            &table->rules.times, import, has(table, TKS_ROLE_TIME) ? &heading->time_scale : NULL,
             heading->duration_scale, heading->separator == ';' ? ',' : '.', error))
         return FALSE;
     table->cells = tks_cells_new(heading->separator);
@@ -126,7 +126,7 @@ static gboolean start_table(Table *table, GError **error)
         heading->columns[TKS_ROLE_EVENT] = heading->columns[TKS_ROLE_TAG];
     if (table->has_tfm_tags)
         tks_tfm_add_lanes(import->catalog);
-    if (table->has_tfm_tags && table->rows.times.time.kind != TKS_SCALE_SECONDS)
+    if (table->has_tfm_tags && table->rules.times.time.kind != TKS_SCALE_SECONDS)
         tks_tfm_set_counter(import);
     import->catalog->is_end_to_end = !has(table, TKS_ROLE_TIME);
     table->may_be_cut = (heading->columns[TKS_ROLE_TIME] == table->n_columns - 1 ||
@@ -221,11 +221,11 @@ static void read_fields(Table *table, TksRecord *record, TksPlace place)
     if (text.length > 0 || tks_int_map_get(&table->counters, record->event) != TKS_NONE) {
         if (record->kind == TKS_KIND_CHECKPOINT)
             tks_int_map_set(&table->counters, record->event, TRUE);
-        tks_rows_read_value(&table->rows, text, place, record, table->field_bytes);
+        tks_row_rules_read_value(&table->rules, text, place, record, table->field_bytes);
     }
     for (guint i = 0; i < table->fields->len; i++) {
         const Field *field = &g_array_index(table->fields, Field, i);
-        TksValue value = tks_time_columns_parse_field(&table->rows.times,
+        TksValue value = tks_time_columns_parse_field(&table->rules.times,
                                                       tks_cells_get(table->cells, field->column),
                                                       table->heading.separator != ',');
 
@@ -248,15 +248,15 @@ static gboolean read_row(Table *table, TksRecord *record, TksPlace place)
                           "separator, as a decimal comma does, must be in quotes."));
         return FALSE;
     }
-    *record = tks_checkpoint(table->rows.end, 0, 0);
+    *record = tks_checkpoint(table->rules.end, 0, 0);
     if (has(table, TKS_ROLE_TIME) &&
-        !tks_time_columns_parse_time(&table->rows.times, cell(table, TKS_ROLE_TIME), place,
+        !tks_time_columns_parse_time(&table->rules.times, cell(table, TKS_ROLE_TIME), place,
                                      &record->time))
         return skip_for_cell(table, "bad-time", TKS_ROLE_TIME, place);
     if (!read_identity(table, record, place))
         return FALSE;
     if ((cell(table, TKS_ROLE_DURATION).length > 0 || !has(table, TKS_ROLE_TIME)) &&
-        !tks_rows_read_duration(&table->rows, cell(table, TKS_ROLE_DURATION), place, record))
+        !tks_row_rules_read_duration(&table->rules, cell(table, TKS_ROLE_DURATION), place, record))
         return skip_for_cell(table, "bad-duration", TKS_ROLE_DURATION, place);
     if (cells->count < table->n_columns)
         tks_notes_count(table->import->notes, "short-row", place,
@@ -268,17 +268,17 @@ static gboolean read_row(Table *table, TksRecord *record, TksPlace place)
 
 static inline gboolean recall_row(Table *table, TksText line, TksRecord *record, TksPlace place)
 {
-    gint64 unit = table->rows.times.whole_unit;
+    gint64 unit = table->rules.times.whole_unit;
     TksRecalledRow row;
 
     if (!table->memo || !tks_row_memo_recall(table->memo, line, &row))
         return FALSE;
     *record = tks_checkpoint(0, row.event, row.lane);
     if ((!row.is_whole || !unit || __builtin_mul_overflow(row.whole, unit, &record->time)) &&
-        !tks_time_columns_parse_time(&table->rows.times, row.time, place, &record->time))
+        !tks_time_columns_parse_time(&table->rules.times, row.time, place, &record->time))
         return FALSE;
     if (G_UNLIKELY(table->may_be_cut))
-        tks_rows_check_digits(&table->rows, TKS_COLUMN_TIME, row.time, TRUE, place);
+        tks_row_rules_check_digits(&table->rules, TKS_COLUMN_TIME, row.time, TRUE, place);
     table->n_tags++;
     return TRUE;
 }
@@ -288,9 +288,9 @@ static void check_last_cell(Table *table, gboolean ends_in_quote, TksPlace place
     guint last = table->n_columns - 1;
     gboolean is_time = table->heading.columns[TKS_ROLE_TIME] == last;
 
-    tks_rows_check_digits(&table->rows, is_time ? TKS_COLUMN_TIME : TKS_COLUMN_DURATION,
-                          tks_cells_get(table->cells, last),
-                          table->cells->count == table->n_columns && !ends_in_quote, place);
+    tks_row_rules_check_digits(&table->rules, is_time ? TKS_COLUMN_TIME : TKS_COLUMN_DURATION,
+                               tks_cells_get(table->cells, last),
+                               table->cells->count == table->n_columns && !ends_in_quote, place);
 }
 
 static gboolean read_line(Table *table, TksText line, TksRecord *record, gboolean *is_record,
@@ -334,7 +334,7 @@ static gboolean read_table(TksImport *import, GError **error)
 
         if (!is_record && !read_line(&table, line, &record, &is_record, error))
             return FALSE;
-        if (tks_time_columns_have_learnt(&table.rows.times))
+        if (tks_time_columns_have_learnt(&table.rules.times))
             return tks_import_read_again(error);
         if (is_record && !tks_import_add(import, &record, place, error))
             return FALSE;
@@ -345,7 +345,7 @@ static gboolean read_table(TksImport *import, GError **error)
         return tks_import_read_again(error);
     }
     tks_note_case_twins(import);
-    return tks_time_columns_finish(&table.rows.times, error);
+    return tks_time_columns_finish(&table.rules.times, error);
 }
 
 const TksFormat tks_format_csv = {"csv", FALSE, probe, read_table};

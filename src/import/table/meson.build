@@ -5,6 +5,6 @@ import_sources += files(
   'heading.c',
   'numerals.c',
   'row-memo.c',
-  'rows.c',
+  'row-rules.c',
   'times.c',
 )

@@ -1,6 +1,7 @@
 #include "model/pairing/matcher.h"
 
 #include "model/gaps.h"
+#include "model/pairing/keys.h"
 #include "model/pairing/open-starts.h"
 #include "store/cursor.h"
 
@@ -19,8 +20,7 @@ typedef struct {
     TksGapIndex *gaps; /* NULL if there are none */
     TksLedger *ledger;
     TksOpenStarts open;
-    TksInterner *complex_keys;
-    GString *key_bytes;
+    TksKeys *keys;
     GSequence *open_spans; /* OpenSpan by end, where the records inside them matter */
 } Matcher;
 
@@ -29,32 +29,6 @@ static inline gboolean overlaps_gap(const Matcher *matcher, TksTime start, TksTi
 {
     return matcher->gaps &&
            tks_gap_index_overlaps(matcher->gaps, start, end, where->lane, where->cpu);
-}
-
-/* An integer of up to 63 bits is its own key. Anything else is numbered, with the top bit set. */
-static guint64 key_of_value(Matcher *matcher, const TksRecord *record, const TksValue *value)
-{
-    const TksPairPlan *plan = matcher->plan;
-    gboolean is_idle = plan->key_is_thread && value->type == TKS_VALUE_INT && value->integer == 0;
-    guint32 prefix[] = {value->type, is_idle ? record->cpu : 0,
-                        plan->within_lanes ? record->lane : 0};
-    GString *bytes = matcher->key_bytes;
-
-    if (value->type == TKS_VALUE_INT && value->integer >= 0 && !is_idle && !plan->within_lanes)
-        return value->large;
-    if (value->type == TKS_VALUE_REAL && value->real > -0x1p63 && value->real < 0x1p63 &&
-        value->real == (double)(gint64)value->real) {
-        TksValue whole = tks_value_int((gint64)value->real);
-
-        return key_of_value(matcher, record, &whole);
-    }
-    g_string_append_len(g_string_truncate(bytes, 0), (const char *)prefix, sizeof prefix);
-    if (value->type == TKS_VALUE_TEXT)
-        g_string_append_len(bytes, value->text.data, (gssize)value->text.length);
-    else
-        g_string_append_len(bytes, (const char *)&value->large, sizeof value->large);
-    return (guint64)1 << 63 |
-           tks_interner_add(matcher->complex_keys, (TksText){bytes->str, bytes->len});
 }
 
 /* FALSE if the record lacks the field. */
@@ -69,7 +43,7 @@ static inline gboolean find_key(Matcher *matcher, const TksRecord *record, TksFi
     value = tks_field_reader_get(matcher->reader, record, field);
     if (value.type == TKS_VALUE_MISSING)
         return FALSE;
-    *key = key_of_value(matcher, record, &value);
+    *key = tks_keys_number(matcher->keys, record, &value);
     return TRUE;
 }
 
@@ -187,6 +161,8 @@ static inline void match_record(Matcher *matcher, const TksRecord *record, guint
     gboolean has_closed = FALSE;
     guint64 key;
 
+    if (plan->has_key)
+        tks_keys_forget_unused(matcher->keys, &matcher->open.first_by_key);
     if (roles & TKS_ROLE_CLOSES) {
         if (plan->rule->skip_running)
             drop_if_still_running(matcher, record);
@@ -303,8 +279,7 @@ TksLedger *tks_match(const TksPairPlan *plan, TksInterner *groups, const TksJob 
             ? tks_gap_index_new(catalog, catalog->is_kernel_trace && !plan->key_is_cpu)
             : NULL;
     g_autoptr(TksLedger) ledger = tks_ledger_new();
-    g_autoptr(TksInterner) complex_keys = tks_interner_new();
-    g_autoptr(GString) key_bytes = g_string_new(NULL);
+    g_autoptr(TksKeys) keys = tks_keys_new(plan);
     g_autoptr(GSequence) open_spans =
         plan->subject == TKS_SUBJECT_SPAN && tks_judge_watches_all(plan) ? g_sequence_new(g_free)
                                                                          : NULL;
@@ -315,8 +290,7 @@ TksLedger *tks_match(const TksPairPlan *plan, TksInterner *groups, const TksJob 
         .judge = judge,
         .gaps = gaps,
         .ledger = ledger,
-        .complex_keys = complex_keys,
-        .key_bytes = key_bytes,
+        .keys = keys,
         .open_spans = open_spans,
     };
     gboolean done = walk(&matcher, job, error);

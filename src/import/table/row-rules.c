@@ -1,22 +1,23 @@
-#include "import/table/rows.h"
+#include "import/table/row-rules.h"
 
 #include "import/fields.h"
 
-gboolean tks_rows_read_duration(TksRows *rows, TksText text, TksPlace place, TksRecord *record)
+gboolean tks_row_rules_read_duration(TksRowRules *rules, TksText text, TksPlace place,
+                                     TksRecord *record)
 {
     record->kind = TKS_KIND_SPAN;
-    if (!tks_time_columns_parse_duration(&rows->times, text, place, &record->extent))
+    if (!tks_time_columns_parse_duration(&rules->times, text, place, &record->extent))
         return FALSE;
-    if (rows->times.import->catalog->is_end_to_end && record->extent <= G_MAXINT64 - rows->end)
-        rows->end += record->extent;
+    if (rules->times.import->catalog->is_end_to_end && record->extent <= G_MAXINT64 - rules->end)
+        rules->end += record->extent;
     return TRUE;
 }
 
-void tks_rows_read_value(TksRows *rows, TksText text, TksPlace place, TksRecord *record,
-                         GString *fields)
+void tks_row_rules_read_value(TksRowRules *rules, TksText text, TksPlace place, TksRecord *record,
+                              GString *fields)
 {
-    TksImport *import = rows->times.import;
-    TksValue value = tks_time_columns_parse_value(&rows->times, text, place);
+    TksImport *import = rules->times.import;
+    TksValue value = tks_time_columns_parse_value(&rules->times, text, place);
 
     if (record->kind == TKS_KIND_CHECKPOINT) {
         tks_record_set_counter(record, &value);
@@ -29,11 +30,11 @@ void tks_rows_read_value(TksRows *rows, TksText text, TksPlace place, TksRecord 
                        value.type == TKS_VALUE_MISSING ? tks_value_text(text) : value);
 }
 
-void tks_rows_check_digits(TksRows *rows, TksTimeColumn column, TksText text, gboolean ends_line,
-                           TksPlace place)
+void tks_row_rules_check_digits(TksRowRules *rules, TksTimeColumn column, TksText text,
+                                gboolean ends_line, TksPlace place)
 {
-    TksImport *import = rows->times.import;
-    gsize least = rows->least_digits[column];
+    TksImport *import = rules->times.import;
+    gsize least = rules->least_digits[column];
     gsize n_digits = 0;
 
     for (gsize i = 0; i < text.length; i++)
@@ -41,7 +42,7 @@ void tks_rows_check_digits(TksRows *rows, TksTimeColumn column, TksText text, gb
             return;
     if (n_digits == 0)
         return;
-    rows->least_digits[column] = n_digits;
+    rules->least_digits[column] = n_digits;
     /* After a unit, the number is whole. */
     if (least > 0 && ends_line && !import->input->line_ended && text.data[text.length - 1] != 's')
         tks_notes_count(import->notes, "unended-line", place,
