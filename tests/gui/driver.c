@@ -1,6 +1,9 @@
 #include "gui/driver.h"
 
 #include <glib/gstdio.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 #include "app/application.h"
 #include "app/resources.h"
@@ -74,6 +77,21 @@ static void run_test(gconstpointer test)
 void gui_add(const char *name, GTestFunc test)
 {
     g_test_add_data_func(name, (gconstpointer)test, run_test);
+}
+
+static void run_test_with_chooser(gconstpointer test)
+{
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_do_leak_check(); /* only the first call counts, and replaces the one at exit */
+#endif
+    run_test(test);
+}
+
+void gui_add_with_chooser(const char *name, GTestFunc test)
+{
+    g_autofree char *path = g_strconcat("/with-chooser", name, NULL);
+
+    g_test_add_data_func(path, (gconstpointer)test, run_test_with_chooser);
 }
 
 int gui_run(void)

@@ -14,6 +14,8 @@
 void gui_init(int *argc, char ***argv);
 /* The test gets a new window, which must be freed with its document when it is closed. */
 void gui_add(const char *name, GTestFunc test);
+/* GTK 4.8's file chooser leaks, so these tests run last and leaks are looked for before them. */
+void gui_add_with_chooser(const char *name, GTestFunc test);
 int gui_run(void);
 
 TksWindow *gui_window(void);

@@ -224,9 +224,9 @@ int main(int argc, char **argv)
     gui_add("/gui/job/reload", test_reload_job);
     gui_add("/gui/pattern-preview", test_pattern_preview);
     gui_add("/gui/bad-input", test_bad_input);
-    gui_add("/gui/input-is-never-overwritten", test_input_is_never_overwritten);
-    gui_add("/gui/compare-and-data", test_compare_and_data);
     gui_add("/gui/long-work", test_long_work);
     gui_add("/gui/lifetimes", test_lifetimes);
+    gui_add_with_chooser("/gui/input-is-never-overwritten", test_input_is_never_overwritten);
+    gui_add_with_chooser("/gui/compare-and-data", test_compare_and_data);
     return gui_run();
 }

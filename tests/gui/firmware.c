@@ -237,9 +237,9 @@ int main(int argc, char **argv)
 {
     gui_init(&argc, &argv);
     gui_add("/gui/zoom-and-select", test_zoom_and_select);
-    gui_add("/gui/job/firmware", test_firmware_job);
     gui_add("/gui/job/own-pair", test_own_pair_job);
     gui_add("/gui/percentiles-and-counters", test_percentiles_and_counters);
-    gui_add("/gui/job/figure", test_figure_job);
+    gui_add_with_chooser("/gui/job/firmware", test_firmware_job);
+    gui_add_with_chooser("/gui/job/figure", test_figure_job);
     return gui_run();
 }
