@@ -263,7 +263,7 @@ TksJsonStream *tks_json_stream_new(TksInput *input)
     parser->pool = g_thread_pool_new(parse_block, parser, 1, TRUE, NULL);
     stream->input = input;
     stream->parser = parser;
-    for (guint i = 0; i < BLOCKS_AHEAD; i++) {
+    for (guint i = 0; i < BLOCKS_AHEAD && tks_input_peek(input, 1).length > 0; i++) {
         TksJsonBlock *block = g_new(TksJsonBlock, 1);
 
         block->copies = g_string_chunk_new(4096);
