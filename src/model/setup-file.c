@@ -292,6 +292,7 @@ gboolean tks_setup_save(const TksSetup *setup, const char *path, GError **error)
     g_autoptr(TksSetup) shared = tks_setup_copy(setup);
     g_autofree char *text = NULL;
 
+    g_array_set_size(shared->sections[TKS_SECTION_MARKERS], 0);
     g_array_set_size(shared->sections[TKS_SECTION_VIEW], 0);
     rebase_paths(shared, path, TRUE);
     text = tks_setup_to_text(shared);

@@ -13,5 +13,6 @@ char *tks_setup_find_beside(const char *path);
 /* Paths in the file are relative to its folder. Errors start with the file's name. */
 TksSetup *tks_setup_load(const char *path, GError **error);
 
-/* Replaces the file, whole or not at all. The view is left out: it is no one else's concern. */
+/* Replaces the file, whole or not at all. Markers and the view fit only one recording, and are left
+ * out. */
 gboolean tks_setup_save(const TksSetup *setup, const char *path, GError **error);

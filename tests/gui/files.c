@@ -15,6 +15,9 @@ static void test_odd_file_job(void)
     gui_expect("failure", "messung.csv.*--columns");
     gui_expect("file_text", "^Zeit;Marke;Kern\n100;");
     gui_choose("time", "Zeit");
+    gui_expect("preview_table", "No column is headed event");
+    g_assert_cmpint(gtk_widget_get_height(gui_find("placeholder")), <,
+                    gtk_widget_get_height(gui_find("preview_table")));
     gui_choose("event", "Marke");
     gui_choose("lane", "Kern");
     gui_expect("preview_table", "\n100 [^\n]*0 job_start\n140 ");

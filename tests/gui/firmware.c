@@ -84,6 +84,8 @@ static void test_firmware_job(void)
     gui_keys("n m");
     gui_type("slowest call");
     gui_accept();
+    g_assert_true(g_array_index(gui_document()->markers, TksMarker, 0).time ==
+                  gui_document()->pick.interval.start);
     view = tks_viewport_range(gui_document()->view);
 
     gui_keys("ctrl+w");
@@ -153,6 +155,10 @@ static void test_own_pair_job(void)
     gui_keys("Delete");
     gui_expect("latency", "No Pairs Yet");
     gui_click_label("Undo");
+    gui_expect("pair_table", "\nround trip 40 ");
+    gui_keys("ctrl+shift+z");
+    gui_expect("latency", "No Pairs Yet");
+    gui_keys("ctrl+z");
     gui_expect("pair_table", "\nround trip 40 ");
 
     gui_keys("ctrl+q");

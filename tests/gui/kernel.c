@@ -12,7 +12,7 @@ static void test_kernel_job(void)
     gui_keys("n");
     gui_expect("worst_table", "\n1 16.29 ms 5.068761721 s cyclictest-122\n");
     gui_expect("scope_label", "^Whole recording$");
-    gui_expect("starter", "^Woken by rcu_preempt-15$");
+    gui_expect("starter", "^Woken by an interrupt during rcu_preempt-15$");
     g_assert_true(gui_timeline().highlight.from == 5068761721);
     gui_screenshot("window");
 
@@ -21,7 +21,6 @@ static void test_kernel_job(void)
                     ==, "rcu_preempt-15");
     gui_click_at(gui_find("canvas"), gui_x_of(5075000000), gui_y_of("cyclictest-122") - 3, 3);
     gui_click_label("Go to the Waker");
-    gui_click_label("Records");
     gui_expect("record_table", "\n5.068761721 s 0 rcu_preempt-15 sched:sched_waking ");
     gui_expect("record_fields", "pid=122.*irq_context=hardirq");
     gui_screenshot("records");

@@ -31,8 +31,8 @@ static void test_as_people_save_it(void)
         "Time [ms];Name;Thread\n0,5;a;x\n1.250,25;b;y\n",
         "Time [ms];Name;Thread\n0.5;a;x\n1250.25;b;y\n",
         "time/ms|cp|cpu\n0,5|a|x\n1 250,25|b|y\n",
-        "sep=;\nBench 2, \"hot;;\n;;\n\nlane;checkpoint;Time in "
-        "msec;;\nx;a;0,5;;\n;;\n\ny;b;1250,25;;\n",
+        ("sep=;\nBench 2, \"hot;;\n;;\n\nlane;checkpoint;Time in msec;;\n"
+         "x;a;0,5;;\n;;\n\ny;b;1250,25;;\n"),
         " \"Time Stamp (ms)\" , \"event\" , lane\n \"0,5\" , \"a\" , x\xc2\xa0\n\"1250,25\",b,y\n",
         "# ts_ms,event,lane\n5e-1,a,x\n\"1,250.25\",b,y\n",
         "time,event,lane\n500 us,a,x\n1.25025s,b,y\n",

@@ -160,9 +160,7 @@ static void test_cpu_shows_its_share(void)
 static void test_missing_values_break_the_line(void)
 {
     g_auto(Scene) scene = scene_of(
-        "     1.000000000,5,,cycles,1,100.00,,\n     2.000000000,<not counted>,,cycles,0,0.00,,\n"
-        "     3.000000000,9,,cycles,1,100.00,,\n     4.000000000,9,,cycles,1,100.00,,\n",
-        NULL, NULL);
+        "time_s,event,value\n1,cycles,5\n2,cycles,NaN\n3,cycles,9\n4,cycles,9\n", NULL, NULL);
     TksColour colour;
     TksArea row = area_of(&scene, "counter/", &colour);
 
@@ -171,6 +169,20 @@ static void test_missing_values_break_the_line(void)
     g_assert_cmpuint(count_pixels(scene.cr, between(row, 680, 990), colour), ==, 2 * 310);
     assert_hit(&scene, row.x + 200, row.y + 9, TKS_HIT_VALUES, "cycles · 5");
     assert_hit(&scene, row.x + 500, row.y + 9, TKS_HIT_VALUES, "cycles · missing");
+}
+
+static void test_amounts_do_not_hold(void)
+{
+    g_auto(Scene) scene =
+        scene_of("     1.000000000,5,,cycles,1,100.00,,\n     2.000000000,7,,cycles,1,100.00,,\n"
+                 "     3.000000000,9,,cycles,1,100.00,,\n",
+                 NULL, NULL);
+    TksColour colour;
+    TksArea row = area_of(&scene, "counter/", &colour);
+
+    g_assert_cmpuint(count_pixels(scene.cr, between(row, 10, 480), colour), ==, 0);
+    g_assert_cmpuint(count_pixels(scene.cr, between(row, 480, 520), colour), >, 0);
+    assert_hit(&scene, row.x + 500, row.y + 9, TKS_HIT_VALUES, "cycles · 7");
 }
 
 static void test_gaps_are_hatched_at_every_zoom(void)
@@ -272,6 +284,7 @@ int main(int argc, char **argv)
     g_test_add_func("/timeline/one-among-many-is-visible", test_one_among_many_is_visible);
     g_test_add_func("/timeline/cpu-shows-its-share", test_cpu_shows_its_share);
     g_test_add_func("/timeline/missing-values-break-the-line", test_missing_values_break_the_line);
+    g_test_add_func("/timeline/amounts-do-not-hold", test_amounts_do_not_hold);
     g_test_add_func("/timeline/gaps-are-hatched-at-every-zoom",
                     test_gaps_are_hatched_at_every_zoom);
     g_test_add_func("/timeline/every-mark-leads-somewhere", test_every_mark_leads_somewhere);

@@ -213,6 +213,20 @@ static void offer_events(TksPairDialog *self)
     tks_choice_offer(self->option_end_lane, (const char *const *)lane_names->pdata);
 }
 
+/* A rule may know an event by its number, and the lists know it by its name. */
+static void use_present_names(TksPairRule *rule, const TksRecording *recording)
+{
+    char **selectors[] = {&rule->start, &rule->end, &rule->period, &rule->span, &rule->abort};
+
+    for (guint32 event = 0; event < recording->catalog->events->len; event++) {
+        g_autofree char *source = tks_event_source_name(recording->catalog, event);
+
+        for (guint i = 0; i < G_N_ELEMENTS(selectors); i++)
+            if (g_strcmp0(*selectors[i], source) == 0)
+                tks_set_string(selectors[i], recording->event_names[event].full);
+    }
+}
+
 void tks_pair_dialog_show(gpointer widget, TksDocument *document, const TksPairRule *rule)
 {
     TksPairDialog *self = g_object_new(TKS_TYPE_PAIR_DIALOG, NULL);
@@ -221,7 +235,8 @@ void tks_pair_dialog_show(gpointer widget, TksDocument *document, const TksPairR
     self->document = g_object_ref(document);
     self->original = tks_pair_rule_copy(rule);
     offer_events(self);
-    tks_form_load(self, tks_pair_option_table, rule);
+    use_present_names(self->original, document->recording);
+    tks_form_load(self, tks_pair_option_table, self->original);
     tks_choice_set(self->start_key, keys[0]);
     tks_choice_set(self->end_key, keys[0] ? keys[1] : NULL);
     gtk_drop_down_set_selected(self->subject, rule->period  ? SUBJECT_PERIOD

@@ -106,12 +106,16 @@ static void add_names(TksSettingsDialog *self)
 static void hint_overheads(TksSettingsDialog *self)
 {
     const TksRecording *recording = self->document->recording;
+    g_autoptr(GArray) lanes = tks_list_lanes(recording);
     g_autoptr(GString) hint = g_string_new(NULL);
 
-    for (guint lane = 0; lane < MIN(recording->catalog->lanes->len, 3); lane++)
-        g_string_append_printf(hint, "%s%s=%" G_GUINT64_FORMAT, lane ? "," : "",
+    for (guint i = 0; i < MIN(lanes->len, 3); i++) {
+        guint32 lane = g_array_index(lanes, guint32, i);
+
+        g_string_append_printf(hint, "%s%s=%" G_GUINT64_FORMAT, i ? "," : "",
                                tks_recording_lane_name(recording, lane),
                                recording->overheads[lane]);
+    }
     gtk_entry_set_placeholder_text(self->option_overhead, hint->str);
 }
 

@@ -92,6 +92,7 @@ static void tks_document_finalize(GObject *object)
     g_free(self->filter_lane);
     g_ptr_array_unref(self->filter_conditions);
     g_ptr_array_unref(self->undo);
+    g_ptr_array_unref(self->redo);
     g_ptr_array_unref(self->brought_ids);
     g_array_unref(self->markers);
     g_array_unref(self->back);
@@ -118,6 +119,7 @@ static void tks_document_init(TksDocument *self)
     self->filter_conditions = g_ptr_array_new_null_terminated(1, g_free, TRUE);
     self->brought_ids = g_ptr_array_new_with_free_func(g_free);
     self->undo = g_ptr_array_new_with_free_func((GDestroyNotify)tks_setup_free);
+    self->redo = g_ptr_array_new_with_free_func((GDestroyNotify)tks_setup_free);
     self->back = g_array_new(FALSE, FALSE, sizeof(TksPlace));
     self->forward = g_array_new(FALSE, FALSE, sizeof(TksPlace));
 }

@@ -45,6 +45,7 @@ typedef struct {
     guint32 cpu;
     TksInterval interval;  /* if it is one */
     gboolean wants_tracks; /* the timeline should bring its tracks into view */
+    gboolean wants_fields; /* the Records tab should come forward */
     char *label;           /* nullable */
 } TksPick;
 
@@ -83,7 +84,8 @@ struct _TksDocument {
 
     /* Private. */
     GPtrArray *undo; /* TksSetup */
-    GArray *back;    /* TksPlace */
+    GPtrArray *redo;
+    GArray *back; /* TksPlace */
     GArray *forward;
     gint64 last_glide;
     GFileMonitor *monitor;

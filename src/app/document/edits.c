@@ -7,6 +7,7 @@
 static void begin_edit(TksDocument *self)
 {
     g_ptr_array_add(self->undo, tks_setup_copy(self->setup));
+    g_ptr_array_set_size(self->redo, 0);
     self->is_modified = TRUE;
 }
 
@@ -79,28 +80,39 @@ void tks_document_set_marker(TksDocument *self, TksTime time, const char *name)
     tks_document_changed(self, TKS_CHANGE_MARKERS | TKS_CHANGE_FILE);
 }
 
-void tks_document_undo(TksDocument *self)
+static void restore(TksDocument *self, GPtrArray *from, GPtrArray *to)
 {
-    g_autoptr(TksSetup) earlier = NULL;
+    g_autoptr(TksSetup) kept = NULL;
 
-    if (self->undo->len == 0)
+    if (from->len == 0)
         return;
-    earlier = g_ptr_array_steal_index(self->undo, self->undo->len - 1);
+    g_ptr_array_add(to, tks_setup_copy(self->setup));
+    kept = g_ptr_array_steal_index(from, from->len - 1);
     g_ptr_array_unref(self->setup->pairs);
-    self->setup->pairs = g_ptr_array_ref(earlier->pairs);
+    self->setup->pairs = g_ptr_array_ref(kept->pairs);
     g_array_unref(self->setup->sections[TKS_SECTION_MARKERS]);
-    self->setup->sections[TKS_SECTION_MARKERS] =
-        g_array_ref(earlier->sections[TKS_SECTION_MARKERS]);
+    self->setup->sections[TKS_SECTION_MARKERS] = g_array_ref(kept->sections[TKS_SECTION_MARKERS]);
     self->is_modified = TRUE;
     tks_document_list_markers(self);
     tks_document_match_pairs(self);
     tks_document_changed(self, TKS_CHANGE_MARKERS | TKS_CHANGE_FILE);
 }
 
+void tks_document_undo(TksDocument *self)
+{
+    restore(self, self->undo, self->redo);
+}
+
+void tks_document_redo(TksDocument *self)
+{
+    restore(self, self->redo, self->undo);
+}
+
 void tks_document_reconfigure(TksDocument *self, TksRecording *recording)
 {
     /* Earlier pairs may speak of names that are gone. */
     g_ptr_array_set_size(self->undo, 0);
+    g_ptr_array_set_size(self->redo, 0);
     self->is_modified = TRUE;
     tks_document_set_recording(self, recording);
 }

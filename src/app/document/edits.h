@@ -9,6 +9,7 @@ void tks_document_remove_pair(TksDocument *self, const char *name);
 /* A NULL name removes the marker. */
 void tks_document_set_marker(TksDocument *self, TksTime time, const char *name);
 void tks_document_undo(TksDocument *self);
+void tks_document_redo(TksDocument *self);
 
 /* Takes over a recording that has other import options or names. */
 void tks_document_reconfigure(TksDocument *self, TksRecording *recording);

@@ -120,7 +120,7 @@ static gboolean find_waker(gpointer data, const TksJob *job, GError **error)
                                                      .lane = waking->waker,
                                                      .cpu = waking->cpu});
         lead->pick.end_lane = woken;
-        lead->pick.wants_tracks = TRUE;
+        lead->pick.wants_tracks = lead->pick.wants_fields = TRUE;
     }
     return lead->results != NULL;
 }

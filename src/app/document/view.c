@@ -170,6 +170,28 @@ TksPick tks_pick_of_record(const TksRecord *record)
     };
 }
 
+gboolean tks_document_pick_is_on_view(const TksDocument *self)
+{
+    return self->pick.kind != TKS_PICK_NOTHING &&
+           tks_range_contains(tks_viewport_range(self->view), self->pick.range.from);
+}
+
+/* TKS_NONE if several events can start the chosen pair. */
+static guint32 find_start_event(const TksDocument *self)
+{
+    const TksPair *pair = tks_document_chosen_pair(self);
+    guint32 found = TKS_NONE;
+
+    for (guint32 i = 0; pair && pair->intervals && i < self->recording->catalog->events->len; i++) {
+        if (!(tks_intervals_plan(pair->intervals)->event_roles[i] & TKS_ROLE_OPENS))
+            continue;
+        if (found != TKS_NONE)
+            return TKS_NONE;
+        found = i;
+    }
+    return found;
+}
+
 void tks_document_visit_interval(TksDocument *self, const TksInterval *interval)
 {
     TksClock clock = tks_document_clock(self);
@@ -177,7 +199,7 @@ void tks_document_visit_interval(TksDocument *self, const TksInterval *interval)
     TksPick pick = {
         .kind = TKS_PICK_INTERVAL,
         .range = {interval->start, interval->end},
-        .event = TKS_NONE,
+        .event = find_start_event(self),
         .lane = interval->start_lane,
         .end_lane = interval->lane,
         .cpu = interval->cpu == TKS_NO_CPU ? TKS_NONE : interval->cpu,

@@ -44,3 +44,6 @@ void tks_document_remove_condition(TksDocument *self, guint index);
 /* Between the members and the setup's view section. */
 void tks_document_store_view(const TksDocument *self, TksSetup *setup);
 void tks_document_restore_view(TksDocument *self);
+
+/* Whether something is picked, and starts on view. */
+gboolean tks_document_pick_is_on_view(const TksDocument *self);

@@ -2,8 +2,10 @@
 
 #include <glib/gi18n.h>
 
+#include "app/document/leads.h"
 #include "app/document/view.h"
 #include "app/widgets/helpers.h"
+#include "model/timeline/wakings.h"
 #include "plot/answers/step-bars.h"
 
 #define MAX_SHOWN_CAUSES 4
@@ -21,6 +23,7 @@ struct _TksExplanationView {
     TksPainter *painter;
     TksWorker worker;
     TksExplanation *explanation; /* nullable */
+    gboolean has_waker;          /* its interval starts with a waking */
     TksLatency *latency;         /* these three were last asked for */
     TksInterval interval;
     gboolean show_ticks;
@@ -60,7 +63,7 @@ static void show_causes(TksExplanationView *self)
     tks_label_show(self->remarks, remarks->str);
 }
 
-static void show_starter(TksExplanationView *self)
+static void show_starter(TksExplanationView *self, gboolean was_interrupt)
 {
     const TksInterval *interval = &self->explanation->chosen.interval;
     const TksPairPlan *plan = self->explanation->latency->plan;
@@ -71,8 +74,10 @@ static void show_starter(TksExplanationView *self)
     gtk_widget_set_visible(GTK_WIDGET(self->starter), interval->start_lane != interval->lane);
     name = tks_text_printable(tks_recording_lane_name(plan->recording, interval->start_lane));
     append_link(link, STARTER_LINK, name);
-    markup =
-        g_strdup_printf(plan->ends_at_switch_in ? _("Woken by %s") : _("Started in %s"), link->str);
+    markup = g_strdup_printf(was_interrupt             ? _("Woken by an interrupt during %s")
+                             : plan->ends_at_switch_in ? _("Woken by %s")
+                                                       : _("Started in %s"),
+                             link->str);
     gtk_label_set_markup(self->starter, markup);
 }
 
@@ -102,6 +107,10 @@ static gboolean follow_link(TksExplanationView *self, const char *target)
     const TksInterval *interval = &self->explanation->chosen.interval;
     const TksCause *cause;
 
+    if (g_str_equal(target, STARTER_LINK) && self->has_waker) {
+        tks_document_lead_to_waker(self->document, interval->lane, interval->start);
+        return TRUE;
+    }
     if (g_str_equal(target, STARTER_LINK)) {
         visit(self, (TksStretch){interval->start, interval->start}, TKS_NONE, interval->start_lane,
               NULL);
@@ -148,7 +157,24 @@ typedef struct {
     TksInterval interval;
     TksClock clock;
     TksExplanation *explanation;
+    gboolean has_waker;
+    gboolean was_interrupt;
 } Explaining;
+
+static gboolean find_waker(Explaining *explaining, const TksJob *job, GError **error)
+{
+    TksRecording *recording = explaining->latency->plan->recording;
+    TksTime start = explaining->interval.start;
+    g_autoptr(GArray) all =
+        tks_wakings_read(recording, (TksRange){start, (TksWide)start + 1}, job, error);
+    g_autoptr(GArray) own =
+        all ? tks_wakings_of_lane(all, recording, explaining->interval.lane) : NULL;
+
+    explaining->has_waker = own && own->len > 0;
+    explaining->was_interrupt =
+        explaining->has_waker && g_array_index(own, TksWaking, 0).in_interrupt;
+    return own != NULL;
+}
 
 static gboolean explain(gpointer data, const TksJob *job, GError **error)
 {
@@ -156,7 +182,8 @@ static gboolean explain(gpointer data, const TksJob *job, GError **error)
 
     explaining->explanation = tks_explanation_new(explaining->latency, &explaining->interval,
                                                   &explaining->clock, job, error);
-    return explaining->explanation != NULL;
+    return explaining->explanation &&
+           (!explaining->latency->plan->ends_at_switch_in || find_waker(explaining, job, error));
 }
 
 static void take_explanation(gpointer owner, gpointer data, const GError *error)
@@ -173,7 +200,8 @@ static void take_explanation(gpointer owner, gpointer data, const GError *error)
     }
     gtk_label_set_text(self->question, self->explanation->question);
     show_causes(self);
-    show_starter(self);
+    self->has_waker = ((Explaining *)data)->has_waker;
+    show_starter(self, ((Explaining *)data)->was_interrupt);
     gtk_widget_queue_draw(self->bars);
 }
 

@@ -154,24 +154,19 @@ static void request_page(TksRecordsTab *self, Paging paging)
     tks_worker_follow(&self->paging, &work, self, g_memdup2(&paging, sizeof paging));
 }
 
-static gboolean is_pick_on_view(const TksDocument *document)
-{
-    return document->pick.kind != TKS_PICK_NOTHING &&
-           tks_range_contains(tks_viewport_range(document->view), document->pick.range.from);
-}
-
 static TksPick find_place(const TksDocument *document)
 {
     TksPick start = {
         .range = tks_viewport_range(document->view), .event = TKS_NONE, .lane = TKS_NONE};
 
-    return is_pick_on_view(document) ? document->pick : start;
+    return tks_document_pick_is_on_view(document) ? document->pick : start;
 }
 
 void tks_records_tab_follow_timeline(TksRecordsTab *self)
 {
-    request_page(self, (Paging){is_pick_on_view(self->document) ? GOAL_PICKED : GOAL_VIEW,
-                                .place = find_place(self->document)});
+    request_page(self,
+                 (Paging){tks_document_pick_is_on_view(self->document) ? GOAL_PICKED : GOAL_VIEW,
+                          .place = find_place(self->document)});
 }
 
 void tks_records_tab_pick_row(TksRecordsTab *self, guint64 row)

@@ -118,7 +118,7 @@ static void take_summary(gpointer owner, gpointer data, const GError *error)
         return;
     }
     tks_table_set_placeholder(self->event_table,
-                              _("No record lies in this range. Zoom out, or remove a filter."));
+                              _("No record starts in this range. Zoom out, or remove a filter."));
     show_events(self, ((Summing *)data)->summary, &clock);
     show_threads(self, ((Summing *)data)->summary, &clock);
     gtk_widget_remove_css_class(GTK_WIDGET(self), "outdated");

@@ -77,6 +77,7 @@ void tks_worst_panel_show(TksWorstPanel *self, TksLatency *latency, GArray *wors
         self->latency = latency ? tks_latency_ref(latency) : NULL;
         self->worst = worst ? g_array_ref(worst) : NULL;
         self->visited = NOT_VISITED;
+        tks_table_scroll_to_top(self->worst_table);
     }
     for (int place = 0; latency && place < count_ranked(self); place++) {
         const TksInterval *interval = ranked(self, place);

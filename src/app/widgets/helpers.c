@@ -61,6 +61,15 @@ void tks_toast_with_undo(gpointer widget, const char *text)
     adw_toast_set_timeout(toast, 10);
 }
 
+void tks_toast_withdraw_undo(gpointer widget)
+{
+    GtkWidget *overlay = gtk_widget_get_ancestor(widget, ADW_TYPE_TOAST_OVERLAY);
+    AdwToast *toast = overlay ? g_object_get_data(G_OBJECT(overlay), "toast") : NULL;
+
+    if (toast && adw_toast_get_action_name(toast))
+        adw_toast_dismiss(toast);
+}
+
 GtkWidget *tks_context_menu_new(GtkWidget *parent, GMenuModel *menu)
 {
     GtkWidget *popover = gtk_popover_menu_new_from_model(menu);

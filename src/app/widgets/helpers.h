@@ -23,6 +23,8 @@ GtkWindow *tks_window_of(gpointer widget);
 /* Shows plain text. The toast is borrowed, and NULL if the widget is in no window. */
 AdwToast *tks_toast(gpointer widget, const char *text);
 void tks_toast_with_undo(gpointer widget, const char *text);
+/* For after the next edit, which its button would undo instead. */
+void tks_toast_withdraw_undo(gpointer widget);
 
 /* `parent` must unparent it when it is disposed. */
 GtkWidget *tks_context_menu_new(GtkWidget *parent, GMenuModel *menu);

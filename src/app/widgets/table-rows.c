@@ -173,6 +173,13 @@ void tks_table_choose(TksTable *self, const char *id)
         gtk_widget_activate_action(list, "list.scroll-to-item", "u", position);
 }
 
+void tks_table_scroll_to_top(TksTable *self)
+{
+    if (gtk_adjustment_get_value(gtk_scrolled_window_get_vadjustment(self->scroller)) > 0)
+        gtk_widget_activate_action(gtk_widget_get_last_child(GTK_WIDGET(self->view)),
+                                   "list.scroll-to-item", "u", 0);
+}
+
 const TksRow *tks_table_chosen(TksTable *self)
 {
     return tks_table_row_at(self, gtk_single_selection_get_selected(self->selection));

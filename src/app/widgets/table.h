@@ -38,6 +38,7 @@ guint tks_table_rows_that_fit(TksTable *self);
 void tks_table_set_rows(TksTable *self, GPtrArray *rows);
 /* Chooses the row, or with NULL none, and emits nothing. */
 void tks_table_choose(TksTable *self, const char *id);
+void tks_table_scroll_to_top(TksTable *self);
 /* Nullable; it lasts until the rows are set again. */
 const TksRow *tks_table_chosen(TksTable *self);
 void tks_table_fold_all(TksTable *self);

@@ -208,6 +208,7 @@ static void add_shortcuts(GtkWidgetClass *widget_class)
         {"<Control>n", "doc.new-pair", 0},
         {"F2", "doc.edit-pair", 0},
         {"<Control>z", "doc.undo", 0},
+        {"<Control><Shift>z", "doc.redo", 0},
         {"w|plus|equal|KP_Add|<Control>plus|<Control>equal", "doc.zoom", 1},
         {"s|minus|KP_Subtract|<Control>minus", "doc.zoom", -1},
         {"a", "doc.pan", -1},

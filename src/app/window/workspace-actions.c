@@ -70,12 +70,20 @@ static void clear(TksWorkspace *self, GVariant *unused)
     tks_document_pick(self->document, NULL);
 }
 
-static void add_marker(TksWorkspace *self, GVariant *unused)
+static void add_marker_here(TksWorkspace *self, GVariant *unused)
 {
     TksWide time =
         tks_viewport_edge_at(self->document->view, tks_timeline_view_anchor(self->timeline));
 
     tks_markers_tab_name_marker(self->markers, (TksTime)MIN(time, G_MAXINT64));
+}
+
+static void add_marker(TksWorkspace *self, GVariant *unused)
+{
+    if (tks_document_pick_is_on_view(self->document))
+        tks_markers_tab_name_marker(self->markers, (TksTime)self->document->pick.range.from);
+    else
+        add_marker_here(self, NULL);
 }
 
 static void go_to_time(gpointer owner, const char *text)
@@ -167,6 +175,11 @@ static void delete_pair(TksWorkspace *self, GVariant *unused)
 static void undo(TksWorkspace *self, GVariant *unused)
 {
     tks_document_undo(self->document);
+}
+
+static void redo(TksWorkspace *self, GVariant *unused)
+{
+    tks_document_redo(self->document);
 }
 
 static const char *picked_event(const TksWorkspace *self)
@@ -278,6 +291,7 @@ typedef enum {
     NEEDS_BACK,
     NEEDS_FORWARD,
     NEEDS_UNDO,
+    NEEDS_REDO,
     NEEDS_PAIRS,
     NEEDS_CHOSEN_PAIR,
     NEEDS_EVENT,
@@ -302,6 +316,7 @@ static const struct {
     {"step-worst", step_worst, NEEDS_NOTHING, "i"},
     {"clear", clear, NEEDS_NOTHING, NULL},
     {"add-marker", add_marker, NEEDS_NOTHING, NULL},
+    {"add-marker-here", add_marker_here, NEEDS_NOTHING, NULL},
     {"go-to-time", ask_for_time, NEEDS_NOTHING, NULL},
     {"show-tab", show_tab, NEEDS_NOTHING, "i"},
     {"search", search, NEEDS_NOTHING, NULL},
@@ -311,6 +326,7 @@ static const struct {
     {"edit-pair", edit_pair, NEEDS_CHOSEN_PAIR, NULL},
     {"delete-pair", delete_pair, NEEDS_CHOSEN_PAIR, NULL},
     {"undo", undo, NEEDS_UNDO, NULL},
+    {"redo", redo, NEEDS_REDO, NULL},
     {"start-pair", start_pair, NEEDS_EVENT, NULL},
     {"end-pair", end_pair, NEEDS_EVENT, NULL},
     {"filter-event", filter_event, NEEDS_EVENT, NULL},
@@ -358,6 +374,7 @@ void tks_workspace_update_actions(TksWorkspace *self)
         [NEEDS_BACK] = document->back->len > 0,
         [NEEDS_FORWARD] = document->forward->len > 0,
         [NEEDS_UNDO] = document->undo->len > 0,
+        [NEEDS_REDO] = document->redo->len > 0,
         [NEEDS_PAIRS] = document->pairs != NULL,
         [NEEDS_CHOSEN_PAIR] = tks_document_chosen_pair(document) != NULL,
         [NEEDS_EVENT] = has_pick && pick->event != TKS_NONE,

@@ -22,6 +22,10 @@ static void on_document_changed(TksWorkspace *self, TksChange changes)
 
         gtk_label_set_text(self->scope_label, scope);
     }
+    if (changes & TKS_CHANGE_FILE)
+        tks_toast_withdraw_undo(self);
+    if (changes & TKS_CHANGE_PICK && self->document->pick.wants_fields)
+        gtk_stack_set_visible_child(self->tabs, GTK_WIDGET(self->records));
     gtk_widget_set_visible(self->reload_bar, self->document->is_stale);
     tks_workspace_update_actions(self);
 }

@@ -22,7 +22,10 @@ typedef struct {
 static void list_field(const char *name, const TksValue *value, gpointer data)
 {
     Listing *listing = data;
-    g_autofree char *text = tks_value_to_string(value);
+    /* Only addresses and masks are so large. */
+    g_autofree char *text = value->type == TKS_VALUE_UINT
+                                ? g_strdup_printf("0x%" G_GINT64_MODIFIER "x", value->large)
+                                : tks_value_to_string(value);
 
     if (tks_value_is_number(value))
         g_strv_builder_add(listing->numbers, name);

@@ -6,7 +6,7 @@
 
 typedef struct {
     guint64 records; /* source records */
-    /* Of the closed spans that start in the range, each in full. */
+    /* Of the spans that reach into the range, and only their time within it. */
     guint64 spans;
     TksUnsignedWide total;
     TksUnsignedWide self; /* less the time of the calls directly inside them */

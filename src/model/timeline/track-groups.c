@@ -189,10 +189,10 @@ static void add_events(Builder *builder, gboolean folded)
             continue;
         group = group_of(builder, "events", _("Events"));
         group->starts_folded = folded;
-        track =
-            add_track(builder, group, TKS_DRAW_EVENT,
-                      g_strdup_printf("event/%s:%s", source->topic, source->name),
-                      is_number ? name->full : name->name, is_number ? NULL : name->topic, stored);
+        track = add_track(builder, group, TKS_DRAW_EVENT,
+                          g_strdup_printf("event/%s:%s", source->topic, source->name),
+                          is_number ? name->full : name->name,
+                          is_number || g_ascii_isdigit(*name->topic) ? NULL : name->topic, stored);
         track->event = event;
         track->colour = tks_event_colour(builder->recording, event);
     }

@@ -65,15 +65,16 @@ static void add_stems(const TksBand *band, const TksLatencies *latencies, gboole
     }
 }
 
-/* A level line for as long as a cell's last interval lasts. */
-static void add_extent(const TksBand *band, const TksLatencies *latencies, const TksCell *cell)
+/* A level line for as long as an interval lasts that starts with the cell's last. */
+static void add_extent(const TksBand *band, const TksLatencies *latencies, const TksCell *cell,
+                       gint64 length)
 {
-    TksColumn line = {tks_band_x(band, cell->last_start), end_x(band, cell)};
+    TksColumn line = {tks_band_x(band, cell->last_start),
+                      tks_band_x(band, (TksWide)cell->last_start + length)};
 
     if (line.x1 - line.x0 >= 2 * TKS_MIN_MARK)
-        add_range(
-            band, &latencies->axis, line, cell->last_extent, cell->last_extent,
-            tks_colour_tint(band->painter, colour_of(band, latencies, cell->last_extent), 0.6));
+        add_range(band, &latencies->axis, line, length, length,
+                  tks_colour_tint(band->painter, colour_of(band, latencies, length), 0.6));
 }
 
 static void add_ranges(const TksBand *band, const TksLatencies *latencies, gboolean over)
@@ -152,10 +153,16 @@ void tks_latencies_draw(const TksBand *band, const TksLatencies *latencies)
     add_stems(band, latencies, is_sparse);
     tks_bars_next_layer(band->painter);
     if (tks_latencies_carry_in(band, latencies->series))
-        add_extent(band, latencies, &latencies->series->before);
-    for (guint bin = 0; bin < band->end_bin; bin++)
-        if (latencies->series->cells[bin].count > 0)
-            add_extent(band, latencies, &latencies->series->cells[bin]);
+        add_extent(band, latencies, &latencies->series->before,
+                   latencies->series->before.last_extent);
+    for (guint bin = 0; bin < band->end_bin; bin++) {
+        const TksCell *cell = &latencies->series->cells[bin];
+
+        if (cell->count > 0)
+            add_extent(band, latencies, cell, cell->last_extent);
+        if (cell->count > 1 && bin >= band->first_bin)
+            add_extent(band, latencies, cell, cell->max);
+    }
     tks_bars_next_layer(band->painter);
     add_ranges(band, latencies, FALSE);
     add_ranges(band, latencies, TRUE);

@@ -3,10 +3,10 @@
 const TksRowPainter *tks_row_painter(TksDrawing drawing)
 {
     static const TksRowPainter *const painters[] = {
-        [TKS_DRAW_PAIR] = &tks_pair_row,        [TKS_DRAW_EVENT] = &tks_event_row,
-        [TKS_DRAW_LANE] = &tks_lane_row,        [TKS_DRAW_SPANS] = &tks_spans_row,
-        [TKS_DRAW_COUNTER] = &tks_counter_row,  [TKS_DRAW_FIELD] = &tks_field_row,
-        [TKS_DRAW_WAVEFORM] = &tks_counter_row, [TKS_DRAW_CPU] = &tks_spans_row,
+        [TKS_DRAW_PAIR] = &tks_pair_row,      [TKS_DRAW_EVENT] = &tks_event_row,
+        [TKS_DRAW_LANE] = &tks_lane_row,      [TKS_DRAW_SPANS] = &tks_spans_row,
+        [TKS_DRAW_COUNTER] = &tks_value_row,  [TKS_DRAW_FIELD] = &tks_value_row,
+        [TKS_DRAW_WAVEFORM] = &tks_value_row, [TKS_DRAW_CPU] = &tks_spans_row,
         [TKS_DRAW_THREAD] = &tks_spans_row,
     };
 

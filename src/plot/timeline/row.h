@@ -24,8 +24,7 @@ typedef struct {
     void (*hit)(const TksRowView *row, double x, double y, TksHit *hit);
 } TksRowPainter;
 
-extern const TksRowPainter tks_pair_row, tks_event_row, tks_lane_row, tks_spans_row,
-    tks_counter_row, tks_field_row;
+extern const TksRowPainter tks_pair_row, tks_event_row, tks_lane_row, tks_spans_row, tks_value_row;
 
 const TksRowPainter *tks_row_painter(TksDrawing drawing);
 

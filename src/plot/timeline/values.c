@@ -1,5 +1,6 @@
 /* Rows of values. A counter or a waveform holds each until the next; a field has only points. */
 #include "base/error.h"
+#include "model/counters/counter-set.h"
 #include "plot/draw/axis.h"
 #include "plot/draw/labels.h"
 #include "plot/timeline/row.h"
@@ -12,6 +13,15 @@ static gboolean has_values(const TksCell *cell)
 static gboolean ends_with_value(const TksCell *cell)
 {
     return cell->count > 0 && cell->last_label == 0;
+}
+
+/* perf stat gives what was counted up to each time, which says nothing about what follows. */
+static gboolean holds_values(const TksRowView *row)
+{
+    const TksTrack *track = row->strip->track;
+
+    return track->drawing != TKS_DRAW_FIELD && (track->recording->catalog->is_end_to_end ||
+                                                !tks_counters_are_amounts(track->recording));
 }
 
 /* The latest cell that is not empty, from those before `bin`; it may itself be empty. */
@@ -32,7 +42,7 @@ static gboolean fit_axis(const TksRowView *row, TksAxis *axis, TksRowLegend *leg
     TksDrawing drawing = row->strip->track->drawing;
     gint64 min = G_MAXINT64, max = G_MININT64;
 
-    if (drawing != TKS_DRAW_FIELD && ends_with_value(carried))
+    if (holds_values(row) && ends_with_value(carried))
         min = max = carried->last_extent;
     for (guint bin = band->first_bin; bin < band->end_bin; bin++) {
         if (has_values(&series->cells[bin])) {
@@ -134,38 +144,58 @@ static const char *unit_of(const TksRowView *row)
                : NULL;
 }
 
-static void paint_counter(const TksRowView *row, TksRowLegend *legend)
+static void add_points(const TksRowView *row, const TksAxis *axis)
+{
+    const TksBand *band = &row->band;
+    const TksCell *cells = row->strip->layers[0].series->cells;
+
+    for (guint bin = band->first_bin; bin < band->end_bin; bin++)
+        if (has_values(&cells[bin]))
+            add_shade(row, axis, tks_band_column(band, bin), cells[bin].min);
+    tks_bars_next_layer(band->painter);
+    for (guint bin = band->first_bin; bin < band->end_bin; bin++)
+        if (has_values(&cells[bin]))
+            add_range(row, axis, tks_band_column(band, bin), cells[bin].min, cells[bin].max);
+}
+
+/* Where there is room, since a lone point is easy to miss. */
+static void draw_dots(const TksRowView *row, const TksAxis *axis)
+{
+    const TksBand *band = &row->band;
+    const TksCell *cells = row->strip->layers[0].series->cells;
+    guint64 count = 0;
+
+    for (guint bin = band->first_bin; bin < band->end_bin; bin++)
+        count += cells[bin].count;
+    for (guint bin = band->first_bin; (double)count * 4 <= band->area.width && bin < band->end_bin;
+         bin++)
+        if (has_values(&cells[bin]))
+            tks_draw_dot(band->painter, tks_band_column(band, bin).x0 + 1,
+                         tks_axis_place(axis, tks_cell_real(cells[bin].max)), 2.4,
+                         tks_theme_colour(band->painter->theme, row->strip->track->colour));
+}
+
+static void paint_values(const TksRowView *row, TksRowLegend *legend)
 {
     TksAxis axis;
 
-    if (fit_axis(row, &axis, legend)) {
+    if (!fit_axis(row, &axis, legend)) {
+        const TksCell *last = cell_before(row->strip->layers[0].series, row->band.end_bin);
+
+        if (last->count > 0 && !ends_with_value(last))
+            legend->summary = g_strdup(_("missing"));
+    } else if (holds_values(row)) {
         add_steps(row, &axis, TRUE);
         add_steps(row, &axis, FALSE);
-    } else if (cell_before(row->strip->layers[0].series, row->band.end_bin)->count > 0) {
-        legend->summary = g_strdup(_("missing"));
+    } else {
+        add_points(row, &axis);
+        tks_bars_flush(row->band.painter, row->band.area);
+        draw_dots(row, &axis);
     }
     add_missing(row);
     tks_bars_flush(row->band.painter, row->band.area);
     if (!legend->summary && unit_of(row) && *unit_of(row))
         legend->summary = tks_text_printable(unit_of(row));
-}
-
-static void paint_field(const TksRowView *row, TksRowLegend *legend)
-{
-    const TksBand *band = &row->band;
-    const TksCell *cells = row->strip->layers[0].series->cells;
-    TksAxis axis;
-
-    if (!fit_axis(row, &axis, legend))
-        return;
-    for (guint bin = band->first_bin; bin < band->end_bin; bin++)
-        if (has_values(&cells[bin]))
-            add_shade(row, &axis, tks_band_column(band, bin), cells[bin].min);
-    tks_bars_next_layer(band->painter);
-    for (guint bin = band->first_bin; bin < band->end_bin; bin++)
-        if (has_values(&cells[bin]))
-            add_range(row, &axis, tks_band_column(band, bin), cells[bin].min, cells[bin].max);
-    tks_bars_flush(band->painter, band->area);
 }
 
 static char *describe_values(const TksRowView *row, const TksCell *cell)
@@ -206,7 +236,7 @@ static void hit_values(const TksRowView *row, double x, double y, TksHit *hit)
     g_autofree char *count = tks_format_count(cell.count);
     g_autofree char *missing = tks_format_count(cell.sum);
 
-    if (cell.count == 0 || (bin == TKS_NONE && row->strip->track->drawing == TKS_DRAW_FIELD))
+    if (cell.count == 0 || (bin == TKS_NONE && !holds_values(row)))
         return;
     hit->kind = TKS_HIT_VALUES;
     hit->count = cell.count;
@@ -223,5 +253,4 @@ static void hit_values(const TksRowView *row, double x, double y, TksHit *hit)
             g_strdup_printf(_("Values: %s, of which missing: %s\n%s"), count, missing, where);
 }
 
-const TksRowPainter tks_counter_row = {paint_counter, hit_values};
-const TksRowPainter tks_field_row = {paint_field, hit_values};
+const TksRowPainter tks_value_row = {paint_values, hit_values};

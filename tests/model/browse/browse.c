@@ -25,13 +25,14 @@ static void test_self_time(void)
         "200,outer,7\n",
         NULL);
     g_autoptr(TksScopeSummary) whole = summarise(recording, NULL, TKS_RANGE_ALL);
-    g_autoptr(TksScopeSummary) start = summarise(recording, "outer", (TksRange){0, 5});
+    g_autoptr(TksScopeSummary) start = summarise(recording, "outer", (TksRange){12, 70});
 
     g_assert_cmpuint(whole->events[0].spans, ==, 2);
     g_assert_true(whole->events[0].total == 107 && whole->events[0].self == 57);
     g_assert_true(whole->events[1].total == 50 && whole->events[1].self == 45);
-    /* Children count against a call even where the range and the filter leave them out. */
-    g_assert_true(start->events[0].total == 100 && start->events[0].self == 50);
+    /* Calls are cut to the range, and children count against them even if filtered out. */
+    g_assert_true(start->events[0].total == 58 && start->events[0].self == 20);
+    g_assert_cmpuint(start->events[0].spans, ==, 1);
     g_assert_cmpuint(start->events[1].records, ==, 0);
 }
 
@@ -66,6 +67,34 @@ static void test_running_time(void)
         }
         for (guint lane = 0; lane < catalog->lanes->len; lane++)
             g_assert_cmpuint(summary->running[lane], ==, expected[lane]);
+    }
+}
+
+static void test_span_times(void)
+{
+    g_autoptr(GRand) rand = tks_test_rand();
+    g_autoptr(TksRecording) recording =
+        tks_test_open(tks_test_fixture("answers/sched.v7.dat"), NULL);
+    g_autoptr(TksFilter) all = tks_filter_new(recording, "*", NULL, NULL, NULL);
+    g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(TksRecord));
+    const TksCatalog *catalog = recording->catalog;
+
+    g_assert_true(tks_filter_foreach(all, TKS_RANGE_ALL, keep_record, records, NULL, NULL));
+    for (guint round = 0; round < 20; round++) {
+        TksWide from = catalog->first + tks_test_random_bits(rand, 31);
+        TksRange range = {from, from + 1 + tks_test_random_bits(rand, 10 + round)};
+        g_autoptr(TksScopeSummary) summary = summarise(recording, NULL, range);
+        g_autofree TksLength *expected = g_new0(TksLength, catalog->events->len);
+
+        for (guint i = 0; i < records->len; i++) {
+            const TksRecord *span = &g_array_index(records, TksRecord, i);
+            TksWide end = span->kind == TKS_KIND_SPAN ? span->time + span->extent : catalog->end;
+
+            if (tks_kind_is_span(span->kind))
+                expected[span->event] += MAX(MIN(end, range.to) - MAX(span->time, range.from), 0);
+        }
+        for (guint event = 0; event < catalog->events->len; event++)
+            g_assert_cmpuint(summary->events[event].total, ==, expected[event]);
     }
 }
 
@@ -261,6 +290,7 @@ int main(int argc, char **argv)
     tks_test_init(&argc, &argv);
     g_test_add_func("/browse/self-time", test_self_time);
     g_test_add_func("/browse/running-time", test_running_time);
+    g_test_add_func("/browse/span-times", test_span_times);
     g_test_add_func("/browse/search-and-locate", test_search_and_locate);
     g_test_add_func("/browse/search-across-blocks", test_search_across_blocks);
     g_test_add_func("/browse/search-fields", test_search_fields);
