@@ -46,8 +46,10 @@ static void list_recent_files(TksStartPage *self)
 static void list_examples(TksStartPage *self)
 {
     static const char *const examples[][2] = {
-        {"motor-loop/motor-loop.bin", N_("A motor’s speed loop at 2 kHz, from Tickscope’s recorder")},
-        {"psa-calls/psa-calls.bin", N_("Secure calls in a test firmware, from Arm’s TF-M profiler")},
+        {"motor-loop/motor-loop.bin",
+         N_("A motor’s speed loop at 2 kHz, from Tickscope’s recorder")},
+        {"psa-calls/psa-calls.bin",
+         N_("Secure calls in a test firmware, from Arm’s TF-M profiler")},
     };
     g_autofree char *folder = tks_examples_folder();
 
