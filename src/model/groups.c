@@ -188,7 +188,8 @@ static gboolean measure_groups(Split *split)
     split->spare = lengths + room;
     split->filled = filled;
     split->pile_of = pile_of;
-    split->piles = piles = tks_piles_new(assign_piles(split));
+    piles = tks_piles_new(assign_piles(split));
+    split->piles = piles;
     if (!scan(split, deal_lengths))
         return FALSE;
     for (guint first = 0, end = 0; first < n_groups; first = end) {
