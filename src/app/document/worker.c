@@ -4,7 +4,7 @@
 
 #define PROGRESS_STEPS 10000
 #define PROGRESS_MILLISECONDS 100
-#define SLOW_MILLISECONDS 200
+#define REST_MILLISECONDS 80
 
 typedef struct TksTask {
     TksWorker *worker; /* NULL once cancelled */
@@ -112,7 +112,7 @@ static void start(Task *task)
 
     task->worker->running = task;
     n_running++;
-    task->worker->last_start = task->start_time = g_get_monotonic_time();
+    task->start_time = g_get_monotonic_time();
     if (task->work->show_progress)
         task->timer = g_timeout_add(PROGRESS_MILLISECONDS, show_progress, task);
     g_task_set_task_data(thread, task, NULL);
@@ -133,18 +133,14 @@ void tks_worker_follow(TksWorker *worker, const TksWork *work, gpointer owner, g
     start_waiting(worker);
 }
 
-void tks_worker_follow_slowly(TksWorker *worker, const TksWork *work, gpointer owner,
-                              gpointer request)
+void tks_worker_follow_at_rest(TksWorker *worker, const TksWork *work, gpointer owner,
+                               gpointer request)
 {
-    gint64 left = SLOW_MILLISECONDS - (g_get_monotonic_time() - worker->last_start) / 1000;
-
-    if (left > 0 && !worker->pause) {
-        worker->pause = g_timeout_add((guint)left, end_pause, worker);
-        n_running++;
-    }
+    stop_pause(worker);
+    worker->pause = g_timeout_add(REST_MILLISECONDS, end_pause, worker);
+    n_running++;
     g_clear_pointer(&worker->waiting, free_task);
     worker->waiting = new_task(worker, work, owner, request);
-    start_waiting(worker);
 }
 
 void tks_worker_cancel(TksWorker *worker)

@@ -25,7 +25,6 @@ typedef struct {
 typedef struct {
     struct TksTask *running;
     struct TksTask *waiting;
-    gint64 last_start;
     guint pause; /* a timeout that the waiting task also waits for */
 } TksWorker;
 
@@ -34,10 +33,10 @@ void tks_worker_restart(TksWorker *worker, const TksWork *work, gpointer owner, 
 /* Lets what is running finish first, so that a stream of requests still yields results. Only the
  * newest request waits. */
 void tks_worker_follow(TksWorker *worker, const TksWork *work, gpointer owner, gpointer request);
-/* The same, but starts only a few times a second: for figures, which nobody reads any faster and
- * which would otherwise be laid out again in every frame of a zoom. */
-void tks_worker_follow_slowly(TksWorker *worker, const TksWork *work, gpointer owner,
-                              gpointer request);
+/* The same, but waits until the requests pause: for figures, which nobody reads during a zoom and
+ * which would otherwise be laid out again in every frame of it. */
+void tks_worker_follow_at_rest(TksWorker *worker, const TksWork *work, gpointer owner,
+                               gpointer request);
 /* Drops the work: its owner hears no more of it. */
 void tks_worker_cancel(TksWorker *worker);
 

@@ -78,6 +78,8 @@ static void take_measurement(gpointer owner, gpointer data, const GError *error)
     TksMeasurement *measurement = data;
     TksMeasurement old = self->shown;
 
+    if (!tks_worker_is_busy(&self->worker))
+        gtk_widget_remove_css_class(GTK_WIDGET(self->pages), "outdated");
     if (error) {
         /* The last figures belong to another scope, and groups are what takes long or fails. */
         tks_table_fold_all(self->pair_table);
@@ -117,8 +119,10 @@ static void ask_for_figures(TksLatencyTab *self, gboolean is_view_moving)
     measurement->chosen_name = g_strdup(document->chosen_pair);
     if (self->group_id)
         measurement->group_name = g_strdup(self->group_id + strlen(document->chosen_pair) + 1);
-    (is_view_moving ? tks_worker_follow_slowly : tks_worker_follow)(&self->worker, &work, self,
-                                                                    measurement);
+    if (is_view_moving)
+        gtk_widget_add_css_class(GTK_WIDGET(self->pages), "outdated");
+    (is_view_moving ? tks_worker_follow_at_rest : tks_worker_follow)(&self->worker, &work, self,
+                                                                     measurement);
 }
 
 static void measure(TksLatencyTab *self)
