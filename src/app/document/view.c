@@ -180,16 +180,10 @@ gboolean tks_document_pick_is_on_view(const TksDocument *self)
 static guint32 find_start_event(const TksDocument *self)
 {
     const TksPair *pair = tks_document_chosen_pair(self);
-    guint32 found = TKS_NONE;
 
-    for (guint32 i = 0; pair && pair->intervals && i < self->recording->catalog->events->len; i++) {
-        if (!(tks_intervals_plan(pair->intervals)->event_roles[i] & TKS_ROLE_OPENS))
-            continue;
-        if (found != TKS_NONE)
-            return TKS_NONE;
-        found = i;
-    }
-    return found;
+    if (!pair || !pair->intervals)
+        return TKS_NONE;
+    return tks_pair_plan_sole_event(tks_intervals_plan(pair->intervals), TKS_ROLE_OPENS);
 }
 
 void tks_document_visit_interval(TksDocument *self, const TksInterval *interval)

@@ -5,18 +5,13 @@
 /* The event's present name if the selector means just one, so that "0:2" follows its naming. */
 static const char *name_of(const TksPairPlan *plan, guint8 role, const char *selector)
 {
-    const char *name = NULL;
+    guint32 event = tks_pair_plan_sole_event(plan, role);
+    const TksEventName *names;
 
-    for (guint i = 0; i < plan->recording->catalog->events->len; i++) {
-        const TksEventName *names = &plan->recording->event_names[i];
-
-        if (!(plan->event_roles[i] & role))
-            continue;
-        if (name)
-            return selector;
-        name = g_ascii_isdigit(*names->name) ? names->full : names->name;
-    }
-    return name ? name : selector;
+    if (event == TKS_NONE)
+        return selector;
+    names = &plan->recording->event_names[event];
+    return g_ascii_isdigit(*names->name) ? names->full : names->name;
 }
 
 static void append_subject(GString *text, const TksPairPlan *plan)

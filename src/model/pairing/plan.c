@@ -208,3 +208,17 @@ void tks_pair_plan_free(TksPairPlan *plan)
     tks_recording_unref(plan->recording);
     g_free(plan);
 }
+
+guint32 tks_pair_plan_sole_event(const TksPairPlan *plan, guint role)
+{
+    guint32 found = TKS_NONE;
+
+    for (guint32 i = 0; i < plan->recording->catalog->events->len; i++) {
+        if (!(plan->event_roles[i] & role))
+            continue;
+        if (found != TKS_NONE)
+            return TKS_NONE;
+        found = i;
+    }
+    return found;
+}

@@ -76,6 +76,9 @@ typedef struct {
 TksPairPlan *tks_pair_plan_new(TksRecording *recording, const TksPairRule *rule, GError **error);
 void tks_pair_plan_free(TksPairPlan *plan);
 
+/* The event that has this role; TKS_NONE if several have, or none. */
+guint32 tks_pair_plan_sole_event(const TksPairPlan *plan, guint role);
+
 /* "99.9" or "p99.9". */
 gboolean tks_percentile_parse(const char *text, guint32 *percentile, GError **error);
 

@@ -157,3 +157,13 @@ const TksGapRun *tks_band_find_gap(const TksBand *band, const GArray *gaps, TksG
     }
     return NULL;
 }
+
+gboolean tks_band_has_room_for_dots(const TksBand *band, const TksSeries *series)
+{
+    const double pixels_each = 4;
+    guint64 count = 0;
+
+    for (guint bin = band->first_bin; bin < band->end_bin; bin++)
+        count += series->cells[bin].count;
+    return (double)count * pixels_each <= band->area.width;
+}

@@ -73,3 +73,6 @@ const TksGapRun *tks_band_find_gap(const TksBand *band, const GArray *gaps, TksG
 
 /* "212 lost on CPU 1". */
 char *tks_gap_run_label(const TksGapRun *run, gboolean with_cpu);
+
+/* Whether the records on view are so few that each can get a dot. */
+gboolean tks_band_has_room_for_dots(const TksBand *band, const TksSeries *series);

@@ -3,9 +3,6 @@
 #include "base/error.h"
 #include "plot/draw/labels.h"
 
-/* With this many pixels to each interval, each gets a dot. */
-#define ROOM_FOR_DOTS 4
-
 TksCell tks_latencies_on_view(const TksBand *band, const TksSeries *series)
 {
     TksCell all = {0};
@@ -140,15 +137,10 @@ static void ring_worst(const TksBand *band, const TksLatencies *latencies, gint6
     cairo_stroke(cr);
 }
 
-static gboolean has_room_for_dots(const TksBand *band, const TksSeries *series)
-{
-    return (double)tks_latencies_on_view(band, series).count * ROOM_FOR_DOTS <= band->area.width;
-}
-
 void tks_latencies_draw(const TksBand *band, const TksLatencies *latencies)
 {
     TksCell all = tks_latencies_on_view(band, latencies->series);
-    gboolean is_sparse = has_room_for_dots(band, latencies->series);
+    gboolean is_sparse = tks_band_has_room_for_dots(band, latencies->series);
 
     add_stems(band, latencies, is_sparse);
     tks_bars_next_layer(band->painter);
@@ -171,7 +163,7 @@ void tks_latencies_draw(const TksBand *band, const TksLatencies *latencies)
     tks_bars_flush(band->painter, band->area);
     if (is_sparse)
         draw_dots(band, latencies, latencies->series);
-    if (latencies->marked && has_room_for_dots(band, latencies->marked))
+    if (latencies->marked && tks_band_has_room_for_dots(band, latencies->marked))
         draw_dots(band, latencies, latencies->marked);
     if (all.max > all.min)
         ring_worst(band, latencies, all.max);

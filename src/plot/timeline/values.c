@@ -163,12 +163,10 @@ static void draw_dots(const TksRowView *row, const TksAxis *axis)
 {
     const TksBand *band = &row->band;
     const TksCell *cells = row->strip->layers[0].series->cells;
-    guint64 count = 0;
 
+    if (!tks_band_has_room_for_dots(band, row->strip->layers[0].series))
+        return;
     for (guint bin = band->first_bin; bin < band->end_bin; bin++)
-        count += cells[bin].count;
-    for (guint bin = band->first_bin; (double)count * 4 <= band->area.width && bin < band->end_bin;
-         bin++)
         if (has_values(&cells[bin]))
             tks_draw_dot(band->painter, tks_band_column(band, bin).x0 + 1,
                          tks_axis_place(axis, tks_cell_real(cells[bin].max)), 2.4,

@@ -24,18 +24,10 @@ const char *tks_part_label(TksPart part)
 const char *tks_step_end_name(const TksExplanation *explanation, guint32 event, gboolean is_end)
 {
     const TksPairPlan *plan = explanation->latency->plan;
-    guint role = is_end ? TKS_ROLE_CLOSES : TKS_ROLE_OPENS;
-    guint matches = 0;
 
+    if (event == TKS_NONE && plan->subject != TKS_SUBJECT_SPAN)
+        event = tks_pair_plan_sole_event(plan, is_end ? TKS_ROLE_CLOSES : TKS_ROLE_OPENS);
     if (event != TKS_NONE)
-        return tks_event_short_name(plan->recording, event);
-    for (guint i = 0; i < plan->recording->catalog->events->len; i++) {
-        if (plan->event_roles[i] & role) {
-            event = i;
-            matches++;
-        }
-    }
-    if (matches == 1 && plan->subject != TKS_SUBJECT_SPAN)
         return tks_event_short_name(plan->recording, event);
     return is_end ? _("end") : _("start");
 }
