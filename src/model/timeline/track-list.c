@@ -125,18 +125,42 @@ static gboolean is_main_picture(const TksTrackGroup *group)
     return FALSE;
 }
 
+#define NO_COLOUR G_MAXUINT
+
+static gboolean has_colour(gconstpointer track, gconstpointer colour)
+{
+    return ((const TksTrack *)track)->colour == GPOINTER_TO_UINT(colour);
+}
+
+static void colour_pairs(GPtrArray *tracks, const TksTrackList *before)
+{
+    for (guint i = 0; i < tracks->len; i++) {
+        TksTrack *track = tracks->pdata[i];
+        const TksTrack *earlier = tks_track_list_find(before, track->id);
+
+        track->colour = earlier ? earlier->colour : NO_COLOUR;
+    }
+    for (guint i = 0; i < tracks->len; i++) {
+        TksTrack *track = tracks->pdata[i];
+
+        for (guint colour = i; track->colour == NO_COLOUR; colour++)
+            if (!g_ptr_array_find_with_equal_func(tracks, GUINT_TO_POINTER(colour), has_colour,
+                                                  NULL))
+                track->colour = colour;
+    }
+}
+
 /* Pairs come first, unless there are enough to push the main picture out of view. */
 void tks_track_list_set_pairs(TksTrackList *list, TksIntervals *const *pairs, guint n_pairs)
 {
     g_autoptr(TksTrackGroup) group = tks_track_group_new("pairs", _("Pairs"));
-    TksTrackGroup *old = take_group(list, group->id);
+    g_autoptr(TksTrackGroup) old = NULL;
     guint index;
 
-    g_clear_pointer(&old, tks_track_group_unref);
-
     for (guint i = 0; i < n_pairs; i++)
-        if (pairs[i])
-            g_ptr_array_add(group->tracks, tks_track_new_pair(pairs[i], i));
+        g_ptr_array_add(group->tracks, tks_track_new_pair(pairs[i]));
+    colour_pairs(group->tracks, list);
+    old = take_group(list, group->id);
     index =
         n_pairs > TKS_FEW_PAIRS && list->groups->len > 0 && is_main_picture(list->groups->pdata[0]);
     if (group->tracks->len > 0)

@@ -38,7 +38,8 @@ TksTrackList *tks_track_list_copy(const TksTrackList *list, const char *const *i
 
 TksRecording *tks_track_list_recording(const TksTrackList *list);
 
-/* Replaces the pairs' tracks, whose ids are "pair/NAME". Pair number i has colour i. */
+/* Replaces the pairs' tracks, whose ids are "pair/NAME". A pair that had a track keeps its colour;
+ * any other takes the first free one from its place in `pairs` on. */
 void tks_track_list_set_pairs(TksTrackList *list, TksIntervals *const *pairs, guint n_pairs);
 
 /* Adds a reference to a track from tks_track_new_field(), in place of any with its id. */

@@ -6,7 +6,7 @@
 /* Takes `id`. `name` and the nullable `detail` may be any text. */
 TksTrack *tks_track_new(TksRecording *recording, TksDrawing drawing, char *id, const char *name,
                         const char *detail);
-TksTrack *tks_track_new_pair(TksIntervals *intervals, guint number);
+TksTrack *tks_track_new_pair(TksIntervals *intervals);
 
 /* The stored tracks that one row draws. */
 const guint32 *tks_track_stored(const TksTrack *track, guint depth, guint *n);

@@ -22,7 +22,7 @@ TksTrack *tks_track_new(TksRecording *recording, TksDrawing drawing, char *id, c
     return track;
 }
 
-TksTrack *tks_track_new_pair(TksIntervals *intervals, guint number)
+TksTrack *tks_track_new_pair(TksIntervals *intervals)
 {
     const TksPairPlan *plan = tks_intervals_plan(intervals);
     TksTrack *track =
@@ -30,7 +30,6 @@ TksTrack *tks_track_new_pair(TksIntervals *intervals, guint number)
                       plan->rule->name, NULL);
 
     track->intervals = tks_intervals_ref(intervals);
-    track->colour = number;
     return track;
 }
 

@@ -70,7 +70,9 @@ static PangoLayout *layout_new(TksPainter *painter, const char *text, TksFont fo
     pango_layout_set_text(layout, drawable, -1);
     if (width > 0) {
         pango_layout_set_width(layout, width * PANGO_SCALE);
-        pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
+        /* Names are in the normal font, and often differ only in a number at their end. */
+        pango_layout_set_ellipsize(layout, font == TKS_FONT_NORMAL ? PANGO_ELLIPSIZE_MIDDLE
+                                                                   : PANGO_ELLIPSIZE_END);
     }
     return layout;
 }

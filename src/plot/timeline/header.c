@@ -77,31 +77,34 @@ void tks_paint_heading(const TksTimeline *timeline, TksPainter *painter, const T
                        (TksArea){x, area.y, area.width - TKS_GUTTER_WIDTH - x, area.height});
 }
 
+/* The patch keeps it from being read as a value of the scale. Returns its width. */
+static double draw_count(TksPainter *painter, guint64 count, double right, double y, int direction)
+{
+    g_autofree char *label = tks_label_compact((double)count);
+    TksPen pen = {TKS_FONT_TINY, painter->theme->dim_text, 1, 0};
+    double width = tks_text_measure(painter, label, pen.font) + 17;
+
+    tks_draw_round_path(painter, (TksArea){right - width, round(y) - 7, width, 14}, 7);
+    tks_draw_set_colour(painter, painter->theme->text, 0.08);
+    cairo_fill(painter->cr);
+    tks_draw_text(painter, label, right - (direction > 0 ? 12 : 5), y, pen);
+    tks_draw_arrow(painter, direction > 0 ? right - 6 : right - width + 6, y, direction, 0,
+                   pen.colour);
+    return width;
+}
+
 /* Returns the width that the count before the view takes. */
 static double draw_outside(const TksRowView *view)
 {
     TksPainter *painter = view->band.painter;
-    TksPen pen = {TKS_FONT_TINY, painter->theme->dim_text, 1, 0};
     TksArea area = view->band.area;
     double y = tks_area_middle(area);
-    double width = 0;
     guint64 before, after;
 
     tks_row_count_outside(view, &before, &after);
-    if (before > 0) {
-        g_autofree char *label = tks_label_compact((double)before);
-
-        width = tks_draw_text(painter, label, area.x - 6, y, pen) + 12;
-        tks_draw_arrow(painter, area.x - width, y, -1, 0, pen.colour);
-    }
-    if (after > 0) {
-        g_autofree char *label = tks_label_compact((double)after);
-        double right = tks_area_right(area) + TKS_GUTTER_WIDTH;
-
-        tks_draw_text(painter, label, right - 13, y, pen);
-        tks_draw_arrow(painter, right - 7, y, 1, 0, pen.colour);
-    }
-    return width;
+    if (after > 0)
+        draw_count(painter, after, tks_area_right(area) + TKS_GUTTER_WIDTH - 3, y, 1);
+    return before > 0 ? draw_count(painter, before, area.x - 3, y, -1) : 0;
 }
 
 static void draw_key(const TksTimeline *timeline, TksPainter *painter, const TksTrack *track,
@@ -130,14 +133,18 @@ static void draw_name(const TksTimeline *timeline, TksPainter *painter, const Tk
                                   : g_strdup(summary ? summary : track->detail);
     gboolean has_two_lines = detail && room.height >= TWO_LINES;
     double y = tks_area_middle(room) - (has_two_lines ? 8 : 0);
+    double beside =
+        detail && !has_two_lines ? tks_text_measure(painter, detail, TKS_FONT_TINY) + 6 : 0;
+    /* A lane's tracks share its name, and only the detail tells them apart. */
+    double reserved = track->lane != TKS_NONE && beside < room.width / 2 ? beside : 0;
     double width = tks_draw_text(painter, track->name, room.x, y,
-                                 (TksPen){TKS_FONT_NORMAL, theme->text, 0, room.width});
+                                 (TksPen){TKS_FONT_NORMAL, theme->text, 0, room.width - reserved});
 
     draw_key(timeline, painter, track, y);
     if (has_two_lines)
         tks_draw_text(painter, detail, room.x, y + 16,
                       (TksPen){TKS_FONT_SMALL, theme->dim_text, 0, room.width});
-    else if (detail && tks_text_measure(painter, detail, TKS_FONT_TINY) <= room.width - width - 6)
+    else if (detail && beside <= room.width - width)
         tks_draw_text(painter, detail, room.x + width + 6, y + 1,
                       (TksPen){.font = TKS_FONT_TINY, .colour = theme->dim_text});
 }

@@ -46,6 +46,33 @@ static void test_arranges(void)
     assert_rows(chosen, "[Events] tick [Lanes] main");
 }
 
+static void test_pairs_keep_their_colours(void)
+{
+    g_autoptr(TksRecording) recording = tks_test_open_text(FIRMWARE, NULL);
+    g_autoptr(TksTrackList) list = tks_track_list_new(recording);
+    g_autoptr(GPtrArray) pairs =
+        g_ptr_array_new_with_free_func((GDestroyNotify)tks_intervals_unref);
+    const struct {
+        const char *names;
+        const char *colours;
+    } edits[] = {{"abc", "012"}, {"bc", "12"}, {"abc", "012"}, {"ac", "02"}, {"acd", "023"}};
+
+    for (guint i = 0; i < G_N_ELEMENTS(edits); i++) {
+        g_ptr_array_set_size(pairs, 0);
+        for (const char *name = edits[i].names; *name; name++) {
+            TksPairRule rule = {.name = (char[]){*name, '\0'}, .period = (char *)"tick"};
+
+            g_ptr_array_add(pairs, tks_intervals_new(recording, &rule, NULL, NULL));
+        }
+        tks_track_list_set_pairs(list, (TksIntervals **)pairs->pdata, pairs->len);
+        for (guint j = 0; j < pairs->len; j++) {
+            g_autofree char *id = g_strdup_printf("pair/%c", edits[i].names[j]);
+
+            g_assert_cmpuint(tks_track_list_find(list, id)->colour, ==, edits[i].colours[j] - '0');
+        }
+    }
+}
+
 static void test_flags_survive_a_reload(void)
 {
     g_autoptr(TksRecording) old = tks_test_open_text("time,event,lane\n1,a b%,x\n2,c,x\n", NULL);
@@ -111,6 +138,7 @@ int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
     g_test_add_func("/track-list/arranges", test_arranges);
+    g_test_add_func("/track-list/pairs-keep-their-colours", test_pairs_keep_their_colours);
     g_test_add_func("/track-list/flags-survive-a-reload", test_flags_survive_a_reload);
     g_test_add_func("/track-list/orders-a-trace-of-spans", test_orders_a_trace_of_spans);
     g_test_add_func("/track-list/computes-only-visible-rows", test_computes_only_visible_rows);
