@@ -39,6 +39,7 @@ app_sources = files(
   'timeline/timeline-view.c',
   'widgets/activity.c',
   'widgets/helpers.c',
+  'widgets/option-links.c',
   'widgets/row.c',
   'widgets/table-cell.c',
   'widgets/table-fit.c',

@@ -77,6 +77,31 @@ void tks_pair_rule_overlay(TksPairRule *rule, const TksPairRule *changes)
     tks_options_overlay(tks_pair_option_table, rule, changes);
 }
 
+static void rename_event(char **selector, GHashTable *renames, gboolean is_in_list)
+{
+    const char *name = *selector ? g_hash_table_lookup(renames, *selector) : NULL;
+
+    if (name && !(is_in_list && strchr(name, ','))) {
+        g_free(*selector);
+        *selector = g_strdup(name);
+    }
+}
+
+void tks_pair_rule_rename_events(TksPairRule *rule, GHashTable *renames)
+{
+    char **selectors[] = {&rule->start, &rule->end, &rule->period, &rule->span, &rule->abort};
+    g_auto(GStrv) stages = tks_option_split(rule->chain, ",");
+
+    for (guint i = 0; i < G_N_ELEMENTS(selectors); i++)
+        rename_event(selectors[i], renames, FALSE);
+    for (char **stage = stages; *stage; stage++)
+        rename_event(stage, renames, TRUE);
+    if (rule->chain) {
+        g_free(rule->chain);
+        rule->chain = g_strjoinv(",", stages);
+    }
+}
+
 static gboolean refuse_together(gboolean both, const char *one, const char *other, GError **error)
 {
     return !both ||

@@ -48,6 +48,10 @@ gboolean tks_pair_rule_has_subject(const TksPairRule *rule);
 /* Copies what is set in `changes`, apart from its name. Conditions add up. */
 void tks_pair_rule_overlay(TksPairRule *rule, const TksPairRule *changes);
 
+/* Replaces each event selector that is a key of `renames` by its value. A chain cannot take a name
+ * with a comma, and keeps the old one. */
+void tks_pair_rule_rename_events(TksPairRule *rule, GHashTable *renames);
+
 /* Checks that the options go together; the recording is not consulted. */
 gboolean tks_pair_rule_check(const TksPairRule *rule, GError **error);
 

@@ -5,18 +5,20 @@
 #include "import/importer.h"
 #include "model/setup-file.h"
 
-/* Sets `*is_beside` if the setup was found rather than named. */
-static TksSetup *load_setup_file(const TksOpenRequest *request, gboolean *is_beside, GError **error)
+/* NULL if no setup file is named, or lies beside the recording. */
+static char *find_setup_file(const TksOpenRequest *request)
 {
-    g_autofree char *beside = tks_setup_find_beside(request->path);
-
-    *is_beside = FALSE;
     if (request->flags_are_all)
-        return tks_setup_new();
-    if (request->setup_path)
-        return tks_setup_load(request->setup_path, error);
-    *is_beside = beside != NULL;
-    return *is_beside ? tks_setup_load(beside, error) : tks_setup_new();
+        return NULL;
+    return request->setup_path ? g_strdup(request->setup_path)
+                               : tks_setup_find_beside(request->path);
+}
+
+static TksRecording *with_setup_path(TksRecording *recording, const char *path)
+{
+    if (path)
+        recording->setup_path = g_string_chunk_insert(recording->strings, path);
+    return recording;
 }
 
 /* A profile's records are what they are, so it keeps the options that shaped them. */
@@ -47,33 +49,35 @@ static TksRecording *adopt_profile(TksProfile *profile, const TksSetup *changes,
                                 "the recording again to apply it."),
                               unused->str);
     if (recording && unused->len > 0)
-        tks_recording_add_note(recording, "option-unused", message);
+        tks_recording_add_note(recording, "option-unused", 1, message);
     return recording;
 }
 
 static TksRecording *open_profile(const TksOpenRequest *request, TksProfile *profile,
-                                  const TksSetup *setup, gboolean is_beside, const TksJob *job,
+                                  const TksSetup *setup, const char *setup_path, const TksJob *job,
                                   GError **error)
 {
     g_autoptr(TksSetup) nothing = tks_setup_new();
     g_autoptr(TksRecording) recording = NULL;
 
-    if (is_beside && *tks_profile_setup(profile))
+    if (!request->setup_path && *tks_profile_setup(profile)) {
         setup = request->flags ? request->flags : nothing;
+        setup_path = NULL;
+    }
     recording = request->flags_are_all ? tks_recording_new(profile, TRUE, setup, error)
                                        : adopt_profile(profile, setup, error);
     if (!recording ||
         (request->output && !tks_recording_save(recording, recording->setup, request->output,
                                                 request->replace, job, error)))
         return NULL;
-    return g_steal_pointer(&recording);
+    return with_setup_path(g_steal_pointer(&recording), setup_path);
 }
 
 TksRecording *tks_recording_open(const TksOpenRequest *request, const TksJob *job, GError **error)
 {
-    gboolean is_beside = FALSE;
     gboolean was_profile = FALSE;
-    g_autoptr(TksSetup) setup = load_setup_file(request, &is_beside, error);
+    g_autofree char *setup_path = find_setup_file(request);
+    g_autoptr(TksSetup) setup = setup_path ? tks_setup_load(setup_path, error) : tks_setup_new();
     g_autoptr(TksOutputFile) output = NULL;
     g_autoptr(TksProfile) profile = NULL;
     g_autoptr(TksRecording) recording = NULL;
@@ -95,11 +99,11 @@ TksRecording *tks_recording_open(const TksOpenRequest *request, const TksJob *jo
     if (!(profile = tks_import(&import, job, &was_profile, error)))
         return NULL;
     if (was_profile)
-        return open_profile(request, profile, setup, is_beside, job, error);
+        return open_profile(request, profile, setup, setup_path, job, error);
     recording = tks_recording_new(profile, FALSE, setup, error);
     if (!recording || (output && !tks_output_file_commit(output, error)))
         return NULL;
-    return g_steal_pointer(&recording);
+    return with_setup_path(g_steal_pointer(&recording), setup_path);
 }
 
 gboolean tks_recording_save(const TksRecording *recording, const TksSetup *setup, const char *path,

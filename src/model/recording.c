@@ -25,38 +25,66 @@ void tks_recording_unref(TksRecording *recording)
     g_atomic_rc_box_release_full(recording, clear_recording);
 }
 
-void tks_recording_add_note(TksRecording *recording, const char *kind, const char *message)
+void tks_recording_add_note(TksRecording *recording, const char *kind, guint64 count,
+                            const char *message)
 {
     TksNote note = {g_string_chunk_insert(recording->strings, kind),
-                    g_string_chunk_insert(recording->strings, message), 1};
+                    g_string_chunk_insert(recording->strings, message), count};
 
     g_array_append_val(recording->notes, note);
 }
 
-static const char *choose_name(const TksSetup *setup, const char *key, const char *label,
-                               const char *stored)
+/* `unused` holds the setup's keys that have named nothing so far. */
+static const char *choose_name(const TksSetup *setup, GHashTable *unused, const char *key,
+                               const char *label, const char *stored)
 {
     const char *chosen = *key ? tks_setup_get(setup, TKS_SECTION_NAMES, key) : NULL;
 
+    g_hash_table_remove(unused, key);
     if (chosen && *chosen)
         return chosen;
     return label ? label : stored;
 }
 
+static void note_unused_names(TksRecording *recording, GHashTable *unused)
+{
+    const TksSetting *setting = (TksSetting *)recording->setup->sections[TKS_SECTION_NAMES]->data;
+    guint count = g_hash_table_size(unused);
+    g_autofree char *first = NULL;
+    g_autofree char *message = NULL;
+
+    while (!g_hash_table_contains(unused, setting->key))
+        setting++;
+    first = tks_text_excerpt(tks_text(setting->key));
+    message = g_strdup_printf(
+        ngettext("%u name in the setup fits no event or topic of this recording: “%s”.",
+                 "%u names in the setup fit no event or topic of this recording, the first “%s”.",
+                 count),
+        count, first);
+    tks_recording_add_note(recording, "name-unused", count, message);
+}
+
 static void name_events(TksRecording *recording)
 {
+    const TksSetup *setup = recording->setup;
+    g_autoptr(GHashTable) unused = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (guint i = 0; i < setup->sections[TKS_SECTION_NAMES]->len; i++)
+        g_hash_table_add(unused,
+                         g_array_index(setup->sections[TKS_SECTION_NAMES], TksSetting, i).key);
     for (guint i = 0; i < recording->catalog->events->len; i++) {
         const TksEvent *event = tks_catalog_event(recording->catalog, i);
         TksEventName *names = &recording->event_names[i];
         g_autofree char *key = tks_event_name_join(event->topic, event->name);
         g_autofree char *full = NULL;
 
-        names->topic =
-            choose_name(recording->setup, event->topic, event->topic_label, event->topic);
-        names->name = choose_name(recording->setup, key, event->label, event->name);
+        names->topic = choose_name(setup, unused, event->topic, event->topic_label, event->topic);
+        names->name = choose_name(setup, unused, key, event->label, event->name);
         full = tks_event_name_join(names->topic, names->name);
         names->full = g_string_chunk_insert(recording->strings, full);
     }
+    if (g_hash_table_size(unused) > 0)
+        note_unused_names(recording, unused);
 }
 
 static gboolean set_clock(TksRecording *recording, GError **error)
@@ -70,7 +98,7 @@ static gboolean set_clock(TksRecording *recording, GError **error)
     if (!tks_clock_parse(rate, &given, error))
         return FALSE;
     if (recording->clock.kind == TKS_TICK_TIME)
-        tks_recording_add_note(recording, "clock-unused",
+        tks_recording_add_note(recording, "clock-unused", 1,
                                _("The recording’s times have a unit already, so the clock rate was "
                                  "not used."));
     else

@@ -16,7 +16,8 @@ typedef struct {
     TksProfile *profile;
     const TksCatalog *catalog;
     TksSetup *setup;
-    gboolean is_profile; /* it was opened from a profile, not imported */
+    gboolean is_profile;    /* it was opened from a profile, not imported */
+    const char *setup_path; /* nullable: the setup file that applied when it was opened */
     TksClock clock;
     TksEventName *event_names; /* by event */
     TksLength *overheads;      /* by lane */
@@ -28,7 +29,8 @@ TksRecording *tks_recording_new(TksProfile *profile, gboolean is_profile, const 
                                 GError **error);
 
 /* Only before the recording is shared. */
-void tks_recording_add_note(TksRecording *recording, const char *kind, const char *message);
+void tks_recording_add_note(TksRecording *recording, const char *kind, guint64 count,
+                            const char *message);
 
 /* The same records under another setup. It is quick, and options that shape the records have no
  * effect: open the source again for those. */

@@ -72,6 +72,34 @@ static void test_reload_job(void)
     gui_expect("pair_table", "\nmine 1 17.00 ");
 }
 
+static void test_reload_after_a_jump(void)
+{
+    gui_open(tks_test_write("loop.csv", CALLS, -1));
+    gui_keys("n");
+    tks_test_write("loop.csv", CALLS "500,call_start\n570,call_end\n", -1);
+    gui_click("reload_button");
+    gui_expect("pair_table", "\ncall 3 10.00 30.00 70.00 70.00$");
+    gui_expect("scope_label", "^Whole recording$");
+}
+
+static void test_notes_lead_to_options(void)
+{
+    const char *setup =
+        tks_test_write(TKS_SETUP_FILE_NAME, "[pair call]\nstart = a\nend = b\n", -1);
+
+    gui_open(tks_test_write("bare.csv", "time,event\n0.5,a\n2.5,b\n", -1));
+    gui_expect("title", "^bare.csv 2 records · 2.000 s · with tickscope.ini$");
+    gui_click("notes_button");
+    gui_expect("notes_list", "Give --time-unit if");
+    gui_keys("Return");
+    GUI_WAIT(gtk_widget_get_focus_child(gui_find("option_time_unit")));
+    gui_choose("option_time_unit", "ms");
+    gui_click("accept_button");
+    gui_expect("title", "^• bare.csv 2 records · 2.000 ms · with tickscope.ini$");
+    /* The tests share their folder. */
+    g_assert_no_errno(remove(setup));
+}
+
 static void test_bad_input(void)
 {
     const char *missing = tks_test_path("missing <b>.bin");
@@ -225,6 +253,8 @@ int main(int argc, char **argv)
     gui_init(&argc, &argv);
     gui_add("/gui/job/odd-file", test_odd_file_job);
     gui_add("/gui/job/reload", test_reload_job);
+    gui_add("/gui/reload-after-a-jump", test_reload_after_a_jump);
+    gui_add("/gui/notes-lead-to-options", test_notes_lead_to_options);
     gui_add("/gui/pattern-preview", test_pattern_preview);
     gui_add("/gui/bad-input", test_bad_input);
     gui_add("/gui/long-work", test_long_work);

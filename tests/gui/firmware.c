@@ -96,7 +96,8 @@ static void test_firmware_job(void)
     gui_expect("title", "^psa.tks 320 records");
     g_assert_true(tks_viewport_range(gui_document()->view).from == view.from);
     g_assert_true(tks_viewport_range(gui_document()->view).to == view.to);
-    gui_expect("pair_table", "\ncall 1 53.40 53.40 53.40 53.40 ✕ fails\n");
+    gui_expect("scope_label", "^Whole recording$");
+    gui_expect("pair_table", "\ncall 40 35.76 40.36 53.40 53.40 ✕ fails\n");
     gui_keys("alt+4");
     gui_expect("marker_table", "slowest call");
 

@@ -21,14 +21,14 @@ static void test_kernel_job(void)
                     ==, "rcu_preempt-15");
     gui_click_at(gui_find("canvas"), gui_x_of(5075000000), gui_y_of("cyclictest-122") - 3, 3);
     gui_click_label("Go to the Waker");
-    gui_expect("record_table", "\n5.068761721 s 0 rcu_preempt-15 sched:sched_waking ");
+    gui_expect("record_table", "\n5.068761721 s 0 d.h2 rcu_preempt-15 sched:sched_waking ");
     gui_expect("record_fields", "pid=122.*irq_context=hardirq");
     gui_screenshot("records");
 
     gui_click_at(gui_find("canvas"), 60, gui_y_of("cyclictest-122"), 3);
     gui_click_label("Filter to This Lane");
     gui_expect("chips", "^cyclictest-122$");
-    gui_expect("record_table", "^[^\n]*(\n[0-9.]+ s [0-9] cyclictest-122 [^\n]*)+$");
+    gui_expect("record_table", "^[^\n]*(\n[0-9.]+ s [0-9] \\S+ cyclictest-122 [^\n]*)+$");
     gui_drag(gui_find("canvas"), gui_x_of(5070000000), gui_x_of(5095000000),
              TKS_OVERVIEW_HEIGHT + 10, 1);
     gui_click_label("Summary");
@@ -92,7 +92,7 @@ static void test_waker_link(void)
     g_assert_cmpstr(gui_timeline().focus_id, ==,
                     tks_track_list_find_lane(gui_document()->tracks, pick->lane)->id);
     gui_click_label("Records");
-    gui_expect("record_table", "\n5.068761721 s 0 rcu_preempt-15 sched:sched_waking ");
+    gui_expect("record_table", "\n5.068761721 s 0 d.h2 rcu_preempt-15 sched:sched_waking ");
 }
 
 /* Lane y's interval shares its column of the chart with a longer one of lane x. */
@@ -136,6 +136,7 @@ static void test_spans(void)
 {
     gui_open(tks_test_fixture("chrome/uftrace.json.gz"));
     gui_expect("pair_table", "\nmain 1 ");
+    gui_expect("pair_title", "^worker$");
     gui_keys("alt+2");
     gui_expect("span_table", "\nworker 3 59.85 ms 17.11 µs\n.*\nfib 1,800 1.134 ms 363.5 µs\n");
 }

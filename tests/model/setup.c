@@ -85,6 +85,52 @@ static void test_precedence(void)
     g_assert_cmpuint(tks_test_note_count(reshaped, "option-unused"), ==, 1);
 }
 
+static void test_says_which_file_applied(void)
+{
+    const char *path = tks_test_write("run.csv", "cycles,event\n1,a\n", -1);
+    g_autoptr(TksTestRun) without = tks_test_cli("info", path, "--json", NULL);
+    const char *beside = tks_test_write(TKS_SETUP_FILE_NAME, "[import]\nclock = 1", -1);
+    g_autoptr(TksTestRun) with = tks_test_cli("info", path, "--json", NULL);
+    g_autoptr(TksTestRun) import =
+        tks_test_cli("import", path, "-o", tks_test_path("run.tks"), NULL);
+    g_autoptr(TksTestRun) stored = tks_test_cli("info", tks_test_path("run.tks"), "--json", NULL);
+
+    g_assert_cmpstr(tks_test_json(without, "setup"), ==, "null");
+    g_assert_cmpstr(tks_test_json(with, "setup"), ==, beside);
+    g_assert_cmpint(import->status, ==, 0);
+    g_assert_cmpstr(tks_test_json(stored, "setup"), ==, "null");
+}
+
+static void test_names_that_fit_nothing(void)
+{
+    const char *path = tks_test_write("run.csv", "cycles,topic,event\n1,0,2\n", -1);
+    g_autoptr(TksRecording) fitting = tks_test_open(path, "[names]\n0 = api\n0:2 = call");
+    g_autoptr(TksRecording) mistyped = tks_test_open(path, "[names]\n0 = api\n0.2 = call\n7 = x");
+
+    g_assert_cmpuint(fitting->notes->len, ==, 0);
+    g_assert_cmpuint(tks_test_note_count(mistyped, "name-unused"), ==, 2);
+    tks_assert_matches(g_array_index(mistyped->notes, TksNote, 0).message, "the first “0.2”");
+}
+
+static void test_rules_follow_renamed_events(void)
+{
+    g_autoptr(TksSetup) setup = tks_setup_parse(
+        "[pair ends]\nstart = a\nend = b\nabort = c\n[pair stages]\nchain = a, b, c, d", NULL);
+    const char *names[][2] = {{"a", "b"}, {"b", "a"}, {"c", "x, y"}};
+    g_autoptr(GHashTable) renames = g_hash_table_new(g_str_hash, g_str_equal);
+    TksPairRule *ends = setup->pairs->pdata[0];
+    TksPairRule *stages = setup->pairs->pdata[1];
+
+    for (guint i = 0; i < G_N_ELEMENTS(names); i++)
+        g_hash_table_insert(renames, (gpointer)names[i][0], (gpointer)names[i][1]);
+    tks_pair_rule_rename_events(ends, renames);
+    tks_pair_rule_rename_events(stages, renames);
+    g_assert_cmpstr(ends->start, ==, "b");
+    g_assert_cmpstr(ends->end, ==, "a");
+    g_assert_cmpstr(ends->abort, ==, "x, y");
+    g_assert_cmpstr(stages->chain, ==, "b,a,c,d");
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -92,5 +138,8 @@ int main(int argc, char **argv)
     g_test_add_func("/setup/any-name-survives", test_any_name_survives);
     g_test_add_func("/setup/mistakes-are-named", test_mistakes_are_named);
     g_test_add_func("/setup/precedence", test_precedence);
+    g_test_add_func("/setup/says-which-file-applied", test_says_which_file_applied);
+    g_test_add_func("/setup/names-that-fit-nothing", test_names_that_fit_nothing);
+    g_test_add_func("/setup/rules-follow-renamed-events", test_rules_follow_renamed_events);
     return g_test_run();
 }

@@ -101,6 +101,15 @@ void tks_form_watch(gpointer form, GCallback handler)
     }
 }
 
+void tks_form_focus(gpointer form, const TksOption *table, const TksOption *option)
+{
+    g_autoptr(GPtrArray) inputs = list_inputs(form);
+
+    for (guint i = 0; i < inputs->len; i++)
+        if (find_option(inputs->pdata[i], table) == option)
+            gtk_widget_grab_focus(inputs->pdata[i]);
+}
+
 void tks_form_show_row(gpointer widget, gboolean is_visible)
 {
     GtkGrid *grid = GTK_GRID(gtk_widget_get_parent(widget));

@@ -11,6 +11,8 @@ void tks_form_load(gpointer form, const TksOption *table, gconstpointer owner);
 void tks_form_store(gpointer form, const TksOption *table, gpointer owner);
 /* Calls `handler(form)` when any entry, check button or drop-down in the form is changed. */
 void tks_form_watch(gpointer form, GCallback handler);
+/* Moves the focus to the option's widget, if the form has one. */
+void tks_form_focus(gpointer form, const TksOption *table, const TksOption *option);
 /* Shows or hides a widget in a grid, along with its label. */
 void tks_form_show_row(gpointer widget, gboolean is_visible);
 

@@ -216,15 +216,12 @@ static void offer_events(TksPairDialog *self)
 /* A rule may know an event by its number, and the lists know it by its name. */
 static void use_present_names(TksPairRule *rule, const TksRecording *recording)
 {
-    char **selectors[] = {&rule->start, &rule->end, &rule->period, &rule->span, &rule->abort};
+    g_autoptr(GHashTable) renames = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-    for (guint32 event = 0; event < recording->catalog->events->len; event++) {
-        g_autofree char *source = tks_event_source_name(recording->catalog, event);
-
-        for (guint i = 0; i < G_N_ELEMENTS(selectors); i++)
-            if (g_strcmp0(*selectors[i], source) == 0)
-                tks_set_string(selectors[i], recording->event_names[event].full);
-    }
+    for (guint32 event = 0; event < recording->catalog->events->len; event++)
+        g_hash_table_insert(renames, tks_event_source_name(recording->catalog, event),
+                            (gpointer)recording->event_names[event].full);
+    tks_pair_rule_rename_events(rule, renames);
 }
 
 void tks_pair_dialog_show(gpointer widget, TksDocument *document, const TksPairRule *rule)

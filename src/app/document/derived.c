@@ -43,6 +43,20 @@ static gboolean match_pairs(gpointer data, const TksJob *job, GError **error)
     return deriving->result != NULL;
 }
 
+/* A suggested span that occurs once, such as main(), has no distribution to show. */
+static const TksPair *find_first_to_show(const GPtrArray *pairs)
+{
+    for (guint i = 0; i < pairs->len; i++) {
+        const TksPair *pair = pairs->pdata[i];
+
+        if (pair->origin ||
+            (pair->intervals &&
+             tks_intervals_total(pair->intervals)->outcomes[TKS_OUTCOME_MATCHED] > 1))
+            return pair;
+    }
+    return pairs->pdata[0];
+}
+
 static void take_pairs(gpointer owner, gpointer data, const GError *error)
 {
     TksDocument *self = owner;
@@ -57,7 +71,7 @@ static void take_pairs(gpointer owner, gpointer data, const GError *error)
             g_ptr_array_add(matched, ((TksPair *)self->pairs->pdata[i])->intervals);
     tks_track_list_set_pairs(self->tracks, (TksIntervals **)matched->pdata, matched->len);
     if (!tks_document_chosen_pair(self) && self->pairs->len > 0)
-        tks_set_string(&self->chosen_pair, ((TksPair *)self->pairs->pdata[0])->rule->name);
+        tks_set_string(&self->chosen_pair, find_first_to_show(self->pairs)->rule->name);
     self->has_marked = FALSE;
     tks_document_changed(self, TKS_CHANGE_PAIRS | TKS_CHANGE_TRACKS | TKS_CHANGE_CHOSEN_PAIR |
                                    TKS_CHANGE_MARKED);

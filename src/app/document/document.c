@@ -85,6 +85,7 @@ static void tks_document_finalize(GObject *object)
     g_clear_object(&self->monitor);
     g_free(self->path);
     g_free(self->profile_path);
+    g_free(self->setup_path);
     g_free(self->stamp);
     g_free(self->chosen_pair);
     g_free(self->pick.label);
@@ -131,6 +132,7 @@ TksDocument *tks_document_new_for_file(const char *path, TksRecording *recording
 
     self->path = g_strdup(path);
     self->profile_path = recording->is_profile && is_file ? g_strdup(path) : NULL;
+    self->setup_path = g_strdup(recording->setup_path);
     tks_document_set_recording(self, recording);
     tks_document_note_read(self);
     if (is_file)

@@ -59,6 +59,7 @@ struct _TksDocument {
 
     char *path;         /* what was opened */
     char *profile_path; /* where it is saved; nullable */
+    char *setup_path;   /* nullable: the setup file that it started from */
     gboolean is_modified;
     gboolean is_stale; /* `path` has changed on disk */
     TksRecording *recording;

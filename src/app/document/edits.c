@@ -117,29 +117,24 @@ void tks_document_reconfigure(TksDocument *self, TksRecording *recording)
     tks_document_set_recording(self, recording);
 }
 
-static void follow_name(const TksRecording *before, const TksRecording *after, char **selector)
-{
-    for (guint32 event = 0; *selector && event < before->catalog->events->len; event++) {
-        const TksEventName *old = &before->event_names[event];
-        g_autofree char *source = NULL;
-
-        if (g_str_equal(old->full, after->event_names[event].full) ||
-            !(g_str_equal(*selector, old->full) || g_str_equal(*selector, old->name)))
-            continue;
-        source = tks_event_source_name(before->catalog, event);
-        tks_set_string(selector, source);
-    }
-}
-
 void tks_document_follow_names(TksDocument *self, TksSetup *setup)
 {
     g_autoptr(TksRecording) renamed = tks_recording_with_setup(self->recording, setup, NULL);
+    g_autoptr(GHashTable) renames = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    const TksCatalog *catalog = self->recording->catalog;
 
-    for (guint i = 0; renamed && i < setup->pairs->len; i++) {
-        TksPairRule *rule = setup->pairs->pdata[i];
-        char **selectors[] = {&rule->start, &rule->end, &rule->period, &rule->span, &rule->abort};
+    for (guint32 event = 0; renamed && event < catalog->events->len; event++) {
+        const TksEventName *old = &self->recording->event_names[event];
+        const TksEventName *new = &renamed->event_names[event];
 
-        for (guint j = 0; j < G_N_ELEMENTS(selectors); j++)
-            follow_name(self->recording, renamed, selectors[j]);
+        if (!g_str_equal(old->full, new->full))
+            g_hash_table_insert(renames, (gpointer)old->full,
+                                tks_event_source_name(catalog, event));
+        if (!g_str_equal(old->name, new->name) &&
+            !g_str_equal(old->name, tks_catalog_event(catalog, event)->name))
+            g_hash_table_insert(renames, (gpointer)old->name,
+                                tks_event_source_name(catalog, event));
     }
+    for (guint i = 0; i < setup->pairs->len; i++)
+        tks_pair_rule_rename_events(setup->pairs->pdata[i], renames);
 }

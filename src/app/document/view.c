@@ -7,6 +7,7 @@
 #define GLIDE_PAUSE (700 * G_TIME_SPAN_MILLISECOND)
 #define MAX_PLACES 200
 #define INTERVAL_MARGIN 0.75
+#define WHOLE_SCOPE "all"
 
 TksRange tks_document_bounds(const TksDocument *self)
 {
@@ -254,6 +255,19 @@ static void store_range(TksSetup *setup, const char *key, const TksRange *range)
     tks_setup_set(setup, TKS_SECTION_VIEW, key, text);
 }
 
+/* The scope that a jump to an interval left behind. The whole recording stays whole, however long
+ * it is when it is next read. */
+static void store_kept_scope(const TksDocument *self, TksSetup *setup)
+{
+    gboolean is_kept =
+        !self->has_selection && !ranges_equal(self->scope, tks_viewport_range(self->view));
+
+    if (is_kept && ranges_equal(self->scope, tks_document_bounds(self)))
+        tks_setup_set(setup, TKS_SECTION_VIEW, "scope", WHOLE_SCOPE);
+    else
+        store_range(setup, "scope", is_kept ? &self->scope : NULL);
+}
+
 static char *save_own_flags(const TksDocument *self)
 {
     g_autoptr(TksTrackList) tracks = tks_track_list_copy(self->tracks, NULL);
@@ -270,6 +284,7 @@ void tks_document_store_view(const TksDocument *self, TksSetup *setup)
 
     store_range(setup, "range", ranges_equal(visible, tks_document_bounds(self)) ? NULL : &visible);
     store_range(setup, "selection", self->has_selection ? &self->scope : NULL);
+    store_kept_scope(self, setup);
     tks_setup_set(setup, TKS_SECTION_VIEW, "tracks", *flags ? flags : NULL);
     tks_setup_set(setup, TKS_SECTION_VIEW, "pair", self->chosen_pair);
     tks_setup_set(setup, TKS_SECTION_VIEW, "unit", self->show_ticks ? "ticks" : NULL);
@@ -296,7 +311,12 @@ void tks_document_restore_view(TksDocument *self)
     self->view = tks_viewport_clamp(
         tks_viewport_of(restore_range(self, "range", &range) ? range : bounds), bounds);
     self->has_selection = restore_range(self, "selection", &range);
-    self->scope = self->has_selection ? range : tks_viewport_range(self->view);
+    if (self->has_selection || restore_range(self, "scope", &range))
+        self->scope = range;
+    else if (g_strcmp0(tks_setup_get(self->setup, TKS_SECTION_VIEW, "scope"), WHOLE_SCOPE) == 0)
+        self->scope = bounds;
+    else
+        self->scope = tks_viewport_range(self->view);
     if (flags)
         tks_track_list_restore_flags(self->tracks, flags);
     tks_set_string(&self->chosen_pair, tks_setup_get(self->setup, TKS_SECTION_VIEW, "pair"));

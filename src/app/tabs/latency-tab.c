@@ -8,6 +8,7 @@
 #include "app/tabs/worst-panel.h"
 #include "app/widgets/activity.h"
 #include "app/widgets/helpers.h"
+#include "app/widgets/option-links.h"
 
 struct _TksLatencyTab {
     AdwBin parent;
@@ -58,7 +59,7 @@ static void show_measurement(TksLatencyTab *self)
     tks_table_choose(self->pair_table,
                      self->group_id && shown->group ? self->group_id : self->document->chosen_pair);
     tks_label_show(self->pair_title, title);
-    tks_label_show(self->pair_warnings, warnings);
+    tks_label_show_with_options(self->pair_warnings, warnings, tks_pair_option_table);
     tks_label_show(self->pair_details, details);
     tks_chart_view_show(self->chart, shown->latency, shown->group ? title : NULL);
     tks_worst_panel_show(self->worst, shown->latency, shown->worst);
@@ -165,6 +166,12 @@ static void on_row_activated(TksLatencyTab *self)
     tks_latency_tab_step_worst(self, 1);
 }
 
+static gboolean edit_pair(TksLatencyTab *self)
+{
+    gtk_widget_activate_action(GTK_WIDGET(self), "doc.edit-pair", NULL);
+    return TRUE;
+}
+
 void tks_latency_tab_step_worst(TksLatencyTab *self, int step)
 {
     self->pending_steps += step;
@@ -187,6 +194,7 @@ void tks_latency_tab_bind(TksLatencyTab *self, TksDocument *document, int width)
     tks_connect(self->pair_table, "chosen", on_row_chosen, self);
     tks_connect(self->pair_table, "activated", on_row_activated, self);
     tks_connect(self->pair_table, "toggled", measure, self);
+    tks_connect(self->pair_warnings, "activate-link", edit_pair, self);
     tks_connect(self->retry_button, "clicked", measure, self);
     tks_connect(adw_style_manager_get_default(), "notify::dark", show_measurement, self);
     tks_document_watch(document, on_document_changed, self);

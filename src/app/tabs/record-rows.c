@@ -5,12 +5,14 @@
 #include "model/browse/record-page.h"
 
 #define CPU_COLUMN 1
-#define DURATION_COLUMN 4
+#define FLAGS_COLUMN 2
+#define DURATION_COLUMN 5
 
 void tks_record_rows_add_columns(TksTable *table)
 {
     tks_table_add_column(table, _("Time"), TKS_COLUMN_NUMBER, 10);
     tks_table_add_column(table, _("CPU"), TKS_COLUMN_NUMBER, 2);
+    tks_table_add_column(table, _("Flags"), TKS_COLUMN_CODE, 4);
     tks_table_add_column(table, _("Lane"), TKS_COLUMN_TEXT, 16);
     tks_table_add_column(table, _("Event"), TKS_COLUMN_TEXT, 22);
     tks_table_add_column(table, _("Duration"), TKS_COLUMN_NUMBER, 8);
@@ -38,6 +40,10 @@ static void add_cells(TksRow *row, const TksListedRecord *listed, const TksRecor
         tks_row_add_missing(row);
     else
         tks_row_add_count(row, record->cpu);
+    if (g_str_equal(listed->flags, TKS_UNKNOWN_FLAGS))
+        tks_row_add_missing(row);
+    else
+        tks_row_add_text(row, listed->flags);
     tks_row_add_text(row, tks_recording_lane_name(recording, record->lane));
     tks_row_add_text(row, recording->event_names[record->event].full);
     if (record->kind == TKS_KIND_SPAN)
@@ -65,6 +71,8 @@ void tks_record_rows_show(TksTable *table, GArray *records, const TksRecording *
     }
     gtk_column_view_column_set_visible(tks_table_column(table, CPU_COLUMN),
                                        recording->catalog->has_cpus);
+    gtk_column_view_column_set_visible(tks_table_column(table, FLAGS_COLUMN),
+                                       recording->catalog->is_kernel_trace);
     gtk_column_view_column_set_visible(tks_table_column(table, DURATION_COLUMN), has_durations);
     tks_table_set_rows(table, rows);
 }

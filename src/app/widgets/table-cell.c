@@ -117,6 +117,8 @@ static void setup_cell(const TksColumn *column, GtkListItem *item)
                      column->width_chars, "has-tooltip", TRUE, NULL);
         g_signal_connect(cell->label, "query-tooltip", G_CALLBACK(show_cut_text), NULL);
     }
+    if (column->kind == TKS_COLUMN_CODE)
+        gtk_widget_add_css_class(cell->label, "monospace");
     child = column->kind == TKS_COLUMN_NAME ? new_name_box(cell) : cell->label;
     gtk_gesture_single_set_button(GTK_GESTURE_SINGLE(click), 0);
     g_signal_connect(click, "pressed", G_CALLBACK(on_pressed), cell);

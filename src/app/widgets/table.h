@@ -15,6 +15,7 @@ typedef enum {
     TKS_COLUMN_NAME, /* takes the spare width, and shows the row's swatch, expander and warning */
     TKS_COLUMN_TEXT,
     TKS_COLUMN_WIDE_TEXT, /* takes the spare width */
+    TKS_COLUMN_CODE,      /* letters whose places matter */
     TKS_COLUMN_NUMBER,
 } TksColumnKind;
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "app/widgets/helpers.h"
+#include "app/widgets/option-links.h"
 
 struct _TksNotesBar {
     AdwBin parent;
@@ -35,15 +36,22 @@ static void on_document_changed(TksNotesBar *self, TksChange changes)
     }
     label = g_strdup_printf(ngettext("Show %u Note", "Show %u Notes", notes->len), notes->len);
     gtk_label_set_text(self->notes_summary, summary->str);
-    gtk_label_set_text(self->notes_list, list->str);
+    tks_label_show_with_options(self->notes_list, list->str, tks_import_option_table);
     gtk_menu_button_set_label(self->notes_button, label);
     gtk_widget_set_visible(GTK_WIDGET(self), notes->len > 0);
+}
+
+static gboolean edit_option(TksNotesBar *self, const char *name)
+{
+    gtk_menu_button_popdown(self->notes_button);
+    return gtk_widget_activate_action(GTK_WIDGET(self), "win.edit-option", "s", name);
 }
 
 void tks_notes_bar_bind(TksNotesBar *self, TksDocument *document)
 {
     self->document = g_object_ref(document);
     tks_connect(self->dismiss_button, "clicked", gtk_widget_hide, self);
+    tks_connect(self->notes_list, "activate-link", edit_option, self);
     tks_document_watch(document, on_document_changed, self);
 }
 

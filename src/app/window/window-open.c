@@ -72,13 +72,14 @@ static void on_options_accepted(TksWindow *self, const TksSetup *setup)
     start_loading(self);
 }
 
-static void ask_for_options(TksWindow *self, const char *failure)
+static TksImportDialog *ask_for_options(TksWindow *self, const char *failure)
 {
     TksImportDialog *dialog =
         tks_import_dialog_new(self->opening.path, self->opening.flags, failure);
 
     tks_connect(dialog, "accepted", on_options_accepted, self);
     tks_dialog_present(dialog, self);
+    return dialog;
 }
 
 static void report_failure(TksWindow *self, const GError *error)
@@ -207,10 +208,29 @@ static void on_settings_accepted(TksWindow *self, const TksSetup *setup)
         tks_document_reconfigure(self->document, recording);
 }
 
-void tks_window_edit_settings(TksWindow *self)
+static TksSettingsDialog *ask_for_settings(TksWindow *self)
 {
     TksSettingsDialog *dialog = tks_settings_dialog_new(self->document);
 
     tks_connect(dialog, "accepted", on_settings_accepted, self);
     tks_dialog_present(dialog, self);
+    return dialog;
+}
+
+void tks_window_edit_settings(TksWindow *self)
+{
+    ask_for_settings(self);
+}
+
+void tks_window_edit_option(TksWindow *self, const TksOption *option)
+{
+    gboolean shapes_records = tks_import_option_shapes_records(option);
+
+    if (shapes_records && self->document->recording->is_profile)
+        tks_show_error(self, _("A Profile’s Records Are Fixed"),
+                       _("Open the recording itself to read it in another way."));
+    else if (!shapes_records || g_str_has_prefix(option->name, "counter-"))
+        tks_form_focus(ask_for_settings(self), tks_import_option_table, option);
+    else if (prepare_reload(self, self->document->setup))
+        tks_form_focus(ask_for_options(self, NULL), tks_import_option_table, option);
 }

@@ -43,6 +43,8 @@ void tks_window_cancel_loading(TksWindow *self);
 void tks_window_reload(TksWindow *self);
 void tks_window_edit_settings(TksWindow *self);
 void tks_window_edit_import_options(TksWindow *self);
+/* Opens whichever of those two dialogs has the import option. */
+void tks_window_edit_option(TksWindow *self, const TksOption *option);
 
 void tks_window_save(TksWindow *self);
 void tks_window_save_as(TksWindow *self);

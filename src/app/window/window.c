@@ -26,6 +26,12 @@ static char *describe_recording(const TksDocument *document)
 
         g_string_append_printf(text, " · %s", rate);
     }
+    if (document->setup_path) {
+        g_autofree char *name = g_filename_display_basename(document->setup_path);
+
+        g_string_append(text, " · ");
+        g_string_append_printf(text, _("with %s"), name);
+    }
     return g_string_free(text, FALSE);
 }
 
@@ -101,6 +107,13 @@ static void activate_action(GtkWidget *widget, const char *name, GVariant *unuse
 static void open_path(GtkWidget *widget, const char *name, GVariant *path)
 {
     tks_window_open(TKS_WINDOW(widget), g_variant_get_bytestring(path), NULL, NULL);
+}
+
+static void edit_option(GtkWidget *widget, const char *name, GVariant *option)
+{
+    tks_window_edit_option(
+        TKS_WINDOW(widget),
+        tks_option_find(tks_import_option_table, g_variant_get_string(option, NULL), NULL));
 }
 
 void tks_window_show_page(TksWindow *self)
@@ -268,6 +281,7 @@ static void tks_window_class_init(TksWindowClass *klass)
     for (guint i = 0; i < G_N_ELEMENTS(actions); i++)
         gtk_widget_class_install_action(widget_class, actions[i].name, NULL, activate_action);
     gtk_widget_class_install_action(widget_class, "win.open-path", "ay", open_path);
+    gtk_widget_class_install_action(widget_class, "win.edit-option", "s", edit_option);
     add_shortcuts(widget_class);
 }
 

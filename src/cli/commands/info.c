@@ -67,9 +67,16 @@ static void write_gaps(TksJson *json, const TksRecording *recording)
     tks_json_close_array(json);
 }
 
+/* NULL if no setup file applied. */
+static char *name_setup(const TksRecording *recording)
+{
+    return recording->setup_path ? g_filename_display_name(recording->setup_path) : NULL;
+}
+
 static void write_json(const TksRecording *recording)
 {
     const TksCatalog *catalog = recording->catalog;
+    g_autofree char *setup = name_setup(recording);
     g_autoptr(TksJson) json = tks_json_begin();
 
     tks_json_string(json, "format", catalog->format);
@@ -77,6 +84,7 @@ static void write_json(const TksRecording *recording)
     tks_json_integer(json, "first", catalog->first);
     tks_json_integer(json, "last", catalog->last);
     tks_json_clock(json, &recording->clock);
+    tks_json_string(json, "setup", setup);
     write_events(json, recording, TKS_LOG_SOURCE, "events");
     write_events(json, recording, TKS_LOG_DERIVED, "derived_events");
     write_lanes(json, recording);
@@ -118,6 +126,10 @@ static void print_facts(const TksRecording *recording)
         tks_table_take(table, tks_format_rate(tks_clock_hz(clock)));
     else
         tks_table_add(table, _("unknown; give it with --clock"));
+    if (recording->setup_path) {
+        tks_table_add(table, _("Setup file"));
+        tks_table_take(table, name_setup(recording));
+    }
 }
 
 static void print_events(const TksRecording *recording, TksLog log, const char *title)

@@ -1,5 +1,7 @@
 #include "model/browse/record-page.h"
 
+#include "import/kernel/event-format.h"
+
 typedef struct {
     GArray *records;
     guint64 first;
@@ -17,7 +19,29 @@ typedef struct {
     GString *details;
     GStrvBuilder *numbers;
     const char *description;
+    char *flags;
 } Listing;
+
+static void list_flag(char *flags, const char *name, const char *text)
+{
+    static const struct {
+        const char *name;
+        const char *text;
+        guint place;
+        char letter;
+    } letters[] = {
+        {TKS_FIELD_IRQS_OFF, "0", 0, '.'},          {TKS_FIELD_IRQ_CONTEXT, "task", 2, '.'},
+        {TKS_FIELD_NEED_RESCHED, "0", 1, '.'},      {TKS_FIELD_IRQS_OFF, "1", 0, 'd'},
+        {TKS_FIELD_NEED_RESCHED, "1", 1, 'n'},      {TKS_FIELD_IRQ_CONTEXT, "softirq", 2, 's'},
+        {TKS_FIELD_IRQ_CONTEXT, "hardirq", 2, 'h'}, {TKS_FIELD_IRQ_CONTEXT, "nmi", 2, 'z'},
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(letters); i++)
+        if (g_str_equal(name, letters[i].name) && g_str_equal(text, letters[i].text))
+            flags[letters[i].place] = letters[i].letter;
+    if (g_str_equal(name, TKS_FIELD_PREEMPT_DEPTH))
+        flags[3] = ".123456789abcdef"[g_ascii_strtoull(text, NULL, 10) % 16];
+}
 
 static void list_field(const char *name, const TksValue *value, gpointer data)
 {
@@ -29,6 +53,7 @@ static void list_field(const char *name, const TksValue *value, gpointer data)
 
     if (tks_value_is_number(value))
         g_strv_builder_add(listing->numbers, name);
+    list_flag(listing->flags, name, text);
     /* A kernel record's text only restates its fields. */
     if (!g_str_equal(text, listing->description))
         g_string_append_printf(listing->details, "%s%s=%s", listing->details->len ? "  " : "", name,
@@ -38,13 +63,15 @@ static void list_field(const char *name, const TksValue *value, gpointer data)
 static gboolean list_record(const TksRecord *record, TksFieldReader *reader, gpointer data)
 {
     Reading *reading = data;
-    TksListedRecord listed = {.row = reading->first + reading->records->len, .record = *record};
+    TksListedRecord listed = {.row = reading->first + reading->records->len,
+                              .record = *record,
+                              .flags = TKS_UNKNOWN_FLAGS};
     g_autoptr(GStrvBuilder) numbers = g_strv_builder_new();
     g_autoptr(GString) details = g_string_new(NULL);
 
     listed.fields = tks_field_reader_describe(reader, record);
     tks_field_reader_foreach(reader, record, list_field,
-                             &(Listing){details, numbers, listed.fields});
+                             &(Listing){details, numbers, listed.fields, listed.flags});
     listed.details = tks_text_printable(*details->str ? details->str : listed.fields);
     listed.numbers = g_strv_builder_end(numbers);
     listed.record.fields = NULL;

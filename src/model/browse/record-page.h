@@ -3,12 +3,15 @@
 
 #include "model/rows.h"
 
+#define TKS_UNKNOWN_FLAGS "????"
+
 typedef struct {
     guint64 row;
     TksRecord record; /* without its fields, */
     char *fields;     /* which are here, printable and as the source would print them, */
     char *details;    /* and here in full, with a kernel record's flags */
     GStrv numbers;    /* the names of those that are numbers */
+    char flags[sizeof TKS_UNKNOWN_FLAGS]; /* in ftrace's letters, such as "d.h1" */
 } TksListedRecord;
 
 /* Up to `n` TksListedRecord, from row `first` on. */

@@ -89,7 +89,7 @@ static void test_marker_spans(void)
     for (guint i = 0; i < G_N_ELEMENTS(in_interrupts); i++) {
         g_autoptr(TksExplanation) explanation = explain(recording, "span = decode input", i + 1);
 
-        tks_assert_matches(explanation->answer, "Nothing stands out.*own execution");
+        tks_assert_matches(explanation->answer, "No cause stands out.*own execution");
         assert_micro(explanation->chosen.parts[TKS_PART_INTERRUPTS], in_interrupts[i]);
         g_assert_cmpuint(explanation->chosen.parts[TKS_PART_PREEMPTION], ==, 0);
     }

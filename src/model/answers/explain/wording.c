@@ -140,8 +140,8 @@ static const char *choose_answer(const TksExplanation *explanation, TksLength ex
         return _("It is no slower than usual.");
     if (explanation->has_parts && explanation->chosen.parts[TKS_PART_OWN] >
                                       explanation->usual.parts[TKS_PART_OWN] + excess / 2)
-        return _("Nothing stands out: most of the extra time passed in its own execution.");
-    return _("Nothing stands out.");
+        return _("No cause stands out: most of the extra time passed in its own execution.");
+    return _("No cause stands out.");
 }
 
 void tks_explanation_put_in_words(TksExplanation *explanation, const TksSamples *samples,
