@@ -42,35 +42,7 @@ static gboolean keep_record(const TksRecord *record, TksFieldReader *reader, gpo
     return TRUE;
 }
 
-static void test_running_time(void)
-{
-    g_autoptr(GRand) rand = tks_test_rand();
-    g_autoptr(TksRecording) recording =
-        tks_test_open(tks_test_fixture("answers/sched.v7.dat"), NULL);
-    g_autoptr(TksFilter) running = tks_filter_new(recording, "sched:running", NULL, NULL, NULL);
-    g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(TksRecord));
-    const TksCatalog *catalog = recording->catalog;
-
-    g_assert_true(tks_filter_foreach(running, TKS_RANGE_ALL, keep_record, spans, NULL, NULL));
-    for (guint round = 0; round < 20; round++) {
-        TksWide from = catalog->first + tks_test_random_bits(rand, 31);
-        TksRange range = {from, from + 1 + tks_test_random_bits(rand, 10 + round)};
-        g_autoptr(TksScopeSummary) summary = summarise(recording, NULL, range);
-        g_autofree TksLength *expected = g_new0(TksLength, catalog->lanes->len);
-
-        for (guint i = 0; i < spans->len; i++) {
-            const TksRecord *span = &g_array_index(spans, TksRecord, i);
-            TksWide end = span->kind == TKS_KIND_SPAN ? span->time + span->extent : catalog->end;
-
-            if (!tks_catalog_lane(catalog, span->lane)->is_idle)
-                expected[span->lane] += MAX(MIN(end, range.to) - MAX(span->time, range.from), 0);
-        }
-        for (guint lane = 0; lane < catalog->lanes->len; lane++)
-            g_assert_cmpuint(summary->running[lane], ==, expected[lane]);
-    }
-}
-
-static void test_span_times(void)
+static void test_span_and_running_times(void)
 {
     g_autoptr(GRand) rand = tks_test_rand();
     g_autoptr(TksRecording) recording =
@@ -84,17 +56,24 @@ static void test_span_times(void)
         TksWide from = catalog->first + tks_test_random_bits(rand, 31);
         TksRange range = {from, from + 1 + tks_test_random_bits(rand, 10 + round)};
         g_autoptr(TksScopeSummary) summary = summarise(recording, NULL, range);
-        g_autofree TksLength *expected = g_new0(TksLength, catalog->events->len);
+        g_autofree TksLength *totals = g_new0(TksLength, catalog->events->len);
+        g_autofree TksLength *running = g_new0(TksLength, catalog->lanes->len);
 
         for (guint i = 0; i < records->len; i++) {
             const TksRecord *span = &g_array_index(records, TksRecord, i);
             TksWide end = span->kind == TKS_KIND_SPAN ? span->time + span->extent : catalog->end;
+            TksLength inside = MAX(MIN(end, range.to) - MAX(span->time, range.from), 0);
 
             if (tks_kind_is_span(span->kind))
-                expected[span->event] += MAX(MIN(end, range.to) - MAX(span->time, range.from), 0);
+                totals[span->event] += inside;
+            if (g_str_equal(recording->event_names[span->event].full, "sched:running") &&
+                !tks_catalog_lane(catalog, span->lane)->is_idle)
+                running[span->lane] += inside;
         }
         for (guint event = 0; event < catalog->events->len; event++)
-            g_assert_cmpuint(summary->events[event].total, ==, expected[event]);
+            g_assert_cmpuint(summary->events[event].total, ==, totals[event]);
+        for (guint lane = 0; lane < catalog->lanes->len; lane++)
+            g_assert_cmpuint(summary->running[lane], ==, running[lane]);
     }
 }
 
@@ -289,8 +268,7 @@ int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
     g_test_add_func("/browse/self-time", test_self_time);
-    g_test_add_func("/browse/running-time", test_running_time);
-    g_test_add_func("/browse/span-times", test_span_times);
+    g_test_add_func("/browse/span-and-running-times", test_span_and_running_times);
     g_test_add_func("/browse/search-and-locate", test_search_and_locate);
     g_test_add_func("/browse/search-across-blocks", test_search_across_blocks);
     g_test_add_func("/browse/search-fields", test_search_fields);
