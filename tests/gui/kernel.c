@@ -73,6 +73,12 @@ static void test_keyboard_alone(void)
     gui_accept();
     gui_expect("record_table", "\n6\\.50[0-9]+ s ");
 
+    gui_keys("F2");
+    gui_type("woken");
+    gui_accept();
+    gui_keys("alt+1");
+    gui_expect("pair_table", "\nwoken ");
+
     gui_keys("ctrl+t");
     gui_type("cyclictest-123");
     gui_keys("Return End p");

@@ -165,10 +165,16 @@ const char *tks_choice_get(GtkDropDown *choice)
 
 void tks_dialog_present(gpointer dialog, gpointer widget)
 {
+    g_autoptr(GPtrArray) inputs = list_inputs(dialog);
+
     gtk_shortcut_controller_add_shortcut(tks_add_controller(dialog, gtk_shortcut_controller_new()),
                                          gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0),
                                                           gtk_named_action_new("window.close")));
     g_object_set(dialog, "transient-for", tks_window_of(widget), "modal", TRUE,
                  "destroy-with-parent", TRUE, NULL);
     gtk_window_present(dialog);
+    /* Left alone, the focus would start on Cancel, where Enter throws the dialog away. */
+    for (guint i = 0; i < inputs->len; i++)
+        if (gtk_widget_is_visible(inputs->pdata[i]) && gtk_widget_grab_focus(inputs->pdata[i]))
+            break;
 }

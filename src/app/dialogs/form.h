@@ -22,5 +22,6 @@ void tks_choice_offer(GtkDropDown *choice, const char *const *items);
 void tks_choice_set(GtkDropDown *choice, const char *text);
 const char *tks_choice_get(GtkDropDown *choice);
 
-/* Makes the dialog modal for the widget's window, lets Escape close it, and shows it. */
+/* Makes the dialog modal for the widget's window, lets Escape close it, and shows it with the
+ * focus on its first input. */
 void tks_dialog_present(gpointer dialog, gpointer widget);

@@ -8,6 +8,14 @@
 #define FLAGS_COLUMN 2
 #define DURATION_COLUMN 5
 
+static void show_columns(TksTable *table, const TksCatalog *catalog, gboolean has_durations)
+{
+    gtk_column_view_column_set_visible(tks_table_column(table, CPU_COLUMN), catalog->has_cpus);
+    gtk_column_view_column_set_visible(tks_table_column(table, FLAGS_COLUMN),
+                                       catalog->is_kernel_trace);
+    gtk_column_view_column_set_visible(tks_table_column(table, DURATION_COLUMN), has_durations);
+}
+
 void tks_record_rows_add_columns(TksTable *table)
 {
     tks_table_add_column(table, _("Time"), TKS_COLUMN_NUMBER, 10);
@@ -17,6 +25,7 @@ void tks_record_rows_add_columns(TksTable *table)
     tks_table_add_column(table, _("Event"), TKS_COLUMN_TEXT, 22);
     tks_table_add_column(table, _("Duration"), TKS_COLUMN_NUMBER, 8);
     tks_table_add_column(table, _("Fields"), TKS_COLUMN_WIDE_TEXT, 10);
+    show_columns(table, &(TksCatalog){0}, FALSE);
 }
 
 static gboolean has_spans(const TksCatalog *catalog, TksLog log)
@@ -69,10 +78,6 @@ void tks_record_rows_show(TksTable *table, GArray *records, const TksRecording *
              matches && tks_matches_contain(matches, listed->row) && j < row->cells->len; j++)
             g_array_index(row->cells, TksRowCell, j).style = "match";
     }
-    gtk_column_view_column_set_visible(tks_table_column(table, CPU_COLUMN),
-                                       recording->catalog->has_cpus);
-    gtk_column_view_column_set_visible(tks_table_column(table, FLAGS_COLUMN),
-                                       recording->catalog->is_kernel_trace);
-    gtk_column_view_column_set_visible(tks_table_column(table, DURATION_COLUMN), has_durations);
+    show_columns(table, recording->catalog, has_durations);
     tks_table_set_rows(table, rows);
 }
