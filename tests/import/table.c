@@ -237,6 +237,24 @@ static void test_unended_line(void)
     assert_notes("time,event,duration\n2,a,12", "unended-line", 0);
 }
 
+static void test_units_in_headings(void)
+{
+    static const char *const headings[] = {"Time（ms）", "Ｔｉｍｅ［ms］", "Time (㎳)",
+                                           "Time..ms.",  "time.ms",        "timestampMs",
+                                           "Time (mS)",  "time_mSec"};
+
+    for (guint i = 0; i < G_N_ELEMENTS(headings); i++) {
+        g_autofree char *text = g_strconcat(headings[i], ",event\n2,a\n", NULL);
+
+        assert_reads_as(text, NULL, "2000000 a main\n");
+    }
+    assert_reads_as("time_s,event,latencyUs\n1,a,5\n", "columns = duration=latencyUs",
+                    "1000000000 a main +5000\n");
+    assert_reads_as("time_s,event,micros\n1,a,5\n", "columns = duration=micros",
+                    "1000000000 a main +5000\n");
+    assert_reads_as("timemSec,event\n2,a\n", "columns = time=timemSec", "2 a main\n");
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -252,5 +270,6 @@ int main(int argc, char **argv)
     g_test_add_func("/table/units-by-column", test_units_by_column);
     g_test_add_func("/table/marks-in-fields", test_marks_in_fields);
     g_test_add_func("/table/unended-line", test_unended_line);
+    g_test_add_func("/table/units-in-headings", test_units_in_headings);
     return g_test_run();
 }

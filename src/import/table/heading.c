@@ -69,20 +69,35 @@ gboolean tks_scale_parse(const char *text, TksScale *scale)
     return TRUE;
 }
 
+/* Cuts the unit off "timeMs". After an m or u, as in "timemSec", the capital is inside the unit. */
+static void take_capitalised_unit(char *word, TksScale *scale)
+{
+    char *unit = word + strlen(word);
+
+    while (unit > word && !(g_ascii_islower(unit[-1]) && g_ascii_isupper(*unit)))
+        unit--;
+    if (unit > word && unit[1] && !strchr("mu", unit[-1]) && tks_scale_parse(unit, scale))
+        *unit = '\0';
+}
+
 /* "Time (ms)" gives "time", and sets the scale. Words are joined, so "Time Stamp" is "timestamp".
- */
+ * R writes a point for each blank and bracket. */
 static char *split_name(const char *name, TksScale *scale)
 {
-    g_autofree char *folded = g_utf8_casefold(name, -1);
-    g_auto(GStrv) words = tks_option_split(folded, " \t_-/()[]#");
+    g_autofree char *plain = g_utf8_normalize(name, -1, G_NORMALIZE_ALL_COMPOSE);
+    g_auto(GStrv) words = tks_option_split(plain, " \t_-/()[]#.");
+    g_autofree char *joined = NULL;
     guint n = g_strv_length(words);
 
     *scale = (TksScale){0};
-    if (n > 1 && tks_scale_parse(words[n - 1], scale))
+    if (n > 0 && !tks_scale_parse(words[n - 1], scale))
+        take_capitalised_unit(words[n - 1], scale);
+    else if (n > 1)
         g_clear_pointer(&words[--n], g_free);
-    if (scale->kind && n > 1 && g_str_equal(words[n - 1], "in"))
+    if (scale->kind && n > 1 && g_ascii_strcasecmp(words[n - 1], "in") == 0)
         g_clear_pointer(&words[--n], g_free);
-    return g_strjoinv("", words);
+    joined = g_strjoinv("", words);
+    return g_utf8_casefold(joined, -1);
 }
 
 /* Lower is better; MAX_WORDS if the name does not fit the role. */
