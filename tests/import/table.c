@@ -255,6 +255,16 @@ static void test_units_in_headings(void)
     assert_reads_as("timemSec,event\n2,a\n", "columns = time=timemSec", "2 a main\n");
 }
 
+static void test_wide_characters(void)
+{
+    assert_reads_as("time_ms,event,value\n−1,a,−2\n１２,a,３．５\n", NULL,
+                    "-1000000 a main value=-2\n12000000 a main value=3.5\n");
+    assert_reads_as("time,event,duration\n００：００：０１,a,５ｍｓ\n", NULL,
+                    "1000000000 a main +5000000\n");
+    assert_reads_as("time_s,event\n1e−3,a\n", NULL, "1000000 a main\n");
+    assert_notes("time,event\n1,a\n10²,a\n", "bad-time", 1);
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -271,5 +281,6 @@ int main(int argc, char **argv)
     g_test_add_func("/table/marks-in-fields", test_marks_in_fields);
     g_test_add_func("/table/unended-line", test_unended_line);
     g_test_add_func("/table/units-in-headings", test_units_in_headings);
+    g_test_add_func("/table/wide-characters", test_wide_characters);
     return g_test_run();
 }

@@ -116,6 +116,26 @@ gboolean tks_numerals_parse(TksNumerals *numerals, TksText text, gboolean expect
     return is_plain;
 }
 
+/* Unicode's compatibility form would do too much: it makes 102 of "10²". */
+char *tks_numerals_narrow(TksText text)
+{
+    const gunichar first_wide = 0xff01, last_wide = 0xff5e, minus = 0x2212;
+    g_autoptr(GString) narrow = NULL;
+
+    if (text.length > 3 * (gsize)LONGEST_NUMBER ||
+        !g_utf8_validate_len(text.data, text.length, NULL))
+        return NULL;
+    narrow = g_string_new(NULL);
+    for (const char *at = text.data; at < text.data + text.length; at = g_utf8_next_char(at)) {
+        gunichar letter = g_utf8_get_char(at);
+
+        if (letter >= first_wide && letter <= last_wide)
+            letter -= first_wide - '!';
+        g_string_append_unichar(narrow, letter == minus ? '-' : letter);
+    }
+    return narrow->len < text.length ? g_strdup(narrow->str) : NULL;
+}
+
 gboolean tks_numerals_check(const TksNumerals *numerals, GError **error)
 {
     for (guint i = 0; i < G_N_ELEMENTS(numerals->assumed) && !numerals->known; i++)

@@ -28,5 +28,8 @@ gboolean tks_numerals_parse(TksNumerals *numerals, TksText text, gboolean expect
 /* Whether the text is a number in which `mark` can only be the decimal mark. */
 gboolean tks_numerals_show_mark(TksText text, char mark);
 
+/* The text with ASCII for its full-width characters and minus signs; NULL if it has none. */
+char *tks_numerals_narrow(TksText text);
+
 /* After the last cell: fails if one could be read two ways. */
 gboolean tks_numerals_check(const TksNumerals *numerals, GError **error);

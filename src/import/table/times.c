@@ -143,8 +143,8 @@ static inline void weigh_bare_number(TksTimeColumns *columns, TksTimeColumn colu
                           "as seconds. Give --time-unit if it is not."));
 }
 
-static inline gboolean parse_cell(TksTimeColumns *columns, TksTimeColumn column, TksText text,
-                                  TksPlace place, gint64 *ticks)
+G_ALWAYS_INLINE static inline gboolean parse_cell(TksTimeColumns *columns, TksTimeColumn column,
+                                                  TksText text, TksPlace place, gint64 *ticks)
 {
     TksScale scale = column == TKS_COLUMN_TIME ? columns->time : columns->duration;
     gboolean is_seconds = scale.kind == TKS_SCALE_SECONDS;
@@ -163,24 +163,39 @@ static inline gboolean parse_cell(TksTimeColumns *columns, TksTimeColumn column,
     return TRUE;
 }
 
+G_GNUC_NO_INLINE static gboolean parse_wide_cell(TksTimeColumns *columns, TksTimeColumn column,
+                                                 TksText text, TksPlace place, gint64 *ticks)
+{
+    g_autofree char *narrow = tks_numerals_narrow(text);
+
+    return narrow && parse_cell(columns, column, tks_text(narrow), place, ticks);
+}
+
 gboolean tks_time_columns_parse_time(TksTimeColumns *columns, TksText text, TksPlace place,
                                      TksTime *time)
 {
-    return parse_cell(columns, TKS_COLUMN_TIME, text, place, time);
+    return parse_cell(columns, TKS_COLUMN_TIME, text, place, time) ||
+           parse_wide_cell(columns, TKS_COLUMN_TIME, text, place, time);
 }
 
 gboolean tks_time_columns_parse_duration(TksTimeColumns *columns, TksText text, TksPlace place,
                                          gint64 *duration)
 {
-    return parse_cell(columns, TKS_COLUMN_DURATION, text, place, duration) && *duration >= 0;
+    return (parse_cell(columns, TKS_COLUMN_DURATION, text, place, duration) ||
+            parse_wide_cell(columns, TKS_COLUMN_DURATION, text, place, duration)) &&
+           *duration >= 0;
 }
 
 TksValue tks_time_columns_parse_value(TksTimeColumns *columns, TksText text, TksPlace place)
 {
     TksNumber number;
 
-    if (!parse_number(columns, text, FALSE, place, &number))
-        return (TksValue){.type = TKS_VALUE_MISSING};
+    if (!parse_number(columns, text, FALSE, place, &number)) {
+        g_autofree char *narrow = tks_numerals_narrow(text);
+
+        if (!narrow || !parse_number(columns, tks_text(narrow), FALSE, place, &number))
+            return (TksValue){.type = TKS_VALUE_MISSING};
+    }
     return tks_value_from_number(number);
 }
 
