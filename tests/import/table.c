@@ -265,6 +265,15 @@ static void test_wide_characters(void)
     assert_notes("time,event\n1,a\n10²,a\n", "bad-time", 1);
 }
 
+static void test_exponents(void)
+{
+    assert_reads_as("time,event\n99000,a\n1e+05,b\n1.5e+07,c\n", NULL,
+                    "99000 a main\n100000 b main\n15000000 c main\n");
+    assert_reads_as("time,event\n1e-03,a\n1e+01,b\n", NULL, "1000000 a main\n10000000000 b main\n");
+    assert_notes("cycles,event\n1.23457E+11,a\n1.2346E+11,b\n", "rounded", 2);
+    assert_notes("cycles,event\n1e+05,a\n1.23457E+05,b\n", "rounded", 0);
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -282,5 +291,6 @@ int main(int argc, char **argv)
     g_test_add_func("/table/unended-line", test_unended_line);
     g_test_add_func("/table/units-in-headings", test_units_in_headings);
     g_test_add_func("/table/wide-characters", test_wide_characters);
+    g_test_add_func("/table/exponents", test_exponents);
     return g_test_run();
 }

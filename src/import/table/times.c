@@ -12,6 +12,7 @@ enum {
     LESSON_FIELD_HAS_USUAL_MARK = 1 << 7, /* only looked for after the other */
     ANY_DECIMALS = LESSON_DECIMALS << TKS_COLUMN_TIME | LESSON_DECIMALS << TKS_COLUMN_DURATION,
     NANO = 9,
+    LEAST_ROUNDED = 10000, /* six digits, less a final zero */
 };
 
 static inline gboolean has_learnt(const TksTimeColumns *columns, TksTimeColumn column,
@@ -132,7 +133,10 @@ G_GNUC_NO_INLINE static gboolean parse_with_unit(TksTimeColumns *columns, TksTex
 static inline void weigh_bare_number(TksTimeColumns *columns, TksTimeColumn column,
                                      gboolean is_seconds, const TksNumber *number, TksPlace place)
 {
-    if (!is_seconds && !number->is_integer && !columns->numerals.must_read_again)
+    /* Among whole numbers, R writes 100000 as 1e+05. */
+    gboolean is_whole = number->is_integer || number->exponent > 0;
+
+    if (!is_seconds && !is_whole && !columns->numerals.must_read_again)
         columns->import->lessons |= (guint64)LESSON_DECIMALS << column;
     if (number->digits == 0)
         return;
@@ -143,6 +147,21 @@ static inline void weigh_bare_number(TksTimeColumns *columns, TksTimeColumn colu
                           "as seconds. Give --time-unit if it is not."));
 }
 
+/* A spreadsheet saves a long number as it shows it: "1.23457E+11". */
+G_GNUC_NO_INLINE static void note_rounding(const TksTimeColumns *columns, TksText text,
+                                           const TksNumber *number, TksPlace place)
+{
+    g_autofree char *shown = NULL;
+
+    if (number->digits < LEAST_ROUNDED || number->digits >= (TksWide)100 * LEAST_ROUNDED)
+        return;
+    shown = tks_text_excerpt(text);
+    tks_notes_count(columns->import->notes, "rounded", place,
+                    _("“%s” may have lost its last digits in a spreadsheet. Give the column a "
+                      "number format without an exponent, and save it again."),
+                    shown);
+}
+
 G_ALWAYS_INLINE static inline gboolean parse_cell(TksTimeColumns *columns, TksTimeColumn column,
                                                   TksText text, TksPlace place, gint64 *ticks)
 {
@@ -151,6 +170,8 @@ G_ALWAYS_INLINE static inline gboolean parse_cell(TksTimeColumns *columns, TksTi
     TksNumber number;
 
     if (parse_number(columns, text, scale.kind && !is_seconds, place, &number)) {
+        if (G_UNLIKELY(number.exponent > 0))
+            note_rounding(columns, text, &number, place);
         if (columns->is_unstated[column])
             weigh_bare_number(columns, column, is_seconds, &number, place);
         return tks_number_to_int(&number, is_seconds ? scale.exponent + NANO : 0, ticks);
