@@ -80,6 +80,22 @@ static gboolean take_date(TksText *text, gint64 *days)
     return take_byte(text, "Tt ");
 }
 
+/* "2 days " from pandas, or "1 day, " from Python. */
+static gboolean take_day_count(TksText *text, gint64 *days)
+{
+    TksText rest = *text;
+    int count;
+
+    if (!take_digits(&rest, 1, 5, &count) || !tks_lex_literal(&rest, " day"))
+        return FALSE;
+    take_byte(&rest, "s");
+    take_byte(&rest, ",");
+    tks_lex_blanks(&rest);
+    *text = rest;
+    *days = count;
+    return TRUE;
+}
+
 gboolean tks_timestamp_has_doubtful_date(TksText text)
 {
     int year, month, day;
@@ -98,6 +114,24 @@ static gboolean take_fraction(TksText *text, gint64 *nanoseconds)
     used = tks_number_scan(text->data, text->length, text->data[0], &number);
     tks_lex_take(text, used);
     return used > 0 && tks_number_to_int(&number, 9, nanoseconds);
+}
+
+/* FALSE if AM or PM follows an hour that has none. */
+static gboolean take_half_of_day(TksText *text, int *hour)
+{
+    TksText rest = *text;
+    gboolean is_after_noon;
+
+    tks_lex_blanks(&rest);
+    tks_lex_literal(&rest, "\u202f");
+    is_after_noon = take_byte(&rest, "Pp");
+    if ((!is_after_noon && !take_byte(&rest, "Aa")) || !take_byte(&rest, "Mm"))
+        return TRUE;
+    if (*hour < 1 || *hour > 12)
+        return FALSE;
+    *hour = *hour % 12 + (is_after_noon ? 12 : 0);
+    *text = rest;
+    return TRUE;
 }
 
 static gboolean parse_zone(TksText text, int *minutes_east)
@@ -123,10 +157,12 @@ gboolean tks_timestamp_parse(TksText text, TksTime *time)
     int hour = 0, minute = 0, second = 0, minutes_east = 0;
     TksWide total;
 
-    if (!take_date(&text, &days) || !take_digits(&text, 1, 4, &hour) || !take_byte(&text, ":") ||
+    if ((!take_day_count(&text, &days) && !take_date(&text, &days)) ||
+        !take_digits(&text, 1, 4, &hour) || !take_byte(&text, ":") ||
         !take_digits(&text, 2, 2, &minute) || !take_byte(&text, ":") ||
         !take_digits(&text, 2, 2, &second) || !take_fraction(&text, &nanoseconds) ||
-        !parse_zone(text, &minutes_east) || minute > 59 || second > 60)
+        !take_half_of_day(&text, &hour) || !parse_zone(text, &minutes_east) || minute > 59 ||
+        second > 60)
         return FALSE;
     total = days * SECONDS_PER_DAY + (hour * 60 + minute - minutes_east) * 60 + second;
     total = total * 1000000000 + nanoseconds;

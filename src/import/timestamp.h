@@ -5,7 +5,8 @@
 
 /* Reads a date and time, or a time of day, as nanoseconds since 1970 or since midnight:
  * "2026-01-31T12:00:00.5+01:00", "2026/01/31 12:00:00", "31.01.2026 12:00:00,5",
- * "31 Jan 2026 12:00:00", "12:00:00.5". Without a zone it is taken as UTC. */
+ * "31 Jan 2026 12:00:00", "12:00:00.5", "1:00:00 PM", "2 days 00:00:01". Without a zone it is
+ * taken as UTC. */
 gboolean tks_timestamp_parse(TksText text, TksTime *time);
 
 /* "01/02/2026": the day or the month could come first, so it is not read. */

@@ -274,6 +274,19 @@ static void test_exponents(void)
     assert_notes("cycles,event\n1e+05,a\n1.23457E+05,b\n", "rounded", 0);
 }
 
+static void test_data_frames(void)
+{
+    assert_reads_as(",time,event,duration\n0,0 days 00:00:00.001500,a,0 days 00:00:00.000020\n"
+                    "1,\"1 day, 0:00:01\",b,NaT\n",
+                    NULL, "1500000 a main +20000 column_1=0\n86401000000000 b main column_1=1\n");
+    assert_reads_as("time,event\n12:00:01 AM,a\n12:00:00 PM,b\n1:00:00.5 pm,c\n13:00:00 PM,d\n",
+                    NULL, "1000000000 a main\n43200000000000 b main\n46800500000000 c main\n");
+    assert_notes("time,event,duration\n1,a,NA\n2,b,nan\n", "missing-duration", 2);
+    assert_notes("event,duration\na,1\nb,NA\n", "bad-duration", 1);
+    assert_notes("name,start_time,duration\na,5,1\n", "possible-time", 1);
+    assert_notes("name,size,duration\na,5,1\n", "possible-time", 0);
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -292,5 +305,6 @@ int main(int argc, char **argv)
     g_test_add_func("/table/units-in-headings", test_units_in_headings);
     g_test_add_func("/table/wide-characters", test_wide_characters);
     g_test_add_func("/table/exponents", test_exponents);
+    g_test_add_func("/table/data-frames", test_data_frames);
     return g_test_run();
 }

@@ -64,6 +64,18 @@ static inline TksText cell(const Table *table, TksRole role)
     return tks_cells_get(table->cells, table->heading.columns[role]);
 }
 
+static void note_possible_time(const Table *table, const char *name)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    g_autofree char *shown = tks_text_excerpt(tks_text(name));
+
+    if (strstr(lower, "start") || strstr(lower, "begin") || strstr(lower, "time"))
+        tks_notes_count(table->import->notes, "possible-time", TKS_LINE(table->heading.line),
+                        _("The spans were laid end to end. If “%s” holds their starts, choose it "
+                          "with --columns time=NAME."),
+                        shown);
+}
+
 static void find_fields(Table *table)
 {
     const TksHeading *heading = &table->heading;
@@ -89,6 +101,8 @@ static void find_fields(Table *table)
         }
         if (has_role)
             continue;
+        if (!has(table, TKS_ROLE_TIME))
+            note_possible_time(table, name);
         if (!*name ||
             tks_interner_find(table->import->catalog->field_names, tks_text(name)) != TKS_NONE)
             name = numbered;
@@ -234,6 +248,31 @@ static void read_fields(Table *table, TksRecord *record, TksPlace place)
     tks_record_set_fields(record, table->field_bytes);
 }
 
+/* R, MATLAB and spreadsheets write these for an empty cell. */
+static gboolean is_placeholder(TksText text)
+{
+    static const char *const words[] = {"NA", "NaN", "NaT", "N/A", "#N/A", "null", "None"};
+
+    for (guint i = 0; i < G_N_ELEMENTS(words); i++)
+        if (text.length == strlen(words[i]) &&
+            g_ascii_strncasecmp(text.data, words[i], text.length) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean read_duration(Table *table, TksRecord *record, TksPlace place)
+{
+    TksText text = cell(table, TKS_ROLE_DURATION);
+
+    if (has(table, TKS_ROLE_TIME) && !g_ascii_isdigit(text.data[0]) && is_placeholder(text)) {
+        tks_notes_count(table->import->notes, "missing-duration", place,
+                        _("A row whose duration is missing was read as a checkpoint."));
+        return TRUE;
+    }
+    return tks_row_rules_read_duration(&table->rules, text, place, record) ||
+           skip_for_cell(table, "bad-duration", TKS_ROLE_DURATION, place);
+}
+
 /* FALSE if the row is skipped. */
 static gboolean read_row(Table *table, TksRecord *record, TksPlace place)
 {
@@ -256,8 +295,8 @@ static gboolean read_row(Table *table, TksRecord *record, TksPlace place)
     if (!read_identity(table, record, place))
         return FALSE;
     if ((cell(table, TKS_ROLE_DURATION).length > 0 || !has(table, TKS_ROLE_TIME)) &&
-        !tks_row_rules_read_duration(&table->rules, cell(table, TKS_ROLE_DURATION), place, record))
-        return skip_for_cell(table, "bad-duration", TKS_ROLE_DURATION, place);
+        !read_duration(table, record, place))
+        return FALSE;
     if (cells->count < table->n_columns)
         tks_notes_count(table->import->notes, "short-row", place,
                         _("A row has fewer cells than the heading; the rest were taken as empty."));
