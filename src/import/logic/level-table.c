@@ -75,6 +75,17 @@ static void read_heading(TksLevelTable *table, TksText line)
         table->names[column] = tks_text_dup(table->cells->texts[column]);
 }
 
+static gboolean check_sole_time(const TksLevelTable *table, GError **error)
+{
+    for (guint column = 0; column < table->n_columns; column++)
+        if (column != table->time_column &&
+            is_one_of(table->cells->texts[column], table->dialect->time_headings))
+            return tks_fail_at(error, TKS_LINE(table->import->input->line),
+                               _("The channels have separate time columns. Export the digital "
+                                 "channels alone, with one time column."));
+    return TRUE;
+}
+
 static void number_unnamed_channels(TksLevelTable *table)
 {
     for (guint column = 0; column < table->n_columns; column++) {
@@ -203,12 +214,15 @@ gboolean tks_level_table_read(TksImport *import, const TksLevelDialect *dialect,
         (tks_level_table_is_comment(line) ? read_comment : read_heading)(&table, line);
     if (!table.cells)
         return TRUE;
-    if (!dialect->start_rows(&table, error))
+    if (!check_sole_time(&table, error) || !dialect->start_rows(&table, error))
         return FALSE;
     number_unnamed_channels(&table);
     while (tks_input_next_line(import->input, &line))
         if (!tks_level_table_is_comment(line) && !read_row(&table, line, error))
             return FALSE;
-    tks_waveforms_finish(import);
+    if (table.n_rows == 0)
+        tks_notes_add(import->notes, "no-rows", 1, _("No row follows the heading."));
+    else
+        tks_waveforms_finish(import);
     return TRUE;
 }

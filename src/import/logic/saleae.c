@@ -65,7 +65,7 @@ static TksFit probe(const TksProbe *probe)
             tks_cells_split(cells, line) && holds_levels(cells, n_columns, time_column, is_table);
         n_rows += tks_cells_used(cells) > 0;
     }
-    if (2 * n_levels <= n_rows)
+    if (n_rows > 0 ? 2 * n_levels <= n_rows : is_table)
         return TKS_FIT_NONE;
     return is_table ? TKS_FIT_GENERAL : TKS_FIT_SPECIFIC;
 }

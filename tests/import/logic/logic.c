@@ -81,6 +81,15 @@ static void test_damage(void)
     assert_survives_damage("logic/sigrok.csv", "format = sigrok-csv");
 }
 
+static void test_unusable_captures(void)
+{
+    assert_text_refused("Time [s],Channel 0,Channel 1\n", NULL, "No row follows the heading");
+    assert_text_refused("; Channels (1/1): a\n; Samplerate: 1 MHz\nlogic\n", NULL,
+                        "No row follows the heading");
+    assert_text_refused("Time[s], a, Time[s], b\n0.0, 0, 0.0, 1\n0.5, 1, 0.7, 0\n", NULL,
+                        "line 1: The channels have separate time columns");
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -89,5 +98,6 @@ int main(int argc, char **argv)
     g_test_add_func("/logic/saleae", test_saleae);
     g_test_add_func("/logic/sigrok", test_sigrok);
     g_test_add_func("/logic/damage", test_damage);
+    g_test_add_func("/logic/unusable-captures", test_unusable_captures);
     return g_test_run();
 }
