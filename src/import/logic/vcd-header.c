@@ -83,6 +83,18 @@ static void enter_scope(Declaring *declaring, TksText text)
                         : g_strconcat(current_scope(declaring), name, ".", NULL));
 }
 
+static guint64 find_sign_bit(TksText type, TksText width)
+{
+    static const char *const signed_types[] = {"integer", "int", "shortint", "longint", "byte"};
+    gint32 bits;
+
+    for (guint i = 0; i < G_N_ELEMENTS(signed_types); i++)
+        if (tks_lex_is(type, signed_types[i]) && tks_lex_id(&width, &bits) && bits > 1 &&
+            bits <= 64)
+            return (guint64)1 << (bits - 1);
+    return 0;
+}
+
 /* TYPE WIDTH CODE NAME. */
 static gboolean declare(Declaring *declaring, TksText text)
 {
@@ -90,7 +102,7 @@ static gboolean declare(Declaring *declaring, TksText text)
     TksText type = tks_lex_word(&text);
     TksText width = tks_lex_word(&text);
     TksText code = tks_lex_word(&text);
-    TksVcdVariable variable = {.kind = TKS_VARIABLE_NUMBER};
+    TksVcdVariable variable = {.kind = TKS_VARIABLE_NUMBER, .sign_bit = find_sign_bit(type, width)};
     guint32 *first, index;
     char *name;
 

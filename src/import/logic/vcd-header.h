@@ -22,6 +22,7 @@ typedef struct {
     } kind;
     TksWaveform waveform; /* of a bit */
     guint32 event;        /* of the others */
+    guint64 sign_bit;     /* of a signed integer, else 0 */
     guint32 next_alias;   /* another variable with the same code, or TKS_NONE */
 } TksVcdVariable;
 

@@ -9,6 +9,8 @@ typedef struct {
     TksTime time;
     gboolean is_time_known;
     gboolean is_restating; /* inside $dumpvars or the like, where no event is triggered */
+    gboolean is_off;
+    TksTime off_since;
 } Dump;
 
 static TksFit probe(const TksProbe *probe)
@@ -69,6 +71,13 @@ static TksValue parse_bits(const Dump *dump, TksText bits)
     return tks_value_uint(number);
 }
 
+static TksValue extend_sign(TksValue value, guint64 sign_bit)
+{
+    if ((value.type != TKS_VALUE_INT && value.type != TKS_VALUE_UINT) || !(value.large & sign_bit))
+        return value;
+    return tks_value_int((gint64)(value.large | ~(sign_bit - 1)));
+}
+
 static gboolean change(Dump *dump, TksVcdVariable *variable, const TksValue *value, GError **error)
 {
     TksRecord record = tks_checkpoint(dump->time, variable->event, 0);
@@ -79,10 +88,13 @@ static gboolean change(Dump *dump, TksVcdVariable *variable, const TksValue *val
                                 : value->integer             ? TKS_LEVEL_HIGH
                                                              : TKS_LEVEL_LOW,
                                 error);
-    if (variable->kind == TKS_VARIABLE_NUMBER)
-        tks_record_set_counter(&record, value);
-    else if (dump->is_restating)
+    if (variable->kind == TKS_VARIABLE_NUMBER) {
+        TksValue number = extend_sign(*value, variable->sign_bit);
+
+        tks_record_set_counter(&record, &number);
+    } else if (dump->is_restating) {
         return TRUE;
+    }
     return tks_import_add_ordered(dump->import, &record, tks_import_take_order(dump->import),
                                   here(dump), error);
 }
@@ -118,6 +130,35 @@ static gboolean read_change(Dump *dump, TksText word, GError **error)
     return TRUE;
 }
 
+/* Edges went unrecorded, so the levels that follow count as first ones. */
+static void resume(Dump *dump)
+{
+    GArray *variables = dump->header->variables;
+
+    dump->is_off = FALSE;
+    if (dump->time == dump->off_since)
+        return;
+    for (guint i = 0; i < variables->len; i++) {
+        TksWaveform *waveform = &g_array_index(variables, TksVcdVariable, i).waveform;
+
+        waveform->level = waveform->last_known = TKS_LEVEL_NONE;
+    }
+    tks_import_add_gap(dump->import, TKS_NONE, dump->off_since, dump->time, dump->time, 0);
+    tks_notes_count(dump->import->notes, "dump-off", here(dump),
+                    _("Dumping was switched off for a while, which is shown as a gap."));
+}
+
+static void read_keyword(Dump *dump, TksText word)
+{
+    dump->is_restating = !tks_lex_is(word, "$end");
+    if (!dump->is_off && tks_lex_is(word, "$dumpoff")) {
+        dump->is_off = TRUE;
+        dump->off_since = dump->time;
+    } else if (dump->is_off && tks_lex_is(word, "$dumpon")) {
+        resume(dump);
+    }
+}
+
 static gboolean read_dump(TksImport *import, GError **error)
 {
     g_auto(TksVcdHeader) header = {0};
@@ -136,7 +177,7 @@ static gboolean read_dump(TksImport *import, GError **error)
         else if (tks_lex_is(word, "$comment"))
             tks_vcd_read_block(&dump.words, NULL);
         else if (word.data[0] == '$')
-            dump.is_restating = !tks_lex_is(word, "$end");
+            read_keyword(&dump, word);
         else if (!read_change(&dump, word, error))
             return FALSE;
     }

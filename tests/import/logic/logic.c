@@ -90,6 +90,29 @@ static void test_unusable_captures(void)
                         "line 1: The channels have separate time columns");
 }
 
+static void test_vcd_integers(void)
+{
+    assert_text("$timescale 1ns $end $var integer 4 ! i $end $var reg 4 ! r $end\n"
+                "$enddefinitions $end #1 b1110 ! #2 b11 !\n",
+                NULL,
+                "1 r:value signals value=14\n1 i:value signals value=-2\n"
+                "2 r:value signals value=3\n2 i:value signals value=3\n",
+                NULL);
+}
+
+static void test_vcd_switched_off(void)
+{
+    g_autoptr(TksRecording) recording = tks_test_open_text(
+        ONE_WIRE "#0 0! #5 1! #7 $dumpoff x! $end #100 $dumpon 1! $end #105 0! #110 1! #112 0!\n"
+                 "#113 $dumpoff x! $end #200 $dumpon 1! $end #201 0!\n",
+        NULL);
+    g_autoptr(TksLatency) pulses = tks_test_measure(recording, "start = a:rise\nend = a:fall");
+
+    g_assert_cmpuint(pulses->statistics.count, ==, 1);
+    g_assert_cmpuint(pulses->statistics.max, ==, 2);
+    g_assert_cmpuint(tks_test_note_count(recording, "dump-off"), ==, 2);
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -99,5 +122,7 @@ int main(int argc, char **argv)
     g_test_add_func("/logic/sigrok", test_sigrok);
     g_test_add_func("/logic/damage", test_damage);
     g_test_add_func("/logic/unusable-captures", test_unusable_captures);
+    g_test_add_func("/logic/vcd-integers", test_vcd_integers);
+    g_test_add_func("/logic/vcd-switched-off", test_vcd_switched_off);
     return g_test_run();
 }
