@@ -21,7 +21,9 @@ static const struct {
     {"^(\\e\\[\\d*A)*T: ?\\d+ \\( *\\d+\\) .*Min:|^# (Histogram|Max Latencies:)",
      N_("This is cyclictest’s summary or histogram. It holds only averages and counts, not the "
         "samples. Run cyclictest again with -v.")},
-    {"^ *Performance counter stats for ",
+    {"^ *Performance counter stats for |"
+     "\\A(?:# started on .*)?\\s*(?:CPU\\d+[,;\\t])?(?:[\\d.]*|<not \\w+>)([,;\\t])\\w*\\1"
+     "[a-z].{0,200}\\1\\d+\\1\\d+[.,]\\d\\d\\1",
      N_("This is the summary of perf stat. It holds only totals and averages, not the samples. Run "
         "perf stat again with -I 100.")},
 };

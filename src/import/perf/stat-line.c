@@ -95,15 +95,14 @@ static TksStatKind parse_separated(TksText text, char separator, TksStatLine *li
         count = take_cell(&text, separator);
     }
     line->unit = take_cell(&text, separator);
-    if (count.length == 0) /* a metric's line has no unit or event either */
-        return line->unit.length == 0 && take_cell(&text, separator).length == 0 && text.length > 0
-                   ? TKS_STAT_METRIC
-                   : TKS_STAT_OTHER;
-    if (separator == ',' && tks_lex_is_digits(line->unit)) { /* a decimal comma */
+    if (separator == ',' && count.length > 0 &&
+        tks_lex_is_digits(line->unit)) { /* a decimal comma */
         count = join(count, line->unit);
         line->unit = take_cell(&text, separator);
     }
     line->event = take_cell(&text, separator);
+    if (count.length + line->unit.length + line->event.length == 0)
+        return text.length > 0 ? TKS_STAT_METRIC : TKS_STAT_OTHER;
     while (is_inside_slashes(line->event) && text.length > 0 && line->event.length < 1024)
         line->event = join(line->event, take_cell(&text, separator));
     running = take_cell(&text, separator);
@@ -112,8 +111,10 @@ static TksStatKind parse_separated(TksText text, char separator, TksStatLine *li
         running = take_cell(&text, separator);
     }
     line->is_multiplexed = is_below_100(text);
-    return parse_count(count, FALSE, &line->value) && is_whole(running) ? TKS_STAT_COUNT
-                                                                        : TKS_STAT_OTHER;
+    /* A spreadsheet or data frame may have blanked "<not counted>". */
+    return (parse_count(count, FALSE, &line->value) || count.length == 0) && is_whole(running)
+               ? TKS_STAT_COUNT
+               : TKS_STAT_OTHER;
 }
 
 static TksText take_plain_count(TksText *text)

@@ -101,8 +101,6 @@ static void test_stat_garbled_count(void)
 {
     static const char *const lines[] = {
         "2.000000000,12x45,,cycles,1000,100.00,,",
-        "2.000000000,,,cycles,1000,100.00,,",
-        "2.000000000,CPU0,,msec,clock,1000,100.00,,",
         " 2.000000000   12x45      cycles  # 1.0 GHz",
         "{\"interval\" : 2.0, \"counter-va\" : \"5\", \"event\" : \"cs\", \"metric-value\" : 1}",
     };
@@ -114,6 +112,16 @@ static void test_stat_garbled_count(void)
     }
 }
 
+static void test_stat_blank_count(void)
+{
+    assert_text("1.000000000,,,cycles,0,100.00,,\n2.000000000,CPU0,,msec,clock,0,100.00,,\n", NULL,
+                "1000000000 cycles main missing\n2000000000 clock CPU0 missing\n", "not-counted");
+    assert_text_refused("0.52,msec,task-clock,520000,100.00,0.5,CPUs utilized\n", NULL, "-I 100");
+    assert_text_refused("# started on Monday\n\n<not counted>;;cycles;0;100,00;;\n", NULL,
+                        "-I 100");
+    assert_text_refused(",,cycles,0,100.00,,\n", NULL, "-I 100");
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -123,5 +131,6 @@ int main(int argc, char **argv)
     g_test_add_func("/perf/stat-is-no-table", test_stat_is_no_table);
     g_test_add_func("/perf/damage", test_damage);
     g_test_add_func("/perf/stat-garbled-count", test_stat_garbled_count);
+    g_test_add_func("/perf/stat-blank-count", test_stat_blank_count);
     return g_test_run();
 }
