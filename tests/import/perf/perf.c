@@ -122,6 +122,16 @@ static void test_stat_blank_count(void)
     assert_text_refused(",,cycles,0,100.00,,\n", NULL, "-I 100");
 }
 
+static void test_stat_repeated_event(void)
+{
+    assert_text("1.000000000,CPU0,5,,cs,9,100.00,,\n1.000000000,CPU1,6,,cs,9,100.00,,\n"
+                "1.000000000,CPU0,7,,cs,9,100.00,,\n2.000000000,CPU0,8,,cs,9,100.00,,\n",
+                NULL,
+                "1000000000 cs CPU0 value=5\n1000000000 cs CPU1 value=6\n"
+                "1000000000 cs (2) CPU0 value=7\n2000000000 cs CPU0 value=8\n",
+                "repeated-event");
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -132,5 +142,6 @@ int main(int argc, char **argv)
     g_test_add_func("/perf/damage", test_damage);
     g_test_add_func("/perf/stat-garbled-count", test_stat_garbled_count);
     g_test_add_func("/perf/stat-blank-count", test_stat_blank_count);
+    g_test_add_func("/perf/stat-repeated-event", test_stat_repeated_event);
     return g_test_run();
 }
