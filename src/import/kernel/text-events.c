@@ -67,7 +67,7 @@ static const struct {
      "^(.*):(\\d+) \\[(-?\\d+)\\] (\\S+) ==> (.*):(\\d+) \\[(-?\\d+)\\]$",
      {"prev_comm", "prev_pid", "prev_prio", "prev_state", "next_comm", "next_pid", "next_prio"}},
     {"sched_wak",
-     "^(.*):(\\d+) \\[(-?\\d+)\\](?: success=(\\d+))?(?: <CANT FIND FIELD success>)? CPU:(\\d+)$",
+     "^(.*):(\\d+) \\[(-?\\d+)\\](?: success=(\\d+))?(?: ?<CANT FIND FIELD success>)? CPU:(\\d+)$",
      {"comm", "pid", "prio", "success", "target_cpu"}},
     {"sys_enter", "^NR (-?\\d+) \\((.*)\\)$", {"id", "args"}},
     {"sys_exit", "^NR (-?\\d+) = (-?\\d+)$", {"id", "ret"}},

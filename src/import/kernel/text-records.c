@@ -88,6 +88,9 @@ static void derive_wake(TksTextRecords *records)
 
     if (woken != TKS_NONE)
         tks_states_wake(records->deriver->states, &records->at, woken);
+    else
+        tks_notes_count(records->import->notes, "bad-wake-up", records->deriver->spans.place,
+                        _("A wake-up does not name its thread, so its latency is missing."));
 }
 
 static void read_marker(TksTextRecords *records, TksText payload)
@@ -133,6 +136,26 @@ static void read_call(TksTextRecords *records, const TksTraceLine *line)
                         tks_value_int(MAX(indent / GRAPH_INDENT - 1, 0)));
 }
 
+/* trace-cmd's --ts-diff puts "(+123)" first. */
+static TksText skip_time_difference(TksText body)
+{
+    TksText rest = body;
+
+    if (tks_lex_literal(&rest, "(+") && tks_lex_digits(&rest).length > 0 &&
+        tks_lex_char(&rest, ')'))
+        return tks_text_trim(rest);
+    return body;
+}
+
+/* The marker's function may have a compiler's suffix, or an offset or address from the options
+ * sym-offset and sym-addr. */
+static void skip_symbol_suffix(TksText *text)
+{
+    if (tks_text_has_prefix(*text, ".") || tks_text_has_prefix(*text, "+0x") ||
+        tks_text_has_prefix(*text, " <"))
+        tks_lex_until(text, ':');
+}
+
 /* The kernel prints some events without their names. Returns the payload. */
 static TksText find_event(TksTextRecords *records, TksText body, const char *otherwise)
 {
@@ -141,6 +164,8 @@ static TksText find_event(TksTextRecords *records, TksText body, const char *oth
     gboolean is_exit = tks_lex_literal(&rest, " -> ");
 
     records->text = body;
+    if (tks_lex_is(word, MARKER_FUNCTION))
+        skip_symbol_suffix(&rest);
     if (!is_exit && word.length > 0 && tks_lex_char(&rest, ':')) {
         records->event = word;
         return records->text = tks_text_trim(rest);
@@ -164,7 +189,7 @@ static TksText find_event(TksTextRecords *records, TksText body, const char *oth
 
 static void read_event(TksTextRecords *records, TksTraceLine *line, const char *otherwise)
 {
-    TksText payload = find_event(records, line->body, otherwise);
+    TksText payload = find_event(records, skip_time_difference(line->body), otherwise);
     TksText event = records->event;
 
     if (tks_lex_is(event, MARKER_FUNCTION) || tks_lex_is(event, "print") ||

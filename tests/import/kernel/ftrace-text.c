@@ -94,6 +94,11 @@ static void test_payloads(void)
         {"<stack trace>\n => schedule\n => do_exit", "ftrace:kernel_stack sh-9"},
         {"tracing_mark_write: a=1: b", "ftrace:print sh-9 buf='a=1: b'"},
         {"print:   tracing_mark_write: a=1: b", "ftrace:print sh-9 buf='a=1: b'"},
+        {"tracing_mark_write.llvm.123: a", "ftrace:print sh-9 buf='a'"},
+        {"tracing_mark_write+0x8d/0x100 <ffffffff81000000>: a", "ftrace:print sh-9 buf='a'"},
+        {"(+12)   sched_switch: a:b c:9 [120] R ==> 12:7 [-1]", SWITCH("'R'")},
+        {"sched_wakeup: w:7 [19]<CANT FIND FIELD success> CPU:003",
+         "sched:sched_wakeup sh-9 comm='w' pid=7 prio=19 target_cpu=3"},
         {"0: hello", "ftrace:print sh-9 buf='hello'"},
     };
 

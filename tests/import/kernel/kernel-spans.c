@@ -181,6 +181,13 @@ static void test_function_graph_from_trace_cmd(void)
                 "10000 function:read t-1 +27661\n11000 function:lock t-1 +1893\n");
 }
 
+static void test_wake_up_without_a_thread(void)
+{
+    g_autoptr(TksRecording) recording = OPEN(AT(1, 0, 01) "sched_wakeup: [FAILED TO PARSE]\n");
+
+    g_assert_cmpuint(tks_test_note_count(recording, "bad-wake-up"), ==, 1);
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -194,5 +201,6 @@ int main(int argc, char **argv)
     g_test_add_func("/kernel-spans/trace-cmd-graph", test_function_graph_from_trace_cmd);
     g_test_add_func("/kernel-spans/exits-alone", test_function_graph_of_exits_alone);
     g_test_add_func("/kernel-spans/first-record", test_state_from_the_first_record_into_a_gap);
+    g_test_add_func("/kernel-spans/wake-up-without-a-thread", test_wake_up_without_a_thread);
     return g_test_run();
 }
