@@ -7,7 +7,7 @@ struct TksMarkers {
     TksThreads *threads;
     TksCatalog *catalog;
     GHashTable *slices; /* a stack of TksBegun by lane */
-    GHashTable *asyncs; /* the same by "pid|name|cookie" */
+    GHashTable *asyncs; /* the same by process, name or track, and cookie */
 };
 
 TksMarkers *tks_markers_new(TksSpans *spans, TksThreads *threads)
@@ -101,16 +101,30 @@ static void add_counter(TksMarkers *markers, const TksMoment *at, gint32 process
     tks_spans_add(markers->spans, &record, tks_import_next_order(markers->spans->import));
 }
 
-static void read_async(TksMarkers *markers, const TksMoment *at, gboolean is_start, gint32 process,
-                       TksText name, TksText cookie)
+/* `scope` is what both ends have besides the cookie: the name for S and F, the track for G and H.
+ */
+static void read_async(TksMarkers *markers, const TksMoment *at, char kind, gint32 process,
+                       TksText scope, TksText name, TksText cookie)
 {
-    g_autofree char *key = g_strdup_printf("%d|%.*s|%.*s", process, (int)name.length, name.data,
-                                           (int)cookie.length, cookie.data);
+    g_autofree char *key =
+        g_strdup_printf("%d|%d|%.*s|%.*s", kind == 'G' || kind == 'H', process, (int)scope.length,
+                        scope.data, (int)cookie.length, cookie.data);
 
-    if (is_start)
+    if (kind == 'S' || kind == 'G')
         push(markers, markers->asyncs, g_steal_pointer(&key), at, name);
     else
         pop(markers, markers->asyncs, key, at->time, TKS_SHELF_ASYNC);
+}
+
+/* "track|name|cookie", where an end may leave out the name. */
+static void read_on_track(TksMarkers *markers, const TksMoment *at, char kind, gint32 process,
+                          TksText text)
+{
+    TksText track = tks_lex_field(&text, '|');
+    TksText name = tks_text(""), cookie = text;
+
+    if (split_at_number(text, &name, &cookie) || kind == 'H')
+        read_async(markers, at, kind, process, track, name, cookie);
 }
 
 void tks_markers_read(TksMarkers *markers, const TksMoment *at, TksText text)
@@ -133,7 +147,9 @@ void tks_markers_read(TksMarkers *markers, const TksMoment *at, TksText text)
     else if (kind == 'C' && split_at_number(rest, &name, &number))
         add_counter(markers, at, process, name, number);
     else if ((kind == 'S' || kind == 'F') && split_at_number(rest, &name, &number))
-        read_async(markers, at, kind == 'S', process, name, number);
+        read_async(markers, at, kind, process, name, name, number);
+    else if (kind == 'G' || kind == 'H')
+        read_on_track(markers, at, kind, process, rest);
 }
 
 static void leave_open(TksMarkers *markers, GHashTable *stacks, TksShelf shelf)

@@ -188,6 +188,17 @@ static void test_wake_up_without_a_thread(void)
     g_assert_cmpuint(tks_test_note_count(recording, "bad-wake-up"), ==, 1);
 }
 
+static void test_markers_on_tracks(void)
+{
+    g_autoptr(TksRecording) recording =
+        OPEN(MARK(2, 01, "G|1|jobs|sync|7"), MARK(2, 02, "G|1|locks|hold|7"),
+             MARK(2, 03, "S|1|jobs|7"), MARK(3, 04, "H|1|jobs|7"), MARK(3, 06, "H|1|locks|hold|7"));
+
+    assert_dump(
+        recording, "marker:*",
+        "1000 marker:sync t-2 +3000\n2000 marker:hold t-2 +4000\n3000 marker:jobs t-2 +open\n");
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -202,5 +213,6 @@ int main(int argc, char **argv)
     g_test_add_func("/kernel-spans/exits-alone", test_function_graph_of_exits_alone);
     g_test_add_func("/kernel-spans/first-record", test_state_from_the_first_record_into_a_gap);
     g_test_add_func("/kernel-spans/wake-up-without-a-thread", test_wake_up_without_a_thread);
+    g_test_add_func("/kernel-spans/markers-on-tracks", test_markers_on_tracks);
     return g_test_run();
 }
