@@ -24,7 +24,7 @@ static gboolean take_digits(TksText *text, gsize least, gsize most, int *value)
     return n >= least;
 }
 
-static gboolean take_month_name(TksText *text, int *month)
+gboolean tks_timestamp_take_month(TksText *text, int *month)
 {
     static const char names[] = "janfebmaraprmayjunjulaugsepoctnovdec";
 
@@ -50,7 +50,7 @@ static gboolean take_form(TksText *text, const char *form, int *year, int *month
         else if (*form == 'M' || *form == 'D')
             fits = take_digits(&rest, 1, 2, *form == 'M' ? month : day);
         else if (*form == 'N')
-            fits = take_month_name(&rest, month);
+            fits = tks_timestamp_take_month(&rest, month);
         else
             fits = take_byte(&rest, *form == '_' ? " -," : (char[]){*form, '\0'});
     }

@@ -11,3 +11,6 @@ gboolean tks_timestamp_parse(TksText text, TksTime *time);
 
 /* "01/02/2026": the day or the month could come first, so it is not read. */
 gboolean tks_timestamp_has_doubtful_date(TksText text);
+
+/* Takes an English month's name, full or short, off the text. January is 1. */
+gboolean tks_timestamp_take_month(TksText *text, int *month);

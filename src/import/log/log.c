@@ -24,28 +24,52 @@ typedef struct {
     gint64 year_start; /* in days */
 } Log;
 
-/* Only the dialect with the most lines fits, so they never tie. */
-static TksFit probe_dialect(const TksProbe *probe, TksDialect wanted)
+/* Counts each line for the first dialect that reads it. Returns the number of lines. */
+static guint count_dialects(TksText head, guint counts[TKS_N_DIALECTS])
 {
     g_autoptr(GString) buffer = g_string_new(NULL);
-    guint counts[TKS_N_DIALECTS] = {0};
-    TksText head = probe->head;
-    TksDialect best = 0;
     guint n_lines = 0;
     TksLogLine parsed;
     TksText line;
 
-    for (; probe->is_text && n_lines < PROBED_LINES && tks_text_next_line(&head, &line);
-         n_lines++) {
+    for (; n_lines < PROBED_LINES && tks_text_next_line(&head, &line); n_lines++) {
         TksDialect dialect = 0;
 
         line = tks_log_clean(line, buffer);
         while (dialect < TKS_N_DIALECTS && !tks_log_line_parse(dialect, line, &parsed))
             dialect++;
-        if (dialect < TKS_N_DIALECTS && ++counts[dialect] > counts[best])
-            best = dialect;
+        if (dialect < TKS_N_DIALECTS)
+            counts[dialect]++;
     }
+    return n_lines;
+}
+
+/* Only the dialect with the most lines fits, so they never tie. */
+static TksFit probe_dialect(const TksProbe *probe, TksDialect wanted)
+{
+    guint counts[TKS_N_DIALECTS] = {0};
+    guint n_lines = probe->is_text ? count_dialects(probe->head, counts) : 0;
+    TksDialect best = 0;
+
+    for (TksDialect dialect = 1; dialect < TKS_N_DIALECTS; dialect++)
+        if (counts[dialect] > counts[best])
+            best = dialect;
+    /* Many other logs have a few lines of the journal's shape. */
+    if (best == TKS_DIALECT_JOURNAL)
+        return wanted == TKS_DIALECT_DMESG && 2 * (counts[best] + counts[wanted]) > n_lines
+                   ? TKS_FIT_GENERAL
+                   : TKS_FIT_NONE;
     return best == wanted && counts[best] > (n_lines > 4) ? TKS_FIT_GENERAL : TKS_FIT_NONE;
+}
+
+/* Times since boot and calendar times cannot share an axis, so the majority decides. */
+static TksDialect choose_linux_dialect(TksImport *import)
+{
+    guint counts[TKS_N_DIALECTS] = {0};
+
+    count_dialects(tks_input_peek(import->input, TKS_PROBE_BYTES), counts);
+    return counts[TKS_DIALECT_JOURNAL] > counts[TKS_DIALECT_DMESG] ? TKS_DIALECT_JOURNAL
+                                                                   : TKS_DIALECT_DMESG;
 }
 
 static gboolean is_leap_year(const Log *log)
@@ -124,6 +148,8 @@ static gboolean read_dialect(TksImport *import, TksDialect dialect, GError **err
     TksLogLine parsed;
     TksText line;
 
+    if (dialect == TKS_DIALECT_DMESG)
+        dialect = choose_linux_dialect(import);
     import->catalog->clock = TKS_CLOCK_NANOSECONDS;
     tks_timebase_set_rule(&import->timebase, TKS_TIMES_TABLE,
                           dialect == TKS_DIALECT_ESP_IDF ? 1000000 : 1000);

@@ -1,1 +1,10 @@
-import_sources += files('log.c', 'log-lines.c', 'message.c', 'pattern.c', 'pattern-log.c', 'prefixes.c')
+import_sources += files(
+  'linux-prefix.c',
+  'log.c',
+  'log-lines.c',
+  'logcat-prefix.c',
+  'message.c',
+  'pattern.c',
+  'pattern-log.c',
+  'prefixes.c',
+)

@@ -106,6 +106,64 @@ static void test_damage(void)
     assert_survives_damage("log/pattern.txt", PATTERN);
 }
 
+static void test_logcat_layouts(void)
+{
+    static const char *const lines[] = {
+        "1970-01-01 01:00:01.500 +0100     7     8 E My Tag: x\n",
+        "               1.500     7     8 E My Tag: x\n",
+        "01-01 00:00:01.500  root     7     8 E My Tag: x\n",
+        "01-01 00:00:01.500  1000     7     8 E My Tag: x\n",
+        "1970-01-01 00:00:01.500 7-8/org.example E/My Tag: x\n",
+        "1970-01-01 00:00:01.500     7-8     My Tag     org.example     E  x\n",
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(lines); i++)
+        assert_text(lines[i], NULL, "1500000000 My Tag:x thread-8 level=E text=x\n", NULL);
+}
+
+static void test_linux_layouts(void)
+{
+    static const char *const kernel[] = {
+        "[    2.000000 <    0.000100>] x\n",
+        "Mar  3 10:00:00 box kernel: [    2.000000] x\n",
+        "[Thu Jan  1 00:00:02 1970] x\n",
+        "1970-01-01T01:00:02,000000+01:00 x\n",
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(kernel); i++)
+        assert_text(kernel[i], NULL, "2000000000 x main text=x\n", NULL);
+    assert_text("kern  :warn  : [    2.000000] x\n", NULL, "2000000000 x main level=warn text=x\n",
+                NULL);
+    assert_text("1970-01-01T01:00:02.000001+0100 box cron[7]: x\n", NULL,
+                "2000001000 cron:x thread-7 text=x\n", NULL);
+    assert_text("Jan 02 00:00:01.5 box cron[7]: x\nJan 02 00:00:02.5 box kernel: [ 9.0] y\n"
+                "Jan 02 00:00:03.5 box cron[7]: x\n",
+                NULL,
+                "86401500000000 cron:x thread-7 text=x\n86402500000000 kernel:[ #] y main text=[ "
+                "9.0] y n1=9\n"
+                "86403500000000 cron:x thread-7 text=x\n",
+                NULL);
+    assert_text("time|event\n1970-01-01T00:00:02Z | a: b\n1970-01-01T00:00:03Z | a: b\n", NULL,
+                "2000000000 a: b main\n3000000000 a: b main\n", NULL);
+}
+
+static void test_serial_layouts(void)
+{
+    static const char *const zephyr[] = {
+        "[1970-01-01 00:00:01.500,000] <inf> a: x\n",
+        "[1970-01-01T00:00:01,500000Z] <inf> a: x\n",
+        "[00:00:01.500] <inf> a: x\n",
+        "[12:00:00,100] [00:00:01.500,000] <inf> a: x\n",
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(zephyr); i++)
+        assert_text(zephyr[i], NULL, "1500000000 a:x main level=inf text=x\n", NULL);
+    assert_text("12:00:00.100 -> I (5) a: x\n[2026-01-31 12:00:01] I (6) a: x\n", NULL,
+                "5000000 a:x main level=I text=x\n6000000 a:x main level=I text=x\n", NULL);
+    /* These are milliseconds, not Zephyr's microseconds. */
+    assert_text_refused("[12:00:00,100] a\n[12:00:00,200] b\n", NULL, "--pattern");
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -115,5 +173,8 @@ int main(int argc, char **argv)
     g_test_add_func("/log/runs", test_runs);
     g_test_add_func("/log/pattern-groups", test_pattern_groups);
     g_test_add_func("/log/damage", test_damage);
+    g_test_add_func("/log/logcat-layouts", test_logcat_layouts);
+    g_test_add_func("/log/linux-layouts", test_linux_layouts);
+    g_test_add_func("/log/serial-layouts", test_serial_layouts);
     return g_test_run();
 }
