@@ -126,6 +126,7 @@ static void test_columns(void)
     assert_refused("time,cycles,event\n1,2,a\n", NULL, "More than one column could be the time");
     assert_refused("time,event\n1,a\n", "columns = lane=core", "no column “core”");
     assert_refused("time,event\n", NULL, "no records");
+    assert_refused("100,a\n200,b\n", NULL, "without a heading.*--pattern");
     assert_reads_as("Zeit (us);Marke\n1;a\n", "columns = time=zeit (us), event=Marke",
                     "1000 a main\n");
     assert_reads_as("time,cycles,event\n1,2,a\n", "columns = time=cycles", "2 a main time=1\n");

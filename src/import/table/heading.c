@@ -269,6 +269,15 @@ static gboolean fail_columns(const TksHeading *heading, const char *cause, GErro
         cause, names);
 }
 
+/* A log's line may have commas, and a serial terminal's rows often have no heading. */
+static gboolean may_be_a_record(const TksHeading *heading)
+{
+    for (char **name = heading->names; *name; name++)
+        if (g_ascii_isdigit(**name))
+            return TRUE;
+    return FALSE;
+}
+
 gboolean tks_heading_check(const TksHeading *heading, const char *columns, GError **error)
 {
     g_auto(Choice) choice = {0};
@@ -290,6 +299,11 @@ gboolean tks_heading_check(const TksHeading *heading, const char *columns, GErro
             return fail_columns(heading, cause, error);
         }
     }
+    if (!tks_heading_is_complete(heading) && may_be_a_record(heading))
+        return fail_columns(heading,
+                            _("No heading names a time column and an event column. For a log, or "
+                              "rows without a heading, give the form of the lines with --pattern."),
+                            error);
     if (!has(heading, TKS_ROLE_TIME) && !has(heading, TKS_ROLE_DURATION))
         return fail_columns(
             heading, _("No column is headed time, timestamp, ts, cycles, ticks or count."), error);
