@@ -109,6 +109,19 @@ static gboolean read_record(Reading *reading, TksText text, TksTraceLine *line, 
     return tks_text_records_add(reading->records, line, TKS_LINE(number), error);
 }
 
+/* The kernel marks no loss on the CPU whose records come first, so this may be its only sign. */
+static void read_totals(const Reading *reading, TksText text, guint64 number)
+{
+    gint64 kept, written;
+
+    if (tks_lex_literal(&text, "# entries-in-buffer/entries-written:") &&
+        tks_lex_count(&text, &kept) && tks_lex_char(&text, '/') && tks_lex_count(&text, &written) &&
+        written > kept)
+        tks_notes_count(reading->import->notes, "overwritten", TKS_LINE(number),
+                        _("The kernel wrote more events than its buffer held, so the earliest are "
+                          "missing. A larger buffer_size_kb keeps more."));
+}
+
 static gboolean read_line(Reading *reading, TksText text, guint64 number, GError **error)
 {
     TksTraceLine line;
@@ -122,7 +135,9 @@ static gboolean read_line(Reading *reading, TksText text, guint64 number, GError
         open_gap(reading, &line);
     else if (line.kind == TKS_LINE_SWITCH)
         follow_switch(reading, &line);
-    else if (line.kind != TKS_LINE_FILLER)
+    else if (line.kind == TKS_LINE_FILLER)
+        read_totals(reading, text, number);
+    else
         tks_notes_count(reading->import->notes, "unknown-line", TKS_LINE(number),
                         _("A line that is no trace record was skipped."));
     if (line.kind == TKS_LINE_UNTIMED && reading->untimed_line == 0)

@@ -233,6 +233,17 @@ static void test_numeric_states(void)
     }
 }
 
+static void test_overwritten(void)
+{
+    g_autoptr(TksRecording) part = tks_test_open_text(
+        "# entries-in-buffer/entries-written: 2/90   #P:1\n" TWO_LINES("\n"), NULL);
+    g_autoptr(TksRecording) whole = tks_test_open_text(
+        "# entries-in-buffer/entries-written: 2/2   #P:1\n" TWO_LINES("\n"), NULL);
+
+    g_assert_cmpuint(tks_test_note_count(part, "overwritten"), ==, 1);
+    g_assert_cmpuint(whole->notes->len, ==, 0);
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -243,5 +254,6 @@ int main(int argc, char **argv)
     g_test_add_func("/ftrace-text/refusals", test_refusals);
     g_test_add_func("/ftrace-text/random-damage", test_random_damage);
     g_test_add_func("/ftrace-text/numeric-states", test_numeric_states);
+    g_test_add_func("/ftrace-text/overwritten", test_overwritten);
     return g_test_run();
 }
