@@ -19,6 +19,7 @@
     X(esp_idf)                                                                                     \
     X(dmesg)                                                                                       \
     X(logcat)                                                                                      \
+    X(syslog)                                                                                      \
     X(pattern)                                                                                     \
     X(vcd)                                                                                         \
     X(saleae)                                                                                      \

@@ -18,6 +18,7 @@ static const struct {
     {"log/esp-idf.txt", "esp-idf"},
     {"log/dmesg.txt", "dmesg"},
     {"log/logcat.txt", "logcat"},
+    {"log/syslog.txt", "syslog"},
     {"logic/saleae.csv", "saleae-csv"},
     {"logic/sigrok.csv", "sigrok-csv"},
     {"*.vcd", "vcd"},

@@ -19,7 +19,7 @@ static gboolean take_named_date(TksText *text, TksLogLine *line)
 }
 
 /* "TIME HOST UNIT[PID]: text". */
-static gboolean parse_syslog(TksText text, TksLogLine *line)
+static gboolean parse_host_line(TksText text, TksLogLine *line)
 {
     TksText host, unit;
 
@@ -69,7 +69,7 @@ static void skip_syslog_preamble(TksText *text)
 
     if (tks_lex_contains((TksText){text->data, MIN(text->length, MAX_PREAMBLE_BYTES)},
                          " kernel: [") &&
-        parse_syslog(*text, &outer) && tks_lex_is(outer.topic, "kernel"))
+        parse_host_line(*text, &outer) && tks_lex_is(outer.topic, "kernel"))
         *text = outer.message;
 }
 
@@ -124,14 +124,14 @@ static gboolean take_iso_time(TksText *text, TksLogLine *line)
     return TRUE;
 }
 
-gboolean tks_prefix_parse_journal(TksText text, TksLogLine *line)
+gboolean tks_prefix_parse_syslog(TksText text, TksLogLine *line)
 {
     take_decoded_level(&text, line);
     if (tks_lex_char(&text, '[')) {
         if (!take_calendar_time(&text, line))
             return FALSE;
     } else if (!take_iso_time(&text, line)) {
-        return parse_syslog(text, line);
+        return parse_host_line(text, line);
     }
     line->message = tks_text_trim(text);
     return TRUE;

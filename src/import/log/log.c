@@ -54,22 +54,10 @@ static TksFit probe_dialect(const TksProbe *probe, TksDialect wanted)
     for (TksDialect dialect = 1; dialect < TKS_N_DIALECTS; dialect++)
         if (counts[dialect] > counts[best])
             best = dialect;
-    /* Many other logs have a few lines of the journal's shape. */
-    if (best == TKS_DIALECT_JOURNAL)
-        return wanted == TKS_DIALECT_DMESG && 2 * (counts[best] + counts[wanted]) > n_lines
-                   ? TKS_FIT_GENERAL
-                   : TKS_FIT_NONE;
+    /* Many other logs have a few lines of syslog's shape. */
+    if (best == TKS_DIALECT_SYSLOG && 2 * (counts[best] + counts[TKS_DIALECT_DMESG]) <= n_lines)
+        return TKS_FIT_NONE;
     return best == wanted && counts[best] > (n_lines > 4) ? TKS_FIT_GENERAL : TKS_FIT_NONE;
-}
-
-/* Times since boot and calendar times cannot share an axis, so the majority decides. */
-static TksDialect choose_linux_dialect(TksImport *import)
-{
-    guint counts[TKS_N_DIALECTS] = {0};
-
-    count_dialects(tks_input_peek(import->input, TKS_PROBE_BYTES), counts);
-    return counts[TKS_DIALECT_JOURNAL] > counts[TKS_DIALECT_DMESG] ? TKS_DIALECT_JOURNAL
-                                                                   : TKS_DIALECT_DMESG;
 }
 
 static gboolean is_leap_year(const Log *log)
@@ -148,8 +136,6 @@ static gboolean read_dialect(TksImport *import, TksDialect dialect, GError **err
     TksLogLine parsed;
     TksText line;
 
-    if (dialect == TKS_DIALECT_DMESG)
-        dialect = choose_linux_dialect(import);
     import->catalog->clock = TKS_CLOCK_NANOSECONDS;
     tks_timebase_set_rule(&import->timebase, TKS_TIMES_TABLE,
                           dialect == TKS_DIALECT_ESP_IDF ? 1000000 : 1000);
@@ -184,3 +170,4 @@ DEFINE_FORMAT(zephyr, "zephyr", TKS_DIALECT_ZEPHYR);
 DEFINE_FORMAT(esp_idf, "esp-idf", TKS_DIALECT_ESP_IDF);
 DEFINE_FORMAT(dmesg, "dmesg", TKS_DIALECT_DMESG);
 DEFINE_FORMAT(logcat, "logcat", TKS_DIALECT_LOGCAT);
+DEFINE_FORMAT(syslog, "syslog", TKS_DIALECT_SYSLOG);

@@ -18,5 +18,5 @@ gboolean tks_prefix_has_valid_date(const TksLogLine *line);
 void tks_prefix_split_topic(TksText text, gboolean may_have_blanks, TksLogLine *line);
 
 gboolean tks_prefix_parse_dmesg(TksText text, TksLogLine *line);
-gboolean tks_prefix_parse_journal(TksText text, TksLogLine *line);
+gboolean tks_prefix_parse_syslog(TksText text, TksLogLine *line);
 gboolean tks_prefix_parse_logcat(TksText text, TksLogLine *line);

@@ -136,7 +136,7 @@ gboolean tks_log_line_parse(TksDialect dialect, TksText text, TksLogLine *line)
 {
     static gboolean (*const parsers[TKS_N_DIALECTS])(TksText, TksLogLine *) = {
         parse_zephyr, parse_esp_idf, tks_prefix_parse_dmesg, tks_prefix_parse_logcat,
-        tks_prefix_parse_journal};
+        tks_prefix_parse_syslog};
     const TksText none = tks_text("");
 
     *line = (TksLogLine){.process = none, .thread = none, .level = none, .topic = none};

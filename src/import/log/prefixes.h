@@ -9,7 +9,7 @@ typedef enum {
     TKS_DIALECT_ESP_IDF,
     TKS_DIALECT_DMESG,
     TKS_DIALECT_LOGCAT,
-    TKS_DIALECT_JOURNAL, /* Linux's logs by the calendar; a part of the format dmesg */
+    TKS_DIALECT_SYSLOG, /* and Linux's other logs that go by the calendar */
     TKS_N_DIALECTS,
 } TksDialect;
 

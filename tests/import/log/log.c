@@ -103,6 +103,7 @@ static void test_damage(void)
     assert_survives_damage("log/esp-idf.txt", "format = esp-idf");
     assert_survives_damage("log/dmesg.txt", "format = dmesg");
     assert_survives_damage("log/logcat.txt", "format = logcat");
+    assert_survives_damage("log/syslog.txt", NULL);
     assert_survives_damage("log/pattern.txt", PATTERN);
 }
 
