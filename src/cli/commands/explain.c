@@ -31,10 +31,12 @@ static void write_anatomy(TksJson *json, const TksExplanation *explanation,
     tks_json_open_array(json, "steps");
     for (guint i = 0; i < anatomy->steps->len; i++) {
         const TksStep *step = &g_array_index(anatomy->steps, TksStep, i);
+        g_autofree char *from = tks_step_end_name(explanation, step, FALSE);
+        g_autofree char *to = tks_step_end_name(explanation, step, TRUE);
 
         tks_json_open_object(json, NULL);
-        tks_json_string(json, "from", tks_step_end_name(explanation, step->from, FALSE));
-        tks_json_string(json, "to", tks_step_end_name(explanation, step->to, TRUE));
+        tks_json_string(json, "from", from);
+        tks_json_string(json, "to", to);
         write_stretch(json, step->stretch);
         if (step->has_usual)
             tks_json_integer(json, "usual", step->usual);
@@ -140,8 +142,8 @@ static void print_steps(const TksExplanation *explanation)
         if (count_longer_steps(chosen->steps, i) >= PRINTED_STEPS)
             continue;
         tks_table_take(table, tks_unit_format(&unit, offset));
-        tks_table_add(table, tks_step_end_name(explanation, step->from, FALSE));
-        tks_table_add(table, tks_step_end_name(explanation, step->to, TRUE));
+        tks_table_take(table, tks_step_end_name(explanation, step, FALSE));
+        tks_table_take(table, tks_step_end_name(explanation, step, TRUE));
         tks_table_take(table, tks_unit_format(&unit, tks_stretch_length(step->stretch)));
         tks_table_take(table,
                        step->has_usual ? tks_unit_format(&unit, step->usual) : g_strdup("–"));

@@ -37,6 +37,7 @@ typedef struct {
     double usual_count;   /* means over the usual intervals */
     double usual_time;
     gboolean is_burst; /* usual intervals hold it too, but never so often */
+    gboolean held_up;  /* it was under way when a period was due; `time` is how long after */
     guint in_slow;     /* how many of the sampled intervals hold it, or such a burst of it */
     guint in_usual;
     GArray *stretches;  /* TksStretch, in order: where it occurs in this interval */
@@ -51,8 +52,10 @@ typedef struct {
     TksStretch stretch;
     guint32 from; /* events; TKS_NONE for the interval's own start or end */
     guint32 to;
+    guint32 from_label; /* a better name than the event's, in `labels`; or TKS_NONE */
+    guint32 to_label;
     gboolean has_usual;
-    TksLength usual; /* the median of the same step in the usual intervals */
+    TksLength usual; /* the median of the same step in the intervals nearest the median */
 } TksStep;
 
 typedef enum {
@@ -71,8 +74,14 @@ typedef struct {
     TksLength parts[TKS_N_PARTS];
 } TksAnatomy;
 
+static inline TksLength tks_anatomy_length(const TksAnatomy *anatomy)
+{
+    return tks_time_distance(anatomy->interval.start, anatomy->interval.end);
+}
+
 typedef struct {
     TksLatency *latency;
+    TksInterner *labels;
     guint64 rank; /* 1 for the worst; equal lengths share a rank */
     TksAnatomy chosen;
     TksAnatomy usual;   /* the sampled interval nearest the median; `steps` is NULL if none */
@@ -99,7 +108,7 @@ TksExplanation *tks_explanation_new_for_rank(TksLatency *latency, guint64 rank,
 void tks_explanation_free(TksExplanation *explanation);
 
 /* The name of a step's `from` or `to`, where `is_end` tells which; not yet printable. */
-const char *tks_step_end_name(const TksExplanation *explanation, guint32 event, gboolean is_end);
+char *tks_step_end_name(const TksExplanation *explanation, const TksStep *step, gboolean is_end);
 
 const char *tks_cause_kind_key(TksCauseKind kind); /* stable: "lost_end" */
 const char *tks_part_key(TksPart part);            /* stable: "own" */

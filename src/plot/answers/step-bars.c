@@ -28,11 +28,6 @@ typedef struct {
     GArray *pieces;
 } Layout;
 
-static TksLength raw_length(const TksAnatomy *anatomy)
-{
-    return anatomy->steps ? tks_time_distance(anatomy->interval.start, anatomy->interval.end) : 0;
-}
-
 static TksArea area_of(const Layout *layout, const TksAnatomy *anatomy, TksStretch stretch, int row)
 {
     return (TksArea){
@@ -61,7 +56,7 @@ static void add_steps(Layout *layout, const TksAnatomy *anatomy, int row)
 /* An event has no length, so its estimated cost is drawn from where it occurs. */
 static void add_cause(Layout *layout, const TksAnatomy *anatomy, const TksCause *cause)
 {
-    double right = layout->left + (double)raw_length(anatomy) * layout->pixels;
+    double right = layout->left + (double)tks_anatomy_length(anatomy) * layout->pixels;
     guint first = layout->pieces->len;
     guint widest = first;
 
@@ -107,7 +102,8 @@ static void hide_covered_labels(GArray *pieces, guint n_steps)
  */
 static GArray *lay_out(const TksExplanation *explanation, TksPainter *painter, double width)
 {
-    TksLength longest = MAX(raw_length(&explanation->chosen), raw_length(&explanation->usual));
+    TksLength longest =
+        MAX(tks_anatomy_length(&explanation->chosen), tks_anatomy_length(&explanation->usual));
     Layout layout = {.pieces = g_array_new(FALSE, FALSE, sizeof(Piece))};
     guint n_steps;
 
@@ -129,8 +125,9 @@ static GArray *lay_out(const TksExplanation *explanation, TksPainter *painter, d
 
 static char *name_step(const TksExplanation *explanation, const TksStep *step)
 {
-    g_autofree char *name = g_strconcat(tks_step_end_name(explanation, step->from, FALSE), " → ",
-                                        tks_step_end_name(explanation, step->to, TRUE), NULL);
+    g_autofree char *from = tks_step_end_name(explanation, step, FALSE);
+    g_autofree char *to = tks_step_end_name(explanation, step, TRUE);
+    g_autofree char *name = g_strconcat(from, " → ", to, NULL);
 
     return tks_text_printable(name);
 }

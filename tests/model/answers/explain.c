@@ -155,6 +155,70 @@ static void test_interrupt_inside_a_span(void)
     g_assert_cmpuint(g_array_index(explanation->chosen.steps, TksStep, 1).usual, ==, 90);
 }
 
+/* Half of the lengths are far below the median, and one interval in ten has a step of its own. */
+static void test_usual_steps_are_those_of_the_median(void)
+{
+    g_autoptr(GString) text = g_string_new("cycles,event\n");
+    g_autoptr(TksRecording) recording = NULL;
+    g_autoptr(TksExplanation) explanation = NULL;
+    const TksStep *steps;
+
+    for (int i = 0; i <= 100; i++) {
+        g_string_append_printf(text, "%d,a\n", 10000 * i);
+        if (i % 10 == 0 && i != 50)
+            g_string_append_printf(text, "%d,rare\n", 10000 * i + 5);
+        g_string_append_printf(text, "%d,c\n%d,b\n", 10000 * i + 10, 10000 * i + 20 + 10 * i);
+    }
+    recording = tks_test_open_text(text->str, "overhead = 4");
+    explanation = explain(recording, "start = a\nend = b", 1);
+    steps = &g_array_index(explanation->chosen.steps, TksStep, 0);
+
+    g_assert_cmpstr(explanation->question, ==, "Why 1,016 cycles, when 516 cycles is usual?");
+    g_assert_false(steps[0].has_usual || steps[1].has_usual);
+    g_assert_cmpuint(steps[2].usual, ==, 500);
+    g_assert_cmpstr(explanation->remarks[g_strv_length(explanation->remarks) - 1], ==,
+                    "Its steps include 4 cycles of overhead.");
+}
+
+/* The same interrupt is harmless in the middle of other periods. */
+static void test_late_period(void)
+{
+    g_autoptr(GString) text = g_string_new("cycles,topic,event,lane,duration\n");
+    g_autoptr(TksRecording) recording = NULL;
+    g_autoptr(TksExplanation) explanation = NULL;
+
+    for (int i = 0; i < 60; i++) {
+        g_string_append_printf(text, "%d,,tick,main,\n", 1000 * i + (i == 31 ? 252 : 0));
+        if (i % 10 == 0)
+            g_string_append_printf(text, "%d,irq,can,interrupts,300\n",
+                                   1000 * i + (i == 30 ? 950 : 200));
+    }
+    recording = tks_test_open_text(text->str, NULL);
+    explanation = explain(recording, "period = tick", 1);
+
+    g_assert_cmpstr(explanation->answer, ==,
+                    "can was running when the period was due, and went on for 250 cycles");
+    g_assert_null(explanation->remarks[0]);
+}
+
+static void test_steps_name_functions(void)
+{
+    g_autoptr(TksRecording) recording = tks_test_open_text(
+        "cpus=1\n"
+        "app-7 [000] 1.000010: funcgraph_entry:                   |  read() {\n"
+        "app-7 [000] 1.000012: funcgraph_entry:                   |    lock() {\n"
+        "app-7 [000] 1.000030: funcgraph_exit:       + 18.000 us  |    } /* lock */\n"
+        "app-7 [000] 1.000040: funcgraph_exit:       + 30.000 us  |  }\n",
+        NULL);
+    g_autoptr(TksExplanation) explanation = explain(recording, "span = read", 1);
+    const TksStep *step = &g_array_index(explanation->chosen.steps, TksStep, 1);
+    g_autofree char *from = tks_step_end_name(explanation, step, FALSE);
+    g_autofree char *to = tks_step_end_name(explanation, step, TRUE);
+
+    g_assert_cmpstr(from, ==, "lock");
+    g_assert_cmpstr(to, ==, "end of lock");
+}
+
 static void test_little_to_go_on(void)
 {
     const char *one = tks_test_write("one.csv", "cycles,event\n0,a\n5,c\n9,b\n", -1);
@@ -234,6 +298,9 @@ int main(int argc, char **argv)
     g_test_add_func("/explain/lost-end", test_lost_end);
     g_test_add_func("/explain/blocked-and-preempted", test_blocked_and_preempted);
     g_test_add_func("/explain/interrupt-inside-a-span", test_interrupt_inside_a_span);
+    g_test_add_func("/explain/usual-steps", test_usual_steps_are_those_of_the_median);
+    g_test_add_func("/explain/late-period", test_late_period);
+    g_test_add_func("/explain/steps-name-functions", test_steps_name_functions);
     g_test_add_func("/explain/little-to-go-on", test_little_to_go_on);
     g_test_add_func("/explain/migration", test_migration);
     g_test_add_func("/explain/claims", test_claims);

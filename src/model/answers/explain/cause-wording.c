@@ -78,6 +78,9 @@ void tks_cause_put_in_words(TksCause *cause, const TksExplanation *explanation,
 
     if (cause->kind <= TKS_CAUSE_RESTART)
         cause->sentence = describe_further_start(cause, explanation, clock);
+    else if (cause->held_up)
+        cause->sentence = g_strdup_printf(
+            _("%s was running when the period was due, and went on for %s"), cause->name, time);
     else if (cause->is_estimate || (is_run && usual_share < 0.1))
         cause->sentence = describe_occurrence(cause, time);
     else

@@ -4,6 +4,7 @@
 enum {
     MAX_CAUSES = 6,
     MAX_RANK = 10000,
+    TYPICAL_SHARE = 16, /* of the usual sample, the longest sixteenth stands for the median */
 };
 
 static void clear_cause(gpointer data)
@@ -20,6 +21,7 @@ static void clear_cause(gpointer data)
 void tks_explanation_free(TksExplanation *explanation)
 {
     tks_latency_unref(explanation->latency);
+    tks_interner_free(explanation->labels);
     g_clear_pointer(&explanation->chosen.steps, g_array_unref);
     g_clear_pointer(&explanation->usual.steps, g_array_unref);
     g_array_unref(explanation->causes);
@@ -34,56 +36,81 @@ static TksStep *step_at(GArray *steps, guint index)
     return &g_array_index(steps, TksStep, index);
 }
 
-static guint64 key_of_step(const TksStep *step)
+static guint32 key_of_end(guint32 event, guint32 label)
 {
-    return (guint64)step->from << 32 | step->to;
+    return label == TKS_NONE ? event << 1 : label << 1 | 1;
 }
 
-static void set_usual_steps(GArray *steps, GPtrArray *usual)
+static guint64 key_of_step(const TksStep *step)
 {
-    g_autoptr(GPtrArray) lengths = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    g_auto(TksIntMap) index_of = {0};
+    return (guint64)key_of_end(step->from, step->from_label) << 32 |
+           key_of_end(step->to, step->to_label);
+}
 
-    for (guint i = 0; i < steps->len; i++) {
-        tks_int_map_set(&index_of, key_of_step(step_at(steps, i)), i);
-        g_ptr_array_add(lengths, g_array_new(FALSE, FALSE, sizeof(TksLength)));
-    }
-    for (guint i = 0; i < usual->len; i++) {
-        GArray *others = ((const TksReading *)usual->pdata[i])->anatomy.steps;
+/* The lengths of one step in the typical intervals. */
+typedef struct {
+    GArray *lengths;
+    guint holders;
+    guint last_holder;
+} StepTally;
+
+static void clear_tally(gpointer tally)
+{
+    g_array_unref(((StepTally *)tally)->lengths);
+}
+
+static void set_usual_steps(GArray *steps, TksReading *const *typical, guint n_typical)
+{
+    g_autoptr(GArray) tallies = g_array_new(FALSE, FALSE, sizeof(StepTally));
+    g_auto(TksIntMap) tally_of = {0};
+
+    g_array_set_clear_func(tallies, clear_tally);
+    for (guint i = 0; i < n_typical; i++) {
+        GArray *others = typical[i]->anatomy.steps;
 
         for (guint j = 0; j < others->len; j++) {
-            guint32 index = tks_int_map_get(&index_of, key_of_step(step_at(others, j)));
+            guint64 key = key_of_step(step_at(others, j));
             TksLength length = tks_stretch_length(step_at(others, j)->stretch);
+            StepTally *tally;
 
-            if (index != TKS_NONE)
-                g_array_append_val(lengths->pdata[index], length);
+            if (tks_int_map_get(&tally_of, key) == TKS_NONE) {
+                StepTally first = {g_array_new(FALSE, FALSE, sizeof(TksLength)), 1, i};
+
+                tks_int_map_set(&tally_of, key, tallies->len);
+                g_array_append_val(tallies, first);
+            }
+            tally = &g_array_index(tallies, StepTally, tks_int_map_get(&tally_of, key));
+            tally->holders += tally->last_holder != i;
+            tally->last_holder = i;
+            g_array_append_val(tally->lengths, length);
         }
     }
-    /* Backwards, since the last of equal steps holds their lengths. */
-    for (guint i = steps->len; i-- > 0;) {
+    for (guint i = 0; i < steps->len; i++) {
         TksStep *step = step_at(steps, i);
-        guint32 index = tks_int_map_get(&index_of, key_of_step(step));
-        GArray *same = lengths->pdata[index];
+        guint32 index = tks_int_map_get(&tally_of, key_of_step(step));
+        StepTally *tally = index == TKS_NONE ? NULL : &g_array_index(tallies, StepTally, index);
 
-        step->has_usual = same->len > 0;
-        if (step->has_usual)
-            step->usual = index == i ? tks_lengths_median(same) : step_at(steps, index)->usual;
+        if (!tally || 2 * tally->holders < n_typical)
+            continue;
+        step->has_usual = TRUE;
+        step->usual = tks_lengths_median(tally->lengths);
+        /* A step that repeats finds its median here again. */
+        g_array_index(tally->lengths, TksLength, 0) = step->usual;
+        g_array_set_size(tally->lengths, 1);
     }
 }
 
 static void set_anatomies(TksExplanation *explanation, const TksSamples *samples)
 {
+    TksReading *const *usual = (TksReading *const *)samples->usual->pdata;
+
     explanation->chosen = samples->chosen->anatomy;
     g_array_ref(explanation->chosen.steps);
-    set_usual_steps(explanation->chosen.steps, samples->usual);
-    for (guint i = 0; i < samples->usual->len; i++) {
-        const TksAnatomy *other = &((const TksReading *)samples->usual->pdata[i])->anatomy;
-
-        if (i == 0 || other->interval.length > explanation->usual.interval.length)
-            explanation->usual = *other;
-    }
-    if (explanation->usual.steps)
-        g_array_ref(explanation->usual.steps);
+    if (samples->usual->len == 0)
+        return;
+    set_usual_steps(explanation->chosen.steps, usual, MAX(samples->usual->len / TYPICAL_SHARE, 1));
+    explanation->usual = usual[0]->anatomy;
+    g_array_ref(explanation->usual.steps);
 }
 
 static void add_stretch(TksCause *cause, TksStretch stretch, guint32 lane)
@@ -116,6 +143,7 @@ static TksCause convict(const TksSamples *samples, const TksSuspect *suspect)
         .usual_count = suspect->usual_count,
         .usual_time = suspect->usual_time,
         .is_burst = suspect->is_burst,
+        .held_up = suspect->held_up,
         .in_slow = suspect->in_slow,
         .in_usual = suspect->in_usual,
         .stretches = g_array_new(FALSE, FALSE, sizeof(TksStretch)),
@@ -246,12 +274,14 @@ TksExplanation *tks_explanation_new(TksLatency *latency, const TksInterval *inte
     guint64 no_longer;
 
     explanation->latency = tks_latency_ref(latency);
+    explanation->labels = tks_interner_new();
     explanation->causes = g_array_new(FALSE, FALSE, sizeof(TksCause));
     g_array_set_clear_func(explanation->causes, clear_cause);
     if (!tks_distribution_count_up_to(latency->lengths, interval->length, &no_longer, error))
         return NULL;
     explanation->rank = latency->statistics.count - no_longer + 1;
-    if (!(samples = tks_samples_new(latency, interval, explanation->rank, job, error)))
+    if (!(samples = tks_samples_new(latency, interval, explanation->rank, explanation->labels, job,
+                                    error)))
         return NULL;
     set_anatomies(explanation, samples);
     explanation->has_parts =

@@ -2,6 +2,8 @@
 
 #include "model/field.h"
 
+#include <glib/gi18n.h>
+
 typedef struct {
     const char *name;
     TksAct act;
@@ -33,8 +35,8 @@ struct TksKernelEvents {
     guint8 *known; /* by event: its place in `known_events` */
     TksField context;
     TksField next_thread;
-    TksIntMap lanes;        /* by thread id; any idle lane stands for them all */
-    TksIntMap timer_labels; /* by the function's address */
+    TksIntMap lanes;          /* by thread id; any idle lane stands for them all */
+    TksIntMap function_names; /* labels, by address */
 };
 
 static TksField find_field(const TksKernelEvents *events, const char *name)
@@ -65,7 +67,7 @@ TksKernelEvents *tks_kernel_events_new(const TksRecording *recording, TksInterne
 void tks_kernel_events_free(TksKernelEvents *events)
 {
     tks_int_map_clear(&events->lanes);
-    tks_int_map_clear(&events->timer_labels);
+    tks_int_map_clear(&events->function_names);
     tks_field_reader_free(events->reader);
     g_free(events->known);
     g_free(events);
@@ -84,24 +86,40 @@ static guint32 add_label(TksKernelEvents *events, const char *kind, TksValue nam
     return tks_interner_add(events->labels, tks_text(label));
 }
 
-/* A trace.dat holds the function's address, and only the record's text has its name. */
-static guint32 label_timer(TksKernelEvents *events, const TksRecord *record)
+/* A trace.dat holds the function's address, and only the record's text has its name, where the
+ * pattern finds it. The name is empty if it is not known, and lasts until a label is added. */
+static TksText name_function(TksKernelEvents *events, const TksRecord *record, const char *field,
+                             const char *pattern)
 {
-    TksValue function = get_field(events, record, "function");
-    g_autofree char *text = NULL;
-    g_auto(GStrv) parts = NULL;
+    TksValue function = get_field(events, record, field);
     guint32 label;
 
     if (!tks_value_is_number(&function))
-        return add_label(events, "timer", function);
-    if ((label = tks_int_map_get(&events->timer_labels, function.large)) != TKS_NONE)
-        return label;
-    text = tks_field_reader_describe(events->reader, record);
-    parts = g_regex_split_simple("function=([[:alpha:]_][\\w.]*)", text, 0, 0);
+        return function.type == TKS_VALUE_TEXT ? function.text : tks_text("");
+    if ((label = tks_int_map_get(&events->function_names, function.large)) == TKS_NONE) {
+        g_autofree char *text = tks_field_reader_describe(events->reader, record);
+        g_auto(GStrv) parts = g_regex_split_simple(pattern, text, 0, 0);
+
+        label = tks_interner_add(events->labels, tks_text(parts[0] && parts[1] ? parts[1] : ""));
+        tks_int_map_set(&events->function_names, function.large, label);
+    }
+    return tks_interner_get(events->labels, label);
+}
+
+guint32 tks_kernel_events_label_call(TksKernelEvents *events, const TksRecord *record)
+{
+    const char *event = tks_catalog_event(events->catalog, record->event)->name;
+    g_autofree char *name = NULL;
+    g_autofree char *label = NULL;
+    TksText function;
+
+    if (!g_str_has_prefix(event, "funcgraph_") ||
+        (function = name_function(events, record, "func", "^(?:-->|<--) (\\S+)")).length == 0)
+        return TKS_NONE;
+    name = g_strndup(function.data, function.length);
     label =
-        add_label(events, "timer", tks_value_text(tks_text(parts[0] && parts[1] ? parts[1] : "")));
-    tks_int_map_set(&events->timer_labels, function.large, label);
-    return label;
+        g_str_has_suffix(event, "_exit") ? g_strdup_printf(_("end of %s"), name) : g_strdup(name);
+    return tks_interner_add(events->labels, tks_text(label));
 }
 
 static guint32 label_handler(TksKernelEvents *events, const TksRecord *record, const Known *known)
@@ -117,7 +135,9 @@ static guint32 label_handler(TksKernelEvents *events, const TksRecord *record, c
                          value.type == TKS_VALUE_MISSING ? get_field(events, record, "irq")
                                                          : value);
     case TKS_HANDLER_TIMER:
-        return label_timer(events, record);
+        value = tks_value_text(
+            name_function(events, record, "function", "function=([[:alpha:]_][\\w.]*)"));
+        return add_label(events, "timer", value);
     case TKS_HANDLER_SOFTIRQ:
         value = get_field(events, record, "vec");
         if (value.type == TKS_VALUE_INT && value.large < G_N_ELEMENTS(vectors))

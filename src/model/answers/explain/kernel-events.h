@@ -38,3 +38,7 @@ void tks_kernel_events_free(TksKernelEvents *events);
 
 /* The record has its fields. */
 TksKernelEvent tks_kernel_events_read(TksKernelEvents *events, const TksRecord *record);
+
+/* "vfs_read" or "end of vfs_read" for a function graph's record that has the name, else TKS_NONE.
+ */
+guint32 tks_kernel_events_label_call(TksKernelEvents *events, const TksRecord *record);

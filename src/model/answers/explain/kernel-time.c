@@ -214,6 +214,11 @@ gboolean tks_kernel_time_see(TksKernelTime *kernel, const TksRecord *record)
     return act == TKS_ACT_NONE && !known.in_hardirq && !known.in_softirq;
 }
 
+guint32 tks_kernel_time_label_call(TksKernelTime *kernel, const TksRecord *record)
+{
+    return tks_kernel_events_label_call(kernel->events, record);
+}
+
 void tks_kernel_time_end(TksKernelTime *kernel, TksTime end)
 {
     for (guint i = 0; i < kernel->cpus->len; i++)

@@ -17,4 +17,7 @@ void tks_kernel_time_begin(TksKernelTime *kernel, const TksInterval *interval, G
  * whether the record is a thread's own doing, rather than the scheduler's or an interrupt's. */
 gboolean tks_kernel_time_see(TksKernelTime *kernel, const TksRecord *record);
 
+/* See tks_kernel_events_label_call(). */
+guint32 tks_kernel_time_label_call(TksKernelTime *kernel, const TksRecord *record);
+
 void tks_kernel_time_end(TksKernelTime *kernel, TksTime end);

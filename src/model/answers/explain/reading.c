@@ -30,13 +30,14 @@ typedef struct {
     TksStep step; /* the one under way */
 } Walk;
 
-TksIntervalReader *tks_interval_reader_new(const TksPairPlan *plan, TksLength look_back)
+TksIntervalReader *tks_interval_reader_new(const TksPairPlan *plan, TksInterner *labels,
+                                           TksLength look_back)
 {
     TksIntervalReader *reader = g_new0(TksIntervalReader, 1);
     const TksCatalog *catalog = plan->recording->catalog;
 
     reader->plan = plan;
-    reader->labels = tks_interner_new();
+    reader->labels = labels;
     reader->is_interrupt = g_new0(guint8, catalog->events->len);
     for (guint i = 0; i < catalog->streams->len; i++) {
         const TksStream *stream = &g_array_index(catalog->streams, TksStream, i);
@@ -63,7 +64,6 @@ TksIntervalReader *tks_interval_reader_new(const TksPairPlan *plan, TksLength lo
 void tks_interval_reader_free(TksIntervalReader *reader)
 {
     g_clear_pointer(&reader->kernel, tks_kernel_time_free);
-    tks_interner_free(reader->labels);
     g_free(reader->is_interrupt);
     g_free(reader);
 }
@@ -142,12 +142,13 @@ static void see_span(Walk *walk, const TksRecord *record)
                   factor, stretch);
 }
 
-static void end_step(Walk *walk, TksTime time, guint32 event)
+static void end_step(Walk *walk, TksTime time, guint32 event, guint32 label)
 {
     walk->step.stretch.to = time;
     walk->step.to = event;
+    walk->step.to_label = label;
     g_array_append_val(walk->reading->anatomy.steps, walk->step);
-    walk->step = (TksStep){.stretch.from = time, .from = event};
+    walk->step = (TksStep){.stretch.from = time, .from = event, .from_label = label};
 }
 
 static void hear(Walk *walk, TksTime time)
@@ -160,6 +161,7 @@ static void hear(Walk *walk, TksTime time)
 static void see_source(Walk *walk, const TksRecord *record, gboolean may_be_cause)
 {
     const TksPairPlan *plan = walk->reader->plan;
+    TksKernelTime *kernel = walk->reader->kernel;
     gboolean is_own = is_own_lane(walk, record->lane);
     gboolean is_near = walk->reading->cpu != TKS_NO_CPU ? record->cpu == walk->reading->cpu
                                                         : record->lane == walk->interval.lane;
@@ -168,8 +170,9 @@ static void see_source(Walk *walk, const TksRecord *record, gboolean may_be_caus
         hear(walk, record->time);
     if ((plan->ends_at_switch_in ? is_near : is_own) && !tks_kind_is_counter(record->kind) &&
         walk->reading->anatomy.steps->len < MAX_STEPS)
-        end_step(walk, record->time, record->event);
-    if (may_be_cause && !tks_kind_is_span(record->kind) && (is_own || !walk->reader->kernel) &&
+        end_step(walk, record->time, record->event,
+                 kernel ? tks_kernel_time_label_call(kernel, record) : TKS_NONE);
+    if (may_be_cause && !tks_kind_is_span(record->kind) && (is_own || !kernel) &&
         !(plan->event_roles[record->event] & (TKS_ROLE_OPENS | TKS_ROLE_CLOSES)))
         add_claim(walk, walk->marks, record,
                   (TksFactor){record->event, TKS_CAUSE_EVENT, .is_elsewhere = !is_own},
@@ -226,7 +229,7 @@ static gboolean walk_records(Walk *walk, const TksJob *job, GError **error)
         walk->inside |= is_start(walk, record);
     }
     hear(walk, reading->read_to);
-    end_step(walk, walk->interval.end, TKS_NONE);
+    end_step(walk, walk->interval.end, TKS_NONE, TKS_NONE);
     return tks_cursor_check(cursor, error);
 }
 
@@ -273,8 +276,7 @@ static void add_sightings(TksReading *reading, GArray *claims, gboolean take_tim
 
 static void split_into_parts(TksAnatomy *anatomy, GArray *away)
 {
-    anatomy->parts[TKS_PART_OWN] =
-        tks_time_distance(anatomy->interval.start, anatomy->interval.end);
+    anatomy->parts[TKS_PART_OWN] = tks_anatomy_length(anatomy);
     for (guint i = 0; i < away->len; i++) {
         const TksClaim *claim = &g_array_index(away, TksClaim, i);
         TksCauseKind kind = claim->factor.kind;
@@ -295,14 +297,15 @@ TksReading *tks_interval_reader_read(TksIntervalReader *reader, const TksInterva
     g_autoptr(GArray) away = tks_claims_new();
     g_autoptr(GArray) spans = tks_claims_new();
     g_autoptr(GArray) marks = tks_claims_new();
-    Walk walk = {reader,
-                 reading,
-                 *interval,
-                 away,
-                 spans,
-                 marks,
-                 .last_heard = interval->start,
-                 .step = {.stretch.from = interval->start, .from = TKS_NONE}};
+    Walk walk = {
+        reader,
+        reading,
+        *interval,
+        away,
+        spans,
+        marks,
+        .last_heard = interval->start,
+        .step = {.stretch.from = interval->start, .from = TKS_NONE, .from_label = TKS_NONE}};
 
     *reading = (TksReading){
         .anatomy = {*interval, .steps = g_array_new(FALSE, FALSE, sizeof(TksStep))},

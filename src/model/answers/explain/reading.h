@@ -39,8 +39,10 @@ static inline TksLength tks_reading_length(const TksReading *reading)
 /* Reads intervals of one pair, on one thread. */
 typedef struct TksIntervalReader TksIntervalReader;
 
-/* Spans that start up to `look_back` before an interval are seen to overlap it. */
-TksIntervalReader *tks_interval_reader_new(const TksPairPlan *plan, TksLength look_back);
+/* Spans that start up to `look_back` before an interval are seen to overlap it. Names that are no
+ * event's are put in `labels`, which must outlive the reader. */
+TksIntervalReader *tks_interval_reader_new(const TksPairPlan *plan, TksInterner *labels,
+                                           TksLength look_back);
 void tks_interval_reader_free(TksIntervalReader *reader);
 
 /* Whether the recording has thread states or interrupts. */

@@ -118,8 +118,16 @@ static gboolean read_group(TksSamples *samples, GArray *intervals, GPtrArray *re
     return TRUE;
 }
 
+static int compare_longest_first(gconstpointer a, gconstpointer b)
+{
+    TksLength one = (*(TksReading *const *)a)->anatomy.interval.length;
+    TksLength other = (*(TksReading *const *)b)->anatomy.interval.length;
+
+    return (one < other) - (one > other);
+}
+
 TksSamples *tks_samples_new(const TksLatency *latency, const TksInterval *interval, guint64 rank,
-                            const TksJob *job, GError **error)
+                            TksInterner *labels, const TksJob *job, GError **error)
 {
     g_autoptr(TksSamples) samples = g_new0(TksSamples, 1);
     TksUnsignedWide several_usual = (TksUnsignedWide)latency->statistics.p50 * 8;
@@ -127,8 +135,8 @@ TksSamples *tks_samples_new(const TksLatency *latency, const TksInterval *interv
     g_autoptr(GArray) usual = NULL;
 
     samples->latency = latency;
-    samples->reader =
-        tks_interval_reader_new(latency->plan, (TksLength)MIN(interval->length, several_usual));
+    samples->reader = tks_interval_reader_new(latency->plan, labels,
+                                              (TksLength)MIN(interval->length, several_usual));
     samples->slow = g_ptr_array_new_with_free_func((GDestroyNotify)tks_reading_free);
     samples->usual = g_ptr_array_new_with_free_func((GDestroyNotify)tks_reading_free);
     if (!(samples->chosen = tks_interval_reader_read(samples->reader, interval, TRUE, job, error)))
@@ -139,6 +147,7 @@ TksSamples *tks_samples_new(const TksLatency *latency, const TksInterval *interv
         !read_group(samples, slow, samples->slow, job, error) ||
         !read_group(samples, usual, samples->usual, job, error))
         return NULL;
+    g_ptr_array_sort(samples->usual, compare_longest_first);
     return g_steal_pointer(&samples);
 }
 

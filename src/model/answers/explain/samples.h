@@ -8,12 +8,12 @@ typedef struct {
     TksIntervalReader *reader;
     TksReading *chosen; /* with its claims; it is the first of the slow ones */
     GPtrArray *slow;    /* TksReading */
-    GPtrArray *usual;   /* TksReading: others that are no longer than the median */
+    GPtrArray *usual;   /* TksReading: others no longer than the median, longest first */
 } TksSamples;
 
-/* `rank` is that of the interval. */
+/* `rank` is that of the interval. `labels` is for the reader. */
 TksSamples *tks_samples_new(const TksLatency *latency, const TksInterval *interval, guint64 rank,
-                            const TksJob *job, GError **error);
+                            TksInterner *labels, const TksJob *job, GError **error);
 void tks_samples_free(TksSamples *samples);
 
 /* By how much a reading's interval exceeds the median. */

@@ -227,6 +227,26 @@ static TksLength estimate_time(const TksSamples *samples, const TksSighting *sig
     return tks_lengths_median(costs);
 }
 
+/* A period is late for what is in the way when it falls due, however common that is at other
+ * times. This is how long an interrupt went on from then. */
+static TksLength time_past_due(const TksSamples *samples, TksFactor factor)
+{
+    const TksInterval *interval = &samples->chosen->anatomy.interval;
+    TksTime due = (TksTime)(interval->end - (TksWide)tks_samples_excess(samples, samples->chosen));
+    GArray *claims = samples->chosen->claims;
+
+    if (samples->latency->plan->subject != TKS_SUBJECT_PERIOD || factor.kind != TKS_CAUSE_INTERRUPT)
+        return 0;
+    for (guint i = 0; i < claims->len; i++) {
+        const TksClaim *claim = &g_array_index(claims, TksClaim, i);
+
+        if (tks_factor_key(claim->factor) == tks_factor_key(factor) && claim->stretch.from <= due &&
+            claim->stretch.to > due)
+            return tks_time_distance(due, claim->stretch.to);
+    }
+    return 0;
+}
+
 static TksSuspect weigh(const Weighing *weighing, const TksSighting *sighting)
 {
     const TksSamples *samples = weighing->samples;
@@ -244,7 +264,15 @@ static TksSuspect weigh(const Weighing *weighing, const TksSighting *sighting)
     double share = unusual_time(weighing, sighting, &usual) / weighing->excess;
     gboolean is_usual_span =
         sighting->factor.kind == TKS_CAUSE_SPAN && 2 * usual.holders > samples->usual->len;
+    TksLength past_due = time_past_due(samples, sighting->factor);
 
+    if (share < 0.5 && (double)past_due >= weighing->excess / 2 &&
+        2 * usual.holders <= samples->usual->len) {
+        suspect.grounds = TKS_GROUNDS_TOOK_MOST;
+        suspect.held_up = TRUE;
+        suspect.time = past_due;
+        return suspect;
+    }
     if (may_go_along(sighting->factor))
         weigh_occurrences(weighing, &suspect, &slow, &usual);
     if (share >= 0.5 && !is_usual_span)

@@ -19,6 +19,7 @@ typedef struct {
     TksLength time;
     gboolean is_estimate;
     gboolean is_burst;
+    gboolean held_up;
     guint in_slow;
     guint in_usual;
     double usual_count; /* means over the usual intervals */

@@ -21,15 +21,28 @@ const char *tks_part_label(TksPart part)
     return _(labels[part]);
 }
 
-const char *tks_step_end_name(const TksExplanation *explanation, guint32 event, gboolean is_end)
+char *tks_step_end_name(const TksExplanation *explanation, const TksStep *step, gboolean is_end)
+{
+    const TksPairPlan *plan = explanation->latency->plan;
+    guint32 event = is_end ? step->to : step->from;
+    guint32 label = is_end ? step->to_label : step->from_label;
+
+    if (label != TKS_NONE)
+        return g_strdup(tks_interner_get(explanation->labels, label).data);
+    if (event == TKS_NONE && plan->subject != TKS_SUBJECT_SPAN)
+        event = tks_pair_plan_sole_event(plan, is_end ? TKS_ROLE_CLOSES : TKS_ROLE_OPENS);
+    if (event == TKS_NONE)
+        return g_strdup(is_end ? _("end") : _("start"));
+    return g_strdup(tks_event_short_name(plan->recording, event));
+}
+
+/* Without thread states, a period's waiting cannot be told from its work. */
+static gboolean knows_own_time(const TksExplanation *explanation)
 {
     const TksPairPlan *plan = explanation->latency->plan;
 
-    if (event == TKS_NONE && plan->subject != TKS_SUBJECT_SPAN)
-        event = tks_pair_plan_sole_event(plan, is_end ? TKS_ROLE_CLOSES : TKS_ROLE_OPENS);
-    if (event != TKS_NONE)
-        return tks_event_short_name(plan->recording, event);
-    return is_end ? _("end") : _("start");
+    return explanation->has_parts &&
+           (plan->subject != TKS_SUBJECT_PERIOD || plan->recording->catalog->is_kernel_trace);
 }
 
 /* Takes the text. */
@@ -66,15 +79,18 @@ static void remark_on_steps(GStrvBuilder *remarks, const TksExplanation *explana
         TksLength length = tks_stretch_length(step->stretch);
         g_autofree char *here = NULL;
         g_autofree char *usual = NULL;
+        g_autofree char *from = NULL;
+        g_autofree char *to = NULL;
 
-        if (!step->has_usual || length <= step->usual || length - step->usual <= excess / 2)
+        if (!step->has_usual || length <= step->usual || length - step->usual <= excess / 2 ||
+            length == tks_anatomy_length(&explanation->chosen))
             continue;
+        from = tks_step_end_name(explanation, step, FALSE);
+        to = tks_step_end_name(explanation, step, TRUE);
         here = tks_format_length(clock, length);
         usual = tks_format_length(clock, step->usual);
-        add_remark(remarks,
-                   g_strdup_printf(_("The step from %s to %s took %s (usually %s)."),
-                                   tks_step_end_name(explanation, step->from, FALSE),
-                                   tks_step_end_name(explanation, step->to, TRUE), here, usual));
+        add_remark(remarks, g_strdup_printf(_("The step from %s to %s took %s (usually %s)."), from,
+                                            to, here, usual));
     }
 }
 
@@ -90,9 +106,21 @@ static void remark_on_silence(GStrvBuilder *remarks, const TksExplanation *expla
     if (explanation->silent_cpu != TKS_NO_CPU)
         add_remark(remarks, g_strdup_printf(_("CPU %u has no record for %s from %s."),
                                             explanation->silent_cpu, length, start));
-    else if (explanation->chosen.steps->len > 1 && explanation->causes->len == 0)
+    else if (silence < tks_anatomy_length(&explanation->chosen) && explanation->causes->len == 0)
         add_remark(remarks,
                    g_strdup_printf(_("Its lane has no record for %s from %s."), length, start));
+}
+
+static void remark_on_overhead(GStrvBuilder *remarks, const TksAnatomy *anatomy,
+                               const TksClock *clock)
+{
+    TksLength whole = tks_anatomy_length(anatomy);
+    g_autofree char *overhead = NULL;
+
+    if (whole <= anatomy->interval.length)
+        return;
+    overhead = tks_format_length(clock, whole - anatomy->interval.length);
+    add_remark(remarks, g_strdup_printf(_("Its steps include %s of overhead."), overhead));
 }
 
 static void remark_on_hints(GStrvBuilder *remarks, const TksSamples *samples, GArray *suspects)
@@ -138,8 +166,8 @@ static const char *choose_answer(const TksExplanation *explanation, TksLength ex
         return _("There is no usual interval to set it against.");
     if (excess == 0)
         return _("It is no slower than usual.");
-    if (explanation->has_parts && explanation->chosen.parts[TKS_PART_OWN] >
-                                      explanation->usual.parts[TKS_PART_OWN] + excess / 2)
+    if (knows_own_time(explanation) && explanation->chosen.parts[TKS_PART_OWN] >
+                                           explanation->usual.parts[TKS_PART_OWN] + excess / 2)
         return _("No cause stands out: most of the extra time passed in its own execution.");
     return _("No cause stands out.");
 }
@@ -157,7 +185,7 @@ void tks_explanation_put_in_words(TksExplanation *explanation, const TksSamples 
                                 ? g_strdup_printf(_("Why %s, when %s is usual?"), length, usual)
                                 : g_strdup_printf(_("Why %s?"), length);
     explanation->answer = g_strdup(choose_answer(explanation, excess));
-    if (explanation->has_parts)
+    if (knows_own_time(explanation))
         remark_on_parts(remarks, &explanation->chosen, clock);
     if (excess > 0 && is_whole) {
         if (!explanation->has_parts || explanation->causes->len == 0)
@@ -168,6 +196,7 @@ void tks_explanation_put_in_words(TksExplanation *explanation, const TksSamples 
         remark_on_largest_span(remarks, samples, clock);
     if (suspects && explanation->causes->len == 0)
         remark_on_hints(remarks, samples, suspects);
+    remark_on_overhead(remarks, &explanation->chosen, clock);
     if (!is_whole) {
         g_autofree char *read = tks_format_length(clock, tks_reading_length(samples->chosen));
 
