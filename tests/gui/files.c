@@ -82,6 +82,23 @@ static void test_reload_after_a_jump(void)
     gui_expect("scope_label", "^Whole recording$");
 }
 
+static void test_saving_after_a_reload_asks(void)
+{
+    g_autoptr(TksTestRun) first = NULL;
+
+    gui_open(tks_test_write("rerun.csv", CALLS, -1));
+    gui_keys("ctrl+s");
+    gui_choose_file(tks_test_path("first.tks"));
+    tks_test_write("rerun.csv", CALLS "500,call_start\n570,call_end\n", -1);
+    gui_click("reload_button");
+    gui_expect("title", "^• rerun.csv 6 records");
+    gui_keys("ctrl+s");
+    gui_choose_file(tks_test_path("second.tks"));
+    gui_expect("title", "^rerun.csv 6 records");
+    first = tks_test_cli("info", tks_test_path("first.tks"), "--json", NULL);
+    g_assert_cmpstr(tks_test_json(first, "records"), ==, "4");
+}
+
 static void test_notes_lead_to_options(void)
 {
     const char *setup =
@@ -260,6 +277,7 @@ int main(int argc, char **argv)
     gui_add("/gui/long-work", test_long_work);
     gui_add("/gui/lifetimes", test_lifetimes);
     gui_add_with_chooser("/gui/input-is-never-overwritten", test_input_is_never_overwritten);
+    gui_add_with_chooser("/gui/saving-after-a-reload-asks", test_saving_after_a_reload_asks);
     gui_add_with_chooser("/gui/compare-and-data", test_compare_and_data);
     return gui_run();
 }

@@ -61,7 +61,8 @@ struct _TksDocument {
     char *profile_path; /* where it is saved; nullable */
     char *setup_path;   /* nullable: the setup file that it started from */
     gboolean is_modified;
-    gboolean is_stale; /* `path` has changed on disk */
+    gboolean is_stale;                  /* `path` has changed on disk */
+    gboolean profile_is_of_earlier_run; /* it was saved before other records were loaded */
     TksRecording *recording;
     TksSetup *setup;        /* newer than the recording's in its pairs, markers and view */
     GPtrArray *pairs;       /* TksPair; NULL until they are first matched */

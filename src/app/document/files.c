@@ -32,6 +32,16 @@ void tks_document_note_read(TksDocument *self)
     tks_document_changed(self, TKS_CHANGE_FILE);
 }
 
+void tks_document_note_reloaded(TksDocument *self)
+{
+    g_autofree char *stamp = read_stamp(self->path);
+
+    if (self->profile_path && g_strcmp0(stamp, self->stamp) != 0 &&
+        !tks_paths_are_one_file(self->profile_path, self->path))
+        self->profile_is_of_earlier_run = self->is_modified = TRUE;
+    tks_document_note_read(self);
+}
+
 void tks_document_watch_file(TksDocument *self)
 {
     g_autoptr(GFile) file = g_file_new_for_path(self->path);
@@ -54,8 +64,10 @@ void tks_document_note_saved(TksDocument *self, const TksSetup *saved, const cha
     g_autofree char *present = describe_without_view(self->setup);
 
     self->is_modified = !g_str_equal(written, present);
-    if (profile_path)
+    if (profile_path) {
         tks_set_string(&self->profile_path, profile_path);
+        self->profile_is_of_earlier_run = FALSE;
+    }
     if (profile_path && tks_paths_are_one_file(profile_path, self->path))
         tks_document_note_read(self);
     else

@@ -7,6 +7,8 @@
 void tks_document_watch_file(TksDocument *self);
 /* The file on disk is now the one that is open. */
 void tks_document_note_read(TksDocument *self);
+/* The same after a reload. If the file had changed, the saved profile holds an earlier run. */
+void tks_document_note_reloaded(TksDocument *self);
 /* `saved` is what was written, and `profile_path` is NULL for a setup file. */
 void tks_document_note_saved(TksDocument *self, const TksSetup *saved, const char *profile_path);
 /* Fails if writing `path` would destroy something that the document was made from. */

@@ -108,7 +108,7 @@ static void on_loaded(gpointer owner, gpointer data, const GError *error)
             tks_document_reconfigure(self->document, loading->recording);
         else
             tks_document_set_recording(self->document, loading->recording);
-        tks_document_note_read(self->document);
+        tks_document_note_reloaded(self->document);
     } else {
         g_autoptr(TksDocument) document =
             tks_document_new_for_file(opening->path, loading->recording);

@@ -101,8 +101,9 @@ static void save_profile(TksWindow *self)
 {
     const TksDocument *document = self->document;
 
-    /* A profile that something else has rewritten is not replaced unasked. */
-    if (document->profile_path &&
+    /* A profile of an earlier run, or one that something else has rewritten, is not replaced
+     * unasked. */
+    if (document->profile_path && !document->profile_is_of_earlier_run &&
         !(document->is_stale && g_str_equal(document->profile_path, document->path)))
         start_saving(self, document->profile_path, TRUE, TRUE);
     else
