@@ -46,7 +46,8 @@ static void describe_mean(GStrvBuilder *lines, const TksLatency *latency, const 
         g_string_append_printf(
             line, ngettext(" (%s without %s outlier)", " (%s without %s outliers)", outliers),
             steady, outliers_text);
-    if (tks_clock_is_known(true_clock) && all->total > 0) {
+    /* Waiting for a CPU is no work that could be done back to back. */
+    if (tks_clock_is_known(true_clock) && all->total > 0 && !latency->plan->ends_at_switch_in) {
         g_autofree char *rate =
             tks_unit_format(&(TksUnit){.ticks = 1}, tks_clock_hz(true_clock) / all->mean);
 

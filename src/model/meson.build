@@ -1,6 +1,7 @@
 model_sources = files(
   'bins.c',
   'condition.c',
+  'event-colours.c',
   'field.c',
   'filter.c',
   'gaps.c',

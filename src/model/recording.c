@@ -1,6 +1,7 @@
 #include "model/recording.h"
 
 #include "base/error.h"
+#include "model/event-colours.h"
 #include "model/selector.h"
 
 static void clear_recording(gpointer data)
@@ -10,6 +11,7 @@ static void clear_recording(gpointer data)
     tks_profile_unref(recording->profile);
     tks_setup_free(recording->setup);
     g_free(recording->event_names);
+    g_free(recording->event_colours);
     g_free(recording->overheads);
     g_array_unref(recording->notes);
     g_string_chunk_free(recording->strings);
@@ -155,6 +157,7 @@ TksRecording *tks_recording_new(TksProfile *profile, gboolean is_profile, const 
         .setup = tks_setup_copy(setup),
         .is_profile = is_profile,
         .event_names = g_new0(TksEventName, catalog->events->len + 1),
+        .event_colours = tks_event_colours_new(catalog),
         .overheads = g_new0(TksLength, catalog->lanes->len + 1),
         .notes = g_array_new(FALSE, FALSE, sizeof(TksNote)),
         .strings = g_string_chunk_new(4096),

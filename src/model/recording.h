@@ -20,6 +20,7 @@ typedef struct {
     const char *setup_path; /* nullable: the setup file that applied when it was opened */
     TksClock clock;
     TksEventName *event_names; /* by event */
+    guint8 *event_colours;     /* by event */
     TksLength *overheads;      /* by lane */
     GArray *notes;             /* TksNote: the import's, then those about the setup */
     GStringChunk *strings;

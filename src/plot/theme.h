@@ -1,12 +1,10 @@
 /* The colours of every plot. */
 #pragma once
 
-#include <glib.h>
+#include "model/event-colours.h"
 
 /* 0xRRGGBB. */
 typedef guint32 TksColour;
-
-#define TKS_N_SERIES_COLOURS 8
 
 typedef struct {
     TksColour background;

@@ -101,13 +101,23 @@ void tks_form_watch(gpointer form, GCallback handler)
     }
 }
 
+/* A viewport can scroll to the focus only once it has been laid out. */
+static gboolean focus_when_placed(GtkWidget *input, GdkFrameClock *clock, gpointer data)
+{
+    if (gtk_widget_get_height(input) == 0)
+        return G_SOURCE_CONTINUE;
+    gtk_root_set_focus(gtk_widget_get_root(input), NULL);
+    gtk_widget_grab_focus(input);
+    return G_SOURCE_REMOVE;
+}
+
 void tks_form_focus(gpointer form, const TksOption *table, const TksOption *option)
 {
     g_autoptr(GPtrArray) inputs = list_inputs(form);
 
     for (guint i = 0; i < inputs->len; i++)
         if (find_option(inputs->pdata[i], table) == option)
-            gtk_widget_grab_focus(inputs->pdata[i]);
+            gtk_widget_add_tick_callback(inputs->pdata[i], focus_when_placed, NULL, NULL);
 }
 
 void tks_form_show_row(gpointer widget, gboolean is_visible)

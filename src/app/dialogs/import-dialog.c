@@ -144,7 +144,8 @@ static void on_changed(TksImportDialog *self)
 {
     if (self->is_filling || !self->setup)
         return;
-    gtk_widget_hide(GTK_WIDGET(self->failure));
+    /* Hiding it would move the choices from under the pointer. */
+    gtk_widget_add_css_class(GTK_WIDGET(self->failure), "outdated");
     read_options(self);
     refresh(self);
 }

@@ -14,6 +14,7 @@ struct _TksSettingsDialog {
     AdwWindow parent;
     GtkWidget *accept_button;
     GtkLabel *problem;
+    GtkEntry *option_clock;
     GtkEntry *option_overhead;
     GtkWidget *counter_section;
     GtkWidget *names_section;
@@ -102,6 +103,19 @@ static void add_names(TksSettingsDialog *self)
     gtk_widget_set_visible(self->names_section, self->name_entries->len > 0);
 }
 
+static void hint_clock(TksSettingsDialog *self)
+{
+    const TksClock *stated = &self->document->recording->catalog->clock;
+    g_autofree char *rate = NULL;
+    g_autofree char *hint = NULL;
+
+    if (!tks_clock_is_known(stated))
+        return;
+    rate = tks_format_rate(tks_clock_hz(stated));
+    hint = g_strdup_printf(_("%s, as the recording says"), rate);
+    gtk_entry_set_placeholder_text(self->option_clock, hint);
+}
+
 /* "secure=0,non-secure=0" shows both the form and the present values. */
 static void hint_overheads(TksSettingsDialog *self)
 {
@@ -126,6 +140,7 @@ TksSettingsDialog *tks_settings_dialog_new(TksDocument *document)
     self->document = g_object_ref(document);
     self->name_entries = g_ptr_array_new();
     tks_form_load(self, tks_import_option_table, &document->setup->import);
+    hint_clock(self);
     hint_overheads(self);
     add_names(self);
     /* A profile's records are fixed. */
@@ -152,6 +167,7 @@ static void tks_settings_dialog_class_init(TksSettingsDialogClass *klass)
     gtk_widget_class_set_template_from_resource(widget_class, TKS_RESOURCE("settings-dialog.ui"));
     gtk_widget_class_bind_template_child(widget_class, TksSettingsDialog, accept_button);
     gtk_widget_class_bind_template_child(widget_class, TksSettingsDialog, problem);
+    gtk_widget_class_bind_template_child(widget_class, TksSettingsDialog, option_clock);
     gtk_widget_class_bind_template_child(widget_class, TksSettingsDialog, option_overhead);
     gtk_widget_class_bind_template_child(widget_class, TksSettingsDialog, counter_section);
     gtk_widget_class_bind_template_child(widget_class, TksSettingsDialog, names_section);

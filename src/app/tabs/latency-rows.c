@@ -40,17 +40,21 @@ typedef struct {
 /* One unit and one number of decimals, so that the digits of a column line up. */
 static Notation choose_notation(const TksMeasurement *measurement, const TksClock *clock)
 {
-    TksLength smallest = 0;
+    TksLength smallest = 0; /* of the p99s */
+    TksLength smallest_median = G_MAXUINT64;
     Notation notation;
 
     for (guint i = 0; i < measurement->measured->len; i++) {
         const TksLatency *latency =
             g_array_index(measurement->measured, TksMeasuredPair, i).latency;
 
-        if (latency && latency->statistics.count > 0 && latency->statistics.p99 > 0)
+        if (latency && latency->statistics.count > 0 && latency->statistics.p99 > 0) {
             smallest = MIN(smallest ? smallest : G_MAXUINT64, latency->statistics.p99);
+            if (latency->statistics.p50 > 0)
+                smallest_median = MIN(smallest_median, latency->statistics.p50);
+        }
     }
-    notation.unit = tks_unit_choose(clock, smallest);
+    notation.unit = tks_unit_choose(clock, MIN(smallest, 10.0L * smallest_median));
     notation.decimals = notation.unit.counts_ticks             ? 0
                         : smallest < 100 * notation.unit.ticks ? 2
                                                                : 1;
@@ -65,8 +69,10 @@ static void add_statistics(TksRow *row, const TksStatistics *statistics, const N
     tks_row_add_count(row, statistics->count);
     for (guint i = 0; i < G_N_ELEMENTS(lengths); i++) {
         long double value = lengths[i] / notation->unit.ticks;
-        /* A length never rounds to 0. */
-        int decimals = MAX(notation->decimals, lengths[i] > 0 ? (int)ceill(-log10l(value)) : 0);
+        /* A small length keeps two digits. */
+        int decimals = lengths[i] > 0 && value < 1
+                           ? MAX(notation->decimals, (int)ceill(-log10l(value)) + 1)
+                           : notation->decimals;
 
         if (statistics->count == 0)
             tks_row_add_missing(row);

@@ -67,8 +67,12 @@ static void show_events(TksSummaryTab *self, const TksScopeSummary *summary, con
 static void show_threads(TksSummaryTab *self, const TksScopeSummary *summary, const TksClock *clock)
 {
     const TksRecording *recording = self->document->recording;
+    const TksFilter *filter = self->document->filter;
     GPtrArray *threads = tks_rows_array_new();
 
+    gtk_column_view_column_set_title(
+        tks_table_column(self->thread_table, 0),
+        filter->events || filter->conditions->len > 0 ? _("Thread (all events)") : _("Thread"));
     for (guint32 lane = 0; lane < recording->catalog->lanes->len; lane++) {
         TksLength running = summary->running[lane];
         TksRow *row;
@@ -208,7 +212,7 @@ static void tks_summary_tab_init(TksSummaryTab *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     tks_table_add_column(self->event_table, _("Event"), TKS_COLUMN_WIDE_TEXT, 10);
-    tks_table_add_column(self->event_table, _("Count"), TKS_COLUMN_NUMBER, 6);
+    tks_table_add_column(self->event_table, _("Records"), TKS_COLUMN_NUMBER, 6);
     tks_table_add_column(self->event_table, _("Share"), TKS_COLUMN_NUMBER, 6);
     tks_table_make_sortable(self->event_table, 1);
     tks_table_add_column(self->span_table, _("Span"), TKS_COLUMN_WIDE_TEXT, 10);

@@ -62,7 +62,7 @@ static const TksTrack *find_cpu_track(const TksTrackList *tracks, guint32 cpu)
 
 static const TksTrack *find_thread_track(const TksTrackList *tracks, guint32 lane)
 {
-    const TksTrack *track = lane == TKS_NONE ? NULL : tks_track_list_find_lane(tracks, lane);
+    const TksTrack *track = tks_track_list_find_lane(tracks, lane);
 
     return track && (track->drawing == TKS_DRAW_THREAD || track->drawing == TKS_DRAW_SPANS) ? track
                                                                                             : NULL;

@@ -5,7 +5,8 @@ static gboolean link_option(const GMatchInfo *match, GString *markup, gpointer t
     g_autofree char *name = g_match_info_fetch(match, 1);
 
     if (tks_option_find(table, name, NULL))
-        g_string_append_printf(markup, "<a href='%s'>--%s</a>", name, name);
+        g_string_append_printf(markup, "<a href='%s'><span allow_breaks='false'>--%s</span></a>",
+                               name, name);
     else
         g_string_append_printf(markup, "--%s", name);
     return FALSE;

@@ -2,14 +2,15 @@
 
 #include <glib/gi18n.h>
 
-G_DEFINE_FINAL_TYPE(TksSlot, tks_slot, G_TYPE_OBJECT)
+G_DEFINE_FINAL_TYPE(TksRowSlot, tks_row_slot, G_TYPE_OBJECT)
 
-static void tks_slot_class_init(TksSlotClass *klass)
+static void tks_row_slot_class_init(TksRowSlotClass *klass)
 {
-    g_signal_new("changed", TKS_TYPE_SLOT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+    g_signal_new("changed", TKS_TYPE_ROW_SLOT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                 0);
 }
 
-static void tks_slot_init(TksSlot *slot)
+static void tks_row_slot_init(TksRowSlot *slot)
 {
 }
 
@@ -24,7 +25,7 @@ typedef struct {
     GtkWidget *warning;
 } Cell;
 
-static void show_name_parts(Cell *cell, const TksSlot *slot)
+static void show_name_parts(Cell *cell, const TksRowSlot *slot)
 {
     const TksRow *row = slot->row;
     g_autofree char *swatch =
@@ -41,7 +42,7 @@ static void show_name_parts(Cell *cell, const TksSlot *slot)
     gtk_widget_set_tooltip_text(cell->warning, row->warning);
 }
 
-static void show_cell(Cell *cell, TksSlot *slot)
+static void show_cell(Cell *cell, TksRowSlot *slot)
 {
     const TksRowCell *content = tks_row_cell(slot->row, cell->column.index);
 
@@ -113,8 +114,9 @@ static void setup_cell(const TksColumn *column, GtkListItem *item)
     cell->label = g_object_new(GTK_TYPE_LABEL, "xalign", is_number ? 1.0 : 0.0, "width-chars",
                                column->width_chars, "single-line-mode", TRUE, NULL);
     if (!is_number) {
-        g_object_set(cell->label, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars",
-                     column->width_chars, "has-tooltip", TRUE, NULL);
+        g_object_set(cell->label, "ellipsize",
+                     column->kind == TKS_COLUMN_NAME ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_END,
+                     "max-width-chars", column->width_chars, "has-tooltip", TRUE, NULL);
         g_signal_connect(cell->label, "query-tooltip", G_CALLBACK(show_cut_text), NULL);
     }
     if (column->kind == TKS_COLUMN_CODE)

@@ -5,10 +5,10 @@
 
 /* A place in the table. Its row is swapped rather than the item replaced, so that new figures
  * cost no new widgets and the keyboard focus stays. It emits "changed". */
-#define TKS_TYPE_SLOT (tks_slot_get_type())
-G_DECLARE_FINAL_TYPE(TksSlot, tks_slot, TKS, SLOT, GObject)
+#define TKS_TYPE_ROW_SLOT (tks_row_slot_get_type())
+G_DECLARE_FINAL_TYPE(TksRowSlot, tks_row_slot, TKS, ROW_SLOT, GObject)
 
-struct _TksSlot {
+struct _TksRowSlot {
     GObject parent;
     const TksRow *row; /* borrowed */
     gboolean is_expanded;

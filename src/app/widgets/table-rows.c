@@ -5,7 +5,7 @@
 
 const TksRow *tks_table_row_at(TksTable *self, guint position)
 {
-    g_autoptr(TksSlot) slot = g_list_model_get_item(G_LIST_MODEL(self->slots), position);
+    g_autoptr(TksRowSlot) slot = g_list_model_get_item(G_LIST_MODEL(self->slots), position);
 
     return slot ? slot->row : NULL;
 }
@@ -13,8 +13,8 @@ const TksRow *tks_table_row_at(TksTable *self, guint position)
 static int compare_slots(gconstpointer a, gconstpointer b, gpointer data)
 {
     const TksColumn *column = data;
-    const TksRowCell *one = tks_row_cell(((const TksSlot *)a)->row, column->index);
-    const TksRowCell *other = tks_row_cell(((const TksSlot *)b)->row, column->index);
+    const TksRowCell *one = tks_row_cell(((const TksRowSlot *)a)->row, column->index);
+    const TksRowCell *other = tks_row_cell(((const TksRowSlot *)b)->row, column->index);
 
     if (column->kind == TKS_COLUMN_NUMBER)
         return (one->key > other->key) - (one->key < other->key);
@@ -23,8 +23,8 @@ static int compare_slots(gconstpointer a, gconstpointer b, gpointer data)
 
 typedef struct {
     GtkSorter *sorter;
-    TksSlot *one;
-    TksSlot *other;
+    TksRowSlot *one;
+    TksRowSlot *other;
 } Sorting;
 
 static int compare_rows(gconstpointer a, gconstpointer b, gpointer data)
@@ -38,8 +38,8 @@ static int compare_rows(gconstpointer a, gconstpointer b, gpointer data)
 
 static GPtrArray *sort_rows(TksTable *self, GPtrArray *rows)
 {
-    g_autoptr(TksSlot) one = g_object_new(TKS_TYPE_SLOT, NULL);
-    g_autoptr(TksSlot) other = g_object_new(TKS_TYPE_SLOT, NULL);
+    g_autoptr(TksRowSlot) one = g_object_new(TKS_TYPE_ROW_SLOT, NULL);
+    g_autoptr(TksRowSlot) other = g_object_new(TKS_TYPE_ROW_SLOT, NULL);
     GPtrArray *sorted = g_ptr_array_new();
 
     g_ptr_array_extend(sorted, rows, NULL, NULL);
@@ -69,7 +69,7 @@ static gboolean catch_up(gpointer data)
 
     self->catching_up = 0;
     for (guint i = 0; i < g_list_model_get_n_items(G_LIST_MODEL(self->slots)); i++) {
-        g_autoptr(TksSlot) slot = g_list_model_get_item(G_LIST_MODEL(self->slots), i);
+        g_autoptr(TksRowSlot) slot = g_list_model_get_item(G_LIST_MODEL(self->slots), i);
 
         g_signal_emit_by_name(slot, "changed");
     }
@@ -116,8 +116,9 @@ void tks_table_fill(TksTable *self)
     }
     n_kept = MIN(n_slots, shown->len);
     for (guint i = 0; i < shown->len; i++) {
-        g_autoptr(TksSlot) slot = i < n_kept ? g_list_model_get_item(G_LIST_MODEL(self->slots), i)
-                                             : g_object_new(TKS_TYPE_SLOT, NULL);
+        g_autoptr(TksRowSlot) slot = i < n_kept
+                                         ? g_list_model_get_item(G_LIST_MODEL(self->slots), i)
+                                         : g_object_new(TKS_TYPE_ROW_SLOT, NULL);
 
         slot->row = shown->pdata[i];
         slot->is_expanded = tks_table_is_expanded(self, slot->row->id);

@@ -138,7 +138,7 @@ static void tks_table_init(TksTable *self)
     self->columns = g_array_new(FALSE, FALSE, sizeof(TksColumn));
     self->optional = g_array_new(FALSE, FALSE, sizeof(TksOptionalColumn));
     self->expanded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    self->slots = g_list_store_new(TKS_TYPE_SLOT);
+    self->slots = g_list_store_new(TKS_TYPE_ROW_SLOT);
     self->selection = gtk_single_selection_new(G_LIST_MODEL(self->slots));
     g_object_set(self->selection, "autoselect", FALSE, "can-unselect", TRUE, NULL);
     gtk_column_view_set_model(self->view, GTK_SELECTION_MODEL(self->selection));

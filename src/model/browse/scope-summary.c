@@ -73,6 +73,10 @@ static void add_span(Summing *summing, const TksRecord *record, guint depth)
 
     if (record->time < inside.from && end <= inside.from)
         return;
+    /* An idle CPU runs nothing. */
+    if (record->shelf == TKS_SHELF_STATE &&
+        tks_catalog_lane(summing->filter->recording->catalog, record->lane)->is_idle)
+        return;
     if ((is_counted = is_chosen(summing, record))) {
         event->spans++;
         event->total += inside.to - inside.from;
@@ -80,8 +84,7 @@ static void add_span(Summing *summing, const TksRecord *record, guint depth)
     }
     if (record->shelf == TKS_SHELF_CALLS)
         nest_call(summing, record, inside, depth, is_counted);
-    else if (record->shelf == TKS_SHELF_STATE && record->cpu != TKS_NO_CPU &&
-             !tks_catalog_lane(summing->filter->recording->catalog, record->lane)->is_idle)
+    else if (record->shelf == TKS_SHELF_STATE && record->cpu != TKS_NO_CPU)
         summary->running[record->lane] += inside.to - inside.from;
 }
 

@@ -6,7 +6,8 @@
 
 typedef struct {
     guint64 records; /* source records */
-    /* Of the spans that reach into the range, and only their time within it. */
+    /* Of the spans that reach into the range, and only their time within it. The states of idle
+     * threads are left out. */
     guint64 spans;
     TksUnsignedWide total;
     TksUnsignedWide self; /* less the time of the calls directly inside them */

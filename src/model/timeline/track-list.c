@@ -208,6 +208,12 @@ static gboolean draws_lane(const TksTrack *track, gconstpointer lane)
     return track->lane == *(const guint32 *)lane && track->event == TKS_NONE;
 }
 
+static gboolean draws_lane_work(const TksTrack *track, gconstpointer lane)
+{
+    return draws_lane(track, lane) &&
+           (track->drawing == TKS_DRAW_THREAD || track->drawing == TKS_DRAW_SPANS);
+}
+
 static gboolean draws_event(const TksTrack *track, gconstpointer event)
 {
     return track->event == *(const guint32 *)event && track->drawing != TKS_DRAW_FIELD;
@@ -220,7 +226,12 @@ TksTrack *tks_track_list_find(const TksTrackList *list, const char *id)
 
 TksTrack *tks_track_list_find_lane(const TksTrackList *list, guint32 lane)
 {
-    return lane == TKS_NONE ? NULL : find(list, draws_lane, &lane, NULL);
+    TksTrack *work;
+
+    if (lane == TKS_NONE)
+        return NULL;
+    work = find(list, draws_lane_work, &lane, NULL);
+    return work ? work : find(list, draws_lane, &lane, NULL);
 }
 
 TksTrack *tks_track_list_find_event(const TksTrackList *list, guint32 event)

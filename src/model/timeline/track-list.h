@@ -48,7 +48,8 @@ void tks_track_list_add_field(TksTrackList *list, TksTrack *track);
 /* Every TksTrackGroup in order, whatever the flags. */
 const GPtrArray *tks_track_list_groups(const TksTrackList *list);
 
-/* Each is borrowed, and NULL if there is none. A lane's is the first that draws it. */
+/* Each is borrowed, and NULL if there is none. A lane's is that of its states, else of its
+ * spans, else the first that draws it. */
 TksTrack *tks_track_list_find(const TksTrackList *list, const char *id);
 TksTrack *tks_track_list_find_lane(const TksTrackList *list, guint32 lane);
 TksTrack *tks_track_list_find_event(const TksTrackList *list, guint32 event);

@@ -170,9 +170,7 @@ gboolean tks_track_seek(const TksTrack *track, guint depth, TksWide time, gboole
 
 guint tks_event_colour(const TksRecording *recording, guint32 event)
 {
-    const TksEvent *source = tks_catalog_event(recording->catalog, event);
-
-    return 3 * g_str_hash(source->topic) + g_str_hash(source->name);
+    return recording->event_colours[event];
 }
 
 guint tks_lane_colour(const TksRecording *recording, guint32 lane)

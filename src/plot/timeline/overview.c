@@ -58,8 +58,9 @@ static void draw_places(const TksTimeline *timeline, TksPainter *painter, TksAre
                       painter->theme->accent, 1);
     }
     for (guint i = 0; i < timeline->n_markers; i++)
-        tks_draw_arrow(painter, tks_time_x(whole, area, timeline->markers[i].time), area.y + 4, 0,
-                       1, painter->theme->mark);
+        if (tks_range_contains(tks_viewport_range(whole), timeline->markers[i].time))
+            tks_draw_arrow(painter, tks_time_x(whole, area, timeline->markers[i].time), area.y + 4,
+                           0, 1, painter->theme->mark);
 }
 
 void tks_paint_overview(const TksTimeline *timeline, TksPainter *painter)

@@ -63,11 +63,14 @@ static void test_span_and_running_times(void)
             const TksRecord *span = &g_array_index(records, TksRecord, i);
             TksWide end = span->kind == TKS_KIND_SPAN ? span->time + span->extent : catalog->end;
             TksLength inside = MAX(MIN(end, range.to) - MAX(span->time, range.from), 0);
+            gboolean is_running =
+                g_str_equal(recording->event_names[span->event].full, "sched:running");
 
+            if (is_running && tks_catalog_lane(catalog, span->lane)->is_idle)
+                continue;
             if (tks_kind_is_span(span->kind))
                 totals[span->event] += inside;
-            if (g_str_equal(recording->event_names[span->event].full, "sched:running") &&
-                !tks_catalog_lane(catalog, span->lane)->is_idle)
+            if (is_running)
                 running[span->lane] += inside;
         }
         for (guint event = 0; event < catalog->events->len; event++)

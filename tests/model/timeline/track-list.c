@@ -73,6 +73,44 @@ static void test_pairs_keep_their_colours(void)
     }
 }
 
+static void test_few_events_differ_in_colour(void)
+{
+    g_autoptr(GRand) rand = tks_test_rand();
+
+    for (guint round = 0; round < 20; round++) {
+        g_autoptr(GString) forwards = g_string_new("time,event\n");
+        g_autoptr(GString) backwards = g_string_new("time,event\n");
+        g_autoptr(TksRecording) one = NULL;
+        g_autoptr(TksRecording) other = NULL;
+        guint names[8];
+        guint seen = 0;
+
+        for (guint i = 0; i < 8; i++)
+            names[i] = g_rand_int(rand);
+        for (guint i = 0; i < 8; i++) {
+            g_string_append_printf(forwards, "%u,e%u\n", i, names[i]);
+            g_string_append_printf(backwards, "%u,e%u\n", i, names[7 - i]);
+        }
+        one = tks_test_open_text(forwards->str, NULL);
+        other = tks_test_open_text(backwards->str, NULL);
+        for (guint32 i = 0; i < 8; i++) {
+            g_assert_cmpuint(tks_event_colour(one, i), ==, tks_event_colour(other, 7 - i));
+            seen |= 1U << tks_event_colour(one, i);
+        }
+        g_assert_cmphex(seen, ==, 0xff);
+    }
+}
+
+static void test_a_lane_leads_to_its_spans(void)
+{
+    g_autoptr(TksRecording) recording = tks_test_open_text(
+        "time,event,lane,duration\n1,tick,main,\n2,work,main,5\n3,tick,irq,\n", NULL);
+    g_autoptr(TksTrackList) list = tks_track_list_new(recording);
+
+    g_assert_cmpint(tks_track_list_find_lane(list, 0)->drawing, ==, TKS_DRAW_SPANS);
+    g_assert_cmpint(tks_track_list_find_lane(list, 1)->drawing, ==, TKS_DRAW_LANE);
+}
+
 static void test_flags_survive_a_reload(void)
 {
     g_autoptr(TksRecording) old = tks_test_open_text("time,event,lane\n1,a b%,x\n2,c,x\n", NULL);
@@ -139,6 +177,8 @@ int main(int argc, char **argv)
     tks_test_init(&argc, &argv);
     g_test_add_func("/track-list/arranges", test_arranges);
     g_test_add_func("/track-list/pairs-keep-their-colours", test_pairs_keep_their_colours);
+    g_test_add_func("/track-list/few-events-differ-in-colour", test_few_events_differ_in_colour);
+    g_test_add_func("/track-list/a-lane-leads-to-its-spans", test_a_lane_leads_to_its_spans);
     g_test_add_func("/track-list/flags-survive-a-reload", test_flags_survive_a_reload);
     g_test_add_func("/track-list/orders-a-trace-of-spans", test_orders_a_trace_of_spans);
     g_test_add_func("/track-list/computes-only-visible-rows", test_computes_only_visible_rows);
