@@ -22,6 +22,7 @@ static const struct {
      N_("This is cyclictest’s summary or histogram. It holds only averages and counts, not the "
         "samples. Run cyclictest again with -v.")},
     {"^ *Performance counter stats for |"
+     "\\A(?:# started on .*)?\\s*\\{(?!\"interval\").{0,200}\"counter-value\" :|"
      "\\A(?:# started on .*)?\\s*(?:CPU\\d+[,;\\t])?(?:[\\d.]*|<not \\w+>)([,;\\t])\\w*\\1"
      "[a-z].{0,200}\\1\\d+\\1\\d+[.,]\\d\\d\\1",
      N_("This is the summary of perf stat. It holds only totals and averages, not the samples. Run "

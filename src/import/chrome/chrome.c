@@ -20,6 +20,15 @@ typedef struct {
     gboolean is_container_broken; /* so its closing brace will come as damage */
 } Trace;
 
+/* As in JSON Lines, which leaves no room for "traceEvents" further on. */
+static gboolean is_object_on_a_line(TksText head)
+{
+    const char *end = memchr(head.data, '\n', head.length);
+    TksText line = tks_text_trim((TksText){head.data, end ? (gsize)(end - head.data) : 0});
+
+    return line.length > 0 && line.data[line.length - 1] == '}';
+}
+
 static TksFit probe(const TksProbe *probe)
 {
     TksText head = tks_text_trim(probe->head);
@@ -28,8 +37,11 @@ static TksFit probe(const TksProbe *probe)
     if (head.length < 2)
         return TKS_FIT_NONE;
     inside = tks_text_trim((TksText){head.data + 1, head.length - 1});
-    if (head.data[0] == '{' && inside.data[0] == '"')
-        return tks_lex_contains(head, "\"traceEvents\"") ? TKS_FIT_MAGIC : TKS_FIT_GENERAL;
+    if (head.data[0] == '{' && inside.data[0] == '"') {
+        if (tks_lex_contains(head, "\"traceEvents\""))
+            return TKS_FIT_MAGIC;
+        return is_object_on_a_line(probe->head) ? TKS_FIT_REMOTE : TKS_FIT_GENERAL;
+    }
     if (head.data[0] == '[' && (inside.data[0] == '{' || inside.data[0] == ']'))
         return tks_lex_contains(head, "\"ph\"") ? TKS_FIT_MAGIC : TKS_FIT_GENERAL;
     return TKS_FIT_NONE;

@@ -119,6 +119,7 @@ static void test_stat_blank_count(void)
     assert_text_refused("0.52,msec,task-clock,520000,100.00,0.5,CPUs utilized\n", NULL, "-I 100");
     assert_text_refused("# started on Monday\n\n<not counted>;;cycles;0;100,00;;\n", NULL,
                         "-I 100");
+    assert_text_refused("{\"counter-value\" : \"5.0\", \"event\" : \"cs\"}\n", NULL, "-I 100");
     assert_text_refused(",,cycles,0,100.00,,\n", NULL, "-I 100");
 }
 
