@@ -23,15 +23,20 @@ void tks_open_starts_clear(TksOpenStarts *starts)
             munmap(starts->segments[i], SEGMENT_BYTES);
     }
     g_free(starts->segments);
+    g_free(starts->is_in_use);
     g_clear_error(&starts->failure);
 }
 
 /* Now and then hands the mapped pages back to their files. */
 static inline void count_change(TksOpenStarts *starts)
 {
-    if (++starts->n_changes % CHANGES_BETWEEN_RELEASES == 0)
-        for (guint i = RESIDENT_SEGMENTS; i < count_segments(starts); i++)
+    if (++starts->n_changes % CHANGES_BETWEEN_RELEASES != 0)
+        return;
+    for (guint i = RESIDENT_SEGMENTS; i < count_segments(starts); i++) {
+        if (starts->is_in_use[i])
             madvise(starts->segments[i], SEGMENT_BYTES, MADV_DONTNEED);
+        starts->is_in_use[i] = FALSE;
+    }
 }
 
 static gboolean add_segment(TksOpenStarts *starts)
@@ -39,6 +44,8 @@ static gboolean add_segment(TksOpenStarts *starts)
     guint n = count_segments(starts);
 
     starts->segments = g_renew(TksOpenStart *, starts->segments, n + 1);
+    starts->is_in_use = g_renew(guint8, starts->is_in_use, n + 1);
+    starts->is_in_use[n] = TRUE;
     starts->segments[n] = n < RESIDENT_SEGMENTS ? g_malloc(SEGMENT_BYTES)
                                                 : tks_scratch_map(SEGMENT_BYTES, &starts->failure);
     return starts->segments[n] != NULL;

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     TksIntMap first_by_key; /* TKS_NONE is absent; so an emptied queue is removed */
     TksOpenStart **segments;
+    guint8 *is_in_use; /* by segment: it was touched since its pages were last handed back */
     guint32 pool_size;
     guint32 n_changes;
     guint32 free_list; /* plus one */
@@ -28,6 +29,7 @@ void tks_open_starts_clear(TksOpenStarts *starts);
 
 static inline TksOpenStart *tks_open_starts_at(const TksOpenStarts *starts, guint32 index)
 {
+    starts->is_in_use[index / TKS_OPEN_STARTS_SEGMENT] = TRUE;
     return &starts->segments[index / TKS_OPEN_STARTS_SEGMENT][index % TKS_OPEN_STARTS_SEGMENT];
 }
 
