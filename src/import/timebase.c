@@ -95,6 +95,13 @@ static void survey(TksTimebase *timebase, gint64 raw)
         timebase->large_falls++;
 }
 
+static gboolean passes_midnight(const TksTimebase *timebase, gint64 raw)
+{
+    const gint64 second = 1000000000, hour = 3600 * second;
+
+    return timebase->unit == second && timebase->raw / hour == 23 && raw >= 0 && raw < hour;
+}
+
 /* The step from the previous raw time, which is negative if time went back. */
 static TksWide find_step(TksTimebase *timebase, gint64 raw, TksPlace place, TksNotes *notes)
 {
@@ -109,6 +116,10 @@ static TksWide find_step(TksTimebase *timebase, gint64 raw, TksPlace place, TksN
                             _("Time steps back, so the records were sorted. If a counter wrapped, "
                               "give --counter-bits; if it counts down, --counter-down; if the "
                               "target was reset, --restarts."));
+        if (passes_midnight(timebase, raw) && !timebase->restarts)
+            tks_notes_count(notes, "midnight", place,
+                            _("If the times are times of day and midnight has passed, give "
+                              "--counter-modulus 86400."));
         return plain;
     }
     step = plain - tks_wide_floor_divide(plain, range) * range;

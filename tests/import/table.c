@@ -51,6 +51,8 @@ static void test_quoting(void)
     assert_reads_as("time,event,note\n1,\"a,\"\"b\"\"\",\"two\nlines\"\n2,5\" disk,\n", NULL,
                     "1 a,\"b\" main note=two\\nlines\n2 5\" disk main\n");
     assert_refused("time,event\n1,a\n2,\"b\n3,c\n", NULL, "table.csv: line 3: A quote opens");
+    assert_refused("time,event\n1,a\n2,\"b\n3,c\n4,\"d\"\n5,e\n", NULL, "line 3: A quote opens");
+    assert_reads_as("time,event,note\n1,\"a\nb\" ,\"c\"d\n", NULL, "1 a\nb main note=cd\n");
     assert_reads_as("time,event,lane\n1,'=a,'b\n", NULL, "1 =a 'b\n");
     assert_reads_as("time,event\n1,a\n2,\"b", NULL, "1 a main\n");
 }
@@ -69,7 +71,7 @@ static void test_units(void)
     assert_reads_as("time_us,event,duration\n1,a,2\n", NULL, "1000 a main +2000\n");
     assert_reads_as("time_s,event,duration_ms\n1,a,2\n", NULL, "1000000000 a main +2000000\n");
     assert_refused("time,event\n01/02/2026 10:00:00,a\n", NULL, "day or the month first");
-    assert_refused("cycles,event,duration_us\n1,a,2\n", NULL, "--time-unit");
+    assert_refused("cycles,event,duration_us\n1,a,2\n", NULL, "Convert one of them");
 }
 
 static void test_thousands_or_decimals(void)
@@ -288,6 +290,42 @@ static void test_data_frames(void)
     assert_notes("name,size,duration\na,5,1\n", "possible-time", 0);
 }
 
+static void test_date_column(void)
+{
+    assert_reads_as(
+        "Date,time,event\n1970-01-02,23:59:59,a\n1970-01-03,00:00:01,b\n,00:00:02,c\n", NULL,
+        "172799000000000 a main Date=1970-01-02\n172801000000000 b main Date=1970-01-03\n"
+        "172802000000000 c main\n");
+    assert_reads_as("date,time,event\n1970-01-02,5,a\n", NULL, "5 a main date=1970-01-02\n");
+    assert_reads_as("date,time,event\n03/04/2026,00:00:01,a\n", NULL,
+                    "1000000000 a main date=03/04/2026\n");
+    assert_refused("date,time,event\n03/04/2026,00:00:01,a\n03/05/2026,00:00:02,b\n", NULL,
+                   "line 3: The date changes.*03/04/2026");
+}
+
+static void test_times_of_day(void)
+{
+    const char *past_midnight = "time,event\n23:59:59.9,a\n00:00:00.1,b\n";
+
+    assert_notes(past_midnight, "midnight", 1);
+    assert_reads_as(past_midnight, "counter-modulus = 86400",
+                    "86399900000000 a main\n86400100000000 b main\n");
+    assert_refused("time,event\n59:58.9,a\n", NULL, "hh:mm:ss");
+}
+
+static void test_bare_hexadecimal(void)
+{
+    const char *hex = "cycles,event\n00001000,a\n000010a0,b\n00001e10,a\n00001F00,b\n";
+
+    assert_reads_as(hex, NULL, "4096 a main\n4256 b main\n7696 a main\n7936 b main\n");
+    assert_notes(hex, "hexadecimal", 1);
+    assert_reads_as("event,duration\na,1f\na,10\na,2a\n", NULL,
+                    "0 a main +31\n31 a main +16\n47 a main +42\n");
+    assert_refused("cycles,event\n1000,a\n1090,b\n10A0,a\n2000,b\n", NULL, "hexadecimal.*0x");
+    assert_notes("cycles,event\n1,a\n2,a\n3,a\n4,a\n5,a\n6,a\n7,a\n8,a\n9,a\n1f,a\n", "bad-time",
+                 1);
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -307,5 +345,8 @@ int main(int argc, char **argv)
     g_test_add_func("/table/wide-characters", test_wide_characters);
     g_test_add_func("/table/exponents", test_exponents);
     g_test_add_func("/table/data-frames", test_data_frames);
+    g_test_add_func("/table/date-column", test_date_column);
+    g_test_add_func("/table/times-of-day", test_times_of_day);
+    g_test_add_func("/table/bare-hexadecimal", test_bare_hexadecimal);
     return g_test_run();
 }

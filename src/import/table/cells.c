@@ -44,11 +44,20 @@ static inline void add_cell(TksCells *cells, TksText text)
         cells->is_malformed |= text.length > 0;
 }
 
+static gboolean ends_cell(const TksCells *cells, TksText rest)
+{
+    const char *separator = memchr(rest.data, cells->separator, rest.length);
+
+    rest.length = separator ? (gsize)(separator - rest.data) : rest.length;
+    return tks_text_trim(rest).length == 0;
+}
+
 static gboolean split_quoted(TksCells *cells, TksText row)
 {
     char *out = g_string_set_size(cells->unquoted, row.length)->str;
     const char *cell = out;
     gboolean is_quoted = FALSE;
+    gboolean spans_lines = FALSE; /* what is quoted does */
 
     cells->count = 0;
     for (gsize i = 0; i < row.length; i++) {
@@ -58,12 +67,17 @@ static gboolean split_quoted(TksCells *cells, TksText row)
             is_quoted = i + 1 < row.length && row.data[i + 1] == '"';
             if (is_quoted)
                 *out++ = row.data[i++];
+            else if (spans_lines &&
+                     !ends_cell(cells, (TksText){row.data + i + 1, row.length - i - 1}))
+                return FALSE; /* it opens a later row's cell, so the first quote never closed */
+            spans_lines &= is_quoted;
         } else if (c == '"' && tks_text_trim((TksText){cell, (gsize)(out - cell)}).length == 0) {
             is_quoted = TRUE;
         } else if (c == cells->separator && !is_quoted) {
             add_cell(cells, (TksText){cell, (gsize)(out - cell)});
             cell = out;
         } else {
+            spans_lines |= is_quoted && c == '\n';
             *out++ = c;
         }
     }

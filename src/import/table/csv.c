@@ -1,5 +1,7 @@
 /* Tables separated by commas, tabs, semicolons or bars. */
+#include "import/lex.h"
 #include "import/table/case-twins.h"
+#include "import/table/date-column.h"
 #include "import/table/row-memo.h"
 #include "import/table/row-rules.h"
 #include "import/tfm/items.h"
@@ -19,6 +21,7 @@ typedef struct {
     TksHeading heading;
     TksCells *cells;
     TksRowRules rules;
+    TksDateColumn dates;
     TksRowMemo *memo; /* NULL if rows differ in more than their time */
     guint n_columns;
     GArray *fields; /* Field */
@@ -36,6 +39,7 @@ static void table_clear(Table *table)
     tks_heading_clear(&table->heading);
     g_clear_pointer(&table->cells, tks_cells_free);
     g_clear_pointer(&table->memo, tks_row_memo_free);
+    tks_date_column_clear(&table->dates);
     tks_int_map_clear(&table->counters);
     g_array_unref(table->fields);
     g_string_free(table->field_bytes, TRUE);
@@ -146,6 +150,7 @@ static gboolean start_table(Table *table, GError **error)
     table->may_be_cut = (heading->columns[TKS_ROLE_TIME] == table->n_columns - 1 ||
                          heading->columns[TKS_ROLE_DURATION] == table->n_columns - 1) &&
                         !tks_source_ends_in_newline(import->source);
+    tks_date_column_init(&table->dates, heading);
     find_fields(table);
     start_memo(table);
     while (import->input->line < heading->last_line && tks_input_next_line(import->input, &line))
@@ -154,6 +159,13 @@ static gboolean start_table(Table *table, GError **error)
             tks_notes_count(import->notes, "title-row", TKS_LINE(import->input->line),
                             _("A line above the heading was skipped."));
     return TRUE;
+}
+
+/* A spreadsheet shows a time with a fraction as "59:58.9", and saves what it shows. */
+static gboolean lacks_hours(TksText text)
+{
+    return tks_lex_digits(&text).length > 0 && tks_lex_char(&text, ':') &&
+           tks_lex_digits(&text).length == 2 && !tks_lex_char(&text, ':');
 }
 
 static gboolean skip_for_cell(Table *table, const char *kind, TksRole role, TksPlace place)
@@ -167,6 +179,12 @@ static gboolean skip_for_cell(Table *table, const char *kind, TksRole role, TksP
                         _("A row was skipped because “%s” could have the day or the month first. "
                           "Write dates as 2026-01-31."),
                         text);
+    else if (role == TKS_ROLE_TIME && lacks_hours(cell(table, role)))
+        tks_notes_count(
+            table->import->notes, "no-hours", place,
+            _("A row was skipped because “%s” has no hours, or no seconds. In a "
+              "spreadsheet, give the column the format hh:mm:ss.000 and save it again."),
+            text);
     else
         tks_notes_count(table->import->notes, kind, place,
                         _("A row was skipped because its “%s” cannot be read: “%s”."), column,
@@ -332,6 +350,15 @@ static void check_last_cell(Table *table, gboolean ends_in_quote, TksPlace place
                                table->cells->count == table->n_columns && !ends_in_quote, place);
 }
 
+static gboolean add_date(Table *table, TksPlace place, GError **error)
+{
+    guint32 column = table->heading.columns[TKS_ROLE_TIME];
+
+    return table->dates.column == TKS_NONE || column >= table->cells->count ||
+           tks_date_column_complete(&table->dates, table->cells, &table->cells->texts[column],
+                                    place, error);
+}
+
 static gboolean read_line(Table *table, TksText line, TksRecord *record, gboolean *is_record,
                           GError **error)
 {
@@ -340,7 +367,7 @@ static gboolean read_line(Table *table, TksText line, TksRecord *record, gboolea
     gboolean ends_in_quote =
         table->may_be_cut && line.length > 0 && line.data[line.length - 1] == '"';
 
-    if (!tks_cells_read(table->cells, line, import->input, error))
+    if (!tks_cells_read(table->cells, line, import->input, error) || !add_date(table, place, error))
         return FALSE;
     *is_record = read_row(table, record, place);
     if (*is_record && table->may_be_cut)

@@ -2,6 +2,7 @@ import_sources += files(
   'case-twins.c',
   'cells.c',
   'csv.c',
+  'date-column.c',
   'heading.c',
   'numerals.c',
   'row-memo.c',

@@ -1,5 +1,6 @@
 #include "import/table/times.h"
 
+#include "import/lex.h"
 #include "import/timestamp.h"
 
 enum {
@@ -10,8 +11,10 @@ enum {
     LESSON_COMMA = 1 << 5,
     LESSON_FIELD_HAS_OTHER_MARK = 1 << 6,
     LESSON_FIELD_HAS_USUAL_MARK = 1 << 7, /* only looked for after the other */
+    LESSON_HEX = 1 << 8, /* shifted by the TksTimeColumn: it is hexadecimal, without 0x */
     ANY_DECIMALS = LESSON_DECIMALS << TKS_COLUMN_TIME | LESSON_DECIMALS << TKS_COLUMN_DURATION,
     NANO = 9,
+    MAX_HEX_DIGITS = 16,
     LEAST_ROUNDED = 10000, /* six digits, less a final zero */
 };
 
@@ -84,7 +87,8 @@ gboolean tks_time_columns_init(TksTimeColumns *columns, TksImport *import, const
     } else if (columns->time.kind == TKS_SCALE_CYCLES) {
         import->catalog->clock.kind = TKS_TICK_CYCLE;
     }
-    if (columns->time.exponent >= -NANO && !has_learnt(columns, TKS_COLUMN_TIME, LESSON_OWN_UNITS))
+    if (columns->time.exponent >= -NANO &&
+        !has_learnt(columns, TKS_COLUMN_TIME, LESSON_OWN_UNITS | LESSON_HEX))
         columns->whole_unit = unit;
     if (!time)
         tks_timebase_ignore_options(&import->timebase);
@@ -184,27 +188,54 @@ G_ALWAYS_INLINE static inline gboolean parse_cell(TksTimeColumns *columns, TksTi
     return TRUE;
 }
 
-G_GNUC_NO_INLINE static gboolean parse_wide_cell(TksTimeColumns *columns, TksTimeColumn column,
-                                                 TksText text, TksPlace place, gint64 *ticks)
+static gboolean is_hex(TksText text)
 {
-    g_autofree char *narrow = tks_numerals_narrow(text);
+    guint64 number;
 
-    return narrow && parse_cell(columns, column, tks_text(narrow), place, ticks);
+    return tks_lex_hex(&text, MAX_HEX_DIGITS, &number) > 0 && text.length == 0;
+}
+
+static gboolean has_digit(TksText text)
+{
+    for (gsize i = 0; i < text.length; i++)
+        if (g_ascii_isdigit(text.data[i]))
+            return TRUE;
+    return FALSE;
+}
+
+/* Full-width digits, and hexadecimal ones without 0x. */
+G_GNUC_NO_INLINE static gboolean parse_odd_cell(TksTimeColumns *columns, TksTimeColumn column,
+                                                TksText text, TksPlace place, gint64 *ticks)
+{
+    g_autofree char *plain = NULL;
+
+    if (is_hex(text) && !has_learnt(columns, column, LESSON_HEX)) {
+        columns->n_bare_hex[column] += !tks_lex_is_digits(text) && has_digit(text);
+        return FALSE;
+    }
+    plain = is_hex(text) ? g_strdup_printf("0x%.*s", (int)text.length, text.data)
+                         : tks_numerals_narrow(text);
+    return plain && parse_cell(columns, column, tks_text(plain), place, ticks);
+}
+
+G_ALWAYS_INLINE static inline gboolean parse_any_cell(TksTimeColumns *columns, TksTimeColumn column,
+                                                      TksText text, TksPlace place, gint64 *ticks)
+{
+    return (!(has_learnt(columns, column, LESSON_HEX) && is_hex(text)) &&
+            parse_cell(columns, column, text, place, ticks)) ||
+           parse_odd_cell(columns, column, text, place, ticks);
 }
 
 gboolean tks_time_columns_parse_time(TksTimeColumns *columns, TksText text, TksPlace place,
                                      TksTime *time)
 {
-    return parse_cell(columns, TKS_COLUMN_TIME, text, place, time) ||
-           parse_wide_cell(columns, TKS_COLUMN_TIME, text, place, time);
+    return parse_any_cell(columns, TKS_COLUMN_TIME, text, place, time);
 }
 
 gboolean tks_time_columns_parse_duration(TksTimeColumns *columns, TksText text, TksPlace place,
                                          gint64 *duration)
 {
-    return (parse_cell(columns, TKS_COLUMN_DURATION, text, place, duration) ||
-            parse_wide_cell(columns, TKS_COLUMN_DURATION, text, place, duration)) &&
-           *duration >= 0;
+    return parse_any_cell(columns, TKS_COLUMN_DURATION, text, place, duration) && *duration >= 0;
 }
 
 TksValue tks_time_columns_parse_value(TksTimeColumns *columns, TksText text, TksPlace place)
@@ -249,12 +280,46 @@ TksValue tks_time_columns_parse_field(TksTimeColumns *columns, TksText text, gbo
     return tks_value_parse(text, numerals->known ? numerals->known : columns->field_mark);
 }
 
+/* Most hexadecimal numbers have a letter. A few such cells are damage, and between the two the
+ * others could be of either base. */
+static gboolean weigh_bare_hex(const TksTimeColumns *columns, TksTimeColumn column, GError **error)
+{
+    guint64 n_hex = columns->n_bare_hex[column];
+    guint64 n_others = columns->import->timebase.count;
+
+    if (has_learnt(columns, column, LESSON_HEX))
+        tks_notes_add(columns->import->notes, "hexadecimal", 1,
+                      column == TKS_COLUMN_TIME ? _("The times were read as hexadecimal.")
+                                                : _("The durations were read as hexadecimal."));
+    if (n_hex > 1 && n_hex >= n_others) {
+        columns->import->lessons &= ~((guint64)LESSON_DECIMALS << column);
+        columns->import->lessons |= (guint64)LESSON_HEX << column;
+        return tks_import_read_again(error);
+    }
+    if (n_hex > 0 && 8 * n_hex >= n_others)
+        return tks_fail(error, TKS_ERROR_INPUT,
+                        _("Some times or durations look hexadecimal, but too few to be sure of the "
+                          "others. Write 0x before each, or remove those rows."));
+    return TRUE;
+}
+
 gboolean tks_time_columns_finish(const TksTimeColumns *columns, GError **error)
 {
-    if (!tks_numerals_check(&columns->numerals, error))
+    gboolean is_mixed =
+        (columns->duration.kind || columns->has_bare_durations) &&
+        (columns->time.kind == TKS_SCALE_SECONDS) != (columns->duration.kind == TKS_SCALE_SECONDS);
+
+    if (!weigh_bare_hex(columns, TKS_COLUMN_TIME, error) ||
+        !weigh_bare_hex(columns, TKS_COLUMN_DURATION, error) ||
+        !tks_numerals_check(&columns->numerals, error))
         return FALSE;
-    if ((columns->duration.kind || columns->has_bare_durations) &&
-        (columns->time.kind == TKS_SCALE_SECONDS) != (columns->duration.kind == TKS_SCALE_SECONDS))
+    if (is_mixed && !columns->is_unstated[TKS_COLUMN_TIME] &&
+        !columns->is_unstated[TKS_COLUMN_DURATION])
+        return tks_fail(error, TKS_ERROR_INPUT,
+                        _("Of the times and the durations, one is in ticks and the other in a unit "
+                          "of time. Convert one of them, or leave the durations as a field with "
+                          "--columns duration=."));
+    if (is_mixed)
         return tks_fail(error, TKS_ERROR_INPUT,
                         _("Of the times and the durations, one is in ticks and the other in a unit "
                           "of time. Give the missing unit with --time-unit, or leave the durations "

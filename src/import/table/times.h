@@ -8,7 +8,7 @@
 #include "import/table/heading.h"
 #include "import/table/numerals.h"
 
-#define TKS_TIMES_LESSON_BITS 8
+#define TKS_TIMES_LESSON_BITS 10
 
 typedef enum {
     TKS_COLUMN_TIME,
@@ -27,6 +27,7 @@ typedef struct {
     /* Private. */
     gboolean is_unstated[TKS_N_TIME_COLUMNS]; /* by any heading or option */
     gboolean has_bare_durations;
+    guint64 n_bare_hex[TKS_N_TIME_COLUMNS]; /* cells like "10A0", which were not read */
     char field_mark; /* what fields were read with before the mark was known, or 0 */
 } TksTimeColumns;
 
@@ -52,5 +53,5 @@ static inline gboolean tks_time_columns_have_learnt(const TksTimeColumns *column
     return columns->lessons != columns->import->lessons;
 }
 
-/* After the last row. */
+/* After the last row. It may ask to read again. */
 gboolean tks_time_columns_finish(const TksTimeColumns *columns, GError **error);
