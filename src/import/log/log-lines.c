@@ -93,6 +93,10 @@ gboolean tks_log_runs_add(TksLogRuns *runs, TksRecord *record, TksText message, 
 
     if (was_reset(runs, record->time, message))
         tks_timebase_restart(&import->timebase);
+    else if (runs->is_after_banner && import->timebase.count > 0)
+        tks_notes_count(import->notes, "banner", place,
+                        _("Time goes on after a boot banner, so both sides were read as one run. "
+                          "If the target was reset there, an interval may span the reset."));
     if (!tks_import_add(import, record, place, error))
         return FALSE;
     if (runs->has_loss)

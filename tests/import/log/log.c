@@ -59,6 +59,31 @@ static void test_numbers(void)
                 NULL);
 }
 
+static void test_settings(void)
+{
+    static const char *const cases[][2] = {
+        {"v=192.168.0.7", "192.168.0.7"},
+        {"v=3fa2, w=1", "3fa2"},
+        {"(v=idle)", "idle"},
+        {"v=15ms", "15"},
+        {"v=-1.5.", "-1.5"},
+        {"v=0x1F;", "31"},
+        {"v=25C", "25C"},
+        {"v=3-4", "3-4"},
+        {"v=12e45678", "12e45678"},
+        {"v=a0:b1:c2", "a0:b1:c2"},
+        {"v=80%", "80"},
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *line = g_strconcat("[1.0] got ", cases[i][0], "\n", NULL);
+        g_autoptr(TksTestRun) run =
+            tks_test_cli("records", tks_test_write("settings.log", line, -1), "--json", NULL);
+
+        g_assert_cmpstr(tks_test_json(run, "records.0.fields.v"), ==, cases[i][1]);
+    }
+}
+
 static void test_runs(void)
 {
     g_autoptr(TksRecording) dropped =
@@ -74,6 +99,8 @@ static void test_runs(void)
                 "4000000000 a main\n5000000000 b main\n6000000000 c main\n", "restart");
     assert_text("@40 a\n@50 b\n*** Booting Zephyr OS ***\n@49 c\n", PATTERN,
                 "40 a main\n50 b main\n60 c main\n", "restart");
+    assert_text("@40 a\n*** Booting Zephyr OS ***\n@49 c\n", PATTERN, "40 a main\n49 c main\n",
+                "banner");
     assert_text("@4294967290 a\n@4 b\n", PATTERN, "4294967290 a main\n4294967300 b main\n",
                 "wrapped");
 }
@@ -177,5 +204,6 @@ int main(int argc, char **argv)
     g_test_add_func("/log/logcat-layouts", test_logcat_layouts);
     g_test_add_func("/log/linux-layouts", test_linux_layouts);
     g_test_add_func("/log/serial-layouts", test_serial_layouts);
+    g_test_add_func("/log/settings", test_settings);
     return g_test_run();
 }
