@@ -107,18 +107,28 @@ static gboolean has_event_like(const Suggesting *suggesting, const char *glob)
 }
 
 /* The system `syscalls` has two events for each call. */
-static void add_named_system_calls(Suggesting *suggesting)
+static TksPairRule *add_named_system_calls(Suggesting *suggesting)
 {
     static const char start[] = "syscalls:sys_enter_*";
     static const char end[] = "syscalls:sys_exit_*";
     TksPairRule *rule;
 
     if (!has_event_like(suggesting, start) || !has_event_like(suggesting, end))
-        return;
+        return NULL;
     rule = add_rule(suggesting, NULL, "syscall");
     rule->start = g_strdup(start);
     rule->end = g_strdup(end);
     rule->match = g_strdup("last");
+    return rule;
+}
+
+static void add_system_calls(Suggesting *suggesting)
+{
+    TksPairRule *rule =
+        add_kernel_pair(suggesting, "syscall", "sys_enter", "sys_exit", NULL, "last");
+
+    if (rule || (rule = add_named_system_calls(suggesting)))
+        rule->within_lanes = TRUE;
 }
 
 static void suggest_for_kernel(Suggesting *suggesting)
@@ -137,8 +147,7 @@ static void suggest_for_kernel(Suggesting *suggesting)
         add_rule(suggesting, NULL, "preemption")->span = selector_of(suggesting, preempted);
     add_kernel_pair(suggesting, "irq", "irq_handler_entry", "irq_handler_exit", "cpu", NULL);
     add_kernel_pair(suggesting, "softirq", "softirq_entry", "softirq_exit", "cpu", NULL);
-    if (!add_kernel_pair(suggesting, "syscall", "sys_enter", "sys_exit", NULL, "last"))
-        add_named_system_calls(suggesting);
+    add_system_calls(suggesting);
     add_kernel_pair(suggesting, "hrtimer_expire", "hrtimer_expire_entry", "hrtimer_expire_exit",
                     "cpu", NULL);
     /* Thread states and function graphs have tracks of their own. */

@@ -13,10 +13,9 @@ typedef enum {
 } TksOutcome;
 
 enum {
-    TKS_INTERVAL_RESTARTED = 1 << 0, /* a further start was ignored during it */
-    TKS_INTERVAL_CLAMPED = 1 << 1,   /* it was shorter than its overhead */
-    TKS_INTERVAL_STILL_OPEN =
-        1 << 2, /* an unmatched start that was open when the recording ended */
+    TKS_INTERVAL_RESTARTED = 1 << 0,  /* a further start was ignored during it */
+    TKS_INTERVAL_CLAMPED = 1 << 1,    /* it was shorter than its overhead */
+    TKS_INTERVAL_STILL_OPEN = 1 << 2, /* it was open when the recording ended */
 };
 
 typedef struct {

@@ -82,9 +82,9 @@ static inline TksOpenStart enter_start(Matcher *matcher, const TksRecord *record
     TksInterval entry =
         tks_judge_unmatched(matcher->judge, &start.mark, TKS_OUTCOME_UNMATCHED_START);
 
+    entry.flags = is_open && entry.outcome != TKS_OUTCOME_EXCLUDED ? TKS_INTERVAL_STILL_OPEN : 0;
     if (is_open && matcher->plan->subject == TKS_SUBJECT_PERIOD)
         entry.outcome = TKS_OUTCOME_EXCLUDED; /* the last of a series is no loss */
-    entry.flags = is_open ? TKS_INTERVAL_STILL_OPEN : 0;
     start.entry = tks_ledger_append(matcher->ledger, &entry);
     return start;
 }

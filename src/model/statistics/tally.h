@@ -28,8 +28,7 @@ static inline void tks_tally_add(TksTally *tally, const TksInterval *entry, TksL
     guint64 earlier = tally->outcomes[entry->outcome]++;
 
     if (entry->outcome != TKS_OUTCOME_MATCHED) {
-        if (entry->outcome == TKS_OUTCOME_UNMATCHED_START &&
-            entry->flags & TKS_INTERVAL_STILL_OPEN && tally->still_open++ == 0)
+        if (entry->flags & TKS_INTERVAL_STILL_OPEN && tally->still_open++ == 0)
             tally->first_still_open = entry->start;
         return;
     }

@@ -97,7 +97,12 @@ static void test_named_system_calls(void)
                            1, 0, 05) "sys_close(fd: 3)\n" AT(1, 0, 06) "sys_close -> 0x0\n",
                        -1);
     g_autoptr(TksTestRun) run = tks_test_cli("latency", path, "--pair", "syscall", "--json", NULL);
+    const char *halves = tks_test_write(
+        "halves", AT(1, 0, 01) "sys_enter: NR 7 (0)\n" AT(2, 1, 04) "sys_exit: NR 1 = 1\n", -1);
+    g_autoptr(TksTestRun) two_threads =
+        tks_test_cli("latency", halves, "--pair", "syscall", "--json", NULL);
 
+    g_assert_cmpstr(tks_test_json(two_threads, "pairs.0.count"), ==, "0");
     g_assert_cmpstr(tks_test_json(run, "pairs.0.count"), ==, "2");
     g_assert_cmpstr(tks_test_json(run, "pairs.0.total"), ==, "4000");
 }

@@ -73,6 +73,23 @@ static void test_nothing_measured(void)
     assert_check(reset, "max <= 100; across_gaps <= 1", 0, "holds");
 }
 
+static void test_stopped_period(void)
+{
+    const char *path = tks_test_write(
+        "stopped.csv", "cycles,event,lane\n0,a,x\n10,a,x\n20,a,x\n50,a,y\n60,a,y\n71,b,y\n", -1);
+    g_autoptr(TksTestRun) stopped =
+        tks_test_cli("check", path, "--period=a", "--budget=max <= 50", NULL);
+    g_autoptr(TksTestRun) in_time = tks_test_cli("check", path, "--period=a",
+                                                 "--budget=max <= 51; unmatched_starts == 0", NULL);
+    g_autoptr(TksTestRun) other_lane =
+        tks_test_cli("check", path, "--period=a", "--lane=y", "--budget=max <= 50", NULL);
+
+    g_assert_cmpint(stopped->status, ==, 1);
+    tks_assert_matches(stopped->out, "start at 20 was still open");
+    g_assert_cmpint(in_time->status, ==, 0);
+    g_assert_cmpint(other_lane->status, ==, 0);
+}
+
 static void test_setup_and_junit(void)
 {
     const char *recording = tks_test_write("run.csv", STEADY, -1);
@@ -148,5 +165,6 @@ int main(int argc, char **argv)
     g_test_add_func("/budgets/nothing-measured", test_nothing_measured);
     g_test_add_func("/budgets/setup-and-junit", test_setup_and_junit);
     g_test_add_func("/budgets/recipe", test_recipe);
+    g_test_add_func("/budgets/stopped-period", test_stopped_period);
     return g_test_run();
 }
