@@ -210,7 +210,9 @@ G_GNUC_NO_INLINE static gboolean parse_odd_cell(TksTimeColumns *columns, TksTime
     g_autofree char *plain = NULL;
 
     if (is_hex(text) && !has_learnt(columns, column, LESSON_HEX)) {
-        columns->n_bare_hex[column] += !tks_lex_is_digits(text) && has_digit(text);
+        columns->n_bare_hex[column] += !tks_lex_is_digits(text) && has_digit(text) &&
+                                       place.number != columns->last_hex_line[column];
+        columns->last_hex_line[column] = place.number;
         return FALSE;
     }
     plain = is_hex(text) ? g_strdup_printf("0x%.*s", (int)text.length, text.data)

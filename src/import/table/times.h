@@ -27,7 +27,8 @@ typedef struct {
     /* Private. */
     gboolean is_unstated[TKS_N_TIME_COLUMNS]; /* by any heading or option */
     gboolean has_bare_durations;
-    guint64 n_bare_hex[TKS_N_TIME_COLUMNS]; /* cells like "10A0", which were not read */
+    guint64 n_bare_hex[TKS_N_TIME_COLUMNS];    /* cells like "10A0", which were not read */
+    guint64 last_hex_line[TKS_N_TIME_COLUMNS]; /* a cell may be offered twice */
     char field_mark; /* what fields were read with before the mark was known, or 0 */
 } TksTimeColumns;
 
