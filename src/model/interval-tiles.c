@@ -189,10 +189,10 @@ TksSeries *tks_interval_tiles_summarise(const TksIntervalTiles *tiles, const Tks
 {
     TksTileSource source = {tiles->first, tiles->last, get_directory,
                             get_row,      scan_source, &(Source){tiles, scan, data}};
-    g_autofree TksSeries *series = tks_series_new(grid);
+    g_autofree TksSeries *series =
+        tiles->count > 0 ? tks_series_prepare(grid, tiles->count) : tks_series_new(grid);
 
     if (tiles->count > 0 && !tks_summarise(&source, grid, &(guint32){0}, &series, 1, job, error))
         return NULL;
-    tks_series_set_total(series, grid, tiles->count);
     return g_steal_pointer(&series);
 }

@@ -10,6 +10,9 @@ enum {
     N_SIGNATURE_COLUMNS,
 };
 
+/* Shared by the decoded chunks that hold only checkpoints, and never written. */
+static gint64 no_extents[TKS_CHUNK_RECORDS];
+
 TksChunk *tks_chunk_new(guint capacity)
 {
     TksChunk *chunk = g_atomic_rc_box_new0(TksChunk);
@@ -30,7 +33,8 @@ static void clear_chunk(gpointer data)
     TksChunk *chunk = data;
 
     g_free(chunk->times);
-    g_free(chunk->extents);
+    if (chunk->extents != no_extents)
+        g_free(chunk->extents);
     g_free(chunk->signature_of);
     g_clear_pointer(&chunk->signatures, g_array_unref);
 }
@@ -175,11 +179,18 @@ TksChunk *tks_chunk_decode_core(GBytes *bytes, const TksChunkBounds *bounds, GAr
     chunk->count = bounds->count;
     chunk->signatures = g_array_ref(signatures);
     tks_decode_column(&decoder, (guint64 *)chunk->times + 1, chunk->count - 1);
+    if (!add_up_times(chunk->times, step, bounds))
+        return NULL;
     tks_decode_column(&decoder, column, chunk->count);
     if (narrow_indexes(column, chunk->signature_of, chunk->count) >= signatures->len)
         return NULL;
-    tks_decode_column(&decoder, column, chunk->count);
-    if (decoder.failed || !add_up_times(chunk->times, step, bounds) || !spans_are_sound(chunk))
+    if (tks_decode_zero_column(&decoder)) {
+        g_free(chunk->extents);
+        chunk->extents = no_extents;
+    } else {
+        tks_decode_column(&decoder, column, chunk->count);
+    }
+    if (decoder.failed || !spans_are_sound(chunk))
         return NULL;
     return g_steal_pointer(&chunk);
 }

@@ -310,3 +310,15 @@ void tks_decode_column(TksDecoder *decoder, guint64 *values, gsize n)
     if (!is_started || decoder->failed)
         fill(values, n, decoder->failed ? 0 : least);
 }
+
+gboolean tks_decode_zero_column(TksDecoder *decoder)
+{
+    TksDecoder ahead = *decoder;
+    guint64 least = tks_decode_number(&ahead);
+    guint64 planes = tks_decode_number(&ahead);
+
+    if (least != 0 || planes != 0)
+        return FALSE;
+    *decoder = ahead;
+    return TRUE;
+}

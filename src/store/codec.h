@@ -83,4 +83,7 @@ char *tks_decode_string(TksDecoder *decoder);
 void tks_decode_block(TksDecoder *decoder, gpointer data, gsize size);
 void tks_decode_column(TksDecoder *decoder, guint64 *values, gsize n);
 
+/* Takes the next column if it is all 0. */
+gboolean tks_decode_zero_column(TksDecoder *decoder);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TksEncoder, tks_encoder_clear)

@@ -8,13 +8,14 @@ typedef struct {
     const TksBatch *batch;
     gboolean has_measures; /* some target does more than count */
     guint32 *counts;       /* by route; all 0 between cells */
+    guint32 *totals;       /* by route, over all cells */
     guint16 *seen;
 } TksFold;
 
 static inline TksFold tks_fold_for(const TksBatch *batch)
 {
     TksFold fold = {batch, FALSE, g_new0(guint32, batch->n_routes),
-                    g_new0(guint16, batch->n_routes + 1)};
+                    g_new0(guint32, batch->n_routes), g_new0(guint16, batch->n_routes + 1)};
 
     for (const TksRoute *route = batch->routes; route < batch->routes + batch->n_routes; route++)
         for (guint t = 0; t < route->n_targets; t++)
@@ -25,6 +26,7 @@ static inline TksFold tks_fold_for(const TksBatch *batch)
 static inline void tks_fold_clear(TksFold *fold)
 {
     g_free(fold->counts);
+    g_free(fold->totals);
     g_free(fold->seen);
 }
 
@@ -57,18 +59,21 @@ tks_fold_cell(TksFold *fold, gsize from, gsize to,
         n_seen += fold->counts[batch->route_of[i]]++ == 0;
     }
     while (n_seen-- > 0) {
-        const TksRoute *route = &batch->routes[fold->seen[n_seen]];
+        guint number = fold->seen[n_seen];
+        const TksRoute *route = &batch->routes[number];
+        guint32 count = fold->counts[number];
 
         for (const TksTarget *target = route->targets; target < route->targets + route->n_targets;
              target++) {
             if (target->kind == TKS_KIND_CHECKPOINT) {
                 TksCell *cell = cell_of(data, target->track);
 
-                cell->count += fold->counts[fold->seen[n_seen]];
+                cell->count += count;
                 cell->last_label = target->label;
             }
         }
-        fold->counts[fold->seen[n_seen]] = 0;
+        fold->totals[number] += count;
+        fold->counts[number] = 0;
     }
     for (gsize i = from; fold->has_measures && i < to; i++) {
         const TksRoute *route = &batch->routes[batch->route_of[i]];

@@ -303,14 +303,16 @@ GPtrArray *tks_profile_summarise(TksProfile *profile, const TksGrid *grid, const
 {
     g_autoptr(GPtrArray) series = g_ptr_array_new_full(n_tracks, g_free);
 
-    for (guint i = 0; i < n_tracks; i++)
-        g_ptr_array_add(series, tks_series_new(grid));
+    for (guint i = 0; i < n_tracks; i++) {
+        const TksStoredTrack *track =
+            &g_array_index(profile->catalog->tracks, TksStoredTrack, tracks[i]);
+
+        g_ptr_array_add(series, profile->catalog->chunks[track->log]->len > 0
+                                    ? tks_series_prepare(grid, track->count)
+                                    : tks_series_new(grid));
+    }
     for (TksLog log = 0; log < TKS_N_LOGS; log++)
         if (!summarise_log(profile, log, grid, tracks, series, job, error))
             return NULL;
-    for (guint i = 0; i < n_tracks; i++)
-        tks_series_set_total(
-            series->pdata[i], grid,
-            g_array_index(profile->catalog->tracks, TksStoredTrack, tracks[i]).count);
     return g_steal_pointer(&series);
 }

@@ -10,6 +10,18 @@ enum {
     LEVELS_PER_CELL = TKS_TILE_CELL_BITS / 2
 };
 
+/* A frame that is done sooner is not worth a second thread. */
+#define MICROSECONDS_ALONE 200
+
+/* The grid's tiles that are left. One thread takes them from the front and one from the back, so
+ * that each reads neighbours, and they never write to the same cell. */
+typedef struct {
+    guint level;
+    TksWide step; /* a whole number of bins, and of that level's tiles */
+    GMutex lock;
+    TksRange range;
+} Remainder;
+
 struct TksSummary {
     const TksTileSource *source;
     const TksGrid *grid;
@@ -18,11 +30,15 @@ struct TksSummary {
     TksIntMap series_of; /* by track */
     guint64 *tracks;     /* ascending */
     guint n_tracks;
+    guint64 first_bin; /* as a position, shifted; wraps for a grid that starts before time */
+    Remainder *remainder;
+
+    /* Each thread has its own of these. */
     TksTileEntry *entries;
-    TksRange
-        unscanned; /* of neighbouring tiles that are not stored, so that a batch is read once */
+    guint64 *added;     /* by series: the number of records */
+    TksRange unscanned; /* neighbouring tiles that are not stored, so that a batch is read once */
     gboolean is_before; /* the records being added lie before the grid */
-    guint64 first_bin;  /* as a position, shifted; wraps for a grid that starts before time */
+    GError *failure;
 };
 
 TksGrid tks_grid_cover(TksRange view, guint max_bins)
@@ -45,11 +61,23 @@ TksSeries *tks_series_new(const TksGrid *grid)
     return g_malloc0(sizeof(TksSeries) + grid->n_bins * sizeof(TksCell));
 }
 
-void tks_series_set_total(TksSeries *series, const TksGrid *grid, guint64 total)
+/* Its cells are cleared a tile at a time, just before they are filled and so are in the cache. */
+TksSeries *tks_series_prepare(const TksGrid *grid, guint64 total)
 {
-    series->after = total - series->before.count;
-    for (guint bin = 0; bin < grid->n_bins; bin++)
-        series->after -= series->cells[bin].count;
+    TksSeries *series = g_malloc(sizeof(TksSeries) + grid->n_bins * sizeof(TksCell));
+
+    series->before = (TksCell){0};
+    series->after = total;
+    return series;
+}
+
+static void clear_cells(const TksSummary *summary, TksWide from, TksWide to)
+{
+    gsize first = (gsize)((from - summary->grid->from) >> summary->grid->shift);
+    gsize count = (gsize)((to - from) >> summary->grid->shift);
+
+    for (guint i = 0; i < summary->n_tracks; i++)
+        memset(summary->series[i]->cells + first, 0, count * sizeof(TksCell));
 }
 
 static inline TksCell *cell_at(const TksSummary *summary, guint32 index, guint64 position)
@@ -100,6 +128,9 @@ void tks_summary_add(TksSummary *summary, const TksBatch *batch, TksRoute *route
         tks_fold_cell(&fold, from, end, cell_of,
                       &(Place){summary, tks_tile_position(batch->times[from])});
     }
+    for (guint i = 0; i < batch->n_routes; i++)
+        for (guint t = 0; t < routes[i].n_targets; t++)
+            summary->added[routes[i].targets[t].track] += fold.totals[i];
 }
 
 static gboolean row_is_wanted(const TksSummary *summary, const TksTileRow *row)
@@ -131,9 +162,11 @@ static gboolean add_row(TksSummary *summary, const TksTileRow *row, guint level,
 
         if (i == 0 || entry->track != entry[-1].track)
             index = tks_int_map_get(&summary->series_of, entry->track);
-        if (index != TKS_NONE && entry->index >= from && entry->index < to)
-            tks_cell_merge(cell_at(summary, index, (first_cell + entry->index) << 2 * level),
-                           &entry->cell);
+        if (index == TKS_NONE || entry->index < from || entry->index >= to)
+            continue;
+        tks_cell_merge(cell_at(summary, index, (first_cell + entry->index) << 2 * level),
+                       &entry->cell);
+        summary->added[index] += entry->cell.count;
     }
     return n >= 0 || fail_damaged(error);
 }
@@ -202,10 +235,85 @@ static gboolean add_range(TksSummary *summary, guint level, TksRange range, GErr
     return scan_unscanned(summary, error);
 }
 
+/* FALSE if none is left. */
+static gboolean add_next_tile(TksSummary *summary, gboolean from_back)
+{
+    Remainder *remainder = summary->remainder;
+    TksRange range;
+
+    g_mutex_lock(&remainder->lock);
+    range = remainder->range;
+    if (range.from < range.to) {
+        TksWide time = from_back ? range.to - 1 : range.from;
+        TksWide start = tks_wide_floor_divide(time, remainder->step) * remainder->step;
+
+        if (from_back)
+            remainder->range.to = range.from = MAX(range.from, start);
+        else
+            remainder->range.from = range.to = MIN(range.to, start + remainder->step);
+    }
+    g_mutex_unlock(&remainder->lock);
+    if (range.from == range.to)
+        return FALSE;
+    clear_cells(summary, range.from, range.to);
+    return add_range(summary, remainder->level, range, &summary->failure);
+}
+
+static gpointer add_from_the_back(gpointer summary)
+{
+    while (add_next_tile(summary, TRUE))
+        continue;
+    return NULL;
+}
+
+static void begin_share(TksSummary *summary)
+{
+    summary->entries = g_new(TksTileEntry, TKS_TILE_ROW_ENTRIES);
+    summary->added = g_new0(guint64, summary->n_tracks + 1);
+}
+
+static gboolean end_share(TksSummary *summary, GError **error)
+{
+    for (guint i = 0; i < summary->n_tracks; i++)
+        summary->series[i]->after -= summary->added[i];
+    g_free(summary->entries);
+    g_free(summary->added);
+    if (summary->failure)
+        g_propagate_error(error, summary->failure);
+    return !summary->failure;
+}
+
+static gboolean add_all(const TksSummary *common, guint top, GError **error)
+{
+    gint64 helper_due = g_get_monotonic_time() + MICROSECONDS_ALONE;
+    TksSummary front = *common;
+    TksSummary back = *common;
+    GThread *helper = NULL;
+    gboolean goes_on, done;
+
+    begin_share(&front);
+    begin_share(&back);
+    front.is_before = TRUE;
+    goes_on = add_range(&front, top, (TksRange){G_MININT64, front.grid->from}, &front.failure);
+    front.is_before = FALSE;
+    for (; goes_on; goes_on = add_next_tile(&front, FALSE))
+        if (!helper && g_get_monotonic_time() >= helper_due)
+            helper = g_thread_try_new("summary", add_from_the_back, &back, NULL);
+    if (helper)
+        g_thread_join(helper);
+    done = end_share(&front, error);
+    return end_share(&back, done ? error : NULL) && done;
+}
+
 gboolean tks_summarise(const TksTileSource *source, const TksGrid *grid, const guint32 *tracks,
                        TksSeries *const *series, guint n_tracks, const TksJob *job, GError **error)
 {
     guint top = tks_tile_common_level(source->first, source->last);
+    Remainder remainder = {
+        .level = MIN(top, grid->shift / 2),
+        .step = (TksWide)1 << (grid->shift / 2 * 2 + TKS_TILE_CELL_BITS),
+        .range = {grid->from, tks_grid_edge(grid, grid->n_bins)},
+    };
     TksSummary summary = {
         .source = source,
         .grid = grid,
@@ -213,10 +321,9 @@ gboolean tks_summarise(const TksTileSource *source, const TksGrid *grid, const g
         .series = series,
         .tracks = g_new(guint64, 2 * (gsize)n_tracks + 1),
         .n_tracks = n_tracks,
-        .entries = g_new(TksTileEntry, TKS_TILE_ROW_ENTRIES),
-        .is_before = TRUE,
         .first_bin =
             (guint64)tks_wide_floor_divide(grid->from - G_MININT64, (TksWide)1 << grid->shift),
+        .remainder = &remainder,
     };
     gboolean done;
 
@@ -225,12 +332,10 @@ gboolean tks_summarise(const TksTileSource *source, const TksGrid *grid, const g
         tks_int_map_set(&summary.series_of, tracks[i], i);
     }
     tks_radix_sort(summary.tracks, summary.tracks + n_tracks, n_tracks);
-    done = add_range(&summary, top, (TksRange){G_MININT64, grid->from}, error);
-    summary.is_before = FALSE;
-    done = done && add_range(&summary, MIN(top, grid->shift / 2),
-                             (TksRange){grid->from, tks_grid_edge(grid, grid->n_bins)}, error);
+    g_mutex_init(&remainder.lock);
+    done = add_all(&summary, top, error);
+    g_mutex_clear(&remainder.lock);
     tks_int_map_clear(&summary.series_of);
     g_free(summary.tracks);
-    g_free(summary.entries);
     return done;
 }

@@ -31,12 +31,9 @@ typedef struct {
 /* Empty; free it with g_free(). */
 TksSeries *tks_series_new(const TksGrid *grid);
 
-/* Sets `after` from the number of records in the whole track. */
-void tks_series_set_total(TksSeries *series, const TksGrid *grid, guint64 total);
-
 typedef struct TksSummary TksSummary;
 
-/* Where a summary finds tiles and records. */
+/* Where a summary finds tiles and records. Two threads may call its functions at once. */
 typedef struct {
     TksTime first; /* of the records, of which there is at least one */
     TksTime last;
@@ -48,7 +45,11 @@ typedef struct {
     gpointer data;
 } TksTileSource;
 
-/* Fills series[i], which is empty, for each of the distinct tracks[i]. Leaves `after` alone. */
+/* For tks_summarise() to fill, given the number of records in the whole track. Free it with
+ * g_free(). */
+TksSeries *tks_series_prepare(const TksGrid *grid, guint64 total);
+
+/* Fills the prepared series[i] for each of the distinct tracks[i]. */
 gboolean tks_summarise(const TksTileSource *source, const TksGrid *grid, const guint32 *tracks,
                        TksSeries *const *series, guint n_tracks, const TksJob *job, GError **error);
 

@@ -60,7 +60,9 @@ gboolean tks_series_trim(TksSeries *series, const TksGrid *grid, const TksInterv
     if (range.to < MIN(tks_grid_edge(grid, grid->n_bins), bounds.to) &&
         !tks_series_recount(series, grid, intervals, last, any, job, error))
         return FALSE;
-    tks_series_set_total(series, grid, total);
+    series->after = total - series->before.count;
+    for (guint bin = 0; bin < grid->n_bins; bin++)
+        series->after -= series->cells[bin].count;
     return TRUE;
 }
 

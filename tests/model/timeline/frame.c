@@ -136,15 +136,16 @@ static void check_pair(const TksFrame *frame, const GArray *spans, TksLengthRang
         const Span *span = &g_array_index(spans, Span, i);
         TksCell *cell = &expected->before;
 
-        if (span->start >= range.to)
-            break;
+        if (span->start >= range.to) {
+            expected->after++;
+            continue;
+        }
         if (span->start >= range.from)
             cell = &expected->cells[(guint)((span->start - frame->grid.from) >> frame->grid.shift)];
         cell->count++;
         cell->max = MAX(cell->max, span->length);
         cell->sum += (TksLength)span->length >= marked.min && (TksLength)span->length <= marked.max;
     }
-    tks_series_set_total(expected, &frame->grid, spans->len);
     g_assert_cmpuint(series->before.count, ==, expected->before.count);
     g_assert_cmpuint(series->after, ==, expected->after);
     for (guint bin = 0; bin < frame->grid.n_bins; bin++) {
