@@ -41,6 +41,7 @@ math_dep = cc.find_library('m', required: false)
 glib_dep = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
 sqlite_dep = dependency('sqlite3', version: '>= 3.40', include_type: 'system')
 zlib_dep = dependency('zlib', include_type: 'system')
+deflate_dep = dependency('libdeflate', include_type: 'system') # for its fast CRC-32
 zstd_dep = dependency('libzstd', include_type: 'system')
 yajl_dep = dependency('yajl', include_type: 'system')
 elf_dep = dependency('libelf', include_type: 'system')

@@ -29,6 +29,6 @@ subdir('recorder')
 subdir('table')
 subdir('tfm')
 
-import_deps = [store_dep, yajl_dep, elf_dep]
+import_deps = [store_dep, zlib_dep, yajl_dep, elf_dep]
 import_lib = static_library('tks-import', import_sources, dependencies: import_deps)
 import_dep = declare_dependency(link_with: import_lib, dependencies: import_deps)

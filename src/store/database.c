@@ -3,7 +3,7 @@
 #include "base/error.h"
 
 #include <errno.h>
-#include <zlib.h>
+#include <libdeflate.h>
 
 #define PAGES_AT_ONCE 256
 
@@ -215,9 +215,9 @@ void tks_database_free(TksDatabase *database)
 static sqlite3_int64 checksum(TksTable table, guint64 id, gconstpointer data, gsize size)
 {
     guint64 key[] = {GUINT64_TO_LE((guint64)table), GUINT64_TO_LE(id)};
-    uLong seed = crc32_z(0, (const Bytef *)key, sizeof key);
+    guint32 seed = libdeflate_crc32(0, key, sizeof key);
 
-    return (sqlite3_int64)(size ? crc32_z(seed, data, size) : seed);
+    return (sqlite3_int64)(size ? libdeflate_crc32(seed, data, size) : seed);
 }
 
 gboolean tks_database_put(TksDatabase *database, TksTable table, guint64 id, GBytes *bytes,

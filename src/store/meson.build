@@ -1,4 +1,4 @@
-store_deps = [base_dep, sqlite_dep, zlib_dep, zstd_dep]
+store_deps = [base_dep, sqlite_dep, deflate_dep, zstd_dep]
 store_lib = static_library('tks-store',
   'catalog-codec.c',
   'catalog.c',
