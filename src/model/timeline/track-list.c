@@ -154,13 +154,14 @@ static void colour_pairs(GPtrArray *tracks, const TksTrackList *before)
 void tks_track_list_set_pairs(TksTrackList *list, TksIntervals *const *pairs, guint n_pairs)
 {
     g_autoptr(TksTrackGroup) group = tks_track_group_new("pairs", _("Pairs"));
-    g_autoptr(TksTrackGroup) old = NULL;
+    TksTrackGroup *old;
     guint index;
 
     for (guint i = 0; i < n_pairs; i++)
         g_ptr_array_add(group->tracks, tks_track_new_pair(pairs[i]));
     colour_pairs(group->tracks, list);
-    old = take_group(list, group->id);
+    if ((old = take_group(list, group->id)))
+        tks_track_group_unref(old);
     index =
         n_pairs > TKS_FEW_PAIRS && list->groups->len > 0 && is_main_picture(list->groups->pdata[0]);
     if (group->tracks->len > 0)
