@@ -36,6 +36,6 @@ foreach unit : unit_tests
     protocol: 'tap',
     env: test_env,
     depends: cli,
-    timeout: 600,
+    timeout: 1800, # for the sanitizers on a slow machine
   )
 endforeach
