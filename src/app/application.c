@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <malloc.h>
 
-#include "app/resources.h"
+#include "app/core/resources.h"
 #include "app/window/window.h"
 #include "base/error.h"
 #include "base/option-group.h"

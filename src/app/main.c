@@ -1,5 +1,5 @@
 #include "app/application.h"
-#include "app/document/worker.h"
+#include "app/core/worker.h"
 #include "base/translation.h"
 
 int main(int argc, char **argv)

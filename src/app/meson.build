@@ -1,59 +1,14 @@
 app_sources = files(
   'application.c',
-  'resources.c',
-  'dialogs/compare-dialog.c',
-  'dialogs/export-dialog.c',
-  'dialogs/form.c',
-  'dialogs/import-dialog.c',
-  'dialogs/pair-dialog.c',
-  'dialogs/pair-trial.c',
-  'dialogs/plot-order.c',
-  'dialogs/prompts.c',
-  'dialogs/settings-dialog.c',
-  'dialogs/track-chooser.c',
-  'document/derived.c',
-  'document/document.c',
-  'document/edits.c',
-  'document/files.c',
-  'document/leads.c',
-  'document/view.c',
-  'document/worker.c',
-  'tabs/chart-view.c',
-  'tabs/counter-note.c',
-  'tabs/explanation-view.c',
-  'tabs/filter-bar.c',
-  'tabs/latency-rows.c',
-  'tabs/latency-tab.c',
-  'tabs/markers-tab.c',
-  'tabs/measurement.c',
-  'tabs/record-rows.c',
-  'tabs/records-paging.c',
-  'tabs/records-search.c',
-  'tabs/records-tab.c',
-  'tabs/summary-tab.c',
-  'tabs/worst-panel.c',
-  'timeline/timeline-clicks.c',
-  'timeline/timeline-keys.c',
-  'timeline/timeline-pointer.c',
-  'timeline/timeline-tracks.c',
-  'timeline/timeline-view.c',
-  'widgets/activity.c',
-  'widgets/helpers.c',
-  'widgets/option-links.c',
-  'widgets/row.c',
-  'widgets/table-cell.c',
-  'widgets/table-fit.c',
-  'widgets/table-rows.c',
-  'widgets/table.c',
-  'window/notes-bar.c',
-  'window/start-page.c',
-  'window/window-open.c',
-  'window/window-save.c',
-  'window/window.c',
-  'window/workspace-actions.c',
-  'window/workspace-output.c',
-  'window/workspace.c',
 )
+
+subdir('core')
+subdir('dialogs')
+subdir('document')
+subdir('tabs')
+subdir('timeline')
+subdir('widgets')
+subdir('window')
 
 app_deps = [plot_dep, adwaita_dep]
 app_lib = static_library('tks-app', app_sources, ui_resources, dependencies: app_deps)

@@ -1,7 +1,7 @@
 #include "base/output-file.h"
 
-#include "base/drafts.h"
 #include "base/error.h"
+#include "base/temp-file.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>

@@ -2,8 +2,8 @@
 
 #include "base/output-file.h"
 #include "cli/terminal.h"
-#include "model/latency.h"
-#include "model/recording-file.h"
+#include "model/latency/latency.h"
+#include "model/recording/recording-file.h"
 
 void tks_print_notes(const TksRecording *recording)
 {

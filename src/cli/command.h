@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "model/pairs.h"
+#include "model/pairing/pairs.h"
 
 typedef enum {
     TKS_EXIT_DONE = 0,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/json.h"
-#include "model/latency.h"
+#include "model/latency/latency.h"
 
 /* Adds the figures and `worst` to the open object. */
 void tks_json_statistics(TksJson *json, const TksStatistics *statistics, const TksPairPlan *plan);

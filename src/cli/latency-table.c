@@ -4,7 +4,7 @@
 #include "cli/figures.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
-#include "model/latency-text.h"
+#include "model/latency/latency-text.h"
 #include "model/pairing/describe.h"
 
 #include <glib/gi18n.h>

@@ -1,9 +1,9 @@
 /* The readable form of `latency`. */
 #pragma once
 
-#include "model/answers/stages.h"
 #include "model/counters/changes.h"
-#include "model/groups.h"
+#include "model/latency/groups.h"
+#include "model/latency/stages.h"
 
 typedef struct {
     TksLatency *latency;

@@ -1,8 +1,8 @@
 #include "cli/two-recordings.h"
 
 #include "cli/terminal.h"
-#include "model/recording-file.h"
-#include "model/setup-file.h"
+#include "model/recording/recording-file.h"
+#include "model/setup/setup-file.h"
 
 TksRecording *tks_invocation_open_one_of_two(const TksInvocation *invocation, const char *path,
                                              const char *other_path, GError **error)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "model/latency.h"
+#include "model/latency/latency.h"
 
 /* Opens `path`, and prints its notes under its name. A recording with no setup file beside it
  * takes the one beside `other_path`, so that both are measured alike. */

@@ -1,8 +1,8 @@
 #include "import/cache.h"
 
-#include "base/drafts.h"
 #include "base/error.h"
 #include "base/scratch.h"
+#include "base/temp-file.h"
 #include "config.h"
 
 #include <errno.h>

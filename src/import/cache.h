@@ -2,8 +2,8 @@
  * one's is kept, under a name made from all that could change it, so it is never stale. */
 #pragma once
 
-#include "import/options.h"
-#include "store/profile.h"
+#include "import/reader/options.h"
+#include "store/read/profile.h"
 
 #define TKS_CACHE_SMALLEST_INPUT (4 << 20)
 

@@ -1,7 +1,7 @@
 /* The table of formats, and the choice among them. */
 #pragma once
 
-#include "import/reader.h"
+#include "import/reader/reader.h"
 
 /* Ends with NULL. */
 extern const TksFormat *const tks_formats[];

@@ -1,8 +1,8 @@
 #include "import/importer.h"
 
+#include "import/c-header/names.h"
 #include "import/cache.h"
 #include "import/formats.h"
-#include "import/names/names.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* From any supported file to an open profile. Nothing is ever written beside the input. */
 #pragma once
 
-#include "import/options.h"
-#include "store/profile.h"
+#include "import/reader/options.h"
+#include "store/read/profile.h"
 
 typedef struct {
     const char *path; /* "-" is standard input */

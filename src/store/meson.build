@@ -1,25 +1,18 @@
-store_deps = [base_dep, sqlite_dep, deflate_dep, zstd_dep]
-store_lib = static_library('tks-store',
+store_sources = files(
   'catalog-codec.c',
   'catalog.c',
   'chunk-fields.c',
   'chunk.c',
   'codec.c',
-  'cursor.c',
   'database.c',
-  'draft.c',
-  'feeder.c',
   'fields.c',
-  'indexer.c',
-  'nesting.c',
-  'profile.c',
   'routing.c',
-  'scribe.c',
-  'sorter.c',
-  'summary.c',
-  'tile-builder.c',
   'tile.c',
-  'writer.c',
-  dependencies: store_deps,
 )
+
+subdir('read')
+subdir('write')
+
+store_deps = [base_dep, sqlite_dep, deflate_dep, zstd_dep]
+store_lib = static_library('tks-store', store_sources, dependencies: store_deps)
 store_dep = declare_dependency(link_with: store_lib, dependencies: store_deps)

@@ -1,5 +1,5 @@
 /* Makes the benchmark's inputs. The same arguments always give the same file. */
-#include "store/writer.h"
+#include "store/write/writer.h"
 
 #include <stdio.h>
 #include <stdlib.h>

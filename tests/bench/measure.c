@@ -1,8 +1,8 @@
 /* Times one piece of work on a file, and prints the milliseconds that it took. */
-#include "model/answers/explain.h"
-#include "model/pairs.h"
-#include "model/recording-file.h"
-#include "plot/plot.h"
+#include "model/explain/explain.h"
+#include "model/pairing/pairs.h"
+#include "model/recording/recording-file.h"
+#include "plot/figure/plot.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "fuzz/exercise.h"
 #include "fuzz/targets.h"
-#include "import/names/names.h"
-#include "model/recording-file.h"
-#include "model/setup-file.h"
+#include "import/c-header/names.h"
+#include "model/recording/recording-file.h"
+#include "model/setup/setup-file.h"
 
 /* Checkpoints, spans and counters in two lanes, with fields of each type. */
 static TksRecording *open_mixed_recording(void)

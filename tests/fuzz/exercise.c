@@ -1,14 +1,14 @@
 #include "fuzz/exercise.h"
 
 #include "base/error.h"
-#include "model/answers/check.h"
-#include "model/answers/explain.h"
-#include "model/bins.h"
+#include "model/budgets/check.h"
 #include "model/counters/changes.h"
 #include "model/counters/counters.h"
-#include "model/groups.h"
-#include "model/latency-text.h"
-#include "plot/plot.h"
+#include "model/explain/explain.h"
+#include "model/latency/groups.h"
+#include "model/latency/latency-text.h"
+#include "model/records/bins.h"
+#include "plot/figure/plot.h"
 
 enum {
     MAX_RECORDS = 2000,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fuzz/targets.h"
-#include "model/recording.h"
+#include "model/recording/recording.h"
 
 /* A failure must come with a message. Unless the profile `may_be_damaged`, it must not be found
  * so: whatever an import writes has to read back. */

@@ -1,6 +1,6 @@
 #include "fuzz/exercise.h"
 #include "fuzz/targets.h"
-#include "model/recording-file.h"
+#include "model/recording/recording-file.h"
 #include "store/database.h"
 
 #include <sqlite3.h>

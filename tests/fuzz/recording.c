@@ -1,8 +1,8 @@
 #include "fuzz/exercise.h"
 #include "fuzz/targets.h"
 #include "import/formats.h"
-#include "model/recording-file.h"
-#include "model/setup-file.h"
+#include "model/recording/recording-file.h"
+#include "model/setup/setup-file.h"
 
 #define SETUP_START "[import]\n"
 #define SETUP_END "\n---\n"

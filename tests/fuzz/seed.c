@@ -2,7 +2,7 @@
  * them. A long file gives its first lines. A recording also gives a profile. */
 #include "fuzz/targets.h"
 #include "import/formats.h"
-#include "model/recording-file.h"
+#include "model/recording/recording-file.h"
 
 enum {
     SHORT_SEED = 1 << 10,

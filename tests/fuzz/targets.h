@@ -1,7 +1,7 @@
 /* The fuzz targets. Each takes any bytes, and aborts on a fault. See docs/robustness.md. */
 #pragma once
 
-#include "import/reader.h"
+#include "import/reader/reader.h"
 
 typedef struct TksFuzzTarget TksFuzzTarget;
 

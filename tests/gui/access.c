@@ -1,5 +1,5 @@
 /* The window in other sizes and styles, and as a screen reader finds it. */
-#include "app/resources.h"
+#include "app/core/resources.h"
 #include "gui/driver.h"
 
 #define SCHED_TRACE "answers/sched.v7.dat"

@@ -6,7 +6,7 @@
 #endif
 
 #include "app/application.h"
-#include "app/resources.h"
+#include "app/core/resources.h"
 
 static TksApplication *application;
 static TksWindow *window;

@@ -1,6 +1,6 @@
-#include "import/input.h"
+#include "import/io/input.h"
 #include "import/cache.h"
-#include "model/recording-file.h"
+#include "model/recording/recording-file.h"
 #include "support/support.h"
 
 #include <zstd.h>

@@ -1,4 +1,4 @@
-#include "store/cursor.h"
+#include "store/read/cursor.h"
 #include "support/generated.h"
 
 static char *times_of(const TksRecording *recording)

@@ -1,5 +1,5 @@
-#include "model/bins.h"
-#include "model/rows.h"
+#include "model/records/bins.h"
+#include "model/records/rows.h"
 #include "support/generated.h"
 
 typedef struct {

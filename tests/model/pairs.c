@@ -1,6 +1,6 @@
-#include "model/pairs.h"
-#include "model/groups.h"
-#include "model/selector.h"
+#include "model/pairing/pairs.h"
+#include "model/latency/groups.h"
+#include "model/recording/selector.h"
 #include "support/support.h"
 
 static void assert_pairs(TksRecording *recording, const char *expected)

@@ -1,5 +1,5 @@
-#include "model/recording-file.h"
-#include "model/setup-file.h"
+#include "model/recording/recording-file.h"
+#include "model/setup/setup-file.h"
 #include "support/support.h"
 
 static const char clean[] =

@@ -1,5 +1,5 @@
 /* The indexed statistics against sorting the range's intervals. */
-#include "model/groups.h"
+#include "model/latency/groups.h"
 #include "support/generated.h"
 
 #include <math.h>

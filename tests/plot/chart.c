@@ -1,4 +1,4 @@
-#include "plot/chart.h"
+#include "plot/chart/chart.h"
 #include "plot/draw/latencies.h"
 #include "plot/pixels.h"
 #include "support/support.h"

@@ -1,6 +1,6 @@
 #include "checks.h"
 
-#include "model/filter.h"
+#include "model/records/filter.h"
 
 typedef struct {
     const TksCatalog *catalog;

@@ -1,7 +1,7 @@
 /* Whatever stops a command, its output is the old file or the new one, whole. */
 #include "base/error.h"
 #include "base/output-file.h"
-#include "model/setup-file.h"
+#include "model/setup/setup-file.h"
 #include "robustness/child.h"
 
 #include <glib/gstdio.h>

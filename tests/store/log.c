@@ -1,5 +1,5 @@
-#include "store/cursor.h"
-#include "store/sorter.h"
+#include "store/read/cursor.h"
+#include "store/write/sorter.h"
 #include "support/generated.h"
 
 static void shuffle(GRand *rand, GArray *records)

@@ -1,5 +1,5 @@
-#include "model/filter.h"
-#include "model/recording-file.h"
+#include "model/recording/recording-file.h"
+#include "model/records/filter.h"
 #include "store/database.h"
 #include "support/generated.h"
 

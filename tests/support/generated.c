@@ -1,6 +1,6 @@
 #include "support/generated.h"
 
-#include "store/writer.h"
+#include "store/write/writer.h"
 
 #include <glib/gstdio.h>
 

@@ -1,9 +1,9 @@
 #include "support/support.h"
 
-#include "model/filter.h"
-#include "model/pairs.h"
-#include "model/recording-file.h"
-#include "model/setup-file.h"
+#include "model/pairing/pairs.h"
+#include "model/recording/recording-file.h"
+#include "model/records/filter.h"
+#include "model/setup/setup-file.h"
 
 #include <glib/gstdio.h>
 #include <sys/wait.h>

@@ -1,7 +1,7 @@
 /* What most tests need. Every function asserts its own success. */
 #pragma once
 
-#include "model/latency.h"
+#include "model/latency/latency.h"
 
 /* Instead of g_test_init(). Each test gets its own home, cache and temporary folders. */
 void tks_test_init(int *argc, char ***argv);

@@ -3,13 +3,13 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "app/core/helpers.h"
 #include "app/dialogs/form.h"
 #include "app/widgets/activity.h"
-#include "app/widgets/helpers.h"
 #include "app/widgets/table.h"
-#include "model/answers/compare.h"
-#include "model/recording-file.h"
-#include "plot/chart.h"
+#include "model/compare/compare.h"
+#include "model/recording/recording-file.h"
+#include "plot/chart/chart.h"
 
 #define CHART_WIDTH 520
 

@@ -2,12 +2,12 @@
 
 #include <glib/gi18n.h>
 
+#include "app/core/helpers.h"
 #include "app/dialogs/form.h"
 #include "app/dialogs/prompts.h"
 #include "app/dialogs/track-chooser.h"
 #include "app/document/files.h"
 #include "app/document/view.h"
-#include "app/widgets/helpers.h"
 #include "base/error.h"
 #include "base/number.h"
 

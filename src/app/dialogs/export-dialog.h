@@ -3,7 +3,7 @@
 
 #include <adwaita.h>
 
-#include "app/dialogs/plot-order.h"
+#include "app/dialogs/plot-job.h"
 
 #define TKS_TYPE_EXPORT_DIALOG (tks_export_dialog_get_type())
 G_DECLARE_FINAL_TYPE(TksExportDialog, tks_export_dialog, TKS, EXPORT_DIALOG, AdwWindow)

@@ -1,6 +1,6 @@
 #include "app/dialogs/form.h"
 
-#include "app/widgets/helpers.h"
+#include "app/core/helpers.h"
 
 #define ID_PREFIX "option_"
 

@@ -2,11 +2,11 @@
 
 #include <glib/gi18n.h>
 
+#include "app/core/helpers.h"
+#include "app/core/worker.h"
 #include "app/dialogs/form.h"
-#include "app/document/worker.h"
-#include "app/tabs/record-rows.h"
-#include "app/widgets/helpers.h"
-#include "model/browse/preview.h"
+#include "app/widgets/record-rows.h"
+#include "model/records/preview.h"
 
 static const char *const role_names[TKS_N_ROLES] = {
     [TKS_ROLE_TIME] = "time",   [TKS_ROLE_EVENT] = "event", [TKS_ROLE_TAG] = "tag",

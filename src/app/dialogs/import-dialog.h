@@ -3,7 +3,7 @@
 
 #include <adwaita.h>
 
-#include "model/setup.h"
+#include "model/setup/setup.h"
 
 #define TKS_TYPE_IMPORT_DIALOG (tks_import_dialog_get_type())
 G_DECLARE_FINAL_TYPE(TksImportDialog, tks_import_dialog, TKS, IMPORT_DIALOG, AdwWindow)

@@ -2,12 +2,12 @@
 
 #include <glib/gi18n.h>
 
+#include "app/core/helpers.h"
 #include "app/dialogs/form.h"
 #include "app/dialogs/pair-trial.h"
 #include "app/document/edits.h"
 #include "app/widgets/activity.h"
-#include "app/widgets/helpers.h"
-#include "model/selector.h"
+#include "model/recording/selector.h"
 
 /* As in the drop-down. */
 typedef enum {

@@ -2,10 +2,10 @@
 
 #include <glib/gi18n.h>
 
-#include "model/answers/budget.h"
-#include "model/latency-text.h"
-#include "model/pairs.h"
-#include "model/selector.h"
+#include "model/budgets/budget.h"
+#include "model/latency/latency-text.h"
+#include "model/pairing/pairs.h"
+#include "model/recording/selector.h"
 
 static GStrv list_fields(const TksRecording *recording, const char *event, const TksJob *job)
 {

@@ -1,7 +1,7 @@
 /* Tries a rule that is being edited on the whole recording. It is run on a worker. */
 #pragma once
 
-#include "model/recording.h"
+#include "model/recording/recording.h"
 
 typedef struct {
     /* Asked for, and owned. */

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/widgets/helpers.h"
+#include "app/core/helpers.h"
 #include "config.h"
 
 #define FUNC_KEY "tks-func"

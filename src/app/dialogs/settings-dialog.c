@@ -2,10 +2,10 @@
 
 #include <glib/gi18n.h>
 
+#include "app/core/helpers.h"
 #include "app/dialogs/form.h"
 #include "app/document/edits.h"
-#include "app/widgets/helpers.h"
-#include "model/selector.h"
+#include "model/recording/selector.h"
 
 #define MAX_NAMED_EVENTS 200
 #define NAME_KEY "tks-name-key"

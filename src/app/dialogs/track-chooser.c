@@ -1,6 +1,6 @@
 #include "app/dialogs/track-chooser.h"
 
-#include "app/widgets/helpers.h"
+#include "app/core/helpers.h"
 
 typedef struct {
     TksTrack *track;

@@ -1,10 +1,10 @@
 #include "app/document/document.h"
 
+#include "app/core/helpers.h"
 #include "app/document/derived.h"
 #include "app/document/edits.h"
 #include "app/document/files.h"
 #include "app/document/view.h"
-#include "app/widgets/helpers.h"
 
 G_DEFINE_FINAL_TYPE(TksDocument, tks_document, G_TYPE_OBJECT)
 

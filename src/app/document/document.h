@@ -5,10 +5,10 @@
  * (const TksProgress *) for its long work. */
 #pragma once
 
-#include "app/document/worker.h"
-#include "model/browse/pair-set.h"
-#include "model/filter.h"
-#include "plot/timeline.h"
+#include "app/core/worker.h"
+#include "model/latency/pair-set.h"
+#include "model/records/filter.h"
+#include "plot/timeline/timeline.h"
 
 #define TKS_TYPE_DOCUMENT (tks_document_get_type())
 G_DECLARE_FINAL_TYPE(TksDocument, tks_document, TKS, DOCUMENT, GObject)

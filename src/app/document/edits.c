@@ -1,7 +1,7 @@
 #include "app/document/edits.h"
 
+#include "app/core/helpers.h"
 #include "app/document/derived.h"
-#include "app/widgets/helpers.h"
 #include "base/number.h"
 
 static void begin_edit(TksDocument *self)

@@ -1,9 +1,9 @@
 #include "app/document/files.h"
 
-#include "app/widgets/helpers.h"
+#include "app/core/helpers.h"
 #include "base/error.h"
 #include "base/output-file.h"
-#include "model/setup-file.h"
+#include "model/setup/setup-file.h"
 
 /* NULL while there is no such file. */
 static char *read_stamp(const char *path)

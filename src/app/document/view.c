@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "app/widgets/helpers.h"
+#include "app/core/helpers.h"
 
 #define GLIDE_PAUSE (700 * G_TIME_SPAN_MILLISECOND)
 #define MAX_PLACES 200

@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "app/dialogs/plot-order.h"
-#include "app/document/leads.h"
+#include "app/core/helpers.h"
+#include "app/dialogs/plot-job.h"
+#include "app/document/navigation.h"
 #include "app/document/view.h"
-#include "app/widgets/helpers.h"
 
 #define DRAG_THRESHOLD 4
 

@@ -4,7 +4,7 @@
 #include <adwaita.h>
 
 #include "app/document/document.h"
-#include "plot/chart.h"
+#include "plot/chart/chart.h"
 
 #define TKS_TYPE_CHART_VIEW (tks_chart_view_get_type())
 G_DECLARE_FINAL_TYPE(TksChartView, tks_chart_view, TKS, CHART_VIEW, AdwBin)

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "app/widgets/helpers.h"
+#include "app/core/helpers.h"
 #include "model/counters/changes.h"
 #include "plot/draw/labels.h"
 

@@ -3,8 +3,8 @@
 
 #include <gtk/gtk.h>
 
-#include "app/document/worker.h"
-#include "model/latency.h"
+#include "app/core/worker.h"
+#include "model/latency/latency.h"
 
 /* Hides the label until there is something to say. `latency` is the whole pair's, and nullable;
  * `group` is TKS_NONE for all of it. */

@@ -2,11 +2,11 @@
 
 #include <glib/gi18n.h>
 
-#include "app/document/leads.h"
+#include "app/core/helpers.h"
+#include "app/document/navigation.h"
 #include "app/document/view.h"
-#include "app/widgets/helpers.h"
-#include "model/timeline/wakings.h"
-#include "plot/answers/step-bars.h"
+#include "model/sched/wakings.h"
+#include "plot/report/step-bars.h"
 
 #define MAX_SHOWN_CAUSES 4
 #define STARTER_LINK "starter"

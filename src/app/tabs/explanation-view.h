@@ -4,7 +4,7 @@
 #include <adwaita.h>
 
 #include "app/document/document.h"
-#include "model/latency.h"
+#include "model/latency/latency.h"
 
 #define TKS_TYPE_EXPLANATION_VIEW (tks_explanation_view_get_type())
 G_DECLARE_FINAL_TYPE(TksExplanationView, tks_explanation_view, TKS, EXPLANATION_VIEW, AdwBin)

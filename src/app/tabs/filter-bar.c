@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "app/core/helpers.h"
 #include "app/document/view.h"
-#include "app/widgets/helpers.h"
 
 /* Other chips are the conditions, from 0. */
 enum {

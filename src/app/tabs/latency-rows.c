@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "app/widgets/helpers.h"
-#include "model/latency-text.h"
+#include "app/core/helpers.h"
+#include "model/latency/latency-text.h"
 #include "model/pairing/describe.h"
 
 #define MAX_SHOWN_GROUPS 2000

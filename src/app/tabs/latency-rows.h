@@ -2,8 +2,8 @@
 #pragma once
 
 #include "app/document/document.h"
-#include "app/tabs/measurement.h"
 #include "app/widgets/table.h"
+#include "model/measurement/measurement.h"
 
 void tks_latency_rows_add_columns(TksTable *table);
 /* A row's tag is its pair's number. A pair's id is its name, and a group's is the pair's name, a

@@ -2,12 +2,12 @@
 
 #include <glib/gi18n.h>
 
+#include "app/core/helpers.h"
 #include "app/document/view.h"
 #include "app/tabs/counter-note.h"
 #include "app/tabs/latency-rows.h"
 #include "app/tabs/worst-panel.h"
 #include "app/widgets/activity.h"
-#include "app/widgets/helpers.h"
 #include "app/widgets/option-links.h"
 
 struct _TksLatencyTab {

@@ -2,10 +2,10 @@
 
 #include <glib/gi18n.h>
 
+#include "app/core/helpers.h"
 #include "app/dialogs/prompts.h"
 #include "app/document/edits.h"
 #include "app/document/view.h"
-#include "app/widgets/helpers.h"
 #include "app/widgets/table.h"
 
 struct _TksMarkersTab {

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "app/core/helpers.h"
 #include "app/document/view.h"
-#include "app/tabs/record-rows.h"
 #include "app/tabs/records-tab.h"
-#include "app/widgets/helpers.h"
-#include "model/browse/record-page.h"
+#include "app/widgets/record-rows.h"
+#include "model/records/record-page.h"
 
 #define TKS_NO_ROW G_MAXUINT64
 

@@ -2,11 +2,11 @@
 
 #include <glib/gi18n.h>
 
+#include "app/core/helpers.h"
 #include "app/document/view.h"
 #include "app/widgets/activity.h"
-#include "app/widgets/helpers.h"
 #include "app/widgets/table.h"
-#include "model/browse/scope-summary.h"
+#include "model/calls/scope-summary.h"
 
 struct _TksSummaryTab {
     AdwBin parent;

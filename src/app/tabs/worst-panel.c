@@ -2,9 +2,9 @@
 
 #include <glib/gi18n.h>
 
+#include "app/core/helpers.h"
 #include "app/document/view.h"
 #include "app/tabs/explanation-view.h"
-#include "app/widgets/helpers.h"
 #include "app/widgets/table.h"
 
 #define NOT_VISITED (-1)

@@ -4,7 +4,7 @@
 #include <adwaita.h>
 
 #include "app/document/document.h"
-#include "model/latency.h"
+#include "model/latency/latency.h"
 
 #define TKS_TYPE_WORST_PANEL (tks_worst_panel_get_type())
 G_DECLARE_FINAL_TYPE(TksWorstPanel, tks_worst_panel, TKS, WORST_PANEL, AdwBin)

@@ -1,5 +1,5 @@
 /* Where a click on each of the timeline's marks leads. */
-#include "app/document/leads.h"
+#include "app/document/navigation.h"
 #include "app/timeline/timeline-private.h"
 
 static TksPick pick_of_hit(const TksHit *hit, TksRange range)

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "app/core/helpers.h"
 #include "app/document/view.h"
 #include "app/timeline/timeline-view.h"
-#include "app/widgets/helpers.h"
 
 typedef enum {
     TKS_DRAG_NONE,

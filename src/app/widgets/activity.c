@@ -1,6 +1,6 @@
 #include "app/widgets/activity.h"
 
-#include "app/widgets/helpers.h"
+#include "app/core/helpers.h"
 
 #define WINDOW_KEY "tks-activity"
 #define PATIENCE (350 * G_TIME_SPAN_MILLISECOND) /* shorter work would only flash up */

@@ -4,7 +4,7 @@
 
 #include <adwaita.h>
 
-#include "app/document/worker.h"
+#include "app/core/worker.h"
 
 #define TKS_TYPE_ACTIVITY (tks_activity_get_type())
 G_DECLARE_FINAL_TYPE(TksActivity, tks_activity, TKS, ACTIVITY, GtkBox)

@@ -1,7 +1,7 @@
 /* What the table's files share. */
 #pragma once
 
-#include "app/widgets/helpers.h"
+#include "app/core/helpers.h"
 #include "app/widgets/table-cell.h"
 
 #define TKS_MIN_ROW_HEIGHT 26 /* as in the style sheet */

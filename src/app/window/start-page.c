@@ -1,6 +1,6 @@
 #include "app/window/start-page.h"
 
-#include "app/widgets/helpers.h"
+#include "app/core/helpers.h"
 
 #include <glib/gi18n.h>
 

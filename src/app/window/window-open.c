@@ -8,7 +8,7 @@
 #include "app/document/files.h"
 #include "app/window/window-private.h"
 #include "base/error.h"
-#include "model/recording-file.h"
+#include "model/recording/recording-file.h"
 
 void tks_opening_clear(TksOpening *opening)
 {

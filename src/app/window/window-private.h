@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/core/helpers.h"
 #include "app/dialogs/prompts.h"
-#include "app/widgets/helpers.h"
 #include "app/window/window.h"
 
 typedef void (*TksWindowFunc)(TksWindow *self);

@@ -4,8 +4,8 @@
 #include "app/document/files.h"
 #include "app/widgets/activity.h"
 #include "app/window/window-private.h"
-#include "model/recording-file.h"
-#include "model/setup-file.h"
+#include "model/recording/recording-file.h"
+#include "model/setup/setup-file.h"
 
 #define PROFILE_EXTENSION ".tks"
 

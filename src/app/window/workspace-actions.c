@@ -7,7 +7,7 @@
 #include "app/dialogs/prompts.h"
 #include "app/document/derived.h"
 #include "app/document/edits.h"
-#include "app/document/leads.h"
+#include "app/document/navigation.h"
 #include "app/document/view.h"
 #include "app/window/workspace-private.h"
 

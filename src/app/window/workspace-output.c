@@ -6,8 +6,8 @@
 #include "app/widgets/activity.h"
 #include "app/window/workspace-private.h"
 #include "base/error.h"
-#include "model/data/export.h"
-#include "plot/answers/report.h"
+#include "model/export/export.h"
+#include "plot/report/report.h"
 
 typedef struct {
     char *path;

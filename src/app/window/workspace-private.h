@@ -1,12 +1,12 @@
 #pragma once
 
+#include "app/core/helpers.h"
 #include "app/tabs/filter-bar.h"
 #include "app/tabs/latency-tab.h"
 #include "app/tabs/markers-tab.h"
 #include "app/tabs/records-tab.h"
 #include "app/tabs/summary-tab.h"
 #include "app/timeline/timeline-view.h"
-#include "app/widgets/helpers.h"
 #include "app/window/notes-bar.h"
 #include "app/window/workspace.h"
 

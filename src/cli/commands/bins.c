@@ -1,4 +1,4 @@
-#include "model/bins.h"
+#include "model/records/bins.h"
 #include "cli/command.h"
 #include "cli/json.h"
 #include "cli/record-options.h"

@@ -1,4 +1,4 @@
-#include "model/answers/check.h"
+#include "model/budgets/check.h"
 #include "base/output-file.h"
 #include "cli/figures.h"
 #include "cli/table.h"

@@ -1,9 +1,9 @@
-#include "model/answers/compare.h"
+#include "model/compare/compare.h"
 #include "cli/figures.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
 #include "cli/two-recordings.h"
-#include "plot/plot.h"
+#include "plot/figure/plot.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "model/answers/explain.h"
+#include "model/explain/explain.h"
 #include "cli/command.h"
 #include "cli/figures.h"
 #include "cli/table.h"

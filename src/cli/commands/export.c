@@ -1,8 +1,8 @@
-#include "model/data/export.h"
+#include "model/export/export.h"
 #include "cli/command.h"
 #include "cli/json.h"
 #include "cli/terminal.h"
-#include "model/latency.h"
+#include "model/latency/latency.h"
 
 typedef struct {
     char *form;

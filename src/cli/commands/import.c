@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/json.h"
 #include "cli/terminal.h"
-#include "model/recording-file.h"
+#include "model/recording/recording-file.h"
 
 typedef struct {
     char *output;

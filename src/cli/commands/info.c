@@ -2,7 +2,7 @@
 #include "cli/json.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
-#include "model/selector.h"
+#include "model/recording/selector.h"
 
 static void write_events(TksJson *json, const TksRecording *recording, TksLog log, const char *key)
 {

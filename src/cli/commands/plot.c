@@ -1,4 +1,4 @@
-#include "plot/plot.h"
+#include "plot/figure/plot.h"
 #include "cli/command.h"
 #include "cli/json.h"
 

@@ -2,7 +2,7 @@
 #include "cli/json.h"
 #include "cli/record-options.h"
 #include "cli/table.h"
-#include "model/filter.h"
+#include "model/records/filter.h"
 
 typedef struct {
     char *event;

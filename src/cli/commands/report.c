@@ -1,4 +1,4 @@
-#include "plot/answers/report.h"
+#include "plot/report/report.h"
 #include "cli/command.h"
 #include "cli/json.h"
 #include "cli/terminal.h"

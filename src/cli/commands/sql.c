@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/json.h"
 #include "cli/table.h"
-#include "model/data/query.h"
+#include "model/sql/query.h"
 
 #include <stdio.h>
 

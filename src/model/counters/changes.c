@@ -3,7 +3,7 @@
 #include "model/counters/changes.h"
 
 #include "model/counters/walk.h"
-#include "store/sorter.h"
+#include "store/write/sorter.h"
 
 #include <glib/gi18n.h>
 

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "model/counters/counter-set.h"
-#include "model/latency.h"
+#include "model/latency/latency.h"
 
 typedef enum {
     TKS_SCOPE_PAIR,

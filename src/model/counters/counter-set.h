@@ -1,7 +1,7 @@
 /* The figures of some counters: of their values, or of their changes. */
 #pragma once
 
-#include "model/recording.h"
+#include "model/recording/recording.h"
 
 /* Whole numbers are summed exactly. With a count of 0, `min` and `max` are missing. */
 typedef struct {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/counters/counter-set.h"
-#include "model/filter.h"
+#include "model/records/filter.h"
 
 /* Every counter that the filter chooses, in the source's order. The levels of waveforms count only
  * if the filter names events.

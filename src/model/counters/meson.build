@@ -1,1 +1,6 @@
-model_sources += files('changes.c', 'counter-set.c', 'counters.c', 'walk.c')
+model_sources += files(
+  'changes.c',
+  'counter-set.c',
+  'counters.c',
+  'walk.c',
+)

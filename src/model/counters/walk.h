@@ -1,7 +1,7 @@
 /* Walks the counter values of a profile, one time after another. */
 #pragma once
 
-#include "store/cursor.h"
+#include "store/read/cursor.h"
 
 typedef struct {
     guint64 key; /* the lane, then the event */

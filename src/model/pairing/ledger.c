@@ -2,7 +2,7 @@
 
 #include "base/scratch.h"
 #include "store/codec.h"
-#include "store/sorter.h"
+#include "store/write/sorter.h"
 
 enum {
     WINDOW = 16 * TKS_LEDGER_BLOCK

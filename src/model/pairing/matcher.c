@@ -1,9 +1,9 @@
 #include "model/pairing/matcher.h"
 
-#include "model/gaps.h"
 #include "model/pairing/keys.h"
 #include "model/pairing/open-starts.h"
-#include "store/cursor.h"
+#include "model/recording/gaps.h"
+#include "store/read/cursor.h"
 
 #include <glib/gi18n.h>
 

@@ -2,7 +2,7 @@
  * in scratch space. */
 #pragma once
 
-#include "model/pairing/judge.h"
+#include "model/pairing/interval-filter.h"
 
 #define TKS_OPEN_STARTS_SEGMENT (1 << 18)
 

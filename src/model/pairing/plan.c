@@ -1,7 +1,7 @@
 #include "model/pairing/plan.h"
 
 #include "base/error.h"
-#include "model/selector.h"
+#include "model/recording/selector.h"
 
 static const char *const match_names[] = {"first", "last", "nested", "fifo"};
 

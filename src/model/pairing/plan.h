@@ -1,7 +1,7 @@
 /* A pair's rule, resolved against a recording. */
 #pragma once
 
-#include "model/condition.h"
+#include "model/records/condition.h"
 
 #define TKS_MAX_PERCENTILES 16
 

@@ -2,7 +2,7 @@
  * closes lasts until `end`. */
 #pragma once
 
-#include "store/summary.h"
+#include "store/read/summary.h"
 
 /* One span, or a run of several that are each too short to draw. */
 typedef struct {

@@ -1,8 +1,8 @@
 #include "model/timeline/field-values.h"
 
 #include "base/error.h"
-#include "model/field.h"
-#include "store/cursor.h"
+#include "model/recording/field.h"
+#include "store/read/cursor.h"
 
 enum {
     BLOCK_SIZE = 256,

@@ -2,7 +2,7 @@
 
 #include "model/timeline/over-time.h"
 #include "model/timeline/track-private.h"
-#include "store/cursor.h"
+#include "store/read/cursor.h"
 
 /* Up to this many records on view are read for their exact times. */
 #define MAX_INSTANTS 8192

@@ -2,7 +2,7 @@
  * computed on a worker. The frame never changes, and can be painted under any later view. */
 #pragma once
 
-#include "model/timeline/length-range.h"
+#include "model/latency/length-range.h"
 #include "model/timeline/track-list.h"
 #include "model/timeline/viewport.h"
 

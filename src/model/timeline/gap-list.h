@@ -2,7 +2,7 @@
 #pragma once
 
 #include "store/catalog.h"
-#include "store/summary.h"
+#include "store/read/summary.h"
 
 /* Gaps on the same CPU and lane that are less than a bin apart. */
 typedef struct {

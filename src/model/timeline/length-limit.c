@@ -1,6 +1,6 @@
 #include "model/timeline/length-limit.h"
 
-#include "model/answers/budget.h"
+#include "model/budgets/budget.h"
 
 #include <math.h>
 

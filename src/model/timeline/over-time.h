@@ -1,8 +1,8 @@
 /* A pair's lengths along the time axis, for exactly the intervals of a measurement. */
 #pragma once
 
-#include "model/latency.h"
-#include "model/timeline/length-range.h"
+#include "model/latency/latency.h"
+#include "model/latency/length-range.h"
 
 typedef struct {
     TksRange range; /* the measurement's, within the recording where they meet */

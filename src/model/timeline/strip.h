@@ -1,11 +1,11 @@
 /* What a frame holds for one row. For the painters; all of it is read-only. */
 #pragma once
 
+#include "model/latency/length-range.h"
+#include "model/sched/wakings.h"
 #include "model/timeline/blocks.h"
 #include "model/timeline/length-limit.h"
-#include "model/timeline/length-range.h"
 #include "model/timeline/track.h"
-#include "model/timeline/wakings.h"
 
 /* In the order in which their shares are stacked. */
 typedef enum {

@@ -1,7 +1,7 @@
 #include "model/timeline/track-groups.h"
 
 #include "base/error.h"
-#include "model/selector.h"
+#include "model/recording/selector.h"
 #include "model/timeline/track-private.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* One thing that the timeline draws. It never changes, so any thread may use it. */
 #pragma once
 
-#include "model/intervals.h"
+#include "model/latency/intervals.h"
 
 typedef enum {
     TKS_DRAW_PAIR,     /* latency over time */

@@ -1,10 +1,10 @@
 /* The inside of a chart, and what each kind implements. */
 #pragma once
 
-#include "model/timeline/histogram.h"
+#include "model/latency/histogram.h"
 #include "model/timeline/length-limit.h"
 #include "model/timeline/over-time.h"
-#include "plot/chart.h"
+#include "plot/chart/chart.h"
 #include "plot/draw/axis.h"
 #include "plot/draw/draw.h"
 

@@ -1,5 +1,5 @@
 /* The share of intervals that take at least each length, on a logarithmic axis down to one. */
-#include "model/timeline/tail.h"
+#include "model/latency/tail.h"
 #include "base/error.h"
 #include "plot/chart/contents.h"
 #include "plot/draw/labels.h"

@@ -2,8 +2,8 @@
  * where there are such. */
 #pragma once
 
-#include "model/recording.h"
-#include "plot/painter.h"
+#include "model/recording/recording.h"
+#include "plot/draw/painter.h"
 
 #include <math.h>
 #include <pango/pangocairo.h>

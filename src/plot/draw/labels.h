@@ -1,7 +1,7 @@
 /* Wording that several painters share. Each result is printable, and freed with g_free(). */
 #pragma once
 
-#include "model/recording.h"
+#include "model/recording/recording.h"
 
 char *tks_label_intervals(guint64 count);
 char *tks_label_records(guint64 count);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plot/draw/draw.h"
-#include "plot/plot.h"
+#include "plot/figure/plot.h"
 
 #define TKS_PLOT_MARGIN 14
 

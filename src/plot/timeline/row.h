@@ -3,7 +3,7 @@
 
 #include "model/timeline/frame-contents.h"
 #include "plot/draw/band.h"
-#include "plot/timeline.h"
+#include "plot/timeline/timeline.h"
 
 typedef struct {
     TksBand band;

@@ -1,4 +1,4 @@
-#include "import/names/c-constants.h"
+#include "import/c-header/c-constants.h"
 #include "support/support.h"
 
 #include <stdint.h>

@@ -1,5 +1,5 @@
-#include "model/field.h"
-#include "store/cursor.h"
+#include "model/recording/field.h"
+#include "store/read/cursor.h"
 #include "support/support.h"
 
 #include <zlib.h>

@@ -1,5 +1,5 @@
-#include "model/answers/compare.h"
-#include "model/answers/significance.h"
+#include "model/compare/compare.h"
+#include "model/statistics/significance.h"
 #include "random.h"
 #include "support/generated.h"
 

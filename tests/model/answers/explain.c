@@ -1,4 +1,4 @@
-#include "model/answers/explain/claims.h"
+#include "model/explain/claims.h"
 #include "support/support.h"
 
 #define SCHED_TRACE "answers/sched.v7.dat"

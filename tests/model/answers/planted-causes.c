@@ -1,5 +1,5 @@
 /* How often `explain` finds a cause among decoys, and how often it invents one. */
-#include "model/answers/explain.h"
+#include "model/explain/explain.h"
 #include "random.h"
 #include "support/support.h"
 

@@ -1,5 +1,5 @@
-#include "plot/answers/report.h"
-#include "plot/answers/step-bars.h"
+#include "plot/report/report.h"
+#include "plot/report/step-bars.h"
 #include "support/support.h"
 
 static guint count_pages(const char *path)

@@ -1,4 +1,4 @@
-#include "model/answers/stages.h"
+#include "model/latency/stages.h"
 #include "support/support.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "model/data/export.h"
+#include "model/export/export.h"
 #include "support/generated.h"
 
 #include <sqlite3.h>

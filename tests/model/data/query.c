@@ -1,4 +1,4 @@
-#include "model/data/query.h"
+#include "model/sql/query.h"
 #include "support/generated.h"
 
 #define PAIRS "[pair p]\nstart = e0\nend = e1\nmatch = fifo\n[pair q]\nperiod = e1\n"

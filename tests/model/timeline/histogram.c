@@ -1,5 +1,5 @@
-#include "model/timeline/histogram.h"
-#include "model/timeline/tail.h"
+#include "model/latency/histogram.h"
+#include "model/latency/tail.h"
 #include "support/support.h"
 
 typedef struct {

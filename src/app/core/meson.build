@@ -1,0 +1,5 @@
+app_sources += files(
+  'helpers.c',
+  'resources.c',
+  'worker.c',
+)

@@ -1,0 +1,41 @@
+/* A figure to be made on a worker, for a preview, the clipboard or a file. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "app/document/document.h"
+#include "plot/figure/plot.h"
+
+/* A copy that owns its latencies and names. */
+TksChartRequest tks_chart_request_copy(const TksChartRequest *request);
+void tks_chart_request_clear(TksChartRequest *request);
+
+typedef struct {
+    TksPlotRequest request; /* set its size and range as need be */
+    char *title;            /* nullable */
+    char *path;             /* nullable: where to save it, instead of making a picture */
+    gboolean replace;
+    int largest_picture; /* in pixels either way */
+
+    GdkTexture *picture;
+    int width; /* what the figure came to */
+    int height;
+
+    /* Private. */
+    TksTrackList *tracks;
+    GArray *markers;
+    GStringChunk *marker_names;
+    TksChartRequest chart;
+} TksPlotOrder;
+
+TksPlotOrder *tks_plot_order_new_timeline(const TksDocument *document,
+                                          const char *const *track_ids);
+TksPlotOrder *tks_plot_order_new_chart(const TksDocument *document, TksPlotKind kind,
+                                       const TksChartRequest *chart);
+
+/* The parts of a TksWork. */
+gboolean tks_plot_order_run(gpointer data, const TksJob *job, GError **error);
+void tks_plot_order_clear(gpointer data);
+
+/* Takes the order. `widget` owns the worker, and reports the result. */
+void tks_plot_order_copy_to_clipboard(TksPlotOrder *order, TksWorker *worker, gpointer widget);

@@ -1,0 +1,8 @@
+app_sources += files(
+  'derived.c',
+  'document.c',
+  'edits.c',
+  'files.c',
+  'navigation.c',
+  'view.c',
+)

@@ -1,0 +1,10 @@
+app_sources += files(
+  'activity.c',
+  'option-links.c',
+  'record-rows.c',
+  'row.c',
+  'table-cell.c',
+  'table-fit.c',
+  'table-rows.c',
+  'table.c',
+)

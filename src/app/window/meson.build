@@ -1,0 +1,10 @@
+app_sources += files(
+  'notes-bar.c',
+  'start-page.c',
+  'window-open.c',
+  'window-save.c',
+  'window.c',
+  'workspace-actions.c',
+  'workspace-output.c',
+  'workspace.c',
+)

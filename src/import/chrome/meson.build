@@ -1,1 +1,0 @@
-import_sources += files('chrome.c', 'event.c', 'spans.c')

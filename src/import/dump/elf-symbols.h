@@ -1,6 +1,0 @@
-#pragma once
-
-#include "import/dump/image.h"
-
-/* Adds the variables of an ELF file, file-local ones included, to the image's symbols. */
-gboolean tks_elf_add_symbols(const char *path, TksImage *image, GError **error);

@@ -1,0 +1,5 @@
+import_sources += files(
+  'chrome.c',
+  'event.c',
+  'spans.c',
+)

@@ -1,0 +1,11 @@
+import_sources += files(
+  'bytes.c',
+  'dat.c',
+  'events.c',
+  'file.c',
+  'print-formats.c',
+  'recovery.c',
+  'stream.c',
+  'v6.c',
+  'v7.c',
+)

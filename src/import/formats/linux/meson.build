@@ -1,0 +1,13 @@
+import_sources += files(
+  'calls.c',
+  'deriver.c',
+  'event-format.c',
+  'markers.c',
+  'spans.c',
+  'states.c',
+  'symbols.c',
+  'threads.c',
+)
+
+subdir('dat')
+subdir('text')

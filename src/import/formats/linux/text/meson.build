@@ -1,0 +1,7 @@
+import_sources += files(
+  'events.c',
+  'line.c',
+  'records.c',
+  'source.c',
+  'text.c',
+)

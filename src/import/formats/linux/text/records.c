@@ -1,0 +1,284 @@
+#include "import/formats/linux/text/records.h"
+
+#include "import/formats/linux/event-format.h"
+#include "import/formats/linux/text/events.h"
+#include "import/text/lex.h"
+
+#define MARKER_FUNCTION "tracing_mark_write"
+
+enum {
+    GRAPH_INDENT = 2,
+};
+
+struct TksTextRecords {
+    TksDeriver *deriver;
+    TksImport *import;
+    TksPayloadReader *payloads;
+    TksInterner *names;
+    GArray *events; /* guint32 by name */
+    GString *packed;
+
+    /* Of the line at hand. */
+    TksMoment at;
+    TksText event;
+    TksText text;
+    GString *spelled; /* holds the event's name where the line does not */
+    TksTextFields fields;
+};
+
+TksTextRecords *tks_text_records_new(TksDeriver *deriver)
+{
+    TksTextRecords *records = g_new0(TksTextRecords, 1);
+
+    records->deriver = deriver;
+    records->import = deriver->spans.import;
+    records->payloads = tks_payload_reader_new();
+    records->names = tks_interner_new();
+    records->events = g_array_new(FALSE, FALSE, sizeof(guint32));
+    records->packed = g_string_new(NULL);
+    records->spelled = g_string_new(NULL);
+    return records;
+}
+
+void tks_text_records_free(TksTextRecords *records)
+{
+    tks_payload_reader_free(records->payloads);
+    tks_interner_free(records->names);
+    g_array_unref(records->events);
+    g_string_free(records->packed, TRUE);
+    g_string_free(records->spelled, TRUE);
+    g_free(records);
+}
+
+/* TKS_NONE if the line lacks the thread's id. */
+static guint32 lane_in(TksTextRecords *records, const char *id_field, const char *name_field)
+{
+    TksValue id = tks_text_fields_get(&records->fields, id_field);
+    TksValue name = tks_text_fields_get(&records->fields, name_field);
+
+    if (id.type != TKS_VALUE_INT || id.integer < 0 || id.integer > G_MAXINT32)
+        return TKS_NONE;
+    return tks_threads_named_lane(records->deriver->threads, (gint32)id.integer, records->at.cpu,
+                                  name.type == TKS_VALUE_TEXT ? name.text : tks_text(""));
+}
+
+static void derive_switch(TksTextRecords *records)
+{
+    TksValue state = tks_text_fields_get(&records->fields, "prev_state");
+    guint32 previous = lane_in(records, "prev_pid", "prev_comm");
+    guint32 next = lane_in(records, "next_pid", "next_comm");
+    TksLeave leave = TKS_LEAVE_SLEEPING;
+
+    if (previous == TKS_NONE || next == TKS_NONE || state.type == TKS_VALUE_MISSING) {
+        tks_notes_count(records->import->notes, "bad-switch", records->deriver->spans.place,
+                        _("A sched_switch does not name both threads and the state, so thread "
+                          "states around it are missing."));
+        return;
+    }
+    if (state.type == TKS_VALUE_TEXT)
+        leave = tks_leave_from_letters(state.text);
+    else if (state.type == TKS_VALUE_INT)
+        leave = tks_leave_from_bits(records->import->catalog, state.large, TKS_USUAL_STATE_LETTERS);
+    tks_states_switch(records->deriver->states, &records->at, previous, leave, next);
+}
+
+static void derive_wake(TksTextRecords *records)
+{
+    guint32 woken = lane_in(records, "pid", "comm");
+
+    if (woken != TKS_NONE)
+        tks_states_wake(records->deriver->states, &records->at, woken);
+    else
+        tks_notes_count(records->import->notes, "bad-wake-up", records->deriver->spans.place,
+                        _("A wake-up does not name its thread, so its latency is missing."));
+}
+
+static void read_marker(TksTextRecords *records, TksText payload)
+{
+    /* trace-cmd puts the writing function first, or its address, or with -R both as fields. */
+    if (!tks_lex_is(records->event, "print") ||
+        !(tks_text_has_prefix(payload, "ip=") ? tks_lex_split_at(&payload, " buf=", NULL)
+                                              : tks_lex_split_at(&payload, ": ", NULL)))
+        payload = records->text;
+    records->event = tks_text("print");
+    tks_text_fields_add(&records->fields, tks_text("buf"), tks_value_text(payload));
+    tks_markers_read(records->deriver->markers, &records->at, payload);
+}
+
+/* "name() {", "name();" or "}", perhaps with the function's name and result in a comment. */
+static void read_call(TksTextRecords *records, const TksTraceLine *line)
+{
+    TksCalls *calls = records->deriver->calls;
+    TksText call = tks_text_trim(line->body);
+    gint64 indent = call.data - line->body.data;
+    TksText rest = call;
+    TksText name;
+
+    records->text = call;
+    records->event = tks_text(tks_lex_char(&rest, '}') ? "funcgraph_exit" : "funcgraph_entry");
+    if (rest.length < call.length) {
+        tks_lex_literal(&rest, " /* ");
+        name = tks_lex_until(&rest, ' ');
+        if (memchr(name.data, '=', name.length))
+            name.length = 0;
+        tks_calls_exit(calls, &records->at, indent,
+                       name.length > 0 ? tks_calls_event(calls, name) : TKS_NONE, line->duration);
+    } else {
+        name = tks_lex_until(&rest, '(');
+        name = tks_lex_until(&name, ' '); /* without its module */
+        tks_calls_enter(calls, &records->at, indent, tks_calls_event(calls, name));
+        if (tks_lex_split_at(&rest, ");", NULL))
+            tks_calls_exit(calls, &records->at, indent, TKS_NONE, line->duration);
+    }
+    if (name.length > 0)
+        tks_text_fields_add(&records->fields, tks_text("func"), tks_value_text(name));
+    tks_text_fields_add(&records->fields, tks_text("depth"),
+                        tks_value_int(MAX(indent / GRAPH_INDENT - 1, 0)));
+}
+
+/* trace-cmd's --ts-diff puts "(+123)" first. */
+static TksText skip_time_difference(TksText body)
+{
+    TksText rest = body;
+
+    if (tks_lex_literal(&rest, "(+") && tks_lex_digits(&rest).length > 0 &&
+        tks_lex_char(&rest, ')'))
+        return tks_text_trim(rest);
+    return body;
+}
+
+/* The marker's function may have a compiler's suffix, or an offset or address from the options
+ * sym-offset and sym-addr. */
+static void skip_symbol_suffix(TksText *text)
+{
+    if (tks_text_has_prefix(*text, ".") || tks_text_has_prefix(*text, "+0x") ||
+        tks_text_has_prefix(*text, " <"))
+        tks_lex_until(text, ':');
+}
+
+/* The kernel prints some events without their names. Returns the payload. */
+static TksText find_event(TksTextRecords *records, TksText body, const char *otherwise)
+{
+    TksText rest = body;
+    TksText word = tks_lex_identifier(&rest);
+    gboolean is_exit = tks_lex_literal(&rest, " -> ");
+
+    records->text = body;
+    if (tks_lex_is(word, MARKER_FUNCTION))
+        skip_symbol_suffix(&rest);
+    if (!is_exit && word.length > 0 && tks_lex_char(&rest, ':')) {
+        records->event = word;
+        return records->text = tks_text_trim(rest);
+    }
+    if ((is_exit || tks_text_has_prefix(rest, "(")) && tks_lex_literal(&word, "sys_")) {
+        g_string_printf(records->spelled, "sys_%s_%.*s", is_exit ? "exit" : "enter",
+                        (int)word.length, word.data);
+        records->event = (TksText){records->spelled->str, records->spelled->len};
+        return rest;
+    }
+    rest = body;
+    if (tks_text_has_prefix(body, "<stack trace>"))
+        otherwise = "kernel_stack";
+    else if (tks_text_has_prefix(body, "<user stack trace>"))
+        otherwise = "user_stack";
+    else if (!memchr(body.data, ' ', body.length) || tks_lex_split_at(&rest, " <-", NULL))
+        otherwise = g_str_equal(otherwise, MARKER_FUNCTION) ? otherwise : "function";
+    records->event = tks_text(otherwise);
+    return body;
+}
+
+static void read_event(TksTextRecords *records, TksTraceLine *line, const char *otherwise)
+{
+    TksText payload = find_event(records, skip_time_difference(line->body), otherwise);
+    TksText event = records->event;
+
+    if (tks_lex_is(event, MARKER_FUNCTION) || tks_lex_is(event, "print") ||
+        tks_lex_is(event, "0")) {
+        read_marker(records, payload);
+        return;
+    }
+    if (tks_text_has_prefix(event, "funcgraph_") && memchr(payload.data, '|', payload.length)) {
+        line->body = payload;
+        tks_trace_line_take_graph_columns(line);
+        read_call(records, line);
+        return;
+    }
+    tks_payload_reader_read(records->payloads, event, payload, &records->fields);
+    if (tks_lex_is(event, "sched_switch"))
+        derive_switch(records);
+    else if (tks_lex_is(event, "sched_waking") || tks_lex_is(event, "sched_wakeup") ||
+             tks_lex_is(event, "sched_wakeup_new"))
+        derive_wake(records);
+}
+
+/* A function graph shows other events as comments. */
+static void read_graph(TksTextRecords *records, TksTraceLine *line)
+{
+    TksText comment = tks_text_trim(line->body);
+
+    if (!tks_lex_literal(&comment, "/* ")) {
+        read_call(records, line);
+        return;
+    }
+    if (comment.length >= 2 && memcmp(comment.data + comment.length - 2, "*/", 2) == 0)
+        comment.length -= 2;
+    line->body = tks_text_trim(comment);
+    read_event(records, line, MARKER_FUNCTION);
+}
+
+static guint32 event_named(TksTextRecords *records, TksText name)
+{
+    guint32 index = tks_interner_add(records->names, name);
+
+    if (index == records->events->len) {
+        guint32 event = tks_catalog_add_event(records->import->catalog,
+                                              tks_text(tks_text_event_system(name)), name);
+
+        g_array_append_val(records->events, event);
+    }
+    return g_array_index(records->events, guint32, index);
+}
+
+static void pack_fields(TksTextRecords *records, const TksTraceLine *line)
+{
+    TksTextFields *fields = &records->fields;
+
+    /* These last ones must not be crowded out. */
+    fields->count = MIN(fields->count, TKS_MAX_TEXT_FIELDS - 6);
+    if (line->thread != TKS_UNKNOWN_THREAD)
+        tks_text_fields_add(fields, tks_text("common_pid"), tks_value_int(line->thread));
+    tks_text_fields_add_flags(fields, line->flags);
+    if (tks_text_fields_get(fields, TKS_FIELD_TEXT).type == TKS_VALUE_MISSING)
+        tks_text_fields_add(fields, tks_text(TKS_FIELD_TEXT), tks_value_text(records->text));
+    g_string_truncate(records->packed, 0);
+    for (guint i = 0; i < fields->count; i++)
+        tks_fields_append(records->packed,
+                          tks_catalog_add_field(records->import->catalog, fields->items[i].name),
+                          &fields->items[i].value);
+}
+
+gboolean tks_text_records_add(TksTextRecords *records, TksTraceLine *line, TksPlace place,
+                              GError **error)
+{
+    TksDeriver *deriver = records->deriver;
+    guint64 order = tks_import_take_order(records->import);
+    TksRecord record;
+
+    deriver->spans.place = place;
+    deriver->spans.step = MAX(line->step, 1);
+    records->at = (TksMoment){
+        line->time, tks_threads_lane(deriver->threads, line->thread, line->cpu), line->cpu};
+    records->fields.count = 0;
+    tks_threads_offer_name(deriver->threads, line->thread, line->name);
+    if (line->process > 0 && line->thread > 0)
+        tks_catalog_lane(records->import->catalog, records->at.lane)->process_id = line->process;
+    if (line->kind == TKS_LINE_GRAPH)
+        read_graph(records, line);
+    else
+        read_event(records, line, "message");
+    pack_fields(records, line);
+    record = tks_checkpoint(line->time, event_named(records, records->event), records->at.lane);
+    record.cpu = line->cpu;
+    tks_record_set_fields(&record, records->packed);
+    return tks_import_add_ordered(records->import, &record, order, place, error);
+}

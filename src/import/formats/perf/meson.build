@@ -1,0 +1,6 @@
+import_sources += files(
+  'script-line.c',
+  'script.c',
+  'stat-line.c',
+  'stat.c',
+)

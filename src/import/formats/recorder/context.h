@@ -1,0 +1,33 @@
+/* Follows which task, thread or interrupt is running, and puts each timed record in its lane. */
+#pragma once
+
+#include "import/formats/recorder/labels.h"
+#include "import/formats/recorder/lanes.h"
+
+typedef struct {
+    TksImport *import;
+    TksOpenLanes lanes;
+    TksLabels *labels;
+    guint32 thread;     /* on Linux, the lane of the records that follow; else TKS_NONE */
+    guint32 task;       /* the running one's lane, or TKS_NONE */
+    guint32 base_lane;  /* for records outside tasks and interrupts; TKS_NONE until needed */
+    guint32 interrupts; /* their lane; TKS_NONE until needed */
+    guint depth;        /* of the interrupts being handled */
+    const char *wait;   /* nullable: the state that the running task is about to enter */
+    gboolean has_tasks;
+    gboolean is_after_loss;
+} TksRecorderContext;
+
+void tks_recorder_context_init(TksRecorderContext *context, TksImport *import);
+void tks_recorder_context_clear(TksRecorderContext *context);
+
+/* Records are missing here, or with `is_restart` a new run begins: what was running is unknown. */
+void tks_recorder_context_forget(TksRecorderContext *context, gboolean is_restart);
+
+gboolean tks_recorder_context_add(TksRecorderContext *context, const TickscopeRecord *source,
+                                  TksTime time, TksPlace place, GError **error);
+
+/* Adds a counter that was read with the thread's latest record. */
+gboolean tks_recorder_context_add_reading(TksRecorderContext *context,
+                                          const TickscopeRecord *reading, TksPlace place,
+                                          GError **error);

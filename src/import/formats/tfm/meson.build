@@ -1,0 +1,6 @@
+import_sources += files(
+  'array.c',
+  'items.c',
+  'raw.c',
+  'uart.c',
+)

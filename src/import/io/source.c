@@ -1,0 +1,275 @@
+#include "import/io/source.h"
+
+#include "base/error.h"
+#include "base/scratch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+#include <zstd.h>
+
+enum {
+    BLOCK_SIZE = 256 << 10,
+    FREE_EXPANSION = 256 << 20,
+    MAX_EXPANSION = 1000, /* times the packed size, beyond the free amount */
+    GZIP_WINDOW = 16 + MAX_WBITS,
+};
+
+typedef enum {
+    PACKING_NONE,
+    PACKING_GZIP,
+    PACKING_ZSTD,
+} Packing;
+
+struct TksSource {
+    const TksJob *job;
+    int fd;
+    TksScratch *copy; /* if set, it holds the bytes instead of `fd` */
+    guint64 size;
+    guint64 offset;
+
+    Packing packing;
+    z_stream gzip;
+    ZSTD_DCtx *zstd;
+    guint8 *block;
+    ZSTD_inBuffer packed;
+    guint64 unpacked_size;
+    gboolean is_mid_stream;
+    gboolean is_cut_short;
+};
+
+static gboolean fail_to_read(int code, GError **error)
+{
+    return tks_fail(error, TKS_ERROR_IO, _("Cannot read it: %s."), g_strerror(code));
+}
+
+gboolean tks_source_read_at(const TksSource *source, guint64 offset, gpointer buffer, gsize size,
+                            GError **error)
+{
+    if (offset > source->size || size > source->size - offset)
+        return tks_fail(error, TKS_ERROR_INPUT, _("The file ends too soon."));
+    if (source->copy)
+        return tks_scratch_read(source->copy, offset, buffer, size, error);
+    for (gsize done = 0; done < size;) {
+        gssize got =
+            pread(source->fd, (guint8 *)buffer + done, size - done, (off_t)(offset + done));
+
+        if (got == 0)
+            return tks_fail(error, TKS_ERROR_INPUT, _("The file shrank while it was being read."));
+        if (got < 0 && errno != EINTR)
+            return fail_to_read(errno, error);
+        done += (gsize)MAX(got, 0);
+    }
+    return TRUE;
+}
+
+static gboolean copy_stream(TksSource *source, GError **error)
+{
+    source->copy = tks_scratch_new();
+    for (;;) {
+        gssize got = read(source->fd, source->block, BLOCK_SIZE);
+
+        if (got < 0 && errno != EINTR)
+            return fail_to_read(errno, error);
+        if (!tks_job_check(source->job, error) ||
+            !tks_scratch_append(source->copy, source->block, (gsize)MAX(got, 0), error))
+            return FALSE;
+        source->size = tks_scratch_size(source->copy);
+        if (got == 0)
+            return TRUE;
+    }
+}
+
+static gboolean find_packing(TksSource *source, GError **error)
+{
+    guint32 magic = 0;
+
+    if (!tks_source_read_at(source, 0, &magic, MIN(source->size, sizeof magic), error))
+        return FALSE;
+    magic = GUINT32_FROM_LE(magic);
+    if ((magic & 0xffff) == 0x8b1f && (magic >> 16 & 0xff) == Z_DEFLATED) {
+        source->packing = PACKING_GZIP;
+        inflateInit2(&source->gzip, GZIP_WINDOW);
+    } else if (magic == ZSTD_MAGICNUMBER ||
+               (magic & ZSTD_MAGIC_SKIPPABLE_MASK) == ZSTD_MAGIC_SKIPPABLE_START) {
+        source->packing = PACKING_ZSTD;
+        source->zstd = ZSTD_createDCtx();
+    }
+    return TRUE;
+}
+
+TksSource *tks_source_open(const char *path, const TksJob *job, GError **error)
+{
+    g_autoptr(TksSource) source = g_new0(TksSource, 1);
+    gboolean is_stdin = g_str_equal(path, "-");
+    struct stat status;
+
+    source->job = job;
+    source->block = g_malloc(BLOCK_SIZE);
+    source->fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    if (source->fd < 0 || fstat(source->fd, &status) != 0) {
+        fail_to_read(errno, error);
+        return NULL;
+    }
+    source->size = (guint64)status.st_size;
+    /* Files that the kernel makes up as they are read claim to be empty. */
+    if ((is_stdin || !S_ISREG(status.st_mode) || source->size == 0) && !copy_stream(source, error))
+        return NULL;
+    return find_packing(source, error) ? g_steal_pointer(&source) : NULL;
+}
+
+void tks_source_free(TksSource *source)
+{
+    if (source->fd >= 0)
+        close(source->fd);
+    g_clear_pointer(&source->copy, tks_scratch_free);
+    inflateEnd(&source->gzip);
+    ZSTD_freeDCtx(source->zstd);
+    g_free(source->block);
+    g_free(source);
+}
+
+gboolean tks_source_is_plain_file(const TksSource *source)
+{
+    return !source->copy && source->packing == PACKING_NONE;
+}
+
+gboolean tks_source_is_cut_short(const TksSource *source)
+{
+    return source->is_cut_short;
+}
+
+gboolean tks_source_ends_in_newline(const TksSource *source)
+{
+    char last = 0;
+
+    return source->packing == PACKING_NONE && source->size > 0 &&
+           tks_source_read_at(source, source->size - 1, &last, 1, NULL) && last == '\n';
+}
+
+static gssize read_stored(TksSource *source, gpointer buffer, gsize size, GError **error)
+{
+    size = MIN(size, source->size - source->offset);
+    if (!tks_job_step(source->job, _("Reading"),
+                      (double)source->offset / (double)MAX(source->size, 1), error) ||
+        !tks_source_read_at(source, source->offset, buffer, size, error))
+        return -1;
+    source->offset += size;
+    return (gssize)size;
+}
+
+/* Returns the library's complaint, or NULL. Either format may hold several streams in a row. */
+static const char *unpack_some(TksSource *source, ZSTD_outBuffer *plain)
+{
+    ZSTD_inBuffer *packed = &source->packed;
+    z_stream *gzip = &source->gzip;
+    int result;
+
+    if (source->packing == PACKING_ZSTD) {
+        gsize left = ZSTD_decompressStream(source->zstd, plain, packed);
+
+        source->is_mid_stream = left != 0;
+        return ZSTD_isError(left) ? ZSTD_getErrorName(left) : NULL;
+    }
+    if (!source->is_mid_stream && source->block[packed->pos] == 0) {
+        packed->pos++; /* padding, as tape archivers add */
+        return NULL;
+    }
+    gzip->next_in = source->block + packed->pos;
+    gzip->avail_in = (uInt)(packed->size - packed->pos);
+    gzip->next_out = plain->dst;
+    gzip->avail_out = (uInt)plain->size;
+    result = inflate(gzip, Z_NO_FLUSH);
+    packed->pos = packed->size - gzip->avail_in;
+    plain->pos = plain->size - gzip->avail_out;
+    source->is_mid_stream = result != Z_STREAM_END;
+    if (result == Z_STREAM_END)
+        inflateReset(gzip);
+    return result < 0 && result != Z_BUF_ERROR ? zError(result) : NULL;
+}
+
+static gssize read_unpacked(TksSource *source, gpointer buffer, gsize size, GError **error)
+{
+    ZSTD_outBuffer plain = {buffer, MIN(size, G_MAXINT), 0};
+
+    while (plain.pos == 0) {
+        gssize got = 1;
+        const char *complaint;
+
+        if (source->packed.pos == source->packed.size) {
+            if ((got = read_stored(source, source->block, BLOCK_SIZE, error)) < 0)
+                return -1;
+            source->packed = (ZSTD_inBuffer){source->block, (gsize)got, 0};
+        }
+        if (got == 0 && !source->is_mid_stream)
+            return 0;
+        if ((complaint = unpack_some(source, &plain))) {
+            g_set_error(error, TKS_ERROR, TKS_ERROR_INPUT,
+                        _("The compressed data is damaged before offset %llu (%s), so nothing "
+                          "unpacked from it can be trusted."),
+                        (unsigned long long)source->offset, complaint);
+            return -1;
+        }
+        if (got == 0 && plain.pos == 0) {
+            source->is_cut_short = source->is_mid_stream;
+            return 0;
+        }
+    }
+    source->unpacked_size += plain.pos;
+    if (source->unpacked_size > FREE_EXPANSION + MAX_EXPANSION * source->size) {
+        g_set_error(error, TKS_ERROR, TKS_ERROR_LIMIT,
+                    _("It unpacks to more than %d times its size. If that is intended, unpack it "
+                      "first."),
+                    MAX_EXPANSION);
+        return -1;
+    }
+    return tks_job_check(source->job, error) ? (gssize)plain.pos : -1;
+}
+
+gssize tks_source_read(TksSource *source, gpointer buffer, gsize size, GError **error)
+{
+    if (source->packing == PACKING_NONE)
+        return read_stored(source, buffer, size, error);
+    return read_unpacked(source, buffer, size, error);
+}
+
+void tks_source_rewind(TksSource *source)
+{
+    source->offset = source->unpacked_size = 0;
+    source->packed = (ZSTD_inBuffer){0};
+    source->is_mid_stream = FALSE;
+    if (source->packing == PACKING_GZIP)
+        inflateReset(&source->gzip);
+    else if (source->packing == PACKING_ZSTD)
+        ZSTD_DCtx_reset(source->zstd, ZSTD_reset_session_only);
+}
+
+static gboolean unpack_to_scratch(TksSource *source, GError **error)
+{
+    g_autoptr(TksScratch) plain = tks_scratch_new();
+    g_autofree guint8 *buffer = g_malloc(BLOCK_SIZE);
+    gssize got;
+
+    tks_source_rewind(source);
+    while ((got = read_unpacked(source, buffer, BLOCK_SIZE, error)) > 0)
+        if (!tks_scratch_append(plain, buffer, (gsize)got, error))
+            return FALSE;
+    if (got < 0)
+        return FALSE;
+    g_clear_pointer(&source->copy, tks_scratch_free);
+    source->copy = g_steal_pointer(&plain);
+    source->size = tks_scratch_size(source->copy);
+    source->packing = PACKING_NONE;
+    source->offset = 0;
+    return TRUE;
+}
+
+gboolean tks_source_make_seekable(TksSource *source, guint64 *size, GError **error)
+{
+    if (source->packing != PACKING_NONE && !unpack_to_scratch(source, error))
+        return FALSE;
+    *size = source->size;
+    return TRUE;
+}

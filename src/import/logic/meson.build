@@ -1,1 +1,0 @@
-import_sources += files('level-table.c', 'saleae.c', 'sigrok.c', 'vcd-header.c', 'vcd.c', 'waveform.c')

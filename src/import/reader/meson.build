@@ -1,0 +1,6 @@
+import_sources += files(
+  'fields.c',
+  'options.c',
+  'reader.c',
+  'timebase.c',
+)

@@ -1,0 +1,115 @@
+#include "import/reader/reader.h"
+
+/* Serial logs have a little noise, so a few stray codes do not make a file binary. */
+static gboolean looks_like_text(TksText head)
+{
+    gsize stray = 0;
+
+    for (gsize i = 0; i < head.length; i++)
+        stray +=
+            (guchar)head.data[i] < ' ' && !g_ascii_isspace(head.data[i]) && head.data[i] != '\033';
+    return stray <= head.length / 20;
+}
+
+TksProbe tks_probe_input(TksInput *input, const TksImportOptions *options)
+{
+    TksText all = tks_input_peek(input, TKS_PROBE_BYTES + 1);
+    TksText head = {all.data, MIN(all.length, TKS_PROBE_BYTES)};
+
+    return (TksProbe){head, all.length <= TKS_PROBE_BYTES, looks_like_text(head), options};
+}
+
+gboolean tks_import_read_again(GError **error)
+{
+    g_set_error_literal(error, TKS_ERROR, TKS_ERROR_READ_AGAIN, "read again");
+    return FALSE;
+}
+
+void tks_import_rewind(TksImport *import)
+{
+    if (!tks_input_check(import->input, NULL))
+        return;
+    tks_input_free(import->input);
+    /* The encoding was accepted before, so this cannot fail. */
+    import->input = tks_input_new(import->source, import->options->encoding, NULL);
+}
+
+guint64 tks_import_take_order(TksImport *import)
+{
+    return import->count++;
+}
+
+static inline gboolean can_be_stored(TksImport *import, const TksRecord *record, TksPlace place)
+{
+    TksTime end;
+
+    if (record->fields_size > TKS_MAX_FIELD_BYTES) {
+        tks_notes_count(import->notes, "large-record", place,
+                        _("A record with more than 4 MiB of fields was skipped."));
+        return FALSE;
+    }
+    if (record->kind == TKS_KIND_SPAN &&
+        (record->extent < 0 || __builtin_add_overflow(record->time, record->extent, &end))) {
+        tks_notes_count(import->notes, "bad-duration", place,
+                        _("A span whose duration is negative or out of range was skipped."));
+        return FALSE;
+    }
+    return TRUE;
+}
+
+/* What was written is of no use. While the counter is in doubt, the pass goes on as a survey. */
+static gboolean start_sorting(TksImport *import, GError **error)
+{
+    g_clear_pointer(&import->writer, tks_writer_free);
+    if (import->timebase.rule == TKS_TIMES_ABSOLUTE || import->timebase.is_settled)
+        return tks_import_read_again(error);
+    return TRUE;
+}
+
+static inline gboolean add_source(TksImport *import, const TksRecord *record, guint64 order,
+                                  TksPlace place, GError **error)
+{
+    if (G_UNLIKELY(import->catalog->name_bytes > TKS_MAX_NAME_BYTES))
+        return tks_fail(error, TKS_ERROR_LIMIT,
+                        _("The names of its events, lanes and fields take more than 128 MiB. Put "
+                          "what changes from record to record in a field’s value."));
+    if (!import->writer || !can_be_stored(import, record, place))
+        return TRUE;
+    if (record->time < import->previous && !import->is_sorting)
+        return start_sorting(import, error);
+    import->previous = record->time;
+    return tks_writer_add(import->writer, TKS_LOG_SOURCE, record, order, error);
+}
+
+gboolean tks_import_add_ordered(TksImport *import, const TksRecord *record, guint64 order,
+                                TksPlace place, GError **error)
+{
+    return add_source(import, record, order, place, error);
+}
+
+gboolean tks_import_add(TksImport *import, TksRecord *record, TksPlace place, GError **error)
+{
+    return tks_timebase_map(&import->timebase, &record->time, place, import->notes,
+                            import->catalog->gaps, error) &&
+           add_source(import, record, import->count++, place, error);
+}
+
+gboolean tks_import_add_derived(TksImport *import, const TksRecord *record, guint64 order,
+                                TksPlace place, GError **error)
+{
+    return !import->writer || !can_be_stored(import, record, place) ||
+           tks_writer_add(import->writer, TKS_LOG_DERIVED, record, order, error);
+}
+
+void tks_import_add_gap(TksImport *import, guint32 lane, TksTime before, TksTime after,
+                        TksTime last, guint64 lost)
+{
+    TksGap gap = {MIN(before, after), MAX(before, after), TKS_NO_CPU, lane, lost};
+
+    /* A gap that shrank to the recording's first or last instant would spoil the interval there. */
+    if (before == G_MININT64 && after != G_MAXINT64)
+        gap.from = after - (after > before);
+    else if (before != G_MININT64 && after == G_MAXINT64)
+        gap.to = MAX(last, before + (before < after));
+    g_array_append_val(import->catalog->gaps, gap);
+}

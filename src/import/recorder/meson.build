@@ -1,1 +1,0 @@
-import_sources += files('context.c', 'decoder.c', 'labels.c', 'lanes.c', 'log.c', 'memory.c')

@@ -1,7 +1,0 @@
-#pragma once
-
-#include "import/reader.h"
-
-/* Notes events or lanes whose names differ only in letter case. In a table typed by hand, that is
- * more likely a slip than a distinction. */
-void tks_note_case_twins(TksImport *import);

@@ -1,1 +1,0 @@
-import_sources += files('array.c', 'items.c', 'raw.c', 'uart.c')

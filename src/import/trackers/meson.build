@@ -1,0 +1,4 @@
+import_sources += files(
+  'shared-names.c',
+  'thread-lanes.c',
+)

@@ -1,0 +1,5 @@
+model_sources += files(
+  'budget.c',
+  'check.c',
+  'junit.c',
+)

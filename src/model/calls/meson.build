@@ -1,0 +1,3 @@
+model_sources += files(
+  'scope-summary.c',
+)

@@ -1,0 +1,6 @@
+model_sources += files(
+  'compare-text.c',
+  'compare.c',
+  'comparisons.c',
+  'verdict.c',
+)

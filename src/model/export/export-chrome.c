@@ -1,0 +1,226 @@
+#include "base/error.h"
+#include "model/export/export-form.h"
+#include "model/recording/fields-json.h"
+
+#define NANO 1000000000
+
+typedef struct {
+    TksExporter *exporter;
+    FILE *file;
+    yajl_gen json;
+    guint8 *named_lanes;
+    guint64 n_events;
+    guint64 n_async;
+    gboolean has_rounded;
+    gboolean has_overflowed;
+    gboolean has_counter_fields;
+} Trace;
+
+/* What the events of one record or interval share. */
+typedef struct {
+    const char *topic;
+    const char *name;
+    guint32 lane;
+    guint64 id; /* of an async span; otherwise 0 */
+} Subject;
+
+static void write_out(void *file, const char *text, size_t length)
+{
+    fwrite_unlocked(text, 1, length, file);
+}
+
+static void add_string(Trace *trace, const char *key, const char *text)
+{
+    tks_generate_string(trace->json, key);
+    tks_generate_string(trace->json, text);
+}
+
+static void add_integer(Trace *trace, const char *key, gint64 number)
+{
+    tks_generate_string(trace->json, key);
+    yajl_gen_integer(trace->json, number);
+}
+
+/* Rounded half up, as it would be on import. */
+static TksWide to_nanoseconds(Trace *trace, TksWide ticks)
+{
+    const TksClock *clock = &trace->exporter->recording->clock;
+    TksWide scaled = 0;
+    TksWide result;
+
+    trace->has_overflowed |=
+        __builtin_mul_overflow(ticks, (TksWide)clock->seconds * NANO * 2, &scaled);
+    result = tks_wide_floor_divide(scaled + clock->ticks, (TksWide)clock->ticks * 2);
+    trace->has_rounded |= result * clock->ticks * 2 != scaled;
+    trace->has_overflowed |= result > G_MAXINT64 || result < G_MININT64;
+    return result;
+}
+
+static void add_time(Trace *trace, const char *key, TksWide nanoseconds)
+{
+    char digits[TKS_WIDE_TEXT_SIZE];
+    char text[TKS_WIDE_TEXT_SIZE + 8];
+    TksWide size = ABS(nanoseconds);
+
+    g_snprintf(text, sizeof text, "%s%s.%03d", nanoseconds < 0 ? "-" : "",
+               tks_wide_to_text(size / 1000, digits), (int)(size % 1000));
+    tks_generate_string(trace->json, key);
+    yajl_gen_number(trace->json, text, strlen(text));
+}
+
+/* The length of a thread's name without its "-ID", which the reader puts back; else 0. */
+static gsize thread_name_length(const TksLane *lane)
+{
+    char ending[32];
+
+    g_snprintf(ending, sizeof ending, "-%" G_GINT64_FORMAT, lane->thread_id);
+    if (lane->thread_id == TKS_NO_ID || lane->is_idle || !g_str_has_suffix(lane->name, ending))
+        return 0;
+    return strlen(lane->name) - strlen(ending);
+}
+
+static void open_event(Trace *trace, const char *phase, const char *name, guint32 number)
+{
+    const TksLane *lane = tks_catalog_lane(trace->exporter->recording->catalog, number);
+    char label[32];
+
+    fputs(trace->n_events++ ? ",\n" : "\n", trace->file);
+    yajl_gen_reset(trace->json, NULL);
+    yajl_gen_map_open(trace->json);
+    add_string(trace, "ph", phase);
+    add_string(trace, "name", name);
+    add_integer(trace, "pid", lane->process_id == TKS_NO_ID ? 1 : lane->process_id);
+    if (thread_name_length(lane) > 0) {
+        add_integer(trace, "tid", lane->thread_id);
+    } else {
+        g_snprintf(label, sizeof label, "lane %u", number);
+        add_string(trace, "tid", label);
+    }
+}
+
+static gboolean close_event(Trace *trace)
+{
+    yajl_gen_map_close(trace->json);
+    return !ferror(trace->file) && !trace->has_overflowed;
+}
+
+static void add_argument(Trace *trace, const char *key, TksValue value)
+{
+    tks_generate_string(trace->json, "args");
+    yajl_gen_map_open(trace->json);
+    tks_generate_string(trace->json, key);
+    tks_generate_value(trace->json, &value);
+    yajl_gen_map_close(trace->json);
+}
+
+static void name_lane(Trace *trace, guint32 number)
+{
+    const TksLane *lane = tks_catalog_lane(trace->exporter->recording->catalog, number);
+    gsize length = thread_name_length(lane);
+
+    trace->named_lanes[number] = TRUE;
+    open_event(trace, "M", "thread_name", number);
+    add_argument(trace, "name",
+                 tks_value_text((TksText){lane->name, length ? length : strlen(lane->name)}));
+    close_event(trace);
+    if (lane->process && lane->process_id != TKS_NO_ID) {
+        open_event(trace, "M", "process_name", number);
+        add_argument(trace, "name", tks_value_text(tks_text(lane->process)));
+        close_event(trace);
+    }
+}
+
+static void open_timed(Trace *trace, const char *phase, const Subject *subject, TksWide time)
+{
+    if (!trace->named_lanes[subject->lane])
+        name_lane(trace, subject->lane);
+    open_event(trace, phase, subject->name, subject->lane);
+    add_string(trace, "cat", subject->topic);
+    add_time(trace, "ts", to_nanoseconds(trace, time));
+    if (subject->id)
+        add_integer(trace, "id", (gint64)subject->id);
+}
+
+static gboolean write_counter(Trace *trace, const Subject *subject, const TksRecord *record)
+{
+    TksValue value = tks_record_get_counter(record);
+
+    trace->has_counter_fields |= record->fields_size > 0;
+    open_timed(trace, "C", subject, record->time);
+    add_argument(trace, "value",
+                 value.type == TKS_VALUE_MISSING ? tks_value_text(tks_text("NaN")) : value);
+    return close_event(trace);
+}
+
+static gboolean write_record(const TksRecord *record, gpointer data)
+{
+    Trace *trace = data;
+    const TksEventName *names = &trace->exporter->recording->event_names[record->event];
+    gboolean is_async = tks_kind_is_span(record->kind) && record->shelf != TKS_SHELF_CALLS;
+    Subject subject = {names->topic, names->name, record->lane, is_async ? ++trace->n_async : 0};
+    TksWide end = (TksWide)record->time + record->extent;
+
+    if (tks_kind_is_counter(record->kind))
+        return write_counter(trace, &subject, record);
+    open_timed(trace,
+               is_async                             ? "b"
+               : record->kind == TKS_KIND_SPAN      ? "X"
+               : record->kind == TKS_KIND_OPEN_SPAN ? "B"
+                                                    : "i",
+               &subject, record->time);
+    /* From the rounded ends, so that spans still nest. */
+    if (record->kind == TKS_KIND_SPAN && !is_async)
+        add_time(trace, "dur", to_nanoseconds(trace, end) - to_nanoseconds(trace, record->time));
+    if (record->kind == TKS_KIND_CHECKPOINT)
+        add_string(trace, "s", "t");
+    tks_generate_string(trace->json, "args");
+    tks_generate_fields(trace->json, trace->exporter->reader, record);
+    if (record->kind == TKS_KIND_SPAN && is_async) {
+        close_event(trace);
+        open_timed(trace, "e", &subject, end);
+    }
+    return close_event(trace);
+}
+
+/* Intervals may overlap without nesting, which only async spans can. */
+static gboolean write_interval(const TksIntervals *pair, const TksInterval *interval, gpointer data)
+{
+    Trace *trace = data;
+    Subject subject = {"pair", tks_intervals_plan(pair)->rule->name, interval->lane,
+                       ++trace->n_async};
+    const char *group = tks_interval_group_name(pair, interval);
+
+    open_timed(trace, "b", &subject, interval->start);
+    if (group)
+        add_argument(trace, "group", tks_value_text(tks_text(group)));
+    close_event(trace);
+    open_timed(trace, "e", &subject, (TksWide)interval->start + interval->length);
+    return close_event(trace);
+}
+
+gboolean tks_write_chrome_json(TksExporter *exporter, FILE *file, GError **error)
+{
+    g_autofree guint8 *named_lanes = g_new0(guint8, exporter->recording->catalog->lanes->len + 1);
+    Trace trace = {exporter, file, .named_lanes = named_lanes};
+    gboolean done;
+
+    if (!tks_clock_is_known(&exporter->recording->clock))
+        return tks_fail(error, TKS_ERROR_USAGE,
+                        _("Chrome JSON counts microseconds, and this recording’s clock rate is "
+                          "unknown. Give it with --clock."));
+    trace.json = yajl_gen_alloc(NULL);
+    yajl_gen_config(trace.json, yajl_gen_print_callback, write_out, file);
+    fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", file);
+    done = tks_exporter_foreach(exporter, write_record, write_interval, &trace, error);
+    fputs("\n]}\n", file);
+    yajl_gen_free(trace.json);
+    if (done && trace.has_overflowed)
+        return tks_fail(error, TKS_ERROR_LIMIT,
+                        _("A time does not fit 64 bits of nanoseconds. CSV can carry it."));
+    if (trace.has_rounded)
+        tks_exporter_note(exporter, _("Times were rounded to whole nanoseconds, so a length may be "
+                                      "off by one. CSV keeps the ticks."));
+    if (trace.has_counter_fields)
+        tks_exporter_note(exporter, _("Counter values lost their other fields."));
+    return done;
+}

@@ -1,1 +1,0 @@
-model_sources += files('print-checks.c', 'printer.c')

@@ -1,0 +1,49 @@
+/* A pair's intervals over the whole recording, indexed so that any range of them is measured
+ * without a scan. A range holds the intervals that start in it. It never changes, and any thread
+ * may use it. */
+#pragma once
+
+#include "model/statistics/statistics.h"
+#include "store/read/summary.h"
+
+typedef struct TksIntervals TksIntervals;
+
+/* Reads the whole recording. `rule` comes from tks_pairs_resolve(). */
+TksIntervals *tks_intervals_new(TksRecording *recording, const TksPairRule *rule, const TksJob *job,
+                                GError **error);
+TksIntervals *tks_intervals_ref(TksIntervals *intervals);
+void tks_intervals_unref(TksIntervals *intervals);
+
+/* With the recording and the rule. */
+const TksPairPlan *tks_intervals_plan(const TksIntervals *intervals);
+
+/* Under --by a field or path. */
+const TksInterner *tks_intervals_group_names(const TksIntervals *intervals);
+
+/* Of the whole recording; it takes no time. */
+const TksTally *tks_intervals_total(const TksIntervals *intervals);
+
+gboolean tks_intervals_tally(const TksIntervals *intervals, TksRange range, TksTally *tally,
+                             GError **error);
+
+/* The lengths of the matched intervals. */
+TksDistribution *tks_intervals_lengths(TksIntervals *intervals, TksRange range, GError **error);
+
+/* Up to `n` matched TksInterval, longest first and the earlier on a tie. */
+GArray *tks_intervals_worst(const TksIntervals *intervals, TksRange range, guint n, GError **error);
+
+/* The matched intervals as a span track with no labels. Its spans may overlap. */
+TksSeries *tks_intervals_summarise(const TksIntervals *intervals, const TksGrid *grid,
+                                   const TksJob *job, GError **error);
+
+/* Gets entries of every outcome, in order. Return FALSE to stop. */
+typedef gboolean (*TksIntervalsFunc)(const TksInterval *entries, gsize n, gpointer data);
+
+gboolean tks_intervals_foreach(const TksIntervals *intervals, TksRange range, TksIntervalsFunc func,
+                               gpointer data, const TksJob *job, GError **error);
+
+/* The same pair under --match last, worked out on first use. Borrowed. */
+TksIntervals *tks_intervals_with_match_last(TksIntervals *intervals, const TksJob *job,
+                                            GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksIntervals, tks_intervals_unref)

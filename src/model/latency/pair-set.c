@@ -1,0 +1,98 @@
+#include "model/latency/pair-set.h"
+
+#include "model/pairing/pairs.h"
+
+#include <glib/gi18n.h>
+
+static void free_pair(gpointer data)
+{
+    TksPair *pair = data;
+
+    tks_pair_rule_free(pair->rule);
+    g_free(pair->origin);
+    g_clear_pointer(&pair->intervals, tks_intervals_unref);
+    g_free(pair->problem);
+    g_free(pair);
+}
+
+static TksPair *add_pair(GPtrArray *set, const TksPairRule *rule, const char *origin)
+{
+    TksPair *pair = g_new0(TksPair, 1);
+
+    pair->rule = tks_pair_rule_copy(rule);
+    pair->origin = g_strdup(origin);
+    g_ptr_array_add(set, pair);
+    return pair;
+}
+
+const TksPair *tks_pair_set_find(GPtrArray *set, const char *name)
+{
+    for (guint i = 0; set && i < set->len; i++)
+        if (g_strcmp0(((TksPair *)set->pdata[i])->rule->name, name) == 0)
+            return set->pdata[i];
+    return NULL;
+}
+
+static gboolean is_reusable(const TksPair *old, const TksRecording *recording,
+                            const TksPairRule *rule)
+{
+    if (!old || !old->intervals || tks_intervals_plan(old->intervals)->recording != recording)
+        return FALSE;
+    for (const TksOption *option = tks_pair_option_table; option->name; option++)
+        if (g_strcmp0(tks_option_get(option, old->rule), tks_option_get(option, rule)) != 0)
+            return FALSE;
+    return TRUE;
+}
+
+static char *describe_problem(const GError *problem)
+{
+    return g_strdup(g_error_matches(problem, G_IO_ERROR, G_IO_ERROR_CANCELLED)
+                        ? _("Matching was cancelled. Reload (F5) to match this pair.")
+                        : problem->message);
+}
+
+static void add_defined(GPtrArray *set, const TksRecording *configured, const TksPairRule *rule,
+                        const TksJob *job)
+{
+    TksPairRequest request = {.pairs = (const char *const[]){rule->name, NULL}};
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(GPtrArray) rules = tks_pairs_resolve(configured, &request, job, &problem);
+
+    if (!rules)
+        add_pair(set, rule, rule->name)->problem = describe_problem(problem);
+    for (guint i = 0; rules && i < rules->len; i++)
+        add_pair(set, rules->pdata[i], rule->name);
+}
+
+GPtrArray *tks_pair_set_new(TksRecording *recording, const TksSetup *setup, GPtrArray *earlier,
+                            const TksJob *job, GError **error)
+{
+    g_autoptr(GPtrArray) set = g_ptr_array_new_with_free_func(free_pair);
+    g_autoptr(TksRecording) configured = tks_recording_with_setup(recording, setup, error);
+    g_autoptr(GPtrArray) suggested = NULL;
+
+    if (!configured)
+        return NULL;
+    if (setup->pairs->len == 0 && !(suggested = tks_pairs_resolve(configured, NULL, job, error)))
+        return NULL;
+    for (guint i = 0; suggested && i < suggested->len; i++)
+        add_pair(set, suggested->pdata[i], NULL);
+    for (guint i = 0; i < setup->pairs->len; i++)
+        add_defined(set, configured, setup->pairs->pdata[i], job);
+
+    for (guint i = 0; i < set->len; i++) {
+        TksPair *pair = set->pdata[i];
+        const TksPair *old = tks_pair_set_find(earlier, pair->rule->name);
+        TksJob part = tks_job_part(job, (double)i / set->len, (i + 1.0) / set->len);
+        g_autoptr(GError) problem = NULL;
+
+        if (pair->problem)
+            continue;
+        pair->intervals = is_reusable(old, recording, pair->rule)
+                              ? tks_intervals_ref(old->intervals)
+                              : tks_intervals_new(recording, pair->rule, &part, &problem);
+        if (problem)
+            pair->problem = describe_problem(problem);
+    }
+    return g_steal_pointer(&set);
+}

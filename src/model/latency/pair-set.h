@@ -1,0 +1,19 @@
+/* All of a setup's pairs, matched. A pair that cannot be matched says why and spoils no other. */
+#pragma once
+
+#include "model/latency/intervals.h"
+
+typedef struct {
+    TksPairRule *rule;
+    char *origin;            /* the defined pair that it comes from; NULL for a suggestion */
+    TksIntervals *intervals; /* or NULL, and then */
+    char *problem;
+} TksPair;
+
+/* TksPair for the pairs of `setup`, else for the suggested ones. Intervals are taken over from the
+ * nullable `earlier` set where the recording and the rule are the same. Cancelling keeps the pairs
+ * that were matched by then. */
+GPtrArray *tks_pair_set_new(TksRecording *recording, const TksSetup *setup, GPtrArray *earlier,
+                            const TksJob *job, GError **error);
+/* NULL if there is none such. `set` and `name` are nullable. */
+const TksPair *tks_pair_set_find(GPtrArray *set, const char *name);

@@ -1,0 +1,4 @@
+model_sources += files(
+  'print-checks.c',
+  'printer.c',
+)

@@ -1,0 +1,142 @@
+#include "model/linux/printer.h"
+
+#include "import/formats/linux/dat/print-formats.h"
+#include "import/formats/linux/symbols.h"
+#include "import/text/lex.h"
+#include "model/linux/print-checks.h"
+
+/* libtraceevent's parser keeps its state in static variables. */
+G_LOCK_DEFINE_STATIC(parser);
+
+typedef struct {
+    gboolean is_prepared;
+    struct tep_event *parsed; /* NULL if it cannot be printed */
+    GPtrArray *counts;
+} Event;
+
+struct TksKernelPrinter {
+    const TksCatalog *catalog;
+    TksPrintingKit *kit;
+    struct tep_handle *tep;
+    Event *events;
+    TksKernelSymbols *symbols; /* loaded on first use */
+    GString *symbol;
+    gboolean has_printk_formats;
+    guint8 *padded; /* a record, then zeros */
+    struct trace_seq line;
+};
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the library gives the signature. */
+static char *resolve_function(void *data, unsigned long long *address, char **module)
+{
+    TksKernelPrinter *printer = data;
+    guint64 start;
+    TksText name;
+
+    if (!printer->symbols) {
+        g_autoptr(GBytes) text = tks_printing_kit_symbols(printer->kit);
+
+        printer->symbols = tks_kernel_symbols_new(text);
+    }
+    if (!tks_kernel_symbols_find(printer->symbols, *address, &name, &start))
+        return NULL;
+    *address = start;
+    g_string_truncate(printer->symbol, 0);
+    return g_string_append_len(printer->symbol, name.data, (gssize)name.length)->str;
+}
+
+TksKernelPrinter *tks_kernel_printer_new(TksProfile *profile)
+{
+    TksKernelPrinter *printer = g_new0(TksKernelPrinter, 1);
+    g_autoptr(GBytes) attachment = tks_profile_read_attachment(profile, NULL);
+
+    if (!attachment)
+        attachment = g_bytes_new(NULL, 0);
+    printer->catalog = tks_profile_catalog(profile);
+    printer->kit = tks_printing_kit_open(attachment);
+    printer->tep = tep_alloc();
+    printer->events = g_new0(Event, printer->catalog->events->len);
+    printer->symbol = g_string_new(NULL);
+    printer->padded = g_malloc0(TKS_PRINT_REACH);
+    trace_seq_init(&printer->line);
+    tep_set_long_size(printer->tep, (int)tks_printing_kit_long_size(printer->kit));
+    tep_set_function_resolver(printer->tep, resolve_function, printer);
+    return printer;
+}
+
+void tks_kernel_printer_free(TksKernelPrinter *printer)
+{
+    for (guint i = 0; i < printer->catalog->events->len; i++)
+        g_clear_pointer(&printer->events[i].counts, g_ptr_array_unref);
+    trace_seq_destroy(&printer->line);
+    tep_free(printer->tep);
+    tks_printing_kit_free(printer->kit);
+    g_clear_pointer(&printer->symbols, tks_kernel_symbols_free);
+    g_string_free(printer->symbol, TRUE);
+    g_free(printer->events);
+    g_free(printer->padded);
+    g_free(printer);
+}
+
+/* Each line is `0xADDRESS : "FORMAT"`. The library takes the quotes off without checking them. */
+static void register_printk_formats(TksKernelPrinter *printer)
+{
+    g_autoptr(GBytes) table = tks_printing_kit_printk_formats(printer->kit);
+
+    printer->has_printk_formats = TRUE;
+    for (TksText rest = tks_text_of_bytes(table); rest.length > 0; tks_lex_char(&rest, '\n')) {
+        TksText line = tks_lex_until(&rest, '\n');
+        g_autofree char *copy = g_strndup(line.data, line.length);
+        char *after;
+        guint64 address = g_ascii_strtoull(copy, &after, 16);
+
+        if (g_str_has_prefix(after, " : \"") && strlen(after) >= strlen(" : \"..\"") &&
+            tks_printf_format_is_safe(tks_text(after)))
+            tep_register_print_string(printer->tep, after + strlen(" : "), address);
+    }
+}
+
+static void prepare(TksKernelPrinter *printer, guint32 index)
+{
+    const TksEvent *stored = tks_catalog_event(printer->catalog, index);
+    g_autoptr(GBytes) bytes = tks_printing_kit_format(printer->kit, stored->topic, stored->name);
+    TksText format = tks_text_of_bytes(bytes);
+    Event *event = &printer->events[index];
+    struct tep_event *parsed = NULL;
+    enum tep_errno failure;
+
+    event->is_prepared = TRUE;
+    event->counts = g_ptr_array_new();
+    if (!tks_print_format_is_parsable(format))
+        return;
+    if (!printer->has_printk_formats)
+        register_printk_formats(printer);
+    tep_set_file_bigendian(printer->tep,
+                           stored->layout->big_endian ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN);
+    G_LOCK(parser);
+    failure = tep_parse_format(printer->tep, &parsed, format.data, format.length, stored->topic);
+    G_UNLOCK(parser);
+    if (!failure && tks_print_format_is_safe(parsed, event->counts))
+        event->parsed = parsed;
+}
+
+gboolean tks_kernel_printer_print(TksKernelPrinter *printer, const TksRecord *record, TksText *text)
+{
+    struct tep_record raw = {.data = printer->padded, .size = (int)record->fields_size};
+    const Event *event = &printer->events[record->event];
+    gboolean is_printable;
+
+    if (!event->is_prepared)
+        prepare(printer, record->event);
+    if (!event->parsed || record->fields_size == 0 || record->fields_size > TKS_MAX_PRINTED_RECORD)
+        return FALSE;
+    memcpy(printer->padded, record->fields, record->fields_size);
+    is_printable = tep_find_event_by_record(printer->tep, &raw) == event->parsed &&
+                   tks_print_counts_are_safe(event->counts, printer->padded);
+    trace_seq_reset(&printer->line);
+    if (is_printable)
+        tep_print_event(printer->tep, &printer->line, &raw, "%s", TEP_PRINT_INFO);
+    memset(printer->padded, 0, record->fields_size);
+    *text = tks_text_trim((TksText){printer->line.buffer, printer->line.len});
+    return is_printable && printer->line.state == TRACE_SEQ__GOOD;
+}

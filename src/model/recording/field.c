@@ -1,0 +1,205 @@
+#include "model/recording/field.h"
+
+#include "base/error.h"
+#include "import/formats/linux/event-format.h"
+#include "model/linux/printer.h"
+#include "store/read/cursor.h"
+
+enum {
+    SAMPLED_RECORDS = 200
+};
+
+struct TksFieldReader {
+    const TksRecording *recording;
+    GString *buffer;
+    GString *text;
+    TksKernelPrinter *printer; /* made on first use */
+};
+
+static gboolean has_streams_of(const TksCatalog *catalog, TksKind kind)
+{
+    for (guint i = 0; i < catalog->streams->len; i++)
+        if (g_array_index(catalog->streams, TksStream, i).kind == kind)
+            return TRUE;
+    return FALSE;
+}
+
+static TksImplied find_implied(const TksCatalog *catalog, const char *name)
+{
+    if (g_str_equal(name, "cpu") || g_str_equal(name, "common_cpu"))
+        return catalog->has_cpus ? TKS_IMPLIED_CPU : TKS_IMPLIED_NONE;
+    if (g_str_equal(name, "value") && has_streams_of(catalog, TKS_KIND_COUNTER))
+        return TKS_IMPLIED_VALUE;
+    if (g_str_equal(name, "duration") && has_streams_of(catalog, TKS_KIND_SPAN))
+        return TKS_IMPLIED_DURATION;
+    if (g_str_equal(name, TKS_FIELD_TEXT) && catalog->is_kernel_trace)
+        return TKS_IMPLIED_TEXT;
+    return g_str_equal(name, "lane") ? TKS_IMPLIED_LANE : TKS_IMPLIED_NONE;
+}
+
+gboolean tks_field_find(const TksRecording *recording, const char *name, TksField *field,
+                        GError **error)
+{
+    const TksInterner *stored = recording->catalog->field_names;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autofree char *shown = NULL;
+    g_autofree char *nearest = NULL;
+
+    *field = (TksField){tks_interner_find(stored, tks_text(name)),
+                        find_implied(recording->catalog, name)};
+    for (guint i = 0; i < tks_interner_count(stored) && field->name == TKS_NONE; i++) {
+        const char *candidate = tks_interner_get(stored, i).data;
+
+        if (g_ascii_strcasecmp(candidate, name) == 0)
+            field->name = i;
+        g_ptr_array_add(names, (gpointer)candidate);
+    }
+    if (field->name != TKS_NONE || field->implied != TKS_IMPLIED_NONE)
+        return TRUE;
+    g_ptr_array_add(names, (gpointer) "lane");
+    shown = tks_text_excerpt(tks_text(name));
+    nearest = tks_text_nearest(name, names);
+    return tks_fail(error, TKS_ERROR_NO_MATCH, _("No record has a field “%s”. Nearest: %s."), shown,
+                    nearest);
+}
+
+gboolean tks_field_is_stored(TksField field)
+{
+    return field.name != TKS_NONE || field.implied == TKS_IMPLIED_TEXT;
+}
+
+TksFieldReader *tks_field_reader_new(const TksRecording *recording)
+{
+    TksFieldReader *reader = g_new0(TksFieldReader, 1);
+
+    reader->recording = recording;
+    reader->buffer = g_string_new(NULL);
+    reader->text = g_string_new(NULL);
+    return reader;
+}
+
+void tks_field_reader_free(TksFieldReader *reader)
+{
+    g_string_free(reader->buffer, TRUE);
+    g_string_free(reader->text, TRUE);
+    g_clear_pointer(&reader->printer, tks_kernel_printer_free);
+    g_free(reader);
+}
+
+static void append_field(const char *name, const TksValue *value, gpointer data)
+{
+    GString *text = data;
+    g_autofree char *shown = tks_value_to_string(value);
+
+    g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", name, shown);
+}
+
+/* A record whose print format is of no use gets its own fields, as the kernel's raw output has. */
+static TksValue print_record(TksFieldReader *reader, const TksRecord *record)
+{
+    const TksCatalog *catalog = reader->recording->catalog;
+    TksFields fields = tks_catalog_fields(catalog, record);
+    TksValue value;
+    TksText text;
+    guint32 name;
+
+    if (!catalog->is_kernel_trace || !fields.layout || record->kind != TKS_KIND_CHECKPOINT)
+        return (TksValue){.type = TKS_VALUE_MISSING};
+    if (!reader->printer)
+        reader->printer = tks_kernel_printer_new(reader->recording->profile);
+    if (tks_kernel_printer_print(reader->printer, record, &text))
+        return tks_value_text(text);
+    g_string_truncate(reader->text, 0);
+    while (tks_fields_next(&fields, reader->buffer, &name, &value) &&
+           name < tks_interner_count(catalog->field_names) &&
+           !tks_text_has_prefix(text = tks_interner_get(catalog->field_names, name), "common_"))
+        append_field(text.data, &value, reader->text);
+    return tks_value_text((TksText){reader->text->str, reader->text->len});
+}
+
+static TksValue get_implied(TksFieldReader *reader, const TksRecord *record, TksImplied implied)
+{
+    if (implied == TKS_IMPLIED_CPU && record->cpu != TKS_NO_CPU)
+        return tks_value_int(record->cpu);
+    if (implied == TKS_IMPLIED_VALUE)
+        return tks_record_get_counter(record);
+    if (implied == TKS_IMPLIED_DURATION && record->kind == TKS_KIND_SPAN)
+        return tks_value_int(record->extent);
+    if (implied == TKS_IMPLIED_TEXT)
+        return print_record(reader, record);
+    if (implied == TKS_IMPLIED_LANE)
+        return tks_value_text(tks_text(tks_recording_lane_name(reader->recording, record->lane)));
+    return (TksValue){.type = TKS_VALUE_MISSING};
+}
+
+TksValue tks_field_reader_get(TksFieldReader *reader, const TksRecord *record, TksField field)
+{
+    if (field.name != TKS_NONE) {
+        TksFields fields = tks_catalog_fields(reader->recording->catalog, record);
+        TksValue value = tks_fields_get(&fields, field.name, reader->buffer);
+
+        if (value.type != TKS_VALUE_MISSING)
+            return value;
+    }
+    return get_implied(reader, record, field.implied);
+}
+
+void tks_field_reader_foreach(TksFieldReader *reader, const TksRecord *record, TksFieldFunc func,
+                              gpointer data)
+{
+    const TksCatalog *catalog = reader->recording->catalog;
+    TksFields fields = tks_catalog_fields(catalog, record);
+    TksValue value = tks_record_get_counter(record);
+    guint32 name;
+
+    if (value.type != TKS_VALUE_MISSING)
+        func("value", &value, data);
+    while (tks_fields_next(&fields, reader->buffer, &name, &value))
+        if (name < tks_interner_count(catalog->field_names))
+            func(tks_interner_get(catalog->field_names, name).data, &value, data);
+    value = get_implied(reader, record, TKS_IMPLIED_CPU);
+    if (value.type != TKS_VALUE_MISSING)
+        func(catalog->is_kernel_trace ? "common_cpu" : "cpu", &value, data);
+    if (fields.layout && (value = print_record(reader, record)).type != TKS_VALUE_MISSING)
+        func(TKS_FIELD_TEXT, &value, data);
+}
+
+char *tks_field_reader_describe(TksFieldReader *reader, const TksRecord *record)
+{
+    const TksCatalog *catalog = reader->recording->catalog;
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    if (catalog->is_kernel_trace) {
+        TksField field = {tks_interner_find(catalog->field_names, tks_text(TKS_FIELD_TEXT)),
+                          TKS_IMPLIED_TEXT};
+        TksValue value = tks_field_reader_get(reader, record, field);
+
+        if (value.type == TKS_VALUE_TEXT)
+            g_string_append_len(text, value.text.data, (gssize)value.text.length);
+    }
+    if (text->len == 0)
+        tks_field_reader_foreach(reader, record, append_field, text);
+    return tks_text_printable(text->str);
+}
+
+static void collect_name(const char *name, const TksValue *value, gpointer names)
+{
+    tks_interner_add(names, tks_text(name));
+}
+
+GStrv tks_list_fields(const TksRecording *recording, const guint8 *events, const TksJob *job,
+                      GError **error)
+{
+    TksScan scan = {TKS_RANGE_ALL, events, .with_derived = TRUE, .with_fields = TRUE};
+    g_autoptr(TksCursor) cursor = tks_cursor_new(recording->profile, &scan, job);
+    g_autoptr(TksFieldReader) reader = tks_field_reader_new(recording);
+    g_autoptr(TksInterner) names = tks_interner_new();
+    g_autoptr(GStrvBuilder) list = g_strv_builder_new();
+    const TksRecord *record;
+
+    for (guint i = 0; i < SAMPLED_RECORDS && (record = tks_cursor_next(cursor)); i++)
+        tks_field_reader_foreach(reader, record, collect_name, names);
+    for (guint i = 0; i < tks_interner_count(names); i++)
+        g_strv_builder_add(list, tks_interner_get(names, i).data);
+    return tks_cursor_check(cursor, error) ? g_strv_builder_end(list) : NULL;
+}

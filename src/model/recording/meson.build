@@ -1,0 +1,9 @@
+model_sources += files(
+  'event-colours.c',
+  'field.c',
+  'fields-json.c',
+  'gaps.c',
+  'recording-file.c',
+  'recording.c',
+  'selector.c',
+)

@@ -1,0 +1,115 @@
+#include "model/recording/recording-file.h"
+
+#include "base/error.h"
+#include "base/output-file.h"
+#include "import/importer.h"
+#include "model/setup/setup-file.h"
+
+/* NULL if no setup file is named, or lies beside the recording. */
+static char *find_setup_file(const TksOpenRequest *request)
+{
+    if (request->flags_are_all)
+        return NULL;
+    return request->setup_path ? g_strdup(request->setup_path)
+                               : tks_setup_find_beside(request->path);
+}
+
+static TksRecording *with_setup_path(TksRecording *recording, const char *path)
+{
+    if (path)
+        recording->setup_path = g_string_chunk_insert(recording->strings, path);
+    return recording;
+}
+
+/* A profile's records are what they are, so it keeps the options that shaped them. */
+static TksRecording *adopt_profile(TksProfile *profile, const TksSetup *changes, GError **error)
+{
+    g_autoptr(TksSetup) stored = tks_setup_parse(tks_profile_setup(profile), error);
+    g_autoptr(GString) unused = g_string_new(NULL);
+    g_autoptr(TksSetup) setup = NULL;
+    g_autofree char *message = NULL;
+    TksRecording *recording;
+
+    if (!stored)
+        return NULL;
+    setup = tks_setup_copy(stored);
+    tks_setup_overlay(setup, changes);
+    for (const TksOption *option = tks_import_option_table; option->name; option++) {
+        const char *given = tks_option_get(option, &changes->import);
+        const char *kept = tks_option_get(option, &stored->import);
+
+        if (!tks_import_option_shapes_records(option))
+            continue;
+        if (given && g_strcmp0(given, kept) != 0)
+            g_string_append_printf(unused, "%s--%s", unused->len ? ", " : "", option->name);
+        tks_option_set(option, &setup->import, kept, NULL);
+    }
+    recording = tks_recording_new(profile, TRUE, setup, error);
+    message = g_strdup_printf(_("A profile’s records are fixed, so this was not used: %s. Import "
+                                "the recording again to apply it."),
+                              unused->str);
+    if (recording && unused->len > 0)
+        tks_recording_add_note(recording, "option-unused", 1, message);
+    return recording;
+}
+
+static TksRecording *open_profile(const TksOpenRequest *request, TksProfile *profile,
+                                  const TksSetup *setup, const char *setup_path, const TksJob *job,
+                                  GError **error)
+{
+    g_autoptr(TksSetup) nothing = tks_setup_new();
+    g_autoptr(TksRecording) recording = NULL;
+
+    if (!request->setup_path && *tks_profile_setup(profile)) {
+        setup = request->flags ? request->flags : nothing;
+        setup_path = NULL;
+    }
+    recording = request->flags_are_all ? tks_recording_new(profile, TRUE, setup, error)
+                                       : adopt_profile(profile, setup, error);
+    if (!recording ||
+        (request->output && !tks_recording_save(recording, recording->setup, request->output,
+                                                request->replace, job, error)))
+        return NULL;
+    return with_setup_path(g_steal_pointer(&recording), setup_path);
+}
+
+TksRecording *tks_recording_open(const TksOpenRequest *request, const TksJob *job, GError **error)
+{
+    gboolean was_profile = FALSE;
+    g_autofree char *setup_path = find_setup_file(request);
+    g_autoptr(TksSetup) setup = setup_path ? tks_setup_load(setup_path, error) : tks_setup_new();
+    g_autoptr(TksOutputFile) output = NULL;
+    g_autoptr(TksProfile) profile = NULL;
+    g_autoptr(TksRecording) recording = NULL;
+    g_autofree char *setup_text = NULL;
+    TksImportRequest import = {.path = request->path};
+
+    if (!setup)
+        return NULL;
+    if (request->flags)
+        tks_setup_overlay(setup, request->flags);
+    import.options = &setup->import;
+    if (request->output) {
+        if (!(output = tks_output_file_new(request->output, request->replace, error)))
+            return NULL;
+        import.destination = tks_output_file_draft(output);
+        setup_text = tks_setup_to_text(setup);
+        import.setup = setup_text;
+    }
+    if (!(profile = tks_import(&import, job, &was_profile, error)))
+        return NULL;
+    if (was_profile)
+        return open_profile(request, profile, setup, setup_path, job, error);
+    recording = tks_recording_new(profile, FALSE, setup, error);
+    if (!recording || (output && !tks_output_file_commit(output, error)))
+        return NULL;
+    return with_setup_path(g_steal_pointer(&recording), setup_path);
+}
+
+gboolean tks_recording_save(const TksRecording *recording, const TksSetup *setup, const char *path,
+                            gboolean replace, const TksJob *job, GError **error)
+{
+    g_autofree char *text = tks_setup_to_text(setup);
+
+    return tks_profile_save(recording->profile, path, text, replace, job, error);
+}

@@ -1,0 +1,20 @@
+/* Opens and saves recordings, and decides which setup applies. */
+#pragma once
+
+#include "model/recording/recording.h"
+
+typedef struct {
+    const char *path;       /* a recording, a profile, or "-" */
+    const char *setup_path; /* nullable: used instead of a tickscope.ini beside `path` */
+    const TksSetup *flags;  /* nullable: overrides the others */
+    gboolean flags_are_all; /* no setup file or stored setup is looked at, as for a reload */
+    const char *output;     /* nullable: also write the profile here */
+    gboolean replace;       /* `output` may exist */
+} TksOpenRequest;
+
+/* A profile's own setup is used rather than a tickscope.ini beside it, unless it is empty. */
+TksRecording *tks_recording_open(const TksOpenRequest *request, const TksJob *job, GError **error);
+
+/* Writes a profile with `setup` in it, whole or not at all. */
+gboolean tks_recording_save(const TksRecording *recording, const TksSetup *setup, const char *path,
+                            gboolean replace, const TksJob *job, GError **error);

@@ -1,0 +1,210 @@
+#include "model/recording/selector.h"
+
+#include "base/error.h"
+
+typedef gboolean (*Test)(const char *selector, const char *name);
+
+static gboolean equals(const char *selector, const char *name)
+{
+    return g_str_equal(selector, name);
+}
+
+static gboolean equals_in_any_case(const char *selector, const char *name)
+{
+    return g_ascii_strcasecmp(selector, name) == 0;
+}
+
+static gboolean has_records(const guint64 counts[TKS_N_LOGS])
+{
+    return counts[TKS_LOG_SOURCE] > 0 || counts[TKS_LOG_DERIVED] > 0;
+}
+
+static gboolean full_name_fits(const TksRecording *recording, guint32 event, const char *selector,
+                               Test test)
+{
+    const TksEvent *stored = tks_catalog_event(recording->catalog, event);
+    const TksEventName *names = &recording->event_names[event];
+    const char *topics[] = {names->topic, stored->topic};
+    const char *bare_names[] = {names->name, stored->name};
+
+    if (test(selector, names->full))
+        return TRUE;
+    if (topics[0] == topics[1] && bare_names[0] == bare_names[1])
+        return FALSE;
+    for (guint i = 1; i < 4; i++) {
+        g_autofree char *full = tks_event_name_join(topics[i / 2], bare_names[i % 2]);
+
+        if (test(selector, full))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean bare_name_fits(const TksRecording *recording, guint32 event, const char *selector,
+                               Test test)
+{
+    return test(selector, recording->event_names[event].name) ||
+           test(selector, tks_catalog_event(recording->catalog, event)->name);
+}
+
+static gboolean any_name_fits(const TksRecording *recording, guint32 event, const char *selector,
+                              Test test)
+{
+    return full_name_fits(recording, event, selector, test) ||
+           bare_name_fits(recording, event, selector, test);
+}
+
+static gboolean lane_name_fits(const TksRecording *recording, guint32 lane, const char *selector,
+                               Test test)
+{
+    return test(selector, tks_recording_lane_name(recording, lane));
+}
+
+static gboolean thread_id_fits(const TksRecording *recording, guint32 lane, const char *selector,
+                               Test test)
+{
+    gint64 id = tks_catalog_lane(recording->catalog, lane)->thread_id;
+    char buffer[TKS_WIDE_TEXT_SIZE];
+
+    return id != TKS_NO_ID && test(selector, tks_wide_to_text(id, buffer));
+}
+
+/* Threads are called NAME-ID. */
+static gboolean thread_name_fits(const TksRecording *recording, guint32 lane, const char *selector,
+                                 Test test)
+{
+    const TksLane *stored = tks_catalog_lane(recording->catalog, lane);
+    const char *dash = strrchr(stored->name, '-');
+    g_autofree char *name = NULL;
+
+    if (!dash || stored->thread_id == TKS_NO_ID)
+        return FALSE;
+    name = g_strndup(stored->name, (gsize)(dash - stored->name));
+    return test(selector, name);
+}
+
+/* One way to read a selector. The first that matches anything is taken. */
+typedef struct {
+    gboolean (*fits)(const TksRecording *recording, guint32 index, const char *selector, Test test);
+    Test test;
+} Reading;
+
+static guint8 *mark(const TksRecording *recording, const char *selector, const Reading *readings,
+                    const guint8 *eligible, guint count)
+{
+    g_autofree guint8 *marks = g_new0(guint8, count + 1);
+    g_autofree char *valid = g_utf8_make_valid(selector, -1);
+    gboolean found = FALSE;
+
+    for (const Reading *reading = readings; reading->fits && !found; reading++) {
+        for (guint i = 0; i < count; i++) {
+            marks[i] =
+                (!eligible || eligible[i]) && reading->fits(recording, i, valid, reading->test);
+            found |= marks[i];
+        }
+    }
+    return found ? g_steal_pointer(&marks) : NULL;
+}
+
+guint8 *tks_select_events(const TksRecording *recording, const char *selector, GError **error)
+{
+    static const Reading readings[] = {
+        {full_name_fits, equals},
+        {bare_name_fits, equals},
+        {any_name_fits, g_pattern_match_simple},
+        {any_name_fits, equals_in_any_case},
+        {0},
+    };
+    guint count = recording->catalog->events->len;
+    g_autofree guint8 *eligible = g_new0(guint8, count + 1);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autofree char *shown = NULL;
+    g_autofree char *nearest = NULL;
+    guint8 *marks;
+
+    for (guint i = 0; i < count; i++) {
+        const TksEventName *event = &recording->event_names[i];
+        gboolean is_bare = !strchr(selector, ':') && !g_ascii_isdigit(*event->name);
+
+        eligible[i] = (guint8)has_records(tks_catalog_event(recording->catalog, i)->counts);
+        if (eligible[i])
+            g_ptr_array_add(names, (gpointer)(is_bare ? event->name : event->full));
+    }
+    if ((marks = mark(recording, selector, readings, eligible, count)) || !error)
+        return marks;
+    shown = tks_text_excerpt(tks_text(selector));
+    nearest = tks_text_nearest(selector, names);
+    g_set_error(error, TKS_ERROR, TKS_ERROR_NO_MATCH, _("No event matches “%s”. Nearest: %s."),
+                shown, nearest);
+    return NULL;
+}
+
+guint8 *tks_select_lanes(const TksRecording *recording, const char *selector, GError **error)
+{
+    static const Reading readings[] = {
+        {lane_name_fits, equals},
+        {thread_id_fits, equals},
+        {thread_name_fits, equals},
+        {lane_name_fits, g_pattern_match_simple},
+        {lane_name_fits, equals_in_any_case},
+        {0},
+    };
+    guint count = recording->catalog->lanes->len;
+    guint8 *marks = mark(recording, selector, readings, NULL, count);
+    g_autoptr(GPtrArray) names = NULL;
+    g_autofree char *shown = NULL;
+    g_autofree char *nearest = NULL;
+
+    if (marks || !error)
+        return marks;
+    names = g_ptr_array_new();
+    for (guint i = 0; i < count; i++)
+        if (has_records(tks_catalog_lane(recording->catalog, i)->counts))
+            g_ptr_array_add(names, (gpointer)tks_recording_lane_name(recording, i));
+    shown = tks_text_excerpt(tks_text(selector));
+    nearest = tks_text_nearest(selector, names);
+    g_set_error(error, TKS_ERROR, TKS_ERROR_NO_MATCH, _("No lane matches “%s”. Nearest: %s."),
+                shown, nearest);
+    return NULL;
+}
+
+static int compare_events(gconstpointer a, gconstpointer b, gpointer catalog)
+{
+    const TksEvent *x = tks_catalog_event(catalog, *(const guint32 *)a);
+    const TksEvent *y = tks_catalog_event(catalog, *(const guint32 *)b);
+    int order = strverscmp(x->topic, y->topic);
+
+    return order ? order : strverscmp(x->name, y->name);
+}
+
+GArray *tks_list_events(const TksRecording *recording)
+{
+    GArray *events = g_array_new(FALSE, FALSE, sizeof(guint32));
+
+    for (guint32 i = 0; i < recording->catalog->events->len; i++)
+        if (has_records(tks_catalog_event(recording->catalog, i)->counts))
+            g_array_append_val(events, i);
+    g_array_sort_with_data(events, compare_events, (gpointer)recording->catalog);
+    return events;
+}
+
+static int compare_lanes(gconstpointer a, gconstpointer b, gpointer catalog)
+{
+    const TksLane *x = tks_catalog_lane(catalog, *(const guint32 *)a);
+    const TksLane *y = tks_catalog_lane(catalog, *(const guint32 *)b);
+
+    if (x->process_id != y->process_id)
+        return x->process_id < y->process_id ? -1 : 1;
+    return (x->thread_id > y->thread_id) - (x->thread_id < y->thread_id);
+}
+
+GArray *tks_list_lanes(const TksRecording *recording)
+{
+    GArray *lanes = g_array_new(FALSE, FALSE, sizeof(guint32));
+
+    for (guint32 i = 0; i < recording->catalog->lanes->len; i++)
+        if (has_records(tks_catalog_lane(recording->catalog, i)->counts))
+            g_array_append_val(lanes, i);
+    g_array_sort_with_data(lanes, compare_lanes, (gpointer)recording->catalog);
+    return lanes;
+}

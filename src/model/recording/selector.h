@@ -1,0 +1,19 @@
+/* From what a user types to events and lanes. The result has a mark for each event or lane, and is
+ * freed with g_free(). Matching nothing is a TKS_ERROR_NO_MATCH that offers the nearest names. */
+#pragma once
+
+#include "model/recording/recording.h"
+
+/* By "topic:name", else by bare name, else by a glob, else in any letter case. The source's own
+ * numbers work as well as the names given to them. */
+guint8 *tks_select_events(const TksRecording *recording, const char *selector, GError **error);
+
+/* By name, else by thread id, else by a thread's name without its id, else as for events. */
+guint8 *tks_select_lanes(const TksRecording *recording, const char *selector, GError **error);
+
+/* Event numbers as a list is shown: by topic and then by name, with numbers in numeric order.
+ * Only those with records. */
+GArray *tks_list_events(const TksRecording *recording);
+
+/* The same for lanes: threads by process and id, the others in the source's order. */
+GArray *tks_list_lanes(const TksRecording *recording);

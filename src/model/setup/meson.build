@@ -1,0 +1,5 @@
+model_sources += files(
+  'pair-rule.c',
+  'setup-file.c',
+  'setup.c',
+)

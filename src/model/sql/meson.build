@@ -1,0 +1,6 @@
+model_sources += files(
+  'interval-table.c',
+  'query.c',
+  'record-table.c',
+  'virtual-table.c',
+)

@@ -1,0 +1,8 @@
+plot_sources += files(
+  'axes.c',
+  'chart.c',
+  'histogram-layout.c',
+  'histogram.c',
+  'over-time.c',
+  'tail.c',
+)

@@ -1,0 +1,15 @@
+plot_sources += files(
+  'counts.c',
+  'header.c',
+  'hit.c',
+  'overlays.c',
+  'overview.c',
+  'pair.c',
+  'row.c',
+  'span-hit.c',
+  'span-shapes.c',
+  'spans.c',
+  'timeline.c',
+  'values.c',
+  'wakings.c',
+)

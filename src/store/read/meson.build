@@ -1,0 +1,6 @@
+store_sources += files(
+  'cursor.c',
+  'prefetcher.c',
+  'profile.c',
+  'summary.c',
+)

@@ -1,0 +1,222 @@
+#include "store/write/indexer.h"
+
+#include "base/error.h"
+#include "store/routing.h"
+#include "store/write/nesting.h"
+
+enum {
+    NAME_BITS = 20,
+    SIGNATURE_SLOTS = 2 * TKS_CHUNK_RECORDS,
+};
+G_STATIC_ASSERT(TKS_MAX_NAMES <= 1 << NAME_BITS);
+
+struct TksIndexer {
+    TksCatalog *catalog;
+    TksNesting *nesting[TKS_N_LOGS];
+    TksIntMap stream_ids;
+    guint64 resolution; /* 0 until there is a step or a duration */
+    /* A hash table for one draft: a signature's number plus one, or 0. */
+    guint16 slots[SIGNATURE_SLOTS];
+    guint64 totals[TKS_CHUNK_RECORDS]; /* of durations, by signature */
+};
+
+TksIndexer *tks_indexer_new(TksCatalog *catalog)
+{
+    TksIndexer *indexer = g_new0(TksIndexer, 1);
+
+    indexer->catalog = catalog;
+    for (guint log = 0; log < TKS_N_LOGS; log++)
+        indexer->nesting[log] = tks_nesting_new();
+    return indexer;
+}
+
+void tks_indexer_free(TksIndexer *indexer)
+{
+    for (guint log = 0; log < TKS_N_LOGS; log++)
+        tks_nesting_free(indexer->nesting[log]);
+    tks_int_map_clear(&indexer->stream_ids);
+    g_free(indexer);
+}
+
+static inline guint64 common_divisor(guint64 divisor, guint64 value)
+{
+    while (divisor != 0) {
+        guint64 rest = value % divisor;
+
+        value = divisor;
+        divisor = rest;
+    }
+    return value;
+}
+
+static inline guint64 add_saturating(guint64 a, guint64 b)
+{
+    return a + MIN(b, G_MAXUINT64 - a);
+}
+
+static inline gboolean signature_fits(const TksSignature *signature, const TksDraftRecord *record)
+{
+    return (signature->event == record->event) & (signature->lane == record->lane) &
+           (signature->cpu == record->cpu) & (signature->kind == record->kind) &
+           (signature->shelf == record->shelf) & (signature->depth == record->depth);
+}
+
+static void find_signatures(TksIndexer *indexer, TksDraft *draft)
+{
+    TksChunk *chunk = draft->chunk;
+    TksSignature *signatures =
+        &g_array_index(g_array_set_size(chunk->signatures, chunk->count), TksSignature, 0);
+    guint n = 0;
+
+    memset(indexer->slots, 0, sizeof indexer->slots);
+    for (guint i = 0; i < chunk->count; i++) {
+        const TksDraftRecord *record = &draft->records[i];
+        guint64 key = record->event ^ (guint64)record->lane << 16 ^ (guint64)record->cpu << 36 ^
+                      (guint64)record->depth << 28 ^ (guint64)record->kind << 13;
+        guint slot = (guint)(key * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >> 48);
+
+        while (indexer->slots[slot] &&
+               !signature_fits(&signatures[indexer->slots[slot] - 1], record))
+            slot = (slot + 1) % SIGNATURE_SLOTS;
+        if (!indexer->slots[slot]) {
+            signatures[n] = (TksSignature){record->event,
+                                           record->lane,
+                                           record->cpu,
+                                           record->kind,
+                                           record->shelf,
+                                           record->depth,
+                                           0};
+            indexer->slots[slot] = (guint16)++n;
+        }
+        chunk->signature_of[i] = indexer->slots[slot] - 1;
+        signatures[chunk->signature_of[i]].count++;
+    }
+    g_array_set_size(chunk->signatures, n);
+}
+
+static void measure_times(TksIndexer *indexer, TksDraft *draft)
+{
+    TksCatalog *catalog = indexer->catalog;
+    const TksChunk *chunk = draft->chunk;
+    TksChunkBounds bounds = {chunk->times[0], chunk->times[chunk->count - 1], chunk->count};
+
+    draft->step = 0;
+    for (guint i = 1; i < chunk->count && draft->step != 1; i++)
+        draft->step =
+            common_divisor(draft->step, tks_time_distance(chunk->times[i - 1], chunk->times[i]));
+    if (catalog->counts[TKS_LOG_SOURCE] + catalog->counts[TKS_LOG_DERIVED] == 0)
+        catalog->first = catalog->last = catalog->end = bounds.first;
+    indexer->resolution = common_divisor(
+        common_divisor(indexer->resolution, draft->step),
+        tks_time_distance(MIN(catalog->first, bounds.first), MAX(catalog->first, bounds.first)));
+    catalog->first = MIN(catalog->first, bounds.first);
+    catalog->last = MAX(catalog->last, bounds.last);
+    catalog->end = MAX(catalog->end, bounds.last);
+    catalog->counts[draft->log] += chunk->count;
+    draft->number = catalog->chunks[draft->log]->len;
+    g_array_append_val(catalog->chunks[draft->log], bounds);
+}
+
+static void measure_spans(TksIndexer *indexer, const TksDraft *draft)
+{
+    const TksChunk *chunk = draft->chunk;
+
+    memset(indexer->totals, 0, chunk->signatures->len * sizeof *indexer->totals);
+    for (guint i = 0; i < chunk->count; i++) {
+        guint64 *total = &indexer->totals[chunk->signature_of[i]];
+
+        if (draft->records[i].kind != TKS_KIND_SPAN)
+            continue;
+        *total = add_saturating(*total, (guint64)chunk->extents[i]);
+        indexer->catalog->end = MAX(indexer->catalog->end, chunk->times[i] + chunk->extents[i]);
+        if (indexer->resolution != 1)
+            indexer->resolution = common_divisor(indexer->resolution, (guint64)chunk->extents[i]);
+    }
+}
+
+static TksStream *stream_of(TksIndexer *indexer, TksLog log, const TksSignature *signature)
+{
+    GArray *streams = indexer->catalog->streams;
+    TksStream stream = {signature->event, signature->lane, log, TKS_KIND_CHECKPOINT, 0, 0};
+    guint64 key;
+    guint32 index;
+
+    if (signature->kind != TKS_KIND_CHECKPOINT)
+        stream.kind = tks_kind_is_span(signature->kind) ? TKS_KIND_SPAN : TKS_KIND_COUNTER;
+    key =
+        (((guint64)stream.kind << 1 | log) << NAME_BITS | stream.event) << NAME_BITS | stream.lane;
+    index = tks_int_map_get(&indexer->stream_ids, key);
+    if (index == TKS_NONE) {
+        index = streams->len;
+        g_array_append_val(streams, stream);
+        tks_int_map_set(&indexer->stream_ids, key, index);
+    }
+    return &g_array_index(streams, TksStream, index);
+}
+
+static void count_signature(TksIndexer *indexer, TksDraft *draft, guint index)
+{
+    TksCatalog *catalog = indexer->catalog;
+    const TksSignature *signature = &g_array_index(draft->chunk->signatures, TksSignature, index);
+    TksStream *stream = stream_of(indexer, draft->log, signature);
+    TksStoredTrack tracks[TKS_MAX_TARGETS];
+    TksRoute route = tks_route_signature(catalog, draft->log, signature, tracks);
+
+    tks_catalog_event(catalog, signature->event)->counts[draft->log] += signature->count;
+    tks_catalog_lane(catalog, signature->lane)->counts[draft->log] += signature->count;
+    catalog->has_cpus |= signature->cpu != TKS_NO_CPU;
+    stream->count += signature->count;
+    stream->total = add_saturating(stream->total, indexer->totals[index]);
+    for (guint i = 0; i < route.n_targets; i++) {
+        route.targets[i].track = tks_catalog_add_track(catalog, tracks[i]);
+        g_array_index(catalog->tracks, TksStoredTrack, route.targets[i].track).count +=
+            signature->count;
+    }
+    g_array_index(draft->routes, TksRoute, index) = route;
+}
+
+gboolean tks_indexer_add(TksIndexer *indexer, TksDraft *draft, GError **error)
+{
+    const TksCatalog *catalog = indexer->catalog;
+
+    if (catalog->events->len > TKS_MAX_NAMES || catalog->lanes->len > TKS_MAX_NAMES ||
+        tks_interner_count(catalog->field_names) > TKS_MAX_NAMES)
+        return tks_fail(error, TKS_ERROR_LIMIT,
+                        _("There are more than a million different events, lanes or field names. "
+                          "Put what changes from record to record in a field’s value."));
+    tks_nesting_place(indexer->nesting[draft->log], draft);
+    find_signatures(indexer, draft);
+    measure_times(indexer, draft);
+    measure_spans(indexer, draft);
+    g_array_set_size(draft->routes, draft->chunk->signatures->len);
+    for (guint i = 0; i < draft->chunk->signatures->len; i++)
+        count_signature(indexer, draft, i);
+    draft->n_tracks = catalog->tracks->len;
+    return TRUE;
+}
+
+static int compare_gaps(gconstpointer a, gconstpointer b)
+{
+    TksTime x = ((const TksGap *)a)->from;
+    TksTime y = ((const TksGap *)b)->from;
+
+    return (x > y) - (x < y);
+}
+
+void tks_indexer_finish(TksIndexer *indexer)
+{
+    TksCatalog *catalog = indexer->catalog;
+
+    catalog->resolution = MAX(indexer->resolution, 1);
+    for (guint i = 0; i < catalog->gaps->len; i++) {
+        TksGap *gap = &g_array_index(catalog->gaps, TksGap, i);
+
+        /* A loss before the first record, or after the last, lies a tick outside the recording. */
+        if (gap->from == G_MININT64 && gap->to > G_MININT64)
+            gap->from = MIN(catalog->first, gap->to - 1);
+        if (gap->to == G_MAXINT64 && gap->from < G_MAXINT64)
+            gap->to = MAX(catalog->end, gap->from + 1);
+        gap->to = MAX(gap->to, gap->from);
+    }
+    g_array_sort(catalog->gaps, compare_gaps);
+}

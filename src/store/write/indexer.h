@@ -1,0 +1,16 @@
+/* Works out a full draft's signatures and routes, and keeps the catalog's counts, streams, tracks
+ * and bounds in step. It runs on the reader's thread, which owns the catalog. */
+#pragma once
+
+#include "store/write/pending-chunk.h"
+
+typedef struct TksIndexer TksIndexer;
+
+TksIndexer *tks_indexer_new(TksCatalog *catalog);
+void tks_indexer_free(TksIndexer *indexer);
+
+/* Drafts come in order, one log after the other. Fails past TKS_MAX_NAMES. */
+gboolean tks_indexer_add(TksIndexer *indexer, TksDraft *draft, GError **error);
+
+/* Completes the catalog after the last draft. */
+void tks_indexer_finish(TksIndexer *indexer);

@@ -1,0 +1,80 @@
+#include "store/write/nesting.h"
+
+#include "base/radix-sort.h"
+
+struct TksNesting {
+    GPtrArray *rows; /* by lane and shelf: NULL, or a GArray of the times at which each row frees */
+    TksKeyed *ties;
+};
+
+static void free_rows(gpointer rows)
+{
+    if (rows)
+        g_array_unref(rows);
+}
+
+TksNesting *tks_nesting_new(void)
+{
+    TksNesting *nesting = g_new(TksNesting, 1);
+
+    nesting->rows = g_ptr_array_new_with_free_func(free_rows);
+    nesting->ties = g_new(TksKeyed, 2 * TKS_CHUNK_RECORDS);
+    return nesting;
+}
+
+void tks_nesting_free(TksNesting *nesting)
+{
+    g_ptr_array_unref(nesting->rows);
+    g_free(nesting->ties);
+    g_free(nesting);
+}
+
+static void place_span(TksNesting *nesting, TksDraft *draft, guint index)
+{
+    TksDraftRecord *record = &draft->records[index];
+    TksTime start = draft->chunk->times[index];
+    guint key = record->lane * TKS_N_SHELVES + record->shelf;
+    GArray *ends;
+    guint depth = 0;
+
+    if (key >= nesting->rows->len)
+        g_ptr_array_set_size(nesting->rows, (gint)key + 1);
+    if (!nesting->rows->pdata[key])
+        nesting->rows->pdata[key] = g_array_new(FALSE, TRUE, sizeof(TksTime));
+    ends = nesting->rows->pdata[key];
+    while (depth < MIN(ends->len, TKS_MAX_DEPTH) && g_array_index(ends, TksTime, depth) > start)
+        depth++;
+    if (depth == ends->len)
+        g_array_set_size(ends, depth + 1);
+    g_array_index(ends, TksTime, depth) =
+        record->kind == TKS_KIND_OPEN_SPAN ? G_MAXINT64 : start + draft->chunk->extents[index];
+    record->depth = (guint8)depth;
+}
+
+static void place_ties(TksNesting *nesting, TksDraft *draft, guint n)
+{
+    if (n > 1)
+        tks_radix_sort_keyed(nesting->ties, nesting->ties + n, n);
+    for (guint i = 0; i < n; i++)
+        place_span(nesting, draft, (guint)nesting->ties[i].payload);
+}
+
+void tks_nesting_place(TksNesting *nesting, TksDraft *draft)
+{
+    const TksChunk *chunk = draft->chunk;
+    guint n_ties = 0;
+
+    for (guint i = 0; i < chunk->count; i++) {
+        const TksDraftRecord *record = &draft->records[i];
+
+        if (!tks_kind_is_span(record->kind) || record->shelf == TKS_SHELF_STATE)
+            continue;
+        if (n_ties > 0 && chunk->times[i] != chunk->times[nesting->ties[0].payload]) {
+            place_ties(nesting, draft, n_ties);
+            n_ties = 0;
+        }
+        nesting->ties[n_ties++] =
+            (TksKeyed){record->kind == TKS_KIND_OPEN_SPAN ? 0 : ~(guint64)chunk->extents[i], i};
+    }
+    place_ties(nesting, draft, n_ties);
+}

@@ -1,0 +1,343 @@
+#include "store/write/sorter.h"
+
+#include "base/radix-sort.h"
+#include "base/scratch.h"
+#include "store/codec.h"
+#include "store/tile.h"
+
+enum {
+    RUN_RECORDS = 1 << 18,
+    RUN_BYTES = 6 << 20,
+    MERGE_BYTES = 16 << 20,
+    MIN_BUFFER = 4 << 10,
+    MAX_BUFFER = 256 << 10,
+    BODY_HEADER = 6 * TKS_MAX_VARINT_SIZE,
+    RUN_HEADER = 2 * TKS_MAX_VARINT_SIZE,
+};
+
+/* A record is packed as a body without its time. In memory, an item's key is the time and its
+ * payload the body's offset and size. In a run, the step in time and the size precede each body. */
+typedef struct {
+    guint64 position; /* of the current record */
+    guint64 order;
+    const guint8 *body; /* after the order; NULL when the run is used up */
+    const guint8 *next;
+    GString *buffer;
+    guint64 offset; /* of what the buffer does not hold yet */
+    guint64 end;
+} Run;
+
+/* Records in memory. */
+typedef struct {
+    TksKeyed *items;
+    guint count;
+    GString *bodies;
+} Load;
+
+struct TksSorter {
+    guint run_records;
+    guint64 count;
+    Load filling;
+
+    /* While there is a thread, these are its own. */
+    GThread *spiller;
+    Load spilling;
+    TksScratch *scratch;
+    GArray *runs;
+    GError *failure;
+
+    gboolean is_taking;
+    guint next_item;
+    Run **heap;
+    guint heap_size;
+};
+
+static void clear_run(gpointer run)
+{
+    g_string_free(((Run *)run)->buffer, TRUE);
+}
+
+TksSorter *tks_sorter_new(guint run_records)
+{
+    TksSorter *sorter = g_new0(TksSorter, 1);
+
+    sorter->run_records = run_records ? run_records : RUN_RECORDS;
+    sorter->scratch = tks_scratch_new();
+    sorter->runs = g_array_new(FALSE, FALSE, sizeof(Run));
+    g_array_set_clear_func(sorter->runs, clear_run);
+    return sorter;
+}
+
+static void clear_load(Load *load)
+{
+    g_free(load->items);
+    if (load->bodies)
+        g_string_free(load->bodies, TRUE);
+    *load = (Load){0};
+}
+
+void tks_sorter_free(TksSorter *sorter)
+{
+    g_clear_pointer(&sorter->spiller, g_thread_join);
+    clear_load(&sorter->filling);
+    clear_load(&sorter->spilling);
+    g_clear_error(&sorter->failure);
+    tks_scratch_free(sorter->scratch);
+    g_array_unref(sorter->runs);
+    g_free(sorter->heap);
+    g_free(sorter);
+}
+
+guint64 tks_sorter_count(const TksSorter *sorter)
+{
+    return sorter->count;
+}
+
+static inline const guint8 *body_of(const char *bodies, const TksKeyed *item)
+{
+    return (const guint8 *)bodies + (item->payload >> 32);
+}
+
+/* Sorts items of one time by their order. */
+static void sort_ties(const char *bodies, TksKeyed *items, TksKeyed *spare, gsize n)
+{
+    guint64 position = items[0].key;
+
+    for (gsize i = 0; i < n; i++) {
+        const guint8 *body = body_of(bodies, &items[i]);
+
+        items[i].key = tks_varint_take(&body);
+    }
+    tks_radix_sort_keyed(items, spare, n);
+    for (gsize i = 0; i < n; i++)
+        items[i].key = position;
+}
+
+static void sort_load(Load *load)
+{
+    TksKeyed *items = load->items;
+    const char *bodies = load->bodies->str;
+    gsize n = load->count;
+    g_autofree TksKeyed *spare = g_new(TksKeyed, n);
+
+    tks_radix_sort_keyed(items, spare, n);
+    for (gsize from = 0, to = 1; from < n; from = to++) {
+        while (to < n && items[to].key == items[from].key)
+            to++;
+        if (to - from > 1)
+            sort_ties(bodies, items + from, spare, to - from);
+    }
+}
+
+/* Room for `size` more bytes at the end, which the caller then counts into the length. */
+static inline guint8 *reserve(GString *bytes, gsize size)
+{
+    gsize length = bytes->len;
+
+    if (length + size >= bytes->allocated_len)
+        g_string_truncate(g_string_set_size(bytes, length + size), length);
+    return (guint8 *)bytes->str + length;
+}
+
+static gpointer spill(gpointer data)
+{
+    TksSorter *sorter = data;
+    Load load = sorter->spilling;
+    const char *bodies = load.bodies->str;
+    Run run = {.offset = tks_scratch_size(sorter->scratch)};
+    g_autoptr(GString) bytes = g_string_sized_new(MAX_BUFFER);
+    guint64 position = 0;
+
+    sort_load(&load);
+    for (guint i = 0; i < load.count; i++) {
+        const TksKeyed *item = &load.items[i];
+        guint32 size = (guint32)item->payload;
+        guint8 *start = reserve(bytes, RUN_HEADER + size);
+        guint8 *body = tks_varint_put(tks_varint_put(start, item->key - position), size);
+
+        memcpy(body, body_of(bodies, item), size);
+        bytes->len += (gsize)(body - start) + size;
+        position = item->key;
+        if (bytes->len < MAX_BUFFER && i + 1 < load.count)
+            continue;
+        if (!tks_scratch_append(sorter->scratch, bytes->str, bytes->len, &sorter->failure))
+            return NULL;
+        g_string_truncate(bytes, 0);
+    }
+    run.end = tks_scratch_size(sorter->scratch);
+    run.buffer = g_string_new(NULL);
+    run.next = (const guint8 *)run.buffer->str;
+    g_array_append_val(sorter->runs, run);
+    g_string_truncate(load.bodies, 0);
+    return NULL;
+}
+
+static gboolean finish_spilling(TksSorter *sorter, GError **error)
+{
+    g_clear_pointer(&sorter->spiller, g_thread_join);
+    if (sorter->failure)
+        g_propagate_error(error, g_error_copy(sorter->failure));
+    return !sorter->failure;
+}
+
+static gboolean start_spilling(TksSorter *sorter, GError **error)
+{
+    Load full = sorter->filling;
+
+    sorter->filling.count = 0;
+    if (!finish_spilling(sorter, error))
+        return FALSE;
+    sorter->filling = (Load){sorter->spilling.items, 0, sorter->spilling.bodies};
+    sorter->spilling = full;
+    sorter->spiller = g_thread_new("spiller", spill, sorter);
+    return TRUE;
+}
+
+gboolean tks_sorter_add(TksSorter *sorter, const TksRecord *record, guint64 order, GError **error)
+{
+    Load *load = &sorter->filling;
+    guint8 *start, *at;
+    gsize size;
+
+    if (G_UNLIKELY(!load->items))
+        *load = (Load){g_new(TksKeyed, sorter->run_records), 0, g_string_new(NULL)};
+    start = reserve(load->bodies, BODY_HEADER + record->fields_size);
+    at = tks_varint_put(start, order);
+    at = tks_varint_put(at, (guint64)record->extent);
+    at = tks_varint_put(at, record->event);
+    at = tks_varint_put(at, record->lane);
+    at = tks_varint_put(at, (guint16)(record->cpu + 1));
+    *at++ = (guint8)(record->kind | record->shelf << 4);
+    at = tks_varint_put(at, record->fields_size);
+    if (record->fields_size > 0)
+        memcpy(at, record->fields, record->fields_size);
+    size = (gsize)(at - start) + record->fields_size;
+    load->items[load->count++] =
+        (TksKeyed){tks_tile_position(record->time), (guint64)load->bodies->len << 32 | size};
+    load->bodies->len += size;
+    sorter->count++;
+    return (load->count < sorter->run_records && load->bodies->len < RUN_BYTES) ||
+           start_spilling(sorter, error);
+}
+
+static inline void unpack(const guint8 *body, guint64 position, TksRecord *record)
+{
+    record->time = (TksTime)tks_tile_time(position);
+    record->extent = (gint64)tks_varint_take(&body);
+    record->event = (guint32)tks_varint_take(&body);
+    record->lane = (guint32)tks_varint_take(&body);
+    record->cpu = (guint16)(tks_varint_take(&body) - 1);
+    record->kind = *body & 0xf;
+    record->shelf = *body++ >> 4;
+    record->fields_size = (guint32)tks_varint_take(&body);
+    record->fields = body;
+}
+
+/* Makes `size` bytes available at run->next, or as many as the run still has. */
+static inline gboolean refill(const TksSorter *sorter, Run *run, gsize size, GError **error)
+{
+    gsize held = (gsize)((const guint8 *)run->buffer->str + run->buffer->len - run->next);
+    gsize more;
+
+    if (held >= size || run->offset == run->end)
+        return TRUE;
+    more = CLAMP(MERGE_BYTES / sorter->runs->len, MIN_BUFFER, MAX_BUFFER);
+    more = MIN(MAX(more - RUN_HEADER, size) - held, run->end - run->offset);
+    memmove(run->buffer->str, run->next, held);
+    g_string_set_size(run->buffer, held + more);
+    run->next = (const guint8 *)run->buffer->str;
+    run->offset += more;
+    return tks_scratch_read(sorter->scratch, run->offset - more, run->buffer->str + held, more,
+                            error);
+}
+
+static gboolean advance(const TksSorter *sorter, Run *run, GError **error)
+{
+    gsize size;
+
+    run->body = NULL;
+    if (!refill(sorter, run, RUN_HEADER, error))
+        return FALSE;
+    if (run->next == (const guint8 *)run->buffer->str + run->buffer->len)
+        return TRUE;
+    run->position += tks_varint_take(&run->next);
+    size = tks_varint_take(&run->next);
+    if (!refill(sorter, run, size, error))
+        return FALSE;
+    run->body = run->next;
+    run->next += size;
+    run->order = tks_varint_take(&run->body);
+    return TRUE;
+}
+
+static inline gboolean precedes(const Run *a, const Run *b)
+{
+    if (a->position != b->position)
+        return a->position < b->position;
+    return a->order != b->order ? a->order < b->order : a < b;
+}
+
+static inline void sift_down(TksSorter *sorter, guint at)
+{
+    Run **heap = sorter->heap;
+    Run *moving = heap[at];
+
+    for (guint child; (child = 2 * at + 1) < sorter->heap_size; at = child) {
+        child += child + 1 < sorter->heap_size && precedes(heap[child + 1], heap[child]);
+        if (!precedes(heap[child], moving))
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = moving;
+}
+
+static gboolean start_merging(TksSorter *sorter, GError **error)
+{
+    if ((sorter->filling.count > 0 && !start_spilling(sorter, error)) ||
+        !finish_spilling(sorter, error))
+        return FALSE;
+    clear_load(&sorter->filling);
+    clear_load(&sorter->spilling);
+    sorter->heap = g_new0(Run *, sorter->runs->len);
+    for (guint i = 0; i < sorter->runs->len; i++) {
+        sorter->heap[sorter->heap_size++] = &g_array_index(sorter->runs, Run, i);
+        if (!advance(sorter, sorter->heap[i], error))
+            return FALSE;
+    }
+    for (guint i = sorter->heap_size; i-- > 0;)
+        sift_down(sorter, i);
+    return TRUE;
+}
+
+static gboolean pass_top(TksSorter *sorter, GError **error)
+{
+    if (!advance(sorter, sorter->heap[0], error))
+        return FALSE;
+    if (!sorter->heap[0]->body)
+        sorter->heap[0] = sorter->heap[--sorter->heap_size];
+    sift_down(sorter, 0);
+    return TRUE;
+}
+
+gboolean tks_sorter_take(TksSorter *sorter, TksRecord *record, guint64 *order, GError **error)
+{
+    gboolean is_first = !sorter->is_taking;
+    const TksKeyed *item;
+    const guint8 *body;
+
+    sorter->is_taking = TRUE;
+    if (sorter->spiller || sorter->heap) {
+        if (!(is_first ? start_merging(sorter, error) : pass_top(sorter, error)))
+            return FALSE;
+        *order = sorter->heap[0]->order;
+        unpack(sorter->heap[0]->body, sorter->heap[0]->position, record);
+        return TRUE;
+    }
+    if (is_first)
+        sort_load(&sorter->filling);
+    item = &sorter->filling.items[sorter->next_item++];
+    body = body_of(sorter->filling.bodies->str, item);
+    *order = tks_varint_take(&body);
+    unpack(body, item->key, record);
+    return TRUE;
+}

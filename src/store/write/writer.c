@@ -1,0 +1,110 @@
+#include "store/write/writer.h"
+
+#include "base/error.h"
+#include "store/catalog-codec.h"
+#include "store/write/indexer.h"
+#include "store/write/sorter.h"
+#include "store/write/write-thread.h"
+
+struct TksWriter {
+    TksCatalog *catalog;
+    const TksJob *job;
+    TksDatabase *database;
+    TksIndexer *indexer;
+    TksScribe *scribe;
+    TksSorter *sorters[TKS_N_LOGS]; /* NULL for a log that comes in order */
+    TksDraft *draft;                /* NULL between chunks */
+};
+
+TksWriter *tks_writer_new(const char *path, TksCatalog *catalog, gboolean sort, const TksJob *job,
+                          GError **error)
+{
+    TksDatabase *database = tks_database_create(path, error);
+    TksWriter *writer;
+
+    if (!database)
+        return NULL;
+    writer = g_new0(TksWriter, 1);
+    writer->catalog = catalog;
+    writer->job = job;
+    writer->database = database;
+    writer->indexer = tks_indexer_new(catalog);
+    writer->scribe = tks_scribe_new(database);
+    writer->sorters[TKS_LOG_SOURCE] = sort ? tks_sorter_new(0) : NULL;
+    writer->sorters[TKS_LOG_DERIVED] = tks_sorter_new(0);
+    return writer;
+}
+
+void tks_writer_free(TksWriter *writer)
+{
+    tks_scribe_free(writer->scribe);
+    tks_indexer_free(writer->indexer);
+    for (guint log = 0; log < TKS_N_LOGS; log++)
+        g_clear_pointer(&writer->sorters[log], tks_sorter_free);
+    tks_database_free(writer->database);
+    g_free(writer);
+}
+
+static gboolean end_chunk(TksWriter *writer, GError **error)
+{
+    TksDraft *draft = g_steal_pointer(&writer->draft);
+
+    return !draft || (tks_indexer_add(writer->indexer, draft, error) &&
+                      tks_scribe_submit(writer->scribe, draft, error));
+}
+
+static inline gboolean append(TksWriter *writer, TksLog log, const TksRecord *record,
+                              GError **error)
+{
+    if (!writer->draft) {
+        writer->draft = tks_scribe_get_draft(writer->scribe);
+        writer->draft->log = log;
+    }
+    tks_draft_append(writer->draft, record);
+    return !tks_draft_is_full(writer->draft) || end_chunk(writer, error);
+}
+
+gboolean tks_writer_add(TksWriter *writer, TksLog log, const TksRecord *record, guint64 order,
+                        GError **error)
+{
+    if (writer->sorters[log])
+        return tks_sorter_add(writer->sorters[log], record, order, error);
+    return append(writer, log, record, error);
+}
+
+static gboolean finish_log(TksWriter *writer, TksLog log, GError **error)
+{
+    g_autoptr(TksSorter) sorter = g_steal_pointer(&writer->sorters[log]);
+    guint64 count = sorter ? tks_sorter_count(sorter) : 0;
+
+    for (guint64 i = 0; i < count; i++) {
+        TksRecord record;
+        guint64 order;
+
+        if (i % TKS_CHUNK_RECORDS == 0 &&
+            !tks_job_step(writer->job, _("Sorting"), (double)i / (double)count, error))
+            return FALSE;
+        if (!tks_sorter_take(sorter, &record, &order, error) ||
+            !append(writer, log, &record, error))
+            return FALSE;
+    }
+    return end_chunk(writer, error);
+}
+
+gboolean tks_writer_finish(TksWriter *writer, const char *setup, GBytes *attachment, GError **error)
+{
+    g_autoptr(GBytes) setup_bytes = g_bytes_new(setup, setup ? strlen(setup) : 0);
+    g_autoptr(GBytes) attached = attachment ? g_bytes_ref(attachment) : g_bytes_new(NULL, 0);
+    g_autoptr(GBytes) catalog = NULL;
+
+    if (!finish_log(writer, TKS_LOG_SOURCE, error) || !finish_log(writer, TKS_LOG_DERIVED, error) ||
+        !tks_scribe_finish(writer->scribe, error))
+        return FALSE;
+    tks_indexer_finish(writer->indexer);
+    catalog = tks_catalog_encode(writer->catalog);
+    return tks_database_put(writer->database, TKS_TABLE_HEAD, TKS_HEAD_CATALOG, catalog, error) &&
+           tks_database_put(writer->database, TKS_TABLE_HEAD, TKS_HEAD_SETUP, setup_bytes, error) &&
+           tks_database_put(writer->database, TKS_TABLE_HEAD, TKS_HEAD_ATTACHMENT, attached,
+                            error) &&
+           tks_database_commit(writer->database, error);
+}
