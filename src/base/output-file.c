@@ -35,7 +35,7 @@ static gboolean create_draft(TksOutputFile *output, GError **error)
                         output->path);
     if (exists && !output->replace)
         return fail_to_write(output->path, EEXIST, error);
-    output->fd = tks_draft_file_create(folder, ".tickscope-draft-", 0666, &output->draft);
+    output->fd = tks_temp_file_create(folder, ".tickscope-draft-", 0666, &output->draft);
     if (output->fd < 0)
         return fail_to_write(output->path, errno, error);
     if (exists)

@@ -48,7 +48,7 @@ static void sweep(const char *folder, const char *prefix)
     }
 }
 
-int tks_draft_file_create(const char *folder, const char *prefix, int mode, char **path)
+int tks_temp_file_create(const char *folder, const char *prefix, int mode, char **path)
 {
     g_autofree char *name = g_strconcat(prefix, RANDOM_PART, NULL);
     g_autofree char *draft = g_build_filename(folder, name, NULL);

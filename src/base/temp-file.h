@@ -6,4 +6,4 @@
 
 /* Creates an empty file in `folder` whose name starts with `prefix`. It is held for as long as the
  * returned descriptor is open. On failure, returns -1 with errno set, and leaves `*path` alone. */
-int tks_draft_file_create(const char *folder, const char *prefix, int mode, char **path);
+int tks_temp_file_create(const char *folder, const char *prefix, int mode, char **path);

@@ -29,27 +29,28 @@ static void print_counter_rows(const TksCounterSet *set, const TksRecording *rec
 {
     static const char *const titles[] = {N_("Count"), N_("Missing"), N_("Min"),
                                          N_("Mean"),  N_("Max"),     N_("Total")};
-    g_autoptr(TksTable) table = tks_table_new("lrrrrrr");
+    g_autoptr(TksTextTable) table = tks_text_table_new("lrrrrrr");
 
-    tks_table_take(table, g_strconcat(indent, title, NULL));
+    tks_text_table_take(table, g_strconcat(indent, title, NULL));
     for (guint i = 0; i < G_N_ELEMENTS(titles); i++)
-        tks_table_add(table, _(titles[i]));
+        tks_text_table_add(table, _(titles[i]));
     for (guint i = 0; i < set->counters->len; i++) {
         const TksCounter *counter = &g_array_index(set->counters, TksCounter, i);
         const char *unit = tks_catalog_event(recording->catalog, counter->event)->unit;
         g_autofree char *name =
             g_strconcat(indent, recording->event_names[counter->event].full, NULL);
 
-        tks_table_take(table, unit && !g_str_has_suffix(name, unit) ? tks_table_heading(name, unit)
-                                                                    : g_strdup(name));
-        tks_table_take(table, tks_format_count(counter->count));
-        tks_table_take(table, tks_format_count(counter->missing));
-        tks_table_take(table, format_value(&counter->min));
-        tks_table_take(table, format_real(tks_counter_mean(counter)));
-        tks_table_take(table, format_value(&counter->max));
-        tks_table_take(table, counter->has_reals || counter->count == 0
-                                  ? format_real(tks_counter_real_total(counter))
-                                  : tks_format_count(counter->whole_total));
+        tks_text_table_take(table, unit && !g_str_has_suffix(name, unit)
+                                       ? tks_text_table_heading(name, unit)
+                                       : g_strdup(name));
+        tks_text_table_take(table, tks_format_count(counter->count));
+        tks_text_table_take(table, tks_format_count(counter->missing));
+        tks_text_table_take(table, format_value(&counter->min));
+        tks_text_table_take(table, format_real(tks_counter_mean(counter)));
+        tks_text_table_take(table, format_value(&counter->max));
+        tks_text_table_take(table, counter->has_reals || counter->count == 0
+                                       ? format_real(tks_counter_real_total(counter))
+                                       : tks_format_count(counter->whole_total));
     }
 }
 

@@ -81,7 +81,7 @@ static TksUnit choose_unit(GArray *results)
 }
 
 typedef struct {
-    TksTable *table;
+    TksTextTable *table;
     GPtrArray *keys;
     TksUnit unit;
     gboolean with_relative;
@@ -92,15 +92,16 @@ static void add_row(const Rows *rows, const char *indent, const char *name,
 {
     g_autoptr(GArray) figures = tks_statistics_figures(statistics, plan);
 
-    tks_table_take(rows->table, g_strconcat(indent, name, NULL));
+    tks_text_table_take(rows->table, g_strconcat(indent, name, NULL));
     for (guint i = 0; i < rows->keys->len; i++) {
         const TksFigure *figure = tks_figures_find(figures, rows->keys->pdata[i]);
 
-        tks_table_take(rows->table, figure ? tks_figure_format(figure, &rows->unit) : g_strdup(""));
+        tks_text_table_take(rows->table,
+                            figure ? tks_figure_format(figure, &rows->unit) : g_strdup(""));
     }
     if (rows->with_relative)
-        tks_table_take(rows->table,
-                       isnan(relative) ? g_strdup("") : g_strdup_printf("%.2f×", relative));
+        tks_text_table_take(rows->table,
+                            isnan(relative) ? g_strdup("") : g_strdup_printf("%.2f×", relative));
 }
 
 static void print_rows(GArray *results, gboolean with_relative)
@@ -110,12 +111,12 @@ static void print_rows(GArray *results, gboolean with_relative)
     Rows rows = {NULL, keys, choose_unit(results), with_relative};
 
     alignments[0] = 'l';
-    rows.table = tks_table_new(alignments);
-    tks_table_take(rows.table, tks_table_heading(_("Pair"), rows.unit.symbol));
+    rows.table = tks_text_table_new(alignments);
+    tks_text_table_take(rows.table, tks_text_table_heading(_("Pair"), rows.unit.symbol));
     for (guint i = 0; i < keys->len; i++)
-        tks_table_take(rows.table, title_of(keys->pdata[i]));
+        tks_text_table_take(rows.table, title_of(keys->pdata[i]));
     if (with_relative)
-        tks_table_add(rows.table, _("Relative"));
+        tks_text_table_add(rows.table, _("Relative"));
     for (guint i = 0; i < results->len; i++) {
         const TksPairResult *result = &g_array_index(results, TksPairResult, i);
         const TksPairPlan *plan = result->latency->plan;
@@ -130,7 +131,7 @@ static void print_rows(GArray *results, gboolean with_relative)
             add_row(&rows, "  ", group->name, &group->statistics, plan, NAN);
         }
     }
-    tks_table_finish(rows.table);
+    tks_text_table_finish(rows.table);
 }
 
 static void print_details(const TksPairResult *result)

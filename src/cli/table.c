@@ -7,16 +7,16 @@ enum {
     ROWS_IN_A_PART = 10000
 };
 
-struct TksTable {
+struct TksTextTable {
     char *alignments;
     guint n_columns;
     guint *widths;
     GPtrArray *cells;
 };
 
-TksTable *tks_table_new(const char *alignments)
+TksTextTable *tks_text_table_new(const char *alignments)
 {
-    TksTable *table = g_new(TksTable, 1);
+    TksTextTable *table = g_new(TksTextTable, 1);
 
     table->alignments = g_strdup(alignments);
     table->n_columns = (guint)strlen(alignments);
@@ -25,7 +25,7 @@ TksTable *tks_table_new(const char *alignments)
     return table;
 }
 
-static void print_part(TksTable *table)
+static void print_part(TksTextTable *table)
 {
     g_autoptr(GString) line = g_string_new(NULL);
 
@@ -45,7 +45,7 @@ static void print_part(TksTable *table)
     g_ptr_array_set_size(table->cells, 0);
 }
 
-void tks_table_finish(TksTable *table)
+void tks_text_table_finish(TksTextTable *table)
 {
     print_part(table);
     g_ptr_array_unref(table->cells);
@@ -54,7 +54,7 @@ void tks_table_finish(TksTable *table)
     g_free(table);
 }
 
-void tks_table_add(TksTable *table, const char *text)
+void tks_text_table_add(TksTextTable *table, const char *text)
 {
     char *printable = tks_text_printable(text);
     guint *width = &table->widths[table->cells->len % table->n_columns];
@@ -65,13 +65,13 @@ void tks_table_add(TksTable *table, const char *text)
         print_part(table);
 }
 
-void tks_table_take(TksTable *table, char *text)
+void tks_text_table_take(TksTextTable *table, char *text)
 {
-    tks_table_add(table, text);
+    tks_text_table_add(table, text);
     g_free(text);
 }
 
-char *tks_table_heading(const char *title, const char *unit)
+char *tks_text_table_heading(const char *title, const char *unit)
 {
     return g_strdup_printf("%s (%s)", title, unit);
 }

@@ -169,7 +169,7 @@ const char *tks_cache_entry_start(TksCacheEntry *entry, GError **error)
 {
     g_autofree char *folder = tks_scratch_folder();
 
-    entry->draft_fd = tks_draft_file_create(folder, "tickscope-import-", 0600, &entry->draft);
+    entry->draft_fd = tks_temp_file_create(folder, "tickscope-import-", 0600, &entry->draft);
     if (entry->draft_fd < 0) {
         g_set_error(error, TKS_ERROR, TKS_ERROR_IO, _("Cannot write the profile in %s: %s."),
                     folder, g_strerror(errno));

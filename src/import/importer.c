@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 enum {
-    MAX_PASSES = 20 /* more than all the lessons there are, unless the file keeps changing */
+    MAX_PASSES = 20 /* more than all the reparse flags there are, unless the file keeps changing */
 };
 
 /* What carries over from one pass to the next. */
@@ -20,7 +20,7 @@ typedef struct {
     TksSource *source;
     const TksFormat *format;
     gboolean is_sorting;
-    guint64 lessons;
+    guint64 reparse_flags;
     gboolean has_shape;
     TksCounterShape shape;
 } Plan;
@@ -60,7 +60,7 @@ static gboolean start_pass(const Plan *plan, TksImport *import, GError **error)
         .catalog = tks_catalog_new(),
         .notes = tks_notes_new(),
         .is_sorting = plan->is_sorting,
-        .lessons = plan->lessons,
+        .reparse_flags = plan->reparse_flags,
         .previous = G_MININT64,
     };
     import->catalog->format = g_strdup(plan->format->name);
@@ -158,11 +158,11 @@ static gboolean run_pass(Plan *plan, GError **error)
     if (!tks_input_check(import.input, error))
         return FALSE;
     if (failure) {
-        if (plan->lessons == import.lessons)
+        if (plan->reparse_flags == import.reparse_flags)
             plan->is_sorting |= !import.writer;
         else
             plan->has_shape = FALSE;
-        plan->lessons = import.lessons;
+        plan->reparse_flags = import.reparse_flags;
         g_propagate_error(error, g_steal_pointer(&failure));
         return FALSE;
     }

@@ -48,7 +48,7 @@ typedef enum {
     TKS_TRACK_EVENT,   /* counts the source records of event `owner`; label: lane */
     TKS_TRACK_LANE,    /* counts the source records of lane `owner`; label: event */
     TKS_TRACK_CALLS,   /* spans of lane `owner` at depth `part`; label: event */
-    TKS_TRACK_ASYNC,   /* the same on the async shelf */
+    TKS_TRACK_ASYNC,   /* the same on the async span layer */
     TKS_TRACK_STATE,   /* spans of lane `owner` in the state that is event `part`; label: CPU */
     TKS_TRACK_CPU,     /* the threads other than idle on CPU `owner`; label: lane */
     TKS_TRACK_COUNTER, /* values of event `part` in lane `owner` */

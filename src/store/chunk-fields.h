@@ -38,7 +38,7 @@ static inline TksRecord tks_chunk_record(const TksChunk *chunk, const TksChunkFi
         .lane = signature->lane,
         .cpu = signature->cpu,
         .kind = signature->kind,
-        .shelf = signature->shelf,
+        .layer = signature->layer,
         .fields_size = fields ? fields->sizes[index] : 0,
         .fields = fields ? (const guint8 *)fields->bytes->str + fields->offsets[index] : NULL,
     };

@@ -70,7 +70,7 @@ static guint64 get_column(const TksSignature *signature, guint column)
     case COLUMN_LANE:
         return signature->lane;
     case COLUMN_SHAPE:
-        return signature->cpu | (guint64)signature->kind << 16 | (guint64)signature->shelf << 24 |
+        return signature->cpu | (guint64)signature->kind << 16 | (guint64)signature->layer << 24 |
                (guint64)signature->depth << 32;
     default:
         return signature->count;
@@ -111,13 +111,13 @@ GArray *tks_chunk_decode_signatures(GBytes *bytes, const TksChunkBounds *bounds,
             .lane = (guint32)columns[COLUMN_LANE * n + i],
             .cpu = (guint16)shape,
             .kind = (guint8)(shape >> 16),
-            .shelf = (guint8)(shape >> 24),
+            .layer = (guint8)(shape >> 24),
             .depth = (guint8)(shape >> 32),
             .count = (guint32)columns[COLUMN_COUNT * n + i],
         };
         total += signature->count;
         if (signature->event >= catalog->events->len || signature->lane >= catalog->lanes->len ||
-            signature->kind >= TKS_N_KINDS || signature->shelf >= TKS_N_SHELVES)
+            signature->kind >= TKS_N_KINDS || signature->layer >= TKS_N_SPAN_LAYERS)
             return NULL;
     }
     return tks_decoder_require(&decoder, total == bounds->count) ? g_steal_pointer(&signatures)

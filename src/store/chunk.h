@@ -17,7 +17,7 @@ typedef struct {
     guint32 lane;
     guint16 cpu;
     guint8 kind;
-    guint8 shelf;
+    guint8 layer;
     guint8 depth;
     guint32 count;
 } TksSignature;

@@ -212,7 +212,7 @@ void tks_database_free(TksDatabase *database)
     g_free(database);
 }
 
-static sqlite3_int64 checksum(TksTable table, guint64 id, gconstpointer data, gsize size)
+static sqlite3_int64 checksum(TksDatabaseTable table, guint64 id, gconstpointer data, gsize size)
 {
     guint64 key[] = {GUINT64_TO_LE((guint64)table), GUINT64_TO_LE(id)};
     guint32 seed = libdeflate_crc32(0, key, sizeof key);
@@ -220,7 +220,7 @@ static sqlite3_int64 checksum(TksTable table, guint64 id, gconstpointer data, gs
     return (sqlite3_int64)(size ? libdeflate_crc32(seed, data, size) : seed);
 }
 
-gboolean tks_database_put(TksDatabase *database, TksTable table, guint64 id, GBytes *bytes,
+gboolean tks_database_put(TksDatabase *database, TksDatabaseTable table, guint64 id, GBytes *bytes,
                           GError **error)
 {
     sqlite3_stmt *statement = database->statements[table];
@@ -237,8 +237,8 @@ gboolean tks_database_put(TksDatabase *database, TksTable table, guint64 id, GBy
     return done;
 }
 
-gboolean tks_database_find(TksDatabase *database, TksTable table, guint64 id, GBytes **bytes,
-                           GError **error)
+gboolean tks_database_find(TksDatabase *database, TksDatabaseTable table, guint64 id,
+                           GBytes **bytes, GError **error)
 {
     sqlite3_stmt *statement = database->statements[table];
     gboolean done = TRUE;
@@ -262,7 +262,7 @@ gboolean tks_database_find(TksDatabase *database, TksTable table, guint64 id, GB
     return done;
 }
 
-GBytes *tks_database_get(TksDatabase *database, TksTable table, guint64 id, GError **error)
+GBytes *tks_database_get(TksDatabase *database, TksDatabaseTable table, guint64 id, GError **error)
 {
     GBytes *bytes;
 

@@ -17,7 +17,7 @@ typedef enum {
     TKS_TABLE_TILES, /* directories, by tks_log_key() of the tile's id */
     TKS_TABLE_CELLS, /* the tiles' rows */
     TKS_N_TABLES,
-} TksTable;
+} TksDatabaseTable;
 
 typedef enum {
     TKS_HEAD_CATALOG,
@@ -45,15 +45,15 @@ TksDatabase *tks_database_open(const char *path, GError **error);
 
 void tks_database_free(TksDatabase *database);
 
-gboolean tks_database_put(TksDatabase *database, TksTable table, guint64 id, GBytes *bytes,
+gboolean tks_database_put(TksDatabase *database, TksDatabaseTable table, guint64 id, GBytes *bytes,
                           GError **error);
 
 /* Leaves `*bytes` NULL if there is no such row. */
-gboolean tks_database_find(TksDatabase *database, TksTable table, guint64 id, GBytes **bytes,
-                           GError **error);
+gboolean tks_database_find(TksDatabase *database, TksDatabaseTable table, guint64 id,
+                           GBytes **bytes, GError **error);
 
 /* A missing row is damage. */
-GBytes *tks_database_get(TksDatabase *database, TksTable table, guint64 id, GError **error);
+GBytes *tks_database_get(TksDatabase *database, TksDatabaseTable table, guint64 id, GError **error);
 
 /* Sets TKS_ERROR_DAMAGED, naming the file, and returns FALSE. */
 gboolean tks_database_fail_damaged(const TksDatabase *database, GError **error);

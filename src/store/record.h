@@ -28,11 +28,11 @@ typedef enum {
 
 /* Which of its lane's rows a span is drawn in. Profiles store these numbers. */
 typedef enum {
-    TKS_SHELF_CALLS, /* nested by depth */
-    TKS_SHELF_ASYNC, /* stacked apart from the calls, with which they do not nest */
-    TKS_SHELF_STATE, /* a thread state; with a CPU, the thread occupies that CPU */
-    TKS_N_SHELVES,
-} TksShelf;
+    TKS_SPAN_LAYER_CALLS, /* nested by depth */
+    TKS_SPAN_LAYER_ASYNC, /* stacked apart from the calls, with which they do not nest */
+    TKS_SPAN_LAYER_STATE, /* a thread state; with a CPU, the thread occupies that CPU */
+    TKS_N_SPAN_LAYERS,
+} TksSpanLayer;
 
 typedef struct {
     TksTime time;
@@ -41,7 +41,7 @@ typedef struct {
     guint32 lane;
     guint16 cpu; /* or TKS_NO_CPU */
     guint8 kind;
-    guint8 shelf;
+    guint8 layer;
     guint32 fields_size;
     const guint8 *fields; /* borrowed; see fields.h */
 } TksRecord;

@@ -30,9 +30,9 @@ TksRoute tks_route_signature(const TksCatalog *catalog, TksLog log, const TksSig
     routing.kind = signature->kind;
     if (tks_kind_is_counter(signature->kind)) {
         add(&routing, TKS_TRACK_COUNTER, lane, event, 0);
-    } else if (tks_kind_is_span(signature->kind) && signature->shelf != TKS_SHELF_STATE) {
-        add(&routing, signature->shelf == TKS_SHELF_ASYNC ? TKS_TRACK_ASYNC : TKS_TRACK_CALLS, lane,
-            signature->depth, event);
+    } else if (tks_kind_is_span(signature->kind) && signature->layer != TKS_SPAN_LAYER_STATE) {
+        add(&routing, signature->layer == TKS_SPAN_LAYER_ASYNC ? TKS_TRACK_ASYNC : TKS_TRACK_CALLS,
+            lane, signature->depth, event);
     } else if (tks_kind_is_span(signature->kind)) {
         add(&routing, TKS_TRACK_STATE, lane, event, signature->cpu);
         if (signature->cpu != TKS_NO_CPU && !tks_catalog_lane(catalog, lane)->is_idle)

@@ -14,7 +14,7 @@ static void add_spans_and_counters(GRand *rand, GArray *records)
         if (item->record.event == SPAN_EVENT && item->record.time < G_MAXINT64 - 100) {
             item->log = TKS_LOG_DERIVED;
             item->record.kind = TKS_KIND_SPAN;
-            item->record.shelf = TKS_SHELF_STATE;
+            item->record.layer = TKS_SPAN_LAYER_STATE;
             item->record.extent = g_rand_int_range(rand, 0, 100);
         } else if (item->record.event == COUNTER_EVENT) {
             item->record.kind = item->key < 0 ? TKS_KIND_MISSING_COUNTER : TKS_KIND_COUNTER;

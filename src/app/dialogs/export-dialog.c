@@ -56,23 +56,22 @@ static int read_size(GtkEntry *entry)
     return text.length == 0 ? 0 : (int)CLAMP(size, 1, G_MAXINT);
 }
 
-static TksPlotOrder *new_order(TksExportDialog *self)
+static TksPlotJob *new_order(TksExportDialog *self)
 {
     TksPlotKind kind = gtk_drop_down_get_selected(self->kind);
     Range range = gtk_drop_down_get_selected(self->range);
     g_auto(GStrv) ids = tks_track_chooser_list_chosen(self->tracks);
     const char *title = gtk_editable_get_text(self->title_entry);
-    TksPlotOrder *order =
-        kind == TKS_PLOT_TIMELINE
-            ? tks_plot_order_new_timeline(self->document, (const char *const *)ids)
-            : tks_plot_order_new_chart(self->document, kind, &self->chart);
+    TksPlotJob *plot_job = kind == TKS_PLOT_TIMELINE
+                               ? tks_plot_job_new_timeline(self->document, (const char *const *)ids)
+                               : tks_plot_job_new_chart(self->document, kind, &self->chart);
 
     if (range != RANGE_VISIBLE)
-        order->request.range = range == RANGE_WHOLE ? TKS_RANGE_ALL : self->document->scope;
-    order->title = *title ? g_strdup(title) : NULL;
-    order->request.width = read_size(self->width_entry);
-    order->request.height = read_size(self->height_entry);
-    return order;
+        plot_job->request.range = range == RANGE_WHOLE ? TKS_RANGE_ALL : self->document->scope;
+    plot_job->title = *title ? g_strdup(title) : NULL;
+    plot_job->request.width = read_size(self->width_entry);
+    plot_job->request.height = read_size(self->height_entry);
+    return plot_job;
 }
 
 static void hint_size(GtkEntry *entry, int size)
@@ -85,36 +84,36 @@ static void hint_size(GtkEntry *entry, int size)
 static void take_preview(gpointer owner, gpointer data, const GError *error)
 {
     TksExportDialog *self = owner;
-    const TksPlotOrder *order = data;
+    const TksPlotJob *plot_job = data;
 
     tks_label_show(self->problem, error ? error->message : NULL);
     gtk_widget_set_sensitive(self->accept_button, !error);
     gtk_widget_set_sensitive(self->copy_button, !error);
-    gtk_picture_set_paintable(self->preview, GDK_PAINTABLE(order->picture));
+    gtk_picture_set_paintable(self->preview, GDK_PAINTABLE(plot_job->picture));
     if (!error) {
-        hint_size(self->width_entry, order->width);
-        hint_size(self->height_entry, order->height);
+        hint_size(self->width_entry, plot_job->width);
+        hint_size(self->height_entry, plot_job->height);
     }
 }
 
 static void on_changed(TksExportDialog *self)
 {
-    static const TksWork work = {tks_plot_order_run, take_preview, .clear = tks_plot_order_clear};
-    TksPlotOrder *order;
+    static const TksWork work = {tks_plot_job_run, take_preview, .clear = tks_plot_job_clear};
+    TksPlotJob *plot_job;
 
     if (!self->document)
         return;
-    order = new_order(self);
-    tks_form_show_row(self->range, order->request.kind == TKS_PLOT_TIMELINE);
-    tks_form_show_row(self->tracks, order->request.kind == TKS_PLOT_TIMELINE);
-    order->largest_picture = LARGEST_PREVIEW;
-    tks_worker_follow(&self->previewing, &work, self, order);
+    plot_job = new_order(self);
+    tks_form_show_row(self->range, plot_job->request.kind == TKS_PLOT_TIMELINE);
+    tks_form_show_row(self->tracks, plot_job->request.kind == TKS_PLOT_TIMELINE);
+    plot_job->largest_picture = LARGEST_PREVIEW;
+    tks_worker_follow(&self->previewing, &work, self, plot_job);
 }
 
 static void on_saved(gpointer owner, gpointer data, const GError *error)
 {
     TksExportDialog *self = owner;
-    g_autofree char *name = g_filename_display_basename(((TksPlotOrder *)data)->path);
+    g_autofree char *name = g_filename_display_basename(((TksPlotJob *)data)->path);
     g_autofree char *message = g_strdup_printf(_("Exported “%s”"), name);
 
     if (error) {
@@ -127,22 +126,22 @@ static void on_saved(gpointer owner, gpointer data, const GError *error)
 
 static void save_to(gpointer owner, const char *path)
 {
-    static const TksWork work = {tks_plot_order_run, on_saved, .clear = tks_plot_order_clear};
+    static const TksWork work = {tks_plot_job_run, on_saved, .clear = tks_plot_job_clear};
     TksExportDialog *self = owner;
     gboolean is_complete = tks_plot_check_path(path, NULL);
     g_autofree char *full = g_strconcat(
         path, is_complete ? "" : extensions[gtk_drop_down_get_selected(self->format)], NULL);
     g_autoptr(GError) error = NULL;
-    TksPlotOrder *order;
+    TksPlotJob *plot_job;
 
     if (!tks_document_check_output(self->document, full, FALSE, &error)) {
         tks_show_error(self, _("Cannot Export"), error->message);
         return;
     }
-    order = new_order(self);
-    order->path = g_steal_pointer(&full);
-    order->replace = is_complete;
-    tks_worker_restart(&self->delivering, &work, self, order);
+    plot_job = new_order(self);
+    plot_job->path = g_steal_pointer(&full);
+    plot_job->replace = is_complete;
+    tks_worker_restart(&self->delivering, &work, self, plot_job);
 }
 
 static void choose_file(TksExportDialog *self)
@@ -157,7 +156,7 @@ static void choose_file(TksExportDialog *self)
 
 static void copy(TksExportDialog *self)
 {
-    tks_plot_order_copy_to_clipboard(new_order(self), &self->delivering, self->preview);
+    tks_plot_job_copy_to_clipboard(new_order(self), &self->delivering, self->preview);
 }
 
 void tks_export_dialog_show(gpointer widget, TksDocument *document, const char *const *track_ids,

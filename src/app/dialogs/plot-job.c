@@ -25,44 +25,44 @@ void tks_chart_request_clear(TksChartRequest *request)
     g_free((char *)g_steal_pointer(&request->base_name));
 }
 
-static TksPlotOrder *new_order(const TksDocument *document, TksPlotKind kind)
+static TksPlotJob *new_order(const TksDocument *document, TksPlotKind kind)
 {
-    TksPlotOrder *order = g_new0(TksPlotOrder, 1);
+    TksPlotJob *plot_job = g_new0(TksPlotJob, 1);
 
-    order->request.kind = kind;
-    order->request.show_ticks = document->show_ticks;
-    order->largest_picture = TKS_PLOT_MAX_SIZE;
-    return order;
+    plot_job->request.kind = kind;
+    plot_job->request.show_ticks = document->show_ticks;
+    plot_job->largest_picture = TKS_PLOT_MAX_SIZE;
+    return plot_job;
 }
 
-TksPlotOrder *tks_plot_order_new_timeline(const TksDocument *document, const char *const *track_ids)
+TksPlotJob *tks_plot_job_new_timeline(const TksDocument *document, const char *const *track_ids)
 {
-    TksPlotOrder *order = new_order(document, TKS_PLOT_TIMELINE);
+    TksPlotJob *plot_job = new_order(document, TKS_PLOT_TIMELINE);
 
-    order->tracks = tks_track_list_copy(document->tracks, track_ids);
-    order->markers = g_array_copy(document->markers);
-    order->marker_names = g_string_chunk_new(256);
-    for (guint i = 0; i < order->markers->len; i++) {
-        TksMarker *marker = &g_array_index(order->markers, TksMarker, i);
+    plot_job->tracks = tks_track_list_copy(document->tracks, track_ids);
+    plot_job->markers = g_array_copy(document->markers);
+    plot_job->marker_names = g_string_chunk_new(256);
+    for (guint i = 0; i < plot_job->markers->len; i++) {
+        TksMarker *marker = &g_array_index(plot_job->markers, TksMarker, i);
 
-        marker->name = g_string_chunk_insert(order->marker_names, marker->name);
+        marker->name = g_string_chunk_insert(plot_job->marker_names, marker->name);
     }
-    order->request.tracks = order->tracks;
-    order->request.range = tks_viewport_range(document->view);
-    order->request.markers = &g_array_index(order->markers, TksMarker, 0);
-    order->request.n_markers = order->markers->len;
-    return order;
+    plot_job->request.tracks = plot_job->tracks;
+    plot_job->request.range = tks_viewport_range(document->view);
+    plot_job->request.markers = &g_array_index(plot_job->markers, TksMarker, 0);
+    plot_job->request.n_markers = plot_job->markers->len;
+    return plot_job;
 }
 
-TksPlotOrder *tks_plot_order_new_chart(const TksDocument *document, TksPlotKind kind,
-                                       const TksChartRequest *chart)
+TksPlotJob *tks_plot_job_new_chart(const TksDocument *document, TksPlotKind kind,
+                                   const TksChartRequest *chart)
 {
-    TksPlotOrder *order = new_order(document, kind);
+    TksPlotJob *plot_job = new_order(document, kind);
 
-    order->chart = tks_chart_request_copy(chart);
-    order->request.charts = &order->chart;
-    order->request.n_charts = 1;
-    return order;
+    plot_job->chart = tks_chart_request_copy(chart);
+    plot_job->request.charts = &plot_job->chart;
+    plot_job->request.n_charts = 1;
+    return plot_job;
 }
 
 static GdkTexture *take_surface(cairo_surface_t *surface)
@@ -77,49 +77,47 @@ static GdkTexture *take_surface(cairo_surface_t *surface)
                                   GDK_MEMORY_DEFAULT, pixels, stride);
 }
 
-gboolean tks_plot_order_run(gpointer data, const TksJob *job, GError **error)
+gboolean tks_plot_job_run(gpointer data, const TksJob *job, GError **error)
 {
-    TksPlotOrder *order = data;
+    TksPlotJob *plot_job = data;
     g_autoptr(TksPlot) plot = NULL;
     double largest_scale;
 
-    order->request.title = order->title;
-    if (!(plot = tks_plot_new(&order->request, job, error)))
+    plot_job->request.title = plot_job->title;
+    if (!(plot = tks_plot_new(&plot_job->request, job, error)))
         return FALSE;
-    order->width = tks_plot_width(plot);
-    order->height = tks_plot_height(plot);
-    if (order->path)
-        return tks_plot_save(plot, order->path, order->replace, error);
-    largest_scale = (double)order->largest_picture / MAX(order->width, order->height);
-    order->picture = take_surface(tks_plot_render(plot, MIN(PICTURE_SCALE, largest_scale)));
+    plot_job->width = tks_plot_width(plot);
+    plot_job->height = tks_plot_height(plot);
+    if (plot_job->path)
+        return tks_plot_save(plot, plot_job->path, plot_job->replace, error);
+    largest_scale = (double)plot_job->largest_picture / MAX(plot_job->width, plot_job->height);
+    plot_job->picture = take_surface(tks_plot_render(plot, MIN(PICTURE_SCALE, largest_scale)));
     return TRUE;
 }
 
-void tks_plot_order_clear(gpointer data)
+void tks_plot_job_clear(gpointer data)
 {
-    TksPlotOrder *order = data;
+    TksPlotJob *plot_job = data;
 
-    g_free(order->title);
-    g_free(order->path);
-    g_clear_object(&order->picture);
-    g_clear_pointer(&order->tracks, tks_track_list_free);
-    g_clear_pointer(&order->markers, g_array_unref);
-    g_clear_pointer(&order->marker_names, g_string_chunk_free);
-    tks_chart_request_clear(&order->chart);
+    g_free(plot_job->title);
+    g_free(plot_job->path);
+    g_clear_object(&plot_job->picture);
+    g_clear_pointer(&plot_job->tracks, tks_track_list_free);
+    g_clear_pointer(&plot_job->markers, g_array_unref);
+    g_clear_pointer(&plot_job->marker_names, g_string_chunk_free);
+    tks_chart_request_clear(&plot_job->chart);
 }
 
 static void put_on_clipboard(gpointer widget, gpointer data, const GError *error)
 {
     if (!error)
-        gdk_clipboard_set_texture(gtk_widget_get_clipboard(widget),
-                                  ((TksPlotOrder *)data)->picture);
+        gdk_clipboard_set_texture(gtk_widget_get_clipboard(widget), ((TksPlotJob *)data)->picture);
     tks_toast(widget, error ? error->message : _("Image copied"));
 }
 
-void tks_plot_order_copy_to_clipboard(TksPlotOrder *order, TksWorker *worker, gpointer widget)
+void tks_plot_job_copy_to_clipboard(TksPlotJob *plot_job, TksWorker *worker, gpointer widget)
 {
-    static const TksWork work = {tks_plot_order_run, put_on_clipboard,
-                                 .clear = tks_plot_order_clear};
+    static const TksWork work = {tks_plot_job_run, put_on_clipboard, .clear = tks_plot_job_clear};
 
-    tks_worker_restart(worker, &work, widget, order);
+    tks_worker_restart(worker, &work, widget, plot_job);
 }

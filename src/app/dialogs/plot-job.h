@@ -26,16 +26,15 @@ typedef struct {
     GArray *markers;
     GStringChunk *marker_names;
     TksChartRequest chart;
-} TksPlotOrder;
+} TksPlotJob;
 
-TksPlotOrder *tks_plot_order_new_timeline(const TksDocument *document,
-                                          const char *const *track_ids);
-TksPlotOrder *tks_plot_order_new_chart(const TksDocument *document, TksPlotKind kind,
-                                       const TksChartRequest *chart);
+TksPlotJob *tks_plot_job_new_timeline(const TksDocument *document, const char *const *track_ids);
+TksPlotJob *tks_plot_job_new_chart(const TksDocument *document, TksPlotKind kind,
+                                   const TksChartRequest *chart);
 
 /* The parts of a TksWork. */
-gboolean tks_plot_order_run(gpointer data, const TksJob *job, GError **error);
-void tks_plot_order_clear(gpointer data);
+gboolean tks_plot_job_run(gpointer data, const TksJob *job, GError **error);
+void tks_plot_job_clear(gpointer data);
 
 /* Takes the order. `widget` owns the worker, and reports the result. */
-void tks_plot_order_copy_to_clipboard(TksPlotOrder *order, TksWorker *worker, gpointer widget);
+void tks_plot_job_copy_to_clipboard(TksPlotJob *plot_job, TksWorker *worker, gpointer widget);

@@ -37,7 +37,7 @@ void tks_document_set_recording(TksDocument *self, TksRecording *recording)
     g_clear_pointer(&self->tracks, tks_track_list_free);
     self->tracks = tks_track_list_new(recording);
 
-    tks_worker_cancel(&self->leading);
+    tks_worker_cancel(&self->navigating);
     tks_document_list_markers(self);
     tks_document_restore_view(self);
     tks_document_match_pairs(self);
@@ -81,7 +81,7 @@ static void tks_document_finalize(GObject *object)
 
     tks_worker_cancel(&self->pairing);
     tks_worker_cancel(&self->plotting_fields);
-    tks_worker_cancel(&self->leading);
+    tks_worker_cancel(&self->navigating);
     g_clear_object(&self->monitor);
     g_free(self->path);
     g_free(self->profile_path);
@@ -121,8 +121,8 @@ static void tks_document_init(TksDocument *self)
     self->brought_ids = g_ptr_array_new_with_free_func(g_free);
     self->undo = g_ptr_array_new_with_free_func((GDestroyNotify)tks_setup_free);
     self->redo = g_ptr_array_new_with_free_func((GDestroyNotify)tks_setup_free);
-    self->back = g_array_new(FALSE, FALSE, sizeof(TksPlace));
-    self->forward = g_array_new(FALSE, FALSE, sizeof(TksPlace));
+    self->back = g_array_new(FALSE, FALSE, sizeof(TksViewPlace));
+    self->forward = g_array_new(FALSE, FALSE, sizeof(TksViewPlace));
 }
 
 TksDocument *tks_document_new_for_file(const char *path, TksRecording *recording)

@@ -52,7 +52,7 @@ typedef struct {
 typedef struct {
     TksViewport view;
     TksRange scope;
-} TksPlace;
+} TksViewPlace;
 
 struct _TksDocument {
     GObject parent;
@@ -87,14 +87,14 @@ struct _TksDocument {
     /* Private. */
     GPtrArray *undo; /* TksSetup */
     GPtrArray *redo;
-    GArray *back; /* TksPlace */
+    GArray *back; /* TksViewPlace */
     GArray *forward;
     gint64 last_glide;
     GFileMonitor *monitor;
     char *stamp;
     TksWorker pairing;
     TksWorker plotting_fields;
-    TksWorker leading;
+    TksWorker navigating;
 };
 
 TksDocument *tks_document_new_for_file(const char *path, TksRecording *recording);

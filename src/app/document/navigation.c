@@ -16,118 +16,119 @@ typedef struct {
     TksPick pick;
     GArray *results;
     gboolean is_found;
-} Lead;
+} Search;
 
-static void clear_lead(gpointer data)
+static void clear_search(gpointer data)
 {
-    Lead *lead = data;
+    Search *search = data;
 
-    tks_recording_unref(lead->recording);
-    g_clear_pointer(&lead->intervals, tks_intervals_unref);
-    g_clear_pointer(&lead->track, tks_track_unref);
-    g_clear_pointer(&lead->results, g_array_unref);
+    tks_recording_unref(search->recording);
+    g_clear_pointer(&search->intervals, tks_intervals_unref);
+    g_clear_pointer(&search->track, tks_track_unref);
+    g_clear_pointer(&search->results, g_array_unref);
 }
 
-static void follow(TksDocument *self, const TksWork *work, Lead lead)
+static void follow(TksDocument *self, const TksWork *work, Search search)
 {
-    lead.recording = tks_recording_ref(self->recording);
-    tks_worker_restart(&self->leading, work, self, g_memdup2(&lead, sizeof lead));
+    search.recording = tks_recording_ref(self->recording);
+    tks_worker_restart(&self->navigating, work, self, g_memdup2(&search, sizeof search));
 }
 
-static gboolean has_arrived(TksDocument *self, const Lead *lead, const GError *error)
+static gboolean has_arrived(TksDocument *self, const Search *search, const GError *error)
 {
-    if (error || !lead->is_found)
+    if (error || !search->is_found)
         g_signal_emit_by_name(self, "message",
                               error ? error->message : _("The recording holds no such record"));
-    return !error && lead->is_found;
+    return !error && search->is_found;
 }
 
 static gboolean find_worst(gpointer data, const TksJob *job, GError **error)
 {
-    Lead *lead = data;
+    Search *search = data;
 
-    lead->results =
-        tks_group_find_worst(lead->intervals, lead->group, lead->pick.range, job, error);
-    lead->is_found = lead->results && lead->results->len > 0;
-    return lead->results != NULL;
+    search->results =
+        tks_group_find_worst(search->intervals, search->group, search->pick.range, job, error);
+    search->is_found = search->results && search->results->len > 0;
+    return search->results != NULL;
 }
 
 static void visit_worst(gpointer owner, gpointer data, const GError *error)
 {
-    Lead *lead = data;
+    Search *search = data;
 
-    if (!has_arrived(owner, lead, error))
+    if (!has_arrived(owner, search, error))
         return;
-    tks_document_choose_pair(owner, tks_intervals_plan(lead->intervals)->rule->name);
-    tks_document_visit_interval(owner, &g_array_index(lead->results, TksInterval, 0));
+    tks_document_choose_pair(owner, tks_intervals_plan(search->intervals)->rule->name);
+    tks_document_visit_interval(owner, &g_array_index(search->results, TksInterval, 0));
 }
 
-void tks_document_lead_to_worst(TksDocument *self, TksIntervals *intervals, guint32 group,
-                                TksRange range)
+void tks_document_go_to_worst(TksDocument *self, TksIntervals *intervals, guint32 group,
+                              TksRange range)
 {
-    static const TksWork work = {find_worst, visit_worst, .clear = clear_lead};
+    static const TksWork work = {find_worst, visit_worst, .clear = clear_search};
 
-    follow(self, &work,
-           (Lead){.intervals = tks_intervals_ref(intervals), .group = group, .pick.range = range});
+    follow(
+        self, &work,
+        (Search){.intervals = tks_intervals_ref(intervals), .group = group, .pick.range = range});
 }
 
 static gboolean find_record(gpointer data, const TksJob *job, GError **error)
 {
-    Lead *lead = data;
+    Search *search = data;
     TksTime start = 0;
 
-    if (!tks_track_seek(lead->track, lead->depth, lead->pick.range.from, lead->backwards,
-                        &lead->is_found, &start, job, error))
+    if (!tks_track_seek(search->track, search->depth, search->pick.range.from, search->backwards,
+                        &search->is_found, &start, job, error))
         return FALSE;
-    lead->pick.range = (TksRange){start, start};
+    search->pick.range = (TksRange){start, start};
     return TRUE;
 }
 
 static void visit_record(gpointer owner, gpointer data, const GError *error)
 {
-    Lead *lead = data;
+    Search *search = data;
 
-    if (!has_arrived(owner, lead, error))
+    if (!has_arrived(owner, search, error))
         return;
-    tks_document_bring_into_view(owner, lead->pick.range.from);
-    tks_document_pick(owner, &lead->pick);
+    tks_document_bring_into_view(owner, search->pick.range.from);
+    tks_document_pick(owner, &search->pick);
 }
 
-void tks_document_lead_to_record(TksDocument *self, TksTrack *track, guint depth,
-                                 gboolean backwards, const TksPick *like)
+void tks_document_go_to_record(TksDocument *self, TksTrack *track, guint depth, gboolean backwards,
+                               const TksPick *like)
 {
-    static const TksWork work = {find_record, visit_record, .clear = clear_lead};
+    static const TksWork work = {find_record, visit_record, .clear = clear_search};
 
     follow(
         self, &work,
-        (Lead){
+        (Search){
             .track = tks_track_ref(track), .depth = depth, .backwards = backwards, .pick = *like});
 }
 
 static gboolean find_waker(gpointer data, const TksJob *job, GError **error)
 {
-    Lead *lead = data;
+    Search *search = data;
 
-    lead->results =
-        tks_wakings_find_last(lead->recording, lead->pick.lane, lead->pick.range.from, job, error);
-    lead->is_found = lead->results && lead->results->len > 0;
-    if (lead->is_found) {
-        const TksWaking *waking = &g_array_index(lead->results, TksWaking, 0);
-        guint32 woken = lead->pick.lane;
+    search->results = tks_wakings_find_last(search->recording, search->pick.lane,
+                                            search->pick.range.from, job, error);
+    search->is_found = search->results && search->results->len > 0;
+    if (search->is_found) {
+        const TksWaking *waking = &g_array_index(search->results, TksWaking, 0);
+        guint32 woken = search->pick.lane;
 
-        lead->pick = tks_pick_of_record(&(TksRecord){.time = waking->time,
-                                                     .event = waking->event,
-                                                     .lane = waking->waker,
-                                                     .cpu = waking->cpu});
-        lead->pick.end_lane = woken;
-        lead->pick.wants_tracks = lead->pick.wants_fields = TRUE;
+        search->pick = tks_pick_of_record(&(TksRecord){.time = waking->time,
+                                                       .event = waking->event,
+                                                       .lane = waking->waker,
+                                                       .cpu = waking->cpu});
+        search->pick.end_lane = woken;
+        search->pick.wants_tracks = search->pick.wants_fields = TRUE;
     }
-    return lead->results != NULL;
+    return search->results != NULL;
 }
 
-void tks_document_lead_to_waker(TksDocument *self, guint32 lane, TksWide time)
+void tks_document_go_to_waker(TksDocument *self, guint32 lane, TksWide time)
 {
-    static const TksWork work = {find_waker, visit_record, .clear = clear_lead};
+    static const TksWork work = {find_waker, visit_record, .clear = clear_search};
 
-    follow(self, &work, (Lead){.pick = {.range = {time, time}, .lane = lane}});
+    follow(self, &work, (Search){.pick = {.range = {time, time}, .lane = lane}});
 }

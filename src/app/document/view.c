@@ -19,7 +19,7 @@ static gboolean ranges_equal(TksRange a, TksRange b)
     return a.from == b.from && a.to == b.to;
 }
 
-static void go_to(TksDocument *self, TksPlace place)
+static void go_to(TksDocument *self, TksViewPlace place)
 {
     gboolean is_new_scope = !self->has_selection && !ranges_equal(place.scope, self->scope);
 
@@ -31,8 +31,8 @@ static void go_to(TksDocument *self, TksPlace place)
 
 static void remember_place(TksDocument *self, GArray *places)
 {
-    TksPlace here = {self->view,
-                     self->has_selection ? tks_viewport_range(self->view) : self->scope};
+    TksViewPlace here = {self->view,
+                         self->has_selection ? tks_viewport_range(self->view) : self->scope};
 
     if (places->len == MAX_PLACES)
         g_array_remove_index(places, 0);
@@ -49,7 +49,8 @@ void tks_document_move(TksDocument *self, TksViewport view, TksMove move)
         g_array_set_size(self->forward, 0);
         self->last_glide = move == TKS_MOVE_GLIDE ? now : 0;
     }
-    go_to(self, (TksPlace){view, move == TKS_MOVE_VISIT ? self->scope : tks_viewport_range(view)});
+    go_to(self,
+          (TksViewPlace){view, move == TKS_MOVE_VISIT ? self->scope : tks_viewport_range(view)});
 }
 
 void tks_document_zoom(TksDocument *self, double factor, double anchor)
@@ -81,11 +82,11 @@ void tks_document_visit_range(TksDocument *self, TksRange range)
 void tks_document_retrace(TksDocument *self, gboolean forwards)
 {
     GArray *places = forwards ? self->forward : self->back;
-    TksPlace place;
+    TksViewPlace place;
 
     if (places->len == 0)
         return;
-    place = g_array_index(places, TksPlace, places->len - 1);
+    place = g_array_index(places, TksViewPlace, places->len - 1);
     g_array_set_size(places, places->len - 1);
     remember_place(self, forwards ? self->back : self->forward);
     self->last_glide = 0;

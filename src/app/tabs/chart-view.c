@@ -165,8 +165,8 @@ static void on_drag_end(TksChartView *self, double dx, double dy, GtkGestureDrag
     if (!hit_point(self, x, y, &hit) || hit.count == 0)
         mark(self, NULL);
     else if (tks_chart_view_kind(self) == TKS_PLOT_OVER_TIME)
-        tks_document_lead_to_worst(self->document, self->request.latency->intervals,
-                                   self->request.latency->group, hit.range);
+        tks_document_go_to_worst(self->document, self->request.latency->intervals,
+                                 self->request.latency->group, hit.range);
     else
         mark(self, &hit.lengths);
 }

@@ -108,7 +108,7 @@ static gboolean follow_link(TksExplanationView *self, const char *target)
     const TksCause *cause;
 
     if (g_str_equal(target, STARTER_LINK) && self->has_waker) {
-        tks_document_lead_to_waker(self->document, interval->lane, interval->start);
+        tks_document_go_to_waker(self->document, interval->lane, interval->start);
         return TRUE;
     }
     if (g_str_equal(target, STARTER_LINK)) {

@@ -28,7 +28,7 @@ static gboolean pick_record(TksTimelineView *self, const TksHit *hit)
         pick_of_hit(hit, is_one_span ? hit->range : (TksRange){hit->range.from, hit->range.from});
     tks_document_pick(self->document, &pick);
     if (!is_one_span && hit->count > 0)
-        tks_document_lead_to_record(self->document, hit->track, hit->depth, FALSE, &pick);
+        tks_document_go_to_record(self->document, hit->track, hit->depth, FALSE, &pick);
     return TRUE;
 }
 
@@ -64,14 +64,14 @@ void tks_timeline_view_click(TksTimelineView *self, const TksHit *hit)
     case TKS_HIT_BEFORE:
     case TKS_HIT_AFTER:
         edge = pick_of_hit(hit, (TksRange){hit->time, hit->time});
-        tks_document_lead_to_record(document, hit->track, hit->depth, hit->kind == TKS_HIT_BEFORE,
-                                    &edge);
+        tks_document_go_to_record(document, hit->track, hit->depth, hit->kind == TKS_HIT_BEFORE,
+                                  &edge);
         break;
     case TKS_HIT_INTERVALS:
-        tks_document_lead_to_worst(document, hit->track->intervals, TKS_NONE, hit->range);
+        tks_document_go_to_worst(document, hit->track->intervals, TKS_NONE, hit->range);
         break;
     case TKS_HIT_WAKING:
-        tks_document_lead_to_waker(document, hit->track->lane, hit->range.from);
+        tks_document_go_to_waker(document, hit->track->lane, hit->range.from);
         break;
     case TKS_HIT_RULER:
     case TKS_HIT_TRACK:

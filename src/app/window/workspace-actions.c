@@ -231,9 +231,9 @@ static void go_to_waker(TksWorkspace *self, GVariant *unused)
 {
     const TksPick *pick = &self->document->pick;
 
-    tks_document_lead_to_waker(self->document,
-                               pick->kind == TKS_PICK_INTERVAL ? pick->end_lane : pick->lane,
-                               pick->range.from);
+    tks_document_go_to_waker(self->document,
+                             pick->kind == TKS_PICK_INTERVAL ? pick->end_lane : pick->lane,
+                             pick->range.from);
 }
 
 static void plot_field(TksWorkspace *self, GVariant *field)
@@ -264,9 +264,8 @@ static void copy_timeline(TksWorkspace *self, GVariant *unused)
 {
     g_auto(GStrv) ids = tks_timeline_view_list_visible(self->timeline);
 
-    tks_plot_order_copy_to_clipboard(
-        tks_plot_order_new_timeline(self->document, (const char *const *)ids), &self->copying,
-        self);
+    tks_plot_job_copy_to_clipboard(
+        tks_plot_job_new_timeline(self->document, (const char *const *)ids), &self->copying, self);
 }
 
 static void copy_chart(TksWorkspace *self, GVariant *unused)
@@ -274,10 +273,10 @@ static void copy_chart(TksWorkspace *self, GVariant *unused)
     TksChartView *chart = tks_latency_tab_chart(self->latency);
 
     if (tks_chart_view_request(chart)->latency)
-        tks_plot_order_copy_to_clipboard(tks_plot_order_new_chart(self->document,
-                                                                  tks_chart_view_kind(chart),
-                                                                  tks_chart_view_request(chart)),
-                                         &self->copying, self);
+        tks_plot_job_copy_to_clipboard(tks_plot_job_new_chart(self->document,
+                                                              tks_chart_view_kind(chart),
+                                                              tks_chart_view_request(chart)),
+                                       &self->copying, self);
 }
 
 static void toggle_ticks(TksWorkspace *self, GVariant *unused)

@@ -36,28 +36,29 @@ static void write_json(const TksBins *bins, const TksClock *clock)
 
 static char *edge_heading(const char *title, const TksClock *clock)
 {
-    return tks_clock_is_known(clock) ? g_strdup(title)
-                                     : tks_table_heading(title, tks_unit_choose(clock, 0).symbol);
+    return tks_clock_is_known(clock)
+               ? g_strdup(title)
+               : tks_text_table_heading(title, tks_unit_choose(clock, 0).symbol);
 }
 
 static void print_table(const TksBins *bins, const TksClock *clock)
 {
-    g_autoptr(TksTable) table = tks_table_new("rrr");
+    g_autoptr(TksTextTable) table = tks_text_table_new("rrr");
 
-    tks_table_take(table, edge_heading(_("From"), clock));
-    tks_table_take(table, edge_heading(_("To"), clock));
-    tks_table_add(table, _("Records"));
-    tks_table_add(table, _("below"));
-    tks_table_take(table, tks_format_time(clock, bins->edges[0]));
-    tks_table_take(table, tks_format_count(bins->below));
+    tks_text_table_take(table, edge_heading(_("From"), clock));
+    tks_text_table_take(table, edge_heading(_("To"), clock));
+    tks_text_table_add(table, _("Records"));
+    tks_text_table_add(table, _("below"));
+    tks_text_table_take(table, tks_format_time(clock, bins->edges[0]));
+    tks_text_table_take(table, tks_format_count(bins->below));
     for (guint i = 0; i < bins->n_bins; i++) {
-        tks_table_take(table, tks_format_time(clock, bins->edges[i]));
-        tks_table_take(table, tks_format_time(clock, bins->edges[i + 1]));
-        tks_table_take(table, tks_format_count(bins->counts[i]));
+        tks_text_table_take(table, tks_format_time(clock, bins->edges[i]));
+        tks_text_table_take(table, tks_format_time(clock, bins->edges[i + 1]));
+        tks_text_table_take(table, tks_format_count(bins->counts[i]));
     }
-    tks_table_take(table, tks_format_time(clock, bins->edges[bins->n_bins]));
-    tks_table_add(table, _("above"));
-    tks_table_take(table, tks_format_count(bins->above));
+    tks_text_table_take(table, tks_format_time(clock, bins->edges[bins->n_bins]));
+    tks_text_table_add(table, _("above"));
+    tks_text_table_take(table, tks_format_count(bins->above));
 }
 
 static gboolean run(TksInvocation *invocation, GError **error)

@@ -61,16 +61,17 @@ static void write_json(const TksRecording *recording, GPtrArray *checks, gboolea
 static void print_check(const TksCheck *check)
 {
     g_autofree char *name = tks_text_printable(check->name);
-    g_autoptr(TksTable) table = tks_table_new("llll");
+    g_autoptr(TksTextTable) table = tks_text_table_new("llll");
 
     tks_print("%s: %s\n", name, check->counts);
     for (guint i = 0; i < check->findings->len; i++) {
         const TksFinding *finding = &g_array_index(check->findings, TksFinding, i);
 
-        tks_table_add(table, "");
-        tks_table_add(table, finding->standing == TKS_STANDING_HOLDS ? _("holds") : _("FAILS"));
-        tks_table_add(table, finding->name);
-        tks_table_add(table, finding->sentence);
+        tks_text_table_add(table, "");
+        tks_text_table_add(table,
+                           finding->standing == TKS_STANDING_HOLDS ? _("holds") : _("FAILS"));
+        tks_text_table_add(table, finding->name);
+        tks_text_table_add(table, finding->sentence);
     }
 }
 

@@ -80,9 +80,9 @@ static void write_json(const TksComparisons *comparisons)
     write_names(json, "only_in_new", comparisons->only_in_new);
 }
 
-static void add_length(TksTable *table, const TksUnit *unit, double length)
+static void add_length(TksTextTable *table, const TksUnit *unit, double length)
 {
-    tks_table_take(table, isnan(length) ? g_strdup("–") : tks_unit_format(unit, length));
+    tks_text_table_take(table, isnan(length) ? g_strdup("–") : tks_unit_format(unit, length));
 }
 
 static void print_comparison(const TksComparison *comparison)
@@ -90,31 +90,31 @@ static void print_comparison(const TksComparison *comparison)
     const TksDifference *median = &comparison->differences[TKS_COMPARED_P50];
     TksUnit unit = tks_unit_choose(&comparison->clock, fmax(fmax(median->base, 0), median->newer));
     g_autofree char *name = tks_text_printable(comparison->newer->plan->rule->name);
-    g_autoptr(TksTable) table = tks_table_new("lrrrr");
+    g_autoptr(TksTextTable) table = tks_text_table_new("lrrrr");
 
     tks_print("%s: %s\n%s\n", name, tks_verdict_label(comparison->verdict), comparison->sentence);
     if (comparison->caveat)
         tks_print("%s\n", comparison->caveat);
     tks_print("\n");
-    tks_table_add(table, "");
-    tks_table_add(table, _("Base"));
-    tks_table_add(table, _("New"));
-    tks_table_add(table, _("Change"));
+    tks_text_table_add(table, "");
+    tks_text_table_add(table, _("Base"));
+    tks_text_table_add(table, _("New"));
+    tks_text_table_add(table, _("Change"));
     /* xgettext:no-c-format */
-    tks_table_add(table, _("95% interval"));
-    tks_table_add(table, "count");
-    tks_table_take(table, tks_format_count(comparison->base->statistics.count));
-    tks_table_take(table, tks_format_count(comparison->newer->statistics.count));
-    tks_table_add(table, "");
-    tks_table_add(table, "");
+    tks_text_table_add(table, _("95% interval"));
+    tks_text_table_add(table, "count");
+    tks_text_table_take(table, tks_format_count(comparison->base->statistics.count));
+    tks_text_table_take(table, tks_format_count(comparison->newer->statistics.count));
+    tks_text_table_add(table, "");
+    tks_text_table_add(table, "");
     for (TksCompared figure = 0; figure < TKS_N_COMPARED; figure++) {
         const TksDifference *difference = &comparison->differences[figure];
 
-        tks_table_take(table, tks_table_heading(difference->key, unit.symbol));
+        tks_text_table_take(table, tks_text_table_heading(difference->key, unit.symbol));
         add_length(table, &unit, difference->base);
         add_length(table, &unit, difference->newer);
-        tks_table_take(table, tks_difference_format_change(difference));
-        tks_table_take(table, tks_difference_format_interval(difference));
+        tks_text_table_take(table, tks_difference_format_change(difference));
+        tks_text_table_take(table, tks_difference_format_interval(difference));
     }
 }
 

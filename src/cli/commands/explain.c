@@ -125,28 +125,28 @@ static void print_steps(const TksExplanation *explanation)
     const TksAnatomy *chosen = &explanation->chosen;
     TksUnit unit = tks_unit_choose(&explanation->latency->plan->recording->clock,
                                    (long double)chosen->interval.length / 10);
-    g_autoptr(TksTable) table = tks_table_new("rllrr");
+    g_autoptr(TksTextTable) table = tks_text_table_new("rllrr");
 
     tks_print("\n");
     if (chosen->steps->len > PRINTED_STEPS)
         tks_print(_("The %d longest of its %u steps:\n"), PRINTED_STEPS, chosen->steps->len);
-    tks_table_take(table, tks_table_heading(_("At"), unit.symbol));
-    tks_table_add(table, _("From"));
-    tks_table_add(table, _("To"));
-    tks_table_add(table, _("This one"));
-    tks_table_add(table, _("Usual"));
+    tks_text_table_take(table, tks_text_table_heading(_("At"), unit.symbol));
+    tks_text_table_add(table, _("From"));
+    tks_text_table_add(table, _("To"));
+    tks_text_table_add(table, _("This one"));
+    tks_text_table_add(table, _("Usual"));
     for (guint i = 0; i < chosen->steps->len; i++) {
         const TksStep *step = &g_array_index(chosen->steps, TksStep, i);
         TksLength offset = tks_time_distance(chosen->interval.start, step->stretch.from);
 
         if (count_longer_steps(chosen->steps, i) >= PRINTED_STEPS)
             continue;
-        tks_table_take(table, tks_unit_format(&unit, offset));
-        tks_table_take(table, tks_step_end_name(explanation, step, FALSE));
-        tks_table_take(table, tks_step_end_name(explanation, step, TRUE));
-        tks_table_take(table, tks_unit_format(&unit, tks_stretch_length(step->stretch)));
-        tks_table_take(table,
-                       step->has_usual ? tks_unit_format(&unit, step->usual) : g_strdup("–"));
+        tks_text_table_take(table, tks_unit_format(&unit, offset));
+        tks_text_table_take(table, tks_step_end_name(explanation, step, FALSE));
+        tks_text_table_take(table, tks_step_end_name(explanation, step, TRUE));
+        tks_text_table_take(table, tks_unit_format(&unit, tks_stretch_length(step->stretch)));
+        tks_text_table_take(table,
+                            step->has_usual ? tks_unit_format(&unit, step->usual) : g_strdup("–"));
     }
 }
 

@@ -106,47 +106,47 @@ static void print_facts(const TksRecording *recording)
 {
     const TksCatalog *catalog = recording->catalog;
     const TksClock *clock = &recording->clock;
-    g_autoptr(TksTable) table = tks_table_new("ll");
+    g_autoptr(TksTextTable) table = tks_text_table_new("ll");
 
-    tks_table_add(table, _("Format"));
-    tks_table_add(table, catalog->format);
-    tks_table_add(table, _("Records"));
-    tks_table_take(table, tks_format_count(catalog->counts[TKS_LOG_SOURCE]));
-    tks_table_add(table, _("First"));
-    tks_table_take(table, tks_format_time(clock, catalog->first));
-    tks_table_add(table, _("Last"));
-    tks_table_take(table, tks_format_time(clock, catalog->last));
-    tks_table_add(table, catalog->is_end_to_end ? _("Length, end to end") : _("Length"));
-    tks_table_take(table,
-                   tks_format_length(clock, tks_time_distance(catalog->first, catalog->end)));
-    tks_table_add(table, clock->kind == TKS_TICK_TIME ? _("Tick") : _("Clock"));
+    tks_text_table_add(table, _("Format"));
+    tks_text_table_add(table, catalog->format);
+    tks_text_table_add(table, _("Records"));
+    tks_text_table_take(table, tks_format_count(catalog->counts[TKS_LOG_SOURCE]));
+    tks_text_table_add(table, _("First"));
+    tks_text_table_take(table, tks_format_time(clock, catalog->first));
+    tks_text_table_add(table, _("Last"));
+    tks_text_table_take(table, tks_format_time(clock, catalog->last));
+    tks_text_table_add(table, catalog->is_end_to_end ? _("Length, end to end") : _("Length"));
+    tks_text_table_take(table,
+                        tks_format_length(clock, tks_time_distance(catalog->first, catalog->end)));
+    tks_text_table_add(table, clock->kind == TKS_TICK_TIME ? _("Tick") : _("Clock"));
     if (clock->kind == TKS_TICK_TIME)
-        tks_table_take(table, tks_format_length(clock, 1));
+        tks_text_table_take(table, tks_format_length(clock, 1));
     else if (tks_clock_is_known(clock))
-        tks_table_take(table, tks_format_rate(tks_clock_hz(clock)));
+        tks_text_table_take(table, tks_format_rate(tks_clock_hz(clock)));
     else
-        tks_table_add(table, _("unknown; give it with --clock"));
+        tks_text_table_add(table, _("unknown; give it with --clock"));
     if (recording->setup_path) {
-        tks_table_add(table, _("Setup file"));
-        tks_table_take(table, name_setup(recording));
+        tks_text_table_add(table, _("Setup file"));
+        tks_text_table_take(table, name_setup(recording));
     }
 }
 
 static void print_events(const TksRecording *recording, TksLog log, const char *title)
 {
     g_autoptr(GArray) events = tks_list_events(recording);
-    g_autoptr(TksTable) table = tks_table_new("lr");
+    g_autoptr(TksTextTable) table = tks_text_table_new("lr");
 
     tks_print("\n");
-    tks_table_add(table, title);
-    tks_table_add(table, _("Records"));
+    tks_text_table_add(table, title);
+    tks_text_table_add(table, _("Records"));
     for (guint i = 0; i < events->len; i++) {
         guint32 event = g_array_index(events, guint32, i);
         guint64 count = tks_catalog_event(recording->catalog, event)->counts[log];
 
         if (count > 0) {
-            tks_table_add(table, recording->event_names[event].full);
-            tks_table_take(table, tks_format_count(count));
+            tks_text_table_add(table, recording->event_names[event].full);
+            tks_text_table_take(table, tks_format_count(count));
         }
     }
 }
@@ -154,41 +154,42 @@ static void print_events(const TksRecording *recording, TksLog log, const char *
 static void print_lanes(const TksRecording *recording)
 {
     g_autoptr(GArray) lanes = tks_list_lanes(recording);
-    g_autoptr(TksTable) table = tks_table_new("lr");
+    g_autoptr(TksTextTable) table = tks_text_table_new("lr");
 
     tks_print("\n");
-    tks_table_add(table, _("Lane"));
-    tks_table_add(table, _("Records"));
+    tks_text_table_add(table, _("Lane"));
+    tks_text_table_add(table, _("Records"));
     for (guint i = 0; i < lanes->len; i++) {
         const TksLane *lane =
             tks_catalog_lane(recording->catalog, g_array_index(lanes, guint32, i));
 
-        tks_table_add(table, lane->name);
-        tks_table_take(table, tks_format_count(lane->counts[TKS_LOG_SOURCE]));
+        tks_text_table_add(table, lane->name);
+        tks_text_table_take(table, tks_format_count(lane->counts[TKS_LOG_SOURCE]));
     }
 }
 
 static void print_gaps(const TksRecording *recording)
 {
-    g_autoptr(TksTable) table = tks_table_new("lrrr");
+    g_autoptr(TksTextTable) table = tks_text_table_new("lrrr");
 
     tks_print("\n");
-    tks_table_add(table, _("Gap on"));
-    tks_table_add(table, _("From"));
-    tks_table_add(table, _("To"));
-    tks_table_add(table, _("Records lost"));
+    tks_text_table_add(table, _("Gap on"));
+    tks_text_table_add(table, _("From"));
+    tks_text_table_add(table, _("To"));
+    tks_text_table_add(table, _("Records lost"));
     for (guint i = 0; i < recording->catalog->gaps->len; i++) {
         const TksGap *gap = &g_array_index(recording->catalog->gaps, TksGap, i);
 
         if (gap->lane != TKS_NONE)
-            tks_table_add(table, tks_recording_lane_name(recording, gap->lane));
+            tks_text_table_add(table, tks_recording_lane_name(recording, gap->lane));
         else if (gap->cpu != TKS_NO_CPU)
-            tks_table_take(table, g_strdup_printf(_("CPU %u"), gap->cpu));
+            tks_text_table_take(table, g_strdup_printf(_("CPU %u"), gap->cpu));
         else
-            tks_table_add(table, _("all lanes"));
-        tks_table_take(table, tks_format_time(&recording->clock, gap->from));
-        tks_table_take(table, tks_format_time(&recording->clock, gap->to));
-        tks_table_take(table, gap->lost ? tks_format_count(gap->lost) : g_strdup(_("unknown")));
+            tks_text_table_add(table, _("all lanes"));
+        tks_text_table_take(table, tks_format_time(&recording->clock, gap->from));
+        tks_text_table_take(table, tks_format_time(&recording->clock, gap->to));
+        tks_text_table_take(table,
+                            gap->lost ? tks_format_count(gap->lost) : g_strdup(_("unknown")));
     }
 }
 

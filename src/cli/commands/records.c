@@ -21,7 +21,7 @@ typedef struct {
     const TksRecording *recording;
     guint64 left;
     TksJson *json; /* one of the two is NULL */
-    TksTable *table;
+    TksTextTable *table;
 } Listing;
 
 static void write_field(const char *name, const TksValue *value, gpointer json)
@@ -56,17 +56,17 @@ static void write_record(const Listing *listing, const TksRecord *record, TksFie
 static void print_record(const Listing *listing, const TksRecord *record, TksFieldReader *reader)
 {
     const TksRecording *recording = listing->recording;
-    TksTable *table = listing->table;
+    TksTextTable *table = listing->table;
     g_autofree char *fields = tks_field_reader_describe(reader, record);
 
-    tks_table_take(table, tks_format_time(&recording->clock, record->time));
-    tks_table_add(table, recording->event_names[record->event].full);
-    tks_table_add(table, tks_recording_lane_name(recording, record->lane));
+    tks_text_table_take(table, tks_format_time(&recording->clock, record->time));
+    tks_text_table_add(table, recording->event_names[record->event].full);
+    tks_text_table_add(table, tks_recording_lane_name(recording, record->lane));
     if (record->kind == TKS_KIND_SPAN)
-        tks_table_take(table, tks_format_length(&recording->clock, record->extent));
+        tks_text_table_take(table, tks_format_length(&recording->clock, record->extent));
     else
-        tks_table_add(table, record->kind == TKS_KIND_OPEN_SPAN ? _("never ends") : "");
-    tks_table_take(
+        tks_text_table_add(table, record->kind == TKS_KIND_OPEN_SPAN ? _("never ends") : "");
+    tks_text_table_take(
         table,
         g_strconcat(record->kind == TKS_KIND_MISSING_COUNTER ? _("(missing) ") : "", fields, NULL));
 }
@@ -85,15 +85,15 @@ static void start_table(Listing *listing)
 {
     const TksClock *clock = &listing->recording->clock;
 
-    listing->table = tks_table_new("rllrl");
-    tks_table_take(listing->table,
-                   tks_clock_is_known(clock)
-                       ? g_strdup(_("Time"))
-                       : tks_table_heading(_("Time"), tks_unit_choose(clock, 0).symbol));
-    tks_table_add(listing->table, _("Event"));
-    tks_table_add(listing->table, _("Lane"));
-    tks_table_add(listing->table, _("Duration"));
-    tks_table_add(listing->table, _("Fields"));
+    listing->table = tks_text_table_new("rllrl");
+    tks_text_table_take(listing->table,
+                        tks_clock_is_known(clock)
+                            ? g_strdup(_("Time"))
+                            : tks_text_table_heading(_("Time"), tks_unit_choose(clock, 0).symbol));
+    tks_text_table_add(listing->table, _("Event"));
+    tks_text_table_add(listing->table, _("Lane"));
+    tks_text_table_add(listing->table, _("Duration"));
+    tks_text_table_add(listing->table, _("Fields"));
 }
 
 static gboolean run(TksInvocation *invocation, GError **error)
@@ -123,7 +123,7 @@ static gboolean run(TksInvocation *invocation, GError **error)
     if (listing.json && done)
         tks_json_close_array(listing.json);
     g_clear_pointer(&listing.json, tks_json_end);
-    g_clear_pointer(&listing.table, tks_table_finish);
+    g_clear_pointer(&listing.table, tks_text_table_finish);
     return done;
 }
 

@@ -10,7 +10,7 @@ typedef struct {
     gboolean as_json;
     TksJson *json;
     GPtrArray *names;
-    TksTable *table; /* begun at the first row, which shows the columns that hold numbers */
+    TksTextTable *table; /* begun at the first row, which shows the columns that hold numbers */
 } Listing;
 
 static void begin_table(Listing *listing, const TksValue *values)
@@ -19,9 +19,9 @@ static void begin_table(Listing *listing, const TksValue *values)
 
     for (guint i = 0; values && i < listing->names->len; i++)
         alignments[i] = values[i].type == TKS_VALUE_TEXT ? 'l' : 'r';
-    listing->table = tks_table_new(alignments);
+    listing->table = tks_text_table_new(alignments);
     for (guint i = 0; i < listing->names->len; i++)
-        tks_table_add(listing->table, listing->names->pdata[i]);
+        tks_text_table_add(listing->table, listing->names->pdata[i]);
 }
 
 static void list_columns(const char *const *names, guint n_columns, gpointer data)
@@ -54,7 +54,7 @@ static gboolean list_row(const TksValue *values, guint n_columns, gpointer data)
         if (!listing->table)
             begin_table(listing, values);
         for (guint i = 0; i < n_columns; i++)
-            tks_table_take(listing->table, tks_value_to_string(&values[i]));
+            tks_text_table_take(listing->table, tks_value_to_string(&values[i]));
     }
     return !ferror(stdout);
 }
@@ -80,7 +80,7 @@ static gboolean run(TksInvocation *invocation, GError **error)
     else if (done && !listing.table)
         begin_table(&listing, NULL);
     g_clear_pointer(&listing.json, tks_json_end);
-    g_clear_pointer(&listing.table, tks_table_finish);
+    g_clear_pointer(&listing.table, tks_text_table_finish);
     return done;
 }
 

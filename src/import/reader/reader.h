@@ -2,7 +2,8 @@
  *
  * A reader may be run several times over one file, each time from the start and with a fresh
  * catalog and notes: when records turn out to need sorting, when a counter is not what it was taken
- * for, or at its own request. So it keeps no state outside the call, other than its `lessons`. */
+ * for, or at its own request. So it keeps no state outside the call, other than its
+ * `reparse_flags`. */
 #pragma once
 
 #include "base/error.h"
@@ -19,10 +20,10 @@ typedef struct {
     TksSource *source; /* the file at any offset */
     TksCatalog *catalog;
     TksNotes *notes;
-    TksTimebase timebase; /* TKS_TIMES_ABSOLUTE unless the reader sets a rule */
-    GBytes *attachment;   /* nullable, owned: stored for tks_profile_read_attachment() */
-    gboolean is_sorting;  /* the records are known to be out of order */
-    guint64 lessons;      /* the reader's own: 0 at first, and kept from pass to pass */
+    TksTimebase timebase;  /* TKS_TIMES_ABSOLUTE unless the reader sets a rule */
+    GBytes *attachment;    /* nullable, owned: stored for tks_profile_read_attachment() */
+    gboolean is_sorting;   /* the records are known to be out of order */
+    guint64 reparse_flags; /* the reader's own: 0 at first, and kept from pass to pass */
 
     /* Private. */
     TksWriter *writer; /* NULL once the pass is only a survey */

@@ -5,31 +5,31 @@
 
 enum {
     /* These two are shifted by the TksTimeColumn. */
-    LESSON_DECIMALS = 1 << 0,
-    LESSON_OWN_UNITS = 1 << 2, /* a cell is a date, or has a unit */
-    LESSON_POINT = 1 << 4,
-    LESSON_COMMA = 1 << 5,
-    LESSON_FIELD_HAS_OTHER_MARK = 1 << 6,
-    LESSON_FIELD_HAS_USUAL_MARK = 1 << 7, /* only looked for after the other */
-    LESSON_HEX = 1 << 8, /* shifted by the TksTimeColumn: it is hexadecimal, without 0x */
-    ANY_DECIMALS = LESSON_DECIMALS << TKS_COLUMN_TIME | LESSON_DECIMALS << TKS_COLUMN_DURATION,
+    REPARSE_DECIMALS = 1 << 0,
+    REPARSE_OWN_UNITS = 1 << 2, /* a cell is a date, or has a unit */
+    REPARSE_POINT = 1 << 4,
+    REPARSE_COMMA = 1 << 5,
+    REPARSE_FIELD_HAS_OTHER_MARK = 1 << 6,
+    REPARSE_FIELD_HAS_USUAL_MARK = 1 << 7, /* only looked for after the other */
+    REPARSE_HEX = 1 << 8, /* shifted by the TksTimeColumn: it is hexadecimal, without 0x */
+    ANY_DECIMALS = REPARSE_DECIMALS << TKS_COLUMN_TIME | REPARSE_DECIMALS << TKS_COLUMN_DURATION,
     NANO = 9,
     MAX_HEX_DIGITS = 16,
     LEAST_ROUNDED = 10000, /* six digits, less a final zero */
 };
 
 static inline gboolean has_learnt(const TksTimeColumns *columns, TksTimeColumn column,
-                                  guint64 lessons)
+                                  guint64 reparse_flags)
 {
-    return (columns->lessons & lessons << column) != 0;
+    return (columns->reparse_flags & reparse_flags << column) != 0;
 }
 
 static gboolean choose_mark(TksTimeColumns *columns, GError **error)
 {
     const char *mark = columns->import->options->decimal_mark;
 
-    if (columns->lessons & (LESSON_POINT | LESSON_COMMA))
-        columns->numerals.known = columns->lessons & LESSON_POINT ? '.' : ',';
+    if (columns->reparse_flags & (REPARSE_POINT | REPARSE_COMMA))
+        columns->numerals.known = columns->reparse_flags & REPARSE_POINT ? '.' : ',';
     if (!mark)
         return TRUE;
     if (g_ascii_strcasecmp(mark, "point") == 0 || g_str_equal(mark, "."))
@@ -55,11 +55,11 @@ static gboolean choose_scales(TksTimeColumns *columns, gboolean has_times, GErro
         columns->duration = columns->time;
     columns->is_unstated[TKS_COLUMN_TIME] = !columns->time.kind;
     columns->is_unstated[TKS_COLUMN_DURATION] = !columns->duration.kind;
-    if (has_learnt(columns, TKS_COLUMN_TIME, LESSON_DECIMALS | LESSON_OWN_UNITS))
+    if (has_learnt(columns, TKS_COLUMN_TIME, REPARSE_DECIMALS | REPARSE_OWN_UNITS))
         columns->time.kind = TKS_SCALE_SECONDS;
     if (!columns->duration.kind &&
-        (has_learnt(columns, TKS_COLUMN_DURATION, LESSON_DECIMALS | LESSON_OWN_UNITS) ||
-         has_learnt(columns, TKS_COLUMN_TIME, LESSON_DECIMALS)))
+        (has_learnt(columns, TKS_COLUMN_DURATION, REPARSE_DECIMALS | REPARSE_OWN_UNITS) ||
+         has_learnt(columns, TKS_COLUMN_TIME, REPARSE_DECIMALS)))
         columns->duration.kind = TKS_SCALE_SECONDS;
     if (!has_times)
         columns->time = columns->duration;
@@ -76,7 +76,7 @@ gboolean tks_time_columns_init(TksTimeColumns *columns, TksImport *import, const
         .numerals.usual = usual_mark,
         .time = time ? *time : duration,
         .duration = duration,
-        .lessons = import->lessons,
+        .reparse_flags = import->reparse_flags,
     };
     if (!choose_mark(columns, error) || !choose_scales(columns, time != NULL, error))
         return FALSE;
@@ -88,7 +88,7 @@ gboolean tks_time_columns_init(TksTimeColumns *columns, TksImport *import, const
         import->catalog->clock.kind = TKS_TICK_CYCLE;
     }
     if (columns->time.exponent >= -NANO &&
-        !has_learnt(columns, TKS_COLUMN_TIME, LESSON_OWN_UNITS | LESSON_HEX))
+        !has_learnt(columns, TKS_COLUMN_TIME, REPARSE_OWN_UNITS | REPARSE_HEX))
         columns->whole_unit = unit;
     if (!time)
         tks_timebase_ignore_options(&import->timebase);
@@ -101,8 +101,9 @@ gboolean tks_time_columns_init(TksTimeColumns *columns, TksImport *import, const
 /* What seemed to be decimals, as in "1.234", may have been thousands. */
 static void learn_mark(TksTimeColumns *columns)
 {
-    columns->import->lessons |= columns->numerals.known == '.' ? LESSON_POINT : LESSON_COMMA;
-    columns->import->lessons &= ~(guint64)ANY_DECIMALS;
+    columns->import->reparse_flags |=
+        columns->numerals.known == '.' ? REPARSE_POINT : REPARSE_COMMA;
+    columns->import->reparse_flags &= ~(guint64)ANY_DECIMALS;
 }
 
 static inline gboolean parse_number(TksTimeColumns *columns, TksText text, gboolean expects_whole,
@@ -141,11 +142,11 @@ static inline void weigh_bare_number(TksTimeColumns *columns, TksTimeColumn colu
     gboolean is_whole = number->is_integer || number->exponent > 0;
 
     if (!is_seconds && !is_whole && !columns->numerals.must_read_again)
-        columns->import->lessons |= (guint64)LESSON_DECIMALS << column;
+        columns->import->reparse_flags |= (guint64)REPARSE_DECIMALS << column;
     if (number->digits == 0)
         return;
     columns->has_bare_durations |= column == TKS_COLUMN_DURATION;
-    if (has_learnt(columns, column, LESSON_OWN_UNITS))
+    if (has_learnt(columns, column, REPARSE_OWN_UNITS))
         tks_notes_count(columns->import->notes, "bare-number", place,
                         _("A number has no unit where others in its column have one, and was read "
                           "as seconds. Give --time-unit if it is not."));
@@ -184,7 +185,7 @@ G_ALWAYS_INLINE static inline gboolean parse_cell(TksTimeColumns *columns, TksTi
         !(tks_timestamp_parse(text, ticks) || parse_with_unit(columns, text, place, ticks)))
         return FALSE;
     if (columns->is_unstated[column])
-        columns->import->lessons |= (guint64)LESSON_OWN_UNITS << column;
+        columns->import->reparse_flags |= (guint64)REPARSE_OWN_UNITS << column;
     return TRUE;
 }
 
@@ -209,7 +210,7 @@ G_GNUC_NO_INLINE static gboolean parse_odd_cell(TksTimeColumns *columns, TksTime
 {
     g_autofree char *plain = NULL;
 
-    if (is_hex(text) && !has_learnt(columns, column, LESSON_HEX)) {
+    if (is_hex(text) && !has_learnt(columns, column, REPARSE_HEX)) {
         columns->n_bare_hex[column] += !tks_lex_is_digits(text) && has_digit(text) &&
                                        place.number != columns->last_hex_line[column];
         columns->last_hex_line[column] = place.number;
@@ -223,7 +224,7 @@ G_GNUC_NO_INLINE static gboolean parse_odd_cell(TksTimeColumns *columns, TksTime
 G_ALWAYS_INLINE static inline gboolean parse_any_cell(TksTimeColumns *columns, TksTimeColumn column,
                                                       TksText text, TksPlace place, gint64 *ticks)
 {
-    return (!(has_learnt(columns, column, LESSON_HEX) && is_hex(text)) &&
+    return (!(has_learnt(columns, column, REPARSE_HEX) && is_hex(text)) &&
             parse_cell(columns, column, text, place, ticks)) ||
            parse_odd_cell(columns, column, text, place, ticks);
 }
@@ -259,15 +260,15 @@ G_GNUC_NO_INLINE static char guess_field_mark(TksTimeColumns *columns, TksText t
     char usual = columns->numerals.usual;
     char other = usual == '.' ? ',' : '.';
 
-    if (columns->lessons & LESSON_FIELD_HAS_USUAL_MARK)
+    if (columns->reparse_flags & REPARSE_FIELD_HAS_USUAL_MARK)
         return usual;
-    if (!(columns->lessons & LESSON_FIELD_HAS_OTHER_MARK)) {
-        columns->import->lessons |=
-            tks_numerals_show_mark(text, other) ? LESSON_FIELD_HAS_OTHER_MARK : 0;
+    if (!(columns->reparse_flags & REPARSE_FIELD_HAS_OTHER_MARK)) {
+        columns->import->reparse_flags |=
+            tks_numerals_show_mark(text, other) ? REPARSE_FIELD_HAS_OTHER_MARK : 0;
         return usual;
     }
-    columns->import->lessons |=
-        tks_numerals_show_mark(text, usual) ? LESSON_FIELD_HAS_USUAL_MARK : 0;
+    columns->import->reparse_flags |=
+        tks_numerals_show_mark(text, usual) ? REPARSE_FIELD_HAS_USUAL_MARK : 0;
     return other;
 }
 
@@ -289,13 +290,13 @@ static gboolean weigh_bare_hex(const TksTimeColumns *columns, TksTimeColumn colu
     guint64 n_hex = columns->n_bare_hex[column];
     guint64 n_others = columns->import->timebase.count;
 
-    if (has_learnt(columns, column, LESSON_HEX))
+    if (has_learnt(columns, column, REPARSE_HEX))
         tks_notes_add(columns->import->notes, "hexadecimal", 1,
                       column == TKS_COLUMN_TIME ? _("The times were read as hexadecimal.")
                                                 : _("The durations were read as hexadecimal."));
     if (n_hex > 1 && n_hex >= n_others) {
-        columns->import->lessons &= ~((guint64)LESSON_DECIMALS << column);
-        columns->import->lessons |= (guint64)LESSON_HEX << column;
+        columns->import->reparse_flags &= ~((guint64)REPARSE_DECIMALS << column);
+        columns->import->reparse_flags |= (guint64)REPARSE_HEX << column;
         return tks_import_read_again(error);
     }
     if (n_hex > 0 && 8 * n_hex >= n_others)
@@ -326,11 +327,11 @@ gboolean tks_time_columns_finish(const TksTimeColumns *columns, GError **error)
                         _("Of the times and the durations, one is in ticks and the other in a unit "
                           "of time. Give the missing unit with --time-unit, or leave the durations "
                           "as a field with --columns duration=."));
-    if (has_learnt(columns, TKS_COLUMN_TIME, LESSON_DECIMALS))
+    if (has_learnt(columns, TKS_COLUMN_TIME, REPARSE_DECIMALS))
         tks_notes_add(columns->import->notes, "seconds", 1,
                       _("The times have no unit and there are decimals, so all were read as "
                         "seconds. Give --time-unit if they are not."));
-    else if (has_learnt(columns, TKS_COLUMN_DURATION, LESSON_DECIMALS))
+    else if (has_learnt(columns, TKS_COLUMN_DURATION, REPARSE_DECIMALS))
         tks_notes_add(columns->import->notes, "seconds", 1,
                       _("The durations have no unit and there are decimals, so all were read as "
                         "seconds. Give --time-unit if they are not."));

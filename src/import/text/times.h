@@ -2,13 +2,13 @@
  * and one decimal or one cell with a unit makes them all seconds. Durations with no unit follow the
  * times, unless those only have units in their cells.
  *
- * It keeps what it learns in the low TKS_TIMES_LESSON_BITS of the import's lessons. */
+ * It keeps what it learns in the low TKS_TIMES_REPARSE_BITS of the import's reparse flags. */
 #pragma once
 
 #include "import/text/heading.h"
 #include "import/text/numerals.h"
 
-#define TKS_TIMES_LESSON_BITS 10
+#define TKS_TIMES_REPARSE_BITS 10
 
 typedef enum {
     TKS_COLUMN_TIME,
@@ -21,8 +21,8 @@ typedef struct {
     TksNumerals numerals;
     TksScale time;
     TksScale duration;
-    gint64 whole_unit; /* the ticks in a time of 1; 0 if such a time must be parsed */
-    guint64 lessons;   /* at the start of the pass */
+    gint64 whole_unit;     /* the ticks in a time of 1; 0 if such a time must be parsed */
+    guint64 reparse_flags; /* at the start of the pass */
 
     /* Private. */
     gboolean is_unstated[TKS_N_TIME_COLUMNS]; /* by any heading or option */
@@ -51,7 +51,7 @@ TksValue tks_time_columns_parse_field(TksTimeColumns *columns, TksText text, gbo
 /* Check it after each row, and return tks_import_read_again() if it is set. */
 static inline gboolean tks_time_columns_have_learnt(const TksTimeColumns *columns)
 {
-    return columns->lessons != columns->import->lessons;
+    return columns->reparse_flags != columns->import->reparse_flags;
 }
 
 /* After the last row. It may ask to read again. */

@@ -74,7 +74,7 @@ static void add_span(Summing *summing, const TksRecord *record, guint depth)
     if (record->time < inside.from && end <= inside.from)
         return;
     /* An idle CPU runs nothing. */
-    if (record->shelf == TKS_SHELF_STATE &&
+    if (record->layer == TKS_SPAN_LAYER_STATE &&
         tks_catalog_lane(summing->filter->recording->catalog, record->lane)->is_idle)
         return;
     if ((is_counted = is_chosen(summing, record))) {
@@ -82,9 +82,9 @@ static void add_span(Summing *summing, const TksRecord *record, guint depth)
         event->total += inside.to - inside.from;
         event->self += inside.to - inside.from;
     }
-    if (record->shelf == TKS_SHELF_CALLS)
+    if (record->layer == TKS_SPAN_LAYER_CALLS)
         nest_call(summing, record, inside, depth, is_counted);
-    else if (record->shelf == TKS_SHELF_STATE && record->cpu != TKS_NO_CPU)
+    else if (record->layer == TKS_SPAN_LAYER_STATE && record->cpu != TKS_NO_CPU)
         summary->running[record->lane] += inside.to - inside.from;
 }
 

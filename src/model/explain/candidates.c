@@ -41,17 +41,17 @@ static Presence find_presence(const Weighing *weighing, GPtrArray *readings, Tks
 
     for (guint i = 0; i < readings->len; i++) {
         const TksReading *reading = readings->pdata[i];
-        const TksSighting *sighting = tks_reading_find(reading, factor);
+        const TksOccurrence *occurrence = tks_reading_find(reading, factor);
 
-        if (!sighting)
+        if (!occurrence)
             continue;
         presence.holders++;
         presence.early_holders +=
-            (double)tks_time_distance(reading->anatomy.interval.start, sighting->first) <= early;
-        presence.count += (double)sighting->count;
-        presence.time += (double)sighting->time;
-        presence.most_count = MAX(presence.most_count, sighting->count);
-        presence.most_time = MAX(presence.most_time, sighting->time);
+            (double)tks_time_distance(reading->anatomy.interval.start, occurrence->first) <= early;
+        presence.count += (double)occurrence->count;
+        presence.time += (double)occurrence->time;
+        presence.most_count = MAX(presence.most_count, occurrence->count);
+        presence.most_time = MAX(presence.most_time, occurrence->time);
     }
     return presence;
 }
@@ -70,10 +70,10 @@ static guint count_candidates(const TksSamples *samples)
 
     for (guint group = 0; group < G_N_ELEMENTS(groups); group++) {
         for (guint i = 0; i < groups[group]->len; i++) {
-            GArray *sightings = ((const TksReading *)groups[group]->pdata[i])->sightings;
+            GArray *occurrences = ((const TksReading *)groups[group]->pdata[i])->occurrences;
 
-            for (guint j = 0; j < sightings->len; j++) {
-                TksFactor factor = g_array_index(sightings, TksSighting, j).factor;
+            for (guint j = 0; j < occurrences->len; j++) {
+                TksFactor factor = g_array_index(occurrences, TksOccurrence, j).factor;
                 guint32 holders = tks_int_map_get(&in_usual, tks_factor_key(factor));
 
                 if (!may_go_along(factor))
@@ -137,7 +137,7 @@ static double chance_of_going_along(const Weighing *weighing, guint32 event, con
 
 /* What the usual intervals hold too can still come in bursts: more often than in any of them, and
  * at twice the rate that length explains. Counts the slow intervals with one, if the chosen is. */
-static guint count_bursts(const Weighing *weighing, const TksSighting *chosen,
+static guint count_bursts(const Weighing *weighing, const TksOccurrence *chosen,
                           const Presence *usual)
 {
     GPtrArray *slow = weighing->samples->slow;
@@ -146,35 +146,35 @@ static guint count_bursts(const Weighing *weighing, const TksSighting *chosen,
     guint bursts = 0;
 
     for (guint i = 0; i < slow->len && (i == 0 || bursts > 0); i++) {
-        const TksSighting *sighting = tks_reading_find(slow->pdata[i], chosen->factor);
+        const TksOccurrence *occurrence = tks_reading_find(slow->pdata[i], chosen->factor);
 
-        bursts += sighting && (double)sighting->count >
-                                  (double)usual->most_count +
-                                      2 * rate * (double)tks_reading_length(slow->pdata[i]);
+        bursts += occurrence && (double)occurrence->count >
+                                    (double)usual->most_count +
+                                        2 * rate * (double)tks_reading_length(slow->pdata[i]);
     }
     return bursts;
 }
 
-static void weigh_occurrences(const Weighing *weighing, TksSuspect *suspect, const Presence *slow,
-                              const Presence *usual)
+static void weigh_occurrences(const Weighing *weighing, TksCandidate *candidate,
+                              const Presence *slow, const Presence *usual)
 {
     guint n_slow = weighing->samples->slow->len;
-    guint bursts = usual->holders > 0 ? count_bursts(weighing, suspect->sighting, usual) : 0;
+    guint bursts = usual->holders > 0 ? count_bursts(weighing, candidate->occurrence, usual) : 0;
     double by_bursts =
         2 * bursts < n_slow ? 1 : tks_fisher_tail(bursts, n_slow, 1, weighing->samples->usual->len);
 
-    suspect->chance = chance_of_going_along(weighing, suspect->sighting->event, slow, usual);
-    if (suspect->chance * weighing->n_candidates >= FALSE_ALARMS &&
+    candidate->chance = chance_of_going_along(weighing, candidate->occurrence->event, slow, usual);
+    if (candidate->chance * weighing->n_candidates >= FALSE_ALARMS &&
         by_bursts * weighing->n_candidates < FALSE_ALARMS) {
-        suspect->chance = by_bursts;
-        suspect->is_burst = TRUE;
-        suspect->in_slow = bursts;
-        suspect->in_usual = 0;
+        candidate->chance = by_bursts;
+        candidate->is_burst = TRUE;
+        candidate->in_slow = bursts;
+        candidate->in_usual = 0;
     }
 }
 
 /* The share of the whole recording that an event's spans take in a lane. */
-static double background_share(const Weighing *weighing, const TksSighting *sighting)
+static double background_share(const Weighing *weighing, const TksOccurrence *occurrence)
 {
     GArray *streams = weighing->catalog->streams;
     double total = 0;
@@ -182,44 +182,44 @@ static double background_share(const Weighing *weighing, const TksSighting *sigh
     for (guint i = 0; i < streams->len; i++) {
         const TksStream *stream = &g_array_index(streams, TksStream, i);
 
-        if (stream->event == sighting->event && stream->lane == sighting->lane)
+        if (stream->event == occurrence->event && stream->lane == occurrence->lane)
             total += (double)stream->total;
     }
     return total / weighing->recording_length;
 }
 
 /* The time that it took beyond any usual interval, and beyond what a steady tick would take. */
-static double unusual_time(const Weighing *weighing, const TksSighting *sighting,
+static double unusual_time(const Weighing *weighing, const TksOccurrence *occurrence,
                            const Presence *usual)
 {
     const TksSamples *samples = weighing->samples;
     double length = (double)tks_reading_length(samples->chosen);
     double share = usual->time / weighing->usual_length;
     double expected = (double)usual->most_time;
-    gboolean repeats =
-        sighting->count >= 3 && (double)sighting->count > 1.5 * usual->count / samples->usual->len;
+    gboolean repeats = occurrence->count >= 3 &&
+                       (double)occurrence->count > 1.5 * usual->count / samples->usual->len;
 
-    if (repeats && sighting->factor.kind == TKS_CAUSE_INTERRUPT)
+    if (repeats && occurrence->factor.kind == TKS_CAUSE_INTERRUPT)
         expected = MAX(expected, share * length);
-    if (repeats && sighting->factor.kind == TKS_CAUSE_SPAN)
-        expected = MAX(expected, MIN(share, background_share(weighing, sighting)) * length);
+    if (repeats && occurrence->factor.kind == TKS_CAUSE_SPAN)
+        expected = MAX(expected, MIN(share, background_share(weighing, occurrence)) * length);
     /* A span that only grew along with the interval says nothing about why. */
-    if (!repeats && sighting->factor.kind == TKS_CAUSE_SPAN &&
-        (double)sighting->time < 1.5 * share * length)
+    if (!repeats && occurrence->factor.kind == TKS_CAUSE_SPAN &&
+        (double)occurrence->time < 1.5 * share * length)
         return 0;
-    return (double)sighting->time - expected;
+    return (double)occurrence->time - expected;
 }
 
 /* Each occurrence is taken to cost what it typically does in the slow intervals. */
-static TksLength estimate_time(const TksSamples *samples, const TksSighting *sighting)
+static TksLength estimate_time(const TksSamples *samples, const TksOccurrence *occurrence)
 {
     g_autoptr(GArray) costs = g_array_new(FALSE, FALSE, sizeof(TksLength));
     TksLength excess = tks_samples_excess(samples, samples->chosen);
 
     for (guint i = 0; i < samples->slow->len; i++) {
-        const TksSighting *other = tks_reading_find(samples->slow->pdata[i], sighting->factor);
+        const TksOccurrence *other = tks_reading_find(samples->slow->pdata[i], occurrence->factor);
         TksUnsignedWide all = tks_samples_excess(samples, samples->slow->pdata[i]);
-        TksLength cost = other ? (TksLength)MIN(all * sighting->count / other->count, excess) : 0;
+        TksLength cost = other ? (TksLength)MIN(all * occurrence->count / other->count, excess) : 0;
 
         if (other)
             g_array_append_val(costs, cost);
@@ -247,70 +247,71 @@ static TksLength time_past_due(const TksSamples *samples, TksFactor factor)
     return 0;
 }
 
-static TksSuspect weigh(const Weighing *weighing, const TksSighting *sighting)
+static TksCandidate weigh(const Weighing *weighing, const TksOccurrence *occurrence)
 {
     const TksSamples *samples = weighing->samples;
-    Presence slow = find_presence(weighing, samples->slow, sighting->factor);
-    Presence usual = find_presence(weighing, samples->usual, sighting->factor);
-    TksSuspect suspect = {
-        .sighting = sighting,
-        .grounds = TKS_GROUNDS_NONE,
+    Presence slow = find_presence(weighing, samples->slow, occurrence->factor);
+    Presence usual = find_presence(weighing, samples->usual, occurrence->factor);
+    TksCandidate candidate = {
+        .occurrence = occurrence,
+        .evidence = TKS_EVIDENCE_NONE,
         .chance = 1,
         .in_slow = slow.holders,
         .in_usual = usual.holders,
         .usual_count = usual.count / samples->usual->len,
         .usual_time = usual.time / samples->usual->len,
     };
-    double share = unusual_time(weighing, sighting, &usual) / weighing->excess;
+    double share = unusual_time(weighing, occurrence, &usual) / weighing->excess;
     gboolean is_usual_span =
-        sighting->factor.kind == TKS_CAUSE_SPAN && 2 * usual.holders > samples->usual->len;
-    TksLength past_due = time_past_due(samples, sighting->factor);
+        occurrence->factor.kind == TKS_CAUSE_SPAN && 2 * usual.holders > samples->usual->len;
+    TksLength past_due = time_past_due(samples, occurrence->factor);
 
     if (share < 0.5 && (double)past_due >= weighing->excess / 2 &&
         2 * usual.holders <= samples->usual->len) {
-        suspect.grounds = TKS_GROUNDS_TOOK_MOST;
-        suspect.held_up = TRUE;
-        suspect.time = past_due;
-        return suspect;
+        candidate.evidence = TKS_EVIDENCE_TOOK_MOST;
+        candidate.held_up = TRUE;
+        candidate.time = past_due;
+        return candidate;
     }
-    if (may_go_along(sighting->factor))
-        weigh_occurrences(weighing, &suspect, &slow, &usual);
+    if (may_go_along(occurrence->factor))
+        weigh_occurrences(weighing, &candidate, &slow, &usual);
     if (share >= 0.5 && !is_usual_span)
-        suspect.grounds = TKS_GROUNDS_TOOK_MOST;
-    else if (suspect.chance * weighing->n_candidates < FALSE_ALARMS)
-        suspect.grounds = TKS_GROUNDS_GOES_ALONG;
+        candidate.evidence = TKS_EVIDENCE_TOOK_MOST;
+    else if (candidate.chance * weighing->n_candidates < FALSE_ALARMS)
+        candidate.evidence = TKS_EVIDENCE_GOES_ALONG;
     else if (share >= SMALLEST_SHARE)
-        suspect.grounds = TKS_GROUNDS_TOOK_SOME;
-    else if (usual.holders == 0 && suspect.chance < 0.5)
-        suspect.grounds = TKS_GROUNDS_ONLY_HERE;
-    suspect.is_estimate = share < SMALLEST_SHARE;
-    if (suspect.grounds != TKS_GROUNDS_NONE)
-        suspect.time = suspect.is_estimate ? estimate_time(samples, sighting)
-                                           : sighting->time - (TksLength)suspect.usual_time;
-    return suspect;
+        candidate.evidence = TKS_EVIDENCE_TOOK_SOME;
+    else if (usual.holders == 0 && candidate.chance < 0.5)
+        candidate.evidence = TKS_EVIDENCE_ONLY_HERE;
+    candidate.is_estimate = share < SMALLEST_SHARE;
+    if (candidate.evidence != TKS_EVIDENCE_NONE)
+        candidate.time = candidate.is_estimate ? estimate_time(samples, occurrence)
+                                               : occurrence->time - (TksLength)candidate.usual_time;
+    return candidate;
 }
 
 static int compare_likeliest_first(gconstpointer a, gconstpointer b)
 {
-    const TksSuspect *x = a;
-    const TksSuspect *y = b;
+    const TksCandidate *x = a;
+    const TksCandidate *y = b;
 
-    if (x->grounds != y->grounds)
-        return (int)x->grounds - (int)y->grounds;
+    if (x->evidence != y->evidence)
+        return (int)x->evidence - (int)y->evidence;
     if (x->is_estimate != y->is_estimate)
         return x->is_estimate - y->is_estimate;
     if (x->is_estimate && x->chance != y->chance)
         return x->chance < y->chance ? -1 : 1;
     if (!x->is_estimate && x->time != y->time)
         return x->time > y->time ? -1 : 1;
-    return (x->sighting->first > y->sighting->first) - (x->sighting->first < y->sighting->first);
+    return (x->occurrence->first > y->occurrence->first) -
+           (x->occurrence->first < y->occurrence->first);
 }
 
-GArray *tks_find_suspects(const TksSamples *samples)
+GArray *tks_find_candidates(const TksSamples *samples)
 {
     const TksCatalog *catalog = samples->latency->plan->recording->catalog;
-    GArray *sightings = samples->chosen->sightings;
-    GArray *suspects = g_array_new(FALSE, FALSE, sizeof(TksSuspect));
+    GArray *occurrences = samples->chosen->occurrences;
+    GArray *candidates = g_array_new(FALSE, FALSE, sizeof(TksCandidate));
     Weighing weighing = {
         .samples = samples,
         .catalog = catalog,
@@ -321,12 +322,12 @@ GArray *tks_find_suspects(const TksSamples *samples)
         .n_candidates = count_candidates(samples),
     };
 
-    for (guint i = 0; i < sightings->len && weighing.excess > 0; i++) {
-        TksSuspect suspect = weigh(&weighing, &g_array_index(sightings, TksSighting, i));
+    for (guint i = 0; i < occurrences->len && weighing.excess > 0; i++) {
+        TksCandidate candidate = weigh(&weighing, &g_array_index(occurrences, TksOccurrence, i));
 
-        if (suspect.grounds != TKS_GROUNDS_NONE)
-            g_array_append_val(suspects, suspect);
+        if (candidate.evidence != TKS_EVIDENCE_NONE)
+            g_array_append_val(candidates, candidate);
     }
-    g_array_sort(suspects, compare_likeliest_first);
-    return suspects;
+    g_array_sort(candidates, compare_likeliest_first);
+    return candidates;
 }

@@ -129,34 +129,34 @@ static int compare_stretches(gconstpointer a, gconstpointer b)
            (((const TksStretch *)a)->from < ((const TksStretch *)b)->from);
 }
 
-static TksCause convict(const TksSamples *samples, const TksSuspect *suspect)
+static TksCause make_cause(const TksSamples *samples, const TksCandidate *candidate)
 {
-    const TksSighting *sighting = suspect->sighting;
-    const char *name = tks_interval_reader_name(samples->reader, sighting->factor);
+    const TksOccurrence *occurrence = candidate->occurrence;
+    const char *name = tks_interval_reader_name(samples->reader, occurrence->factor);
     GArray *claims = samples->chosen->claims;
     TksCause cause = {
-        .kind = sighting->factor.kind,
-        .event = sighting->event,
-        .count = sighting->count,
-        .time = suspect->time,
-        .is_estimate = suspect->is_estimate,
-        .usual_count = suspect->usual_count,
-        .usual_time = suspect->usual_time,
-        .is_burst = suspect->is_burst,
-        .held_up = suspect->held_up,
-        .in_slow = suspect->in_slow,
-        .in_usual = suspect->in_usual,
+        .kind = occurrence->factor.kind,
+        .event = occurrence->event,
+        .count = occurrence->count,
+        .time = candidate->time,
+        .is_estimate = candidate->is_estimate,
+        .usual_count = candidate->usual_count,
+        .usual_time = candidate->usual_time,
+        .is_burst = candidate->is_burst,
+        .held_up = candidate->held_up,
+        .in_slow = candidate->in_slow,
+        .in_usual = candidate->in_usual,
         .stretches = g_array_new(FALSE, FALSE, sizeof(TksStretch)),
     };
 
     for (guint i = 0; i < claims->len; i++) {
         const TksClaim *claim = &g_array_index(claims, TksClaim, i);
 
-        if (tks_factor_key(claim->factor) == tks_factor_key(sighting->factor))
+        if (tks_factor_key(claim->factor) == tks_factor_key(occurrence->factor))
             add_stretch(&cause, claim->stretch, claim->lane);
     }
     g_array_sort(cause.stretches, compare_stretches);
-    if (cause.kind == TKS_CAUSE_THREAD && !sighting->has_other_lanes &&
+    if (cause.kind == TKS_CAUSE_THREAD && !occurrence->has_other_lanes &&
         cause.lane != samples->chosen->anatomy.interval.lane)
         name = tks_recording_lane_name(samples->latency->plan->recording, cause.lane);
     cause.name = tks_text_printable(name);
@@ -233,23 +233,24 @@ static gboolean add_further_start(TksExplanation *explanation, const TksSamples 
 }
 
 /* What came between a lost end and the next start only filled the pause. */
-static gboolean is_after_lost_end(const TksExplanation *explanation, const TksSuspect *suspect)
+static gboolean is_after_lost_end(const TksExplanation *explanation, const TksCandidate *candidate)
 {
     const TksCause *first = (const TksCause *)(gconstpointer)explanation->causes->data;
 
     return explanation->causes->len > 0 && first->kind == TKS_CAUSE_LOST_END &&
-           suspect->sighting->first <= first->longest.to;
+           candidate->occurrence->first <= first->longest.to;
 }
 
-static void add_causes(TksExplanation *explanation, const TksSamples *samples, GArray *suspects)
+static void add_causes(TksExplanation *explanation, const TksSamples *samples, GArray *candidates)
 {
-    for (guint i = 0; i < suspects->len && explanation->causes->len < MAX_CAUSES; i++) {
-        const TksSuspect *suspect = &g_array_index(suspects, TksSuspect, i);
+    for (guint i = 0; i < candidates->len && explanation->causes->len < MAX_CAUSES; i++) {
+        const TksCandidate *candidate = &g_array_index(candidates, TksCandidate, i);
         TksCause cause;
 
-        if (suspect->grounds == TKS_GROUNDS_ONLY_HERE || is_after_lost_end(explanation, suspect))
+        if (candidate->evidence == TKS_EVIDENCE_ONLY_HERE ||
+            is_after_lost_end(explanation, candidate))
             continue;
-        cause = convict(samples, suspect);
+        cause = make_cause(samples, candidate);
         g_array_append_val(explanation->causes, cause);
     }
     /* A further start that took less than the next cause is not the likeliest. */
@@ -270,7 +271,7 @@ TksExplanation *tks_explanation_new(TksLatency *latency, const TksInterval *inte
 {
     g_autoptr(TksExplanation) explanation = g_new0(TksExplanation, 1);
     g_autoptr(TksSamples) samples = NULL;
-    g_autoptr(GArray) suspects = NULL;
+    g_autoptr(GArray) candidates = NULL;
     guint64 no_longer;
 
     explanation->latency = tks_latency_ref(latency);
@@ -294,15 +295,15 @@ TksExplanation *tks_explanation_new(TksLatency *latency, const TksInterval *inte
         !add_further_start(explanation, samples, job, error))
         return NULL;
     if (samples->usual->len > 0) {
-        suspects = tks_find_suspects(samples);
-        add_causes(explanation, samples, suspects);
+        candidates = tks_find_candidates(samples);
+        add_causes(explanation, samples, candidates);
     }
     if (!clock)
         clock = &latency->plan->recording->clock;
     for (guint i = 0; i < explanation->causes->len; i++)
         tks_cause_put_in_words(&g_array_index(explanation->causes, TksCause, i), explanation,
                                clock);
-    tks_explanation_put_in_words(explanation, samples, suspects, clock);
+    tks_explanation_put_in_words(explanation, samples, candidates, clock);
     return g_steal_pointer(&explanation);
 }
 

@@ -93,16 +93,16 @@ void tks_reading_free(TksReading *reading)
 {
     g_array_unref(reading->anatomy.steps);
     g_clear_pointer(&reading->claims, g_array_unref);
-    g_array_unref(reading->sightings);
-    tks_int_map_clear(&reading->sighting_of);
+    g_array_unref(reading->occurrences);
+    tks_int_map_clear(&reading->occurrence_of);
     g_free(reading);
 }
 
-const TksSighting *tks_reading_find(const TksReading *reading, TksFactor factor)
+const TksOccurrence *tks_reading_find(const TksReading *reading, TksFactor factor)
 {
-    guint32 index = tks_int_map_get(&reading->sighting_of, tks_factor_key(factor));
+    guint32 index = tks_int_map_get(&reading->occurrence_of, tks_factor_key(factor));
 
-    return index == TKS_NONE ? NULL : &g_array_index(reading->sightings, TksSighting, index);
+    return index == TKS_NONE ? NULL : &g_array_index(reading->occurrences, TksOccurrence, index);
 }
 
 /* A wake-up starts in the lane of the waker, who is not the one delayed. */
@@ -126,10 +126,10 @@ static void see_span(Walk *walk, const TksRecord *record)
     TksStretch stretch =
         tks_stretch_overlap(whole, (TksStretch){record->time, tks_span_end(record)});
     gboolean encloses = stretch.from == whole.from && stretch.to == whole.to;
-    gboolean is_call = record->lane == walk->interval.lane && record->shelf == TKS_SHELF_CALLS;
+    gboolean is_call = record->lane == walk->interval.lane && record->layer == TKS_SPAN_LAYER_CALLS;
     TksFactor factor = {record->event, TKS_CAUSE_SPAN, .is_elsewhere = !is_call};
 
-    if (record->shelf == TKS_SHELF_STATE || stretch.from > stretch.to ||
+    if (record->layer == TKS_SPAN_LAYER_STATE || stretch.from > stretch.to ||
         (stretch.from == stretch.to && (!walk->inside || record->time == whole.to)))
         return;
     if (walk->reader->is_interrupt[record->event] && !encloses)
@@ -250,25 +250,26 @@ static gboolean walk_kernel_records(Walk *walk, const TksJob *job, GError **erro
     return TRUE;
 }
 
-static void add_sightings(TksReading *reading, GArray *claims, gboolean take_time)
+static void add_occurrences(TksReading *reading, GArray *claims, gboolean take_time)
 {
     for (guint i = 0; i < claims->len; i++) {
         const TksClaim *claim = &g_array_index(claims, TksClaim, i);
-        TksSighting *sighting = (TksSighting *)tks_reading_find(reading, claim->factor);
+        TksOccurrence *occurrence = (TksOccurrence *)tks_reading_find(reading, claim->factor);
 
-        if (!sighting) {
-            TksSighting first = {claim->factor, claim->event, claim->lane,
-                                 .first = claim->stretch.from};
+        if (!occurrence) {
+            TksOccurrence first = {claim->factor, claim->event, claim->lane,
+                                   .first = claim->stretch.from};
 
-            tks_int_map_set(&reading->sighting_of, tks_factor_key(claim->factor),
-                            reading->sightings->len);
-            g_array_append_val(reading->sightings, first);
-            sighting = &g_array_index(reading->sightings, TksSighting, reading->sightings->len - 1);
+            tks_int_map_set(&reading->occurrence_of, tks_factor_key(claim->factor),
+                            reading->occurrences->len);
+            g_array_append_val(reading->occurrences, first);
+            occurrence =
+                &g_array_index(reading->occurrences, TksOccurrence, reading->occurrences->len - 1);
         }
-        sighting->count += claim->occurrence > sighting->last_occurrence;
-        sighting->last_occurrence = MAX(sighting->last_occurrence, claim->occurrence);
-        sighting->has_other_lanes |= claim->lane != sighting->lane;
-        sighting->time += take_time ? tks_stretch_length(claim->stretch) : 0;
+        occurrence->count += claim->occurrence > occurrence->last_occurrence;
+        occurrence->last_occurrence = MAX(occurrence->last_occurrence, claim->occurrence);
+        occurrence->has_other_lanes |= claim->lane != occurrence->lane;
+        occurrence->time += take_time ? tks_stretch_length(claim->stretch) : 0;
     }
     if (reading->claims)
         g_array_append_vals(reading->claims, claims->data, claims->len);
@@ -313,7 +314,7 @@ TksReading *tks_interval_reader_read(TksIntervalReader *reader, const TksInterva
         .cpu = interval->cpu,
         .read_to = interval->end,
         .claims = keep_claims ? tks_claims_new() : NULL,
-        .sightings = g_array_new(FALSE, FALSE, sizeof(TksSighting)),
+        .occurrences = g_array_new(FALSE, FALSE, sizeof(TksOccurrence)),
     };
     if (!(reader->kernel ? walk_kernel_records : walk_records)(&walk, job, error))
         return NULL;
@@ -321,8 +322,8 @@ TksReading *tks_interval_reader_read(TksIntervalReader *reader, const TksInterva
     tks_claims_flatten(spans);
     tks_claims_subtract(spans, away);
     split_into_parts(&reading->anatomy, away);
-    add_sightings(reading, away, TRUE);
-    add_sightings(reading, spans, TRUE);
-    add_sightings(reading, marks, FALSE);
+    add_occurrences(reading, away, TRUE);
+    add_occurrences(reading, spans, TRUE);
+    add_occurrences(reading, marks, FALSE);
     return g_steal_pointer(&reading);
 }

@@ -13,7 +13,7 @@ typedef struct {
     TksLength time; /* that it took from the interval; 0 for what only occurred during it */
     TksTime first;
     guint64 last_occurrence;
-} TksSighting;
+} TksOccurrence;
 
 typedef struct {
     TksAnatomy anatomy;
@@ -21,15 +21,15 @@ typedef struct {
     guint16 cpu;     /* of the end; may be TKS_NO_CPU */
     TksTime read_to; /* the interval's end, unless it holds too many records */
     guint64 n_records;
-    GArray *claims;    /* TksClaim; NULL unless they were asked for */
-    GArray *sightings; /* TksSighting */
-    TksIntMap sighting_of;
+    GArray *claims;      /* TksClaim; NULL unless they were asked for */
+    GArray *occurrences; /* TksOccurrence */
+    TksIntMap occurrence_of;
 } TksReading;
 
 void tks_reading_free(TksReading *reading);
 
 /* NULL if the factor does not occur in it. */
-const TksSighting *tks_reading_find(const TksReading *reading, TksFactor factor);
+const TksOccurrence *tks_reading_find(const TksReading *reading, TksFactor factor);
 
 static inline TksLength tks_reading_length(const TksReading *reading)
 {

@@ -47,7 +47,7 @@ static GArray *read_states(const TksRecording *recording, const TksInterval *int
     for (const TksRecord *record; (record = tks_cursor_next(cursor));) {
         TksPhase phase;
 
-        if (!tks_kind_is_span(record->kind) || record->shelf != TKS_SHELF_STATE ||
+        if (!tks_kind_is_span(record->kind) || record->layer != TKS_SPAN_LAYER_STATE ||
             tks_span_end(record) < interval->start)
             continue;
         phase = phase_of(catalog, record);

@@ -123,15 +123,15 @@ static void remark_on_overhead(GStrvBuilder *remarks, const TksAnatomy *anatomy,
     add_remark(remarks, g_strdup_printf(_("Its steps include %s of overhead."), overhead));
 }
 
-static void remark_on_hints(GStrvBuilder *remarks, const TksSamples *samples, GArray *suspects)
+static void remark_on_hints(GStrvBuilder *remarks, const TksSamples *samples, GArray *candidates)
 {
     g_autoptr(GString) names = g_string_new(NULL);
 
-    for (guint i = 0; i < MIN(suspects->len, MAX_HINTS); i++)
+    for (guint i = 0; i < MIN(candidates->len, MAX_HINTS); i++)
         g_string_append_printf(
             names, "%s%s", i ? ", " : "",
-            tks_interval_reader_name(samples->reader,
-                                     g_array_index(suspects, TksSuspect, i).sighting->factor));
+            tks_interval_reader_name(
+                samples->reader, g_array_index(candidates, TksCandidate, i).occurrence->factor));
     if (names->len > 0)
         add_remark(remarks, g_strdup_printf(_("Seen here and in no usual interval, which may be "
                                               "chance: %s."),
@@ -142,19 +142,19 @@ static void remark_on_hints(GStrvBuilder *remarks, const TksSamples *samples, GA
 static void remark_on_largest_span(GStrvBuilder *remarks, const TksSamples *samples,
                                    const TksClock *clock)
 {
-    GArray *sightings = samples->chosen->sightings;
+    GArray *occurrences = samples->chosen->occurrences;
 
-    for (guint i = 0; i < sightings->len; i++) {
-        const TksSighting *sighting = &g_array_index(sightings, TksSighting, i);
+    for (guint i = 0; i < occurrences->len; i++) {
+        const TksOccurrence *occurrence = &g_array_index(occurrences, TksOccurrence, i);
         g_autofree char *time = NULL;
 
-        if (sighting->factor.kind != TKS_CAUSE_SPAN ||
-            sighting->time <= tks_reading_length(samples->chosen) / 2)
+        if (occurrence->factor.kind != TKS_CAUSE_SPAN ||
+            occurrence->time <= tks_reading_length(samples->chosen) / 2)
             continue;
-        time = tks_format_length(clock, sighting->time);
+        time = tks_format_length(clock, occurrence->time);
         add_remark(remarks,
                    g_strdup_printf(_("Most of it, %s, is the self time of %s."), time,
-                                   tks_interval_reader_name(samples->reader, sighting->factor)));
+                                   tks_interval_reader_name(samples->reader, occurrence->factor)));
     }
 }
 
@@ -173,7 +173,7 @@ static const char *choose_answer(const TksExplanation *explanation, TksLength ex
 }
 
 void tks_explanation_put_in_words(TksExplanation *explanation, const TksSamples *samples,
-                                  GArray *suspects, const TksClock *clock)
+                                  GArray *candidates, const TksClock *clock)
 {
     TksLength excess = tks_samples_excess(samples, samples->chosen);
     g_autofree char *length = tks_format_length(clock, explanation->chosen.interval.length);
@@ -194,8 +194,8 @@ void tks_explanation_put_in_words(TksExplanation *explanation, const TksSamples 
     }
     if (explanation->causes->len == 0)
         remark_on_largest_span(remarks, samples, clock);
-    if (suspects && explanation->causes->len == 0)
-        remark_on_hints(remarks, samples, suspects);
+    if (candidates && explanation->causes->len == 0)
+        remark_on_hints(remarks, samples, candidates);
     remark_on_overhead(remarks, &explanation->chosen, clock);
     if (!is_whole) {
         g_autofree char *read = tks_format_length(clock, tks_reading_length(samples->chosen));

@@ -156,7 +156,7 @@ static gboolean write_record(const TksRecord *record, gpointer data)
 {
     Trace *trace = data;
     const TksEventName *names = &trace->exporter->recording->event_names[record->event];
-    gboolean is_async = tks_kind_is_span(record->kind) && record->shelf != TKS_SHELF_CALLS;
+    gboolean is_async = tks_kind_is_span(record->kind) && record->layer != TKS_SPAN_LAYER_CALLS;
     Subject subject = {names->topic, names->name, record->lane, is_async ? ++trace->n_async : 0};
     TksWide end = (TksWide)record->time + record->extent;
 

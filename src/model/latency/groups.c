@@ -3,11 +3,12 @@
 #include "base/error.h"
 #include "model/statistics/partitions.h"
 
-/* One scan counts the groups, and a second deals their lengths out to piles. A pile holds at most
- * this many and is measured in memory, unless it is one larger group, which is sorted run by run.
+/* One scan counts the groups, and a second deals their lengths out to partitions. A partition holds
+ * at most this many and is measured in memory, unless it is one larger group, which is sorted run
+ * by run.
  */
 enum {
-    PILE_LENGTHS = 1 << 21,
+    PARTITION_LENGTHS = 1 << 21,
     RUN_LENGTHS = 1 << 20,
 };
 
@@ -20,10 +21,10 @@ typedef struct {
     const TksJob *job;
     guint64 n_done; /* each length is passed three times */
 
-    TksPiles *piles;
-    guint32 *pile_of; /* by group; ascending */
+    TksPartitions *partitions;
+    guint32 *partition_of; /* by group; ascending */
 
-    /* For the pile that is being measured. */
+    /* For the partition that is being measured. */
     TksLength *lengths;
     TksLength *spare;
     guint64 *filled;        /* by group: where its next length goes */
@@ -103,8 +104,8 @@ static gboolean deal_lengths(const TksInterval *entries, gsize n, gpointer data)
         if (entries[i].outcome != TKS_OUTCOME_MATCHED)
             continue;
         index = split->index_of[split->by_lane ? entries[i].lane : entries[i].group];
-        if (!tks_piles_add(split->piles, split->pile_of[index], index, entries[i].length,
-                           &split->failure))
+        if (!tks_partitions_add(split->partitions, split->partition_of[index], index,
+                                entries[i].length, &split->failure))
             return FALSE;
     }
     return advance(split, n);
@@ -121,10 +122,10 @@ static gboolean place_length(guint32 index, TksLength length, gpointer data)
     return add_run(split, split->large, split->lengths, RUN_LENGTHS) && advance(split, RUN_LENGTHS);
 }
 
-/* The pile of the groups [first, end). */
-static gboolean measure_pile(Split *split, guint first, guint end)
+/* The partition of the groups [first, end). */
+static gboolean measure_partition(Split *split, guint first, guint end)
 {
-    gboolean is_large = count_of(split, first) > PILE_LENGTHS;
+    gboolean is_large = count_of(split, first) > PARTITION_LENGTHS;
     g_autoptr(TksScratch) scratch = is_large ? tks_scratch_new() : NULL;
     g_autoptr(TksDistribution) large = is_large ? tks_distribution_new(NULL, NULL) : NULL;
 
@@ -132,8 +133,8 @@ static gboolean measure_pile(Split *split, guint first, guint end)
     split->large = large;
     for (guint i = first + 1; i < end; i++)
         split->filled[i] = split->filled[i - 1] + count_of(split, i - 1);
-    if (!tks_piles_foreach(split->piles, split->pile_of[first], place_length, split,
-                           &split->failure) ||
+    if (!tks_partitions_foreach(split->partitions, split->partition_of[first], place_length, split,
+                                &split->failure) ||
         split->failure)
         return FALSE;
     for (guint64 i = first, from = 0; i < end; from = split->filled[i++]) {
@@ -151,21 +152,21 @@ static gboolean measure_pile(Split *split, guint first, guint end)
     return TRUE;
 }
 
-/* Returns the number of piles. */
-static guint assign_piles(Split *split)
+/* Returns the number of partitions. */
+static guint assign_partitions(Split *split)
 {
-    guint n_piles = 0;
+    guint n_partitions = 0;
     guint64 total = 0;
 
     for (guint i = 0; i < split->groups->len; i++) {
         total += count_of(split, i);
-        if (i == 0 || total > PILE_LENGTHS) {
+        if (i == 0 || total > PARTITION_LENGTHS) {
             total = count_of(split, i);
-            n_piles++;
+            n_partitions++;
         }
-        split->pile_of[i] = n_piles - 1;
+        split->partition_of[i] = n_partitions - 1;
     }
-    return n_piles;
+    return n_partitions;
 }
 
 static gboolean scan(Split *split, TksIntervalsFunc func)
@@ -178,24 +179,24 @@ static gboolean scan(Split *split, TksIntervalsFunc func)
 static gboolean measure_groups(Split *split)
 {
     guint n_groups = split->groups->len;
-    gsize room = MIN(split->latency->statistics.count, PILE_LENGTHS) + 1;
+    gsize room = MIN(split->latency->statistics.count, PARTITION_LENGTHS) + 1;
     g_autofree TksLength *lengths = g_new(TksLength, 2 * room);
     g_autofree guint64 *filled = g_new0(guint64, n_groups + 1);
-    g_autofree guint32 *pile_of = g_new0(guint32, n_groups + 1);
-    g_autoptr(TksPiles) piles = NULL;
+    g_autofree guint32 *partition_of = g_new0(guint32, n_groups + 1);
+    g_autoptr(TksPartitions) partitions = NULL;
 
     split->lengths = lengths;
     split->spare = lengths + room;
     split->filled = filled;
-    split->pile_of = pile_of;
-    piles = tks_piles_new(assign_piles(split));
-    split->piles = piles;
+    split->partition_of = partition_of;
+    partitions = tks_partitions_new(assign_partitions(split));
+    split->partitions = partitions;
     if (!scan(split, deal_lengths))
         return FALSE;
     for (guint first = 0, end = 0; first < n_groups; first = end) {
-        while (end < n_groups && pile_of[end] == pile_of[first])
+        while (end < n_groups && partition_of[end] == partition_of[first])
             end++;
-        if (!measure_pile(split, first, end))
+        if (!measure_partition(split, first, end))
             return FALSE;
     }
     return TRUE;

@@ -16,7 +16,7 @@ typedef struct {
 
 struct TksKernelPrinter {
     const TksCatalog *catalog;
-    TksPrintingKit *kit;
+    TksPrintFormats *print_formats;
     struct tep_handle *tep;
     Event *events;
     TksKernelSymbols *symbols; /* loaded on first use */
@@ -34,7 +34,7 @@ static char *resolve_function(void *data, unsigned long long *address, char **mo
     TksText name;
 
     if (!printer->symbols) {
-        g_autoptr(GBytes) text = tks_printing_kit_symbols(printer->kit);
+        g_autoptr(GBytes) text = tks_print_formats_symbols(printer->print_formats);
 
         printer->symbols = tks_kernel_symbols_new(text);
     }
@@ -53,13 +53,13 @@ TksKernelPrinter *tks_kernel_printer_new(TksProfile *profile)
     if (!attachment)
         attachment = g_bytes_new(NULL, 0);
     printer->catalog = tks_profile_catalog(profile);
-    printer->kit = tks_printing_kit_open(attachment);
+    printer->print_formats = tks_print_formats_open(attachment);
     printer->tep = tep_alloc();
     printer->events = g_new0(Event, printer->catalog->events->len);
     printer->symbol = g_string_new(NULL);
     printer->padded = g_malloc0(TKS_PRINT_REACH);
     trace_seq_init(&printer->line);
-    tep_set_long_size(printer->tep, (int)tks_printing_kit_long_size(printer->kit));
+    tep_set_long_size(printer->tep, (int)tks_print_formats_long_size(printer->print_formats));
     tep_set_function_resolver(printer->tep, resolve_function, printer);
     return printer;
 }
@@ -70,7 +70,7 @@ void tks_kernel_printer_free(TksKernelPrinter *printer)
         g_clear_pointer(&printer->events[i].counts, g_ptr_array_unref);
     trace_seq_destroy(&printer->line);
     tep_free(printer->tep);
-    tks_printing_kit_free(printer->kit);
+    tks_print_formats_free(printer->print_formats);
     g_clear_pointer(&printer->symbols, tks_kernel_symbols_free);
     g_string_free(printer->symbol, TRUE);
     g_free(printer->events);
@@ -81,7 +81,7 @@ void tks_kernel_printer_free(TksKernelPrinter *printer)
 /* Each line is `0xADDRESS : "FORMAT"`. The library takes the quotes off without checking them. */
 static void register_printk_formats(TksKernelPrinter *printer)
 {
-    g_autoptr(GBytes) table = tks_printing_kit_printk_formats(printer->kit);
+    g_autoptr(GBytes) table = tks_print_formats_printk_formats(printer->print_formats);
 
     printer->has_printk_formats = TRUE;
     for (TksText rest = tks_text_of_bytes(table); rest.length > 0; tks_lex_char(&rest, '\n')) {
@@ -99,7 +99,8 @@ static void register_printk_formats(TksKernelPrinter *printer)
 static void prepare(TksKernelPrinter *printer, guint32 index)
 {
     const TksEvent *stored = tks_catalog_event(printer->catalog, index);
-    g_autoptr(GBytes) bytes = tks_printing_kit_format(printer->kit, stored->topic, stored->name);
+    g_autoptr(GBytes) bytes =
+        tks_print_formats_format(printer->print_formats, stored->topic, stored->name);
     TksText format = tks_text_of_bytes(bytes);
     Event *event = &printer->events[index];
     struct tep_event *parsed = NULL;

@@ -14,7 +14,7 @@ typedef struct {
     guint32 event;
 } Step;
 
-struct TksJudge {
+struct TksIntervalFilter {
     const TksPairPlan *plan;
     TksFieldReader *reader;
     TksInterner *groups;
@@ -29,14 +29,14 @@ struct TksJudge {
     GString *path;
 };
 
-gboolean tks_judge_watches_all(const TksPairPlan *plan)
+gboolean tks_interval_filter_watches_all(const TksPairPlan *plan)
 {
     return plan->by == TKS_BY_PATH || plan->rule->overhead_all;
 }
 
-static void index_threads(TksJudge *judge)
+static void index_threads(TksIntervalFilter *filter)
 {
-    const TksCatalog *catalog = judge->plan->recording->catalog;
+    const TksCatalog *catalog = filter->plan->recording->catalog;
 
     for (guint32 i = 0; i < catalog->lanes->len; i++) {
         const TksLane *lane = tks_catalog_lane(catalog, i);
@@ -45,69 +45,70 @@ static void index_threads(TksJudge *judge)
         /* In a table, a thread's lane is named by its number. */
         if (!lane->is_idle &&
             (id != TKS_NO_ID || tks_parse_int(lane->name, strlen(lane->name), &id)))
-            tks_int_map_set(&judge->thread_lanes, (guint64)id, i);
+            tks_int_map_set(&filter->thread_lanes, (guint64)id, i);
     }
 }
 
-TksJudge *tks_judge_new(const TksPairPlan *plan, TksFieldReader *reader, TksInterner *groups)
+TksIntervalFilter *tks_interval_filter_new(const TksPairPlan *plan, TksFieldReader *reader,
+                                           TksInterner *groups)
 {
-    TksJudge *judge = g_new0(TksJudge, 1);
+    TksIntervalFilter *filter = g_new0(TksIntervalFilter, 1);
 
-    judge->plan = plan;
-    judge->reader = reader;
-    judge->groups = groups;
-    judge->all_conditions = (guint32)(((guint64)1 << plan->conditions->len) - 1);
-    judge->removes_overhead = !plan->rule->raw && plan->subject != TKS_SUBJECT_PERIOD;
-    judge->histories = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    judge->path = g_string_new(NULL);
+    filter->plan = plan;
+    filter->reader = reader;
+    filter->groups = groups;
+    filter->all_conditions = (guint32)(((guint64)1 << plan->conditions->len) - 1);
+    filter->removes_overhead = !plan->rule->raw && plan->subject != TKS_SUBJECT_PERIOD;
+    filter->histories = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    filter->path = g_string_new(NULL);
     for (guint i = 0; plan->by == TKS_BY_PATH && i < plan->recording->catalog->lanes->len; i++)
-        g_ptr_array_add(judge->histories, g_array_new(FALSE, FALSE, sizeof(Step)));
+        g_ptr_array_add(filter->histories, g_array_new(FALSE, FALSE, sizeof(Step)));
     if (plan->ends_at_switch_in)
-        index_threads(judge);
-    return judge;
+        index_threads(filter);
+    return filter;
 }
 
-void tks_judge_free(TksJudge *judge)
+void tks_interval_filter_free(TksIntervalFilter *filter)
 {
-    tks_int_map_clear(&judge->integer_groups);
-    tks_int_map_clear(&judge->thread_lanes);
-    g_ptr_array_unref(judge->histories);
-    g_string_free(judge->path, TRUE);
-    g_free(judge);
+    tks_int_map_clear(&filter->integer_groups);
+    tks_int_map_clear(&filter->thread_lanes);
+    g_ptr_array_unref(filter->histories);
+    g_string_free(filter->path, TRUE);
+    g_free(filter);
 }
 
-void tks_judge_see(TksJudge *judge, const TksRecord *record, gboolean is_source)
+void tks_interval_filter_see(TksIntervalFilter *filter, const TksRecord *record, gboolean is_source)
 {
-    Step step = {++judge->sequence, record->event};
+    Step step = {++filter->sequence, record->event};
     GArray *history;
 
-    judge->last_cost = 0;
-    if (judge->plan->rule->overhead_all && is_source && !tks_kind_is_counter(record->kind))
-        judge->last_cost = judge->plan->recording->overheads[record->lane];
-    judge->cost += judge->last_cost;
-    if (judge->plan->by != TKS_BY_PATH || !is_source)
+    filter->last_cost = 0;
+    if (filter->plan->rule->overhead_all && is_source && !tks_kind_is_counter(record->kind))
+        filter->last_cost = filter->plan->recording->overheads[record->lane];
+    filter->cost += filter->last_cost;
+    if (filter->plan->by != TKS_BY_PATH || !is_source)
         return;
-    history = judge->histories->pdata[record->lane];
+    history = filter->histories->pdata[record->lane];
     if (history->len == 2 * HISTORY_KEPT)
         g_array_remove_range(history, 0, HISTORY_KEPT);
     g_array_append_val(history, step);
 }
 
-static TksValue read_field(TksJudge *judge, const TksRecord *record, TksField field,
+static TksValue read_field(TksIntervalFilter *filter, const TksRecord *record, TksField field,
                            gboolean is_start)
 {
-    const TksPairPlan *plan = judge->plan;
+    const TksPairPlan *plan = filter->plan;
     TksField other_key = is_start ? plan->end_key : plan->start_key;
-    TksValue value = tks_field_reader_get(judge->reader, record, field);
+    TksValue value = tks_field_reader_get(filter->reader, record, field);
 
     if (value.type == TKS_VALUE_MISSING && plan->keys_differ && field.name == other_key.name &&
         field.implied == other_key.implied)
-        return tks_field_reader_get(judge->reader, record,
+        return tks_field_reader_get(filter->reader, record,
                                     is_start ? plan->start_key : plan->end_key);
     return value;
 }
 
-static guint32 group_of_value(TksJudge *judge, const TksValue *value)
+static guint32 group_of_value(TksIntervalFilter *filter, const TksValue *value)
 {
     g_autofree char *name = NULL;
     guint32 group = TKS_NONE;
@@ -115,77 +116,79 @@ static guint32 group_of_value(TksJudge *judge, const TksValue *value)
     if (value->type == TKS_VALUE_MISSING)
         return TKS_NONE;
     if (value->type == TKS_VALUE_TEXT)
-        group = tks_interner_find(judge->groups, value->text);
+        group = tks_interner_find(filter->groups, value->text);
     else if (value->type == TKS_VALUE_INT)
-        group = tks_int_map_get(&judge->integer_groups, value->large);
+        group = tks_int_map_get(&filter->integer_groups, value->large);
     if (group != TKS_NONE)
         return group;
     name = tks_value_to_string(value);
-    group = tks_interner_add(judge->groups, tks_text(name));
+    group = tks_interner_add(filter->groups, tks_text(name));
     if (value->type == TKS_VALUE_INT)
-        tks_int_map_set(&judge->integer_groups, value->large, group);
+        tks_int_map_set(&filter->integer_groups, value->large, group);
     return group;
 }
 
-static guint32 waiting_lane(TksJudge *judge, const TksRecord *record, gboolean is_start)
+static guint32 waiting_lane(TksIntervalFilter *filter, const TksRecord *record, gboolean is_start)
 {
-    const TksPairPlan *plan = judge->plan;
+    const TksPairPlan *plan = filter->plan;
     TksValue thread =
-        tks_field_reader_get(judge->reader, record, is_start ? plan->start_key : plan->end_key);
+        tks_field_reader_get(filter->reader, record, is_start ? plan->start_key : plan->end_key);
     guint64 idle_key = (guint64)1 << IDLE_KEY_BIT | record->cpu;
     guint32 lane = TKS_NONE;
 
     /* Idle's lane on a CPU shows when idle switches out there, which is before it waits. */
     if (tks_catalog_lane(plan->recording->catalog, record->lane)->is_idle)
-        tks_int_map_set(&judge->thread_lanes, idle_key, record->lane);
+        tks_int_map_set(&filter->thread_lanes, idle_key, record->lane);
     if (thread.type == TKS_VALUE_INT)
-        lane = tks_int_map_get(&judge->thread_lanes, thread.large == 0 && record->cpu != TKS_NO_CPU
-                                                         ? idle_key
-                                                         : thread.large);
+        lane = tks_int_map_get(&filter->thread_lanes, thread.large == 0 && record->cpu != TKS_NO_CPU
+                                                          ? idle_key
+                                                          : thread.large);
     return lane == TKS_NONE ? record->lane : lane;
 }
 
-TksMark tks_judge_mark(TksJudge *judge, const TksRecord *record, gboolean is_start)
+TksMark tks_interval_filter_mark(TksIntervalFilter *filter, const TksRecord *record,
+                                 gboolean is_start)
 {
-    const TksPairPlan *plan = judge->plan;
+    const TksPairPlan *plan = filter->plan;
     TksMark mark = {
         .time = record->time,
-        .sequence = judge->sequence,
-        .cost = judge->cost,
+        .sequence = filter->sequence,
+        .cost = filter->cost,
         .lane = record->lane,
-        .own_lane = plan->ends_at_switch_in ? waiting_lane(judge, record, is_start) : record->lane,
+        .own_lane = plan->ends_at_switch_in ? waiting_lane(filter, record, is_start) : record->lane,
         .group = TKS_NONE,
         .cpu = record->cpu,
     };
 
     for (guint i = 0; i < plan->conditions->len; i++) {
         const TksCondition *condition = &g_array_index(plan->conditions, TksCondition, i);
-        TksValue value = read_field(judge, record, condition->field, is_start);
+        TksValue value = read_field(filter, record, condition->field, is_start);
 
         mark.present |= (guint32)(value.type != TKS_VALUE_MISSING) << i;
         mark.passed |= (guint32)tks_condition_holds(condition, &value) << i;
     }
     if (plan->by == TKS_BY_FIELD) {
-        TksValue value = read_field(judge, record, plan->by_field, is_start);
+        TksValue value = read_field(filter, record, plan->by_field, is_start);
 
-        mark.group = group_of_value(judge, &value);
+        mark.group = group_of_value(filter, &value);
     }
     return mark;
 }
 
-TksMark tks_judge_mark_span_end(const TksJudge *judge, const TksMark *start, TksTime end)
+TksMark tks_interval_filter_mark_span_end(const TksIntervalFilter *filter, const TksMark *start,
+                                          TksTime end)
 {
     TksMark mark = *start;
 
     mark.time = end;
-    mark.sequence = judge->sequence + 1;
-    mark.cost = judge->cost;
+    mark.sequence = filter->sequence + 1;
+    mark.cost = filter->cost;
     return mark;
 }
 
-static guint32 group_of_path(TksJudge *judge, guint32 lane, guint64 after, guint64 before)
+static guint32 group_of_path(TksIntervalFilter *filter, guint32 lane, guint64 after, guint64 before)
 {
-    GArray *history = judge->histories->pdata[lane];
+    GArray *history = filter->histories->pdata[lane];
     guint to = history->len;
     guint from;
 
@@ -194,39 +197,40 @@ static guint32 group_of_path(TksJudge *judge, guint32 lane, guint64 after, guint
     for (from = to; from > 0 && g_array_index(history, Step, from - 1).sequence > after;)
         from--;
     if (from == to || to - from > TKS_MAX_PATH_EVENTS)
-        return tks_interner_add(judge->groups, tks_text(from == to ? EMPTY_PATH : LONG_PATH));
-    g_string_truncate(judge->path, 0);
+        return tks_interner_add(filter->groups, tks_text(from == to ? EMPTY_PATH : LONG_PATH));
+    g_string_truncate(filter->path, 0);
     for (guint i = from; i < to; i++) {
-        g_string_append(judge->path, i > from ? " > " : "");
+        g_string_append(filter->path, i > from ? " > " : "");
         g_string_append(
-            judge->path,
-            judge->plan->recording->event_names[g_array_index(history, Step, i).event].full);
+            filter->path,
+            filter->plan->recording->event_names[g_array_index(history, Step, i).event].full);
     }
-    return tks_interner_add(judge->groups, (TksText){judge->path->str, judge->path->len});
+    return tks_interner_add(filter->groups, (TksText){filter->path->str, filter->path->len});
 }
 
 /* Applies the filters, and turns the lack of a field into its group. */
-static inline void classify(TksJudge *judge, TksInterval *interval, guint32 passed)
+static inline void classify(TksIntervalFilter *filter, TksInterval *interval, guint32 passed)
 {
-    const TksPairPlan *plan = judge->plan;
+    const TksPairPlan *plan = filter->plan;
 
-    if (passed != judge->all_conditions || (plan->kept_lanes && !plan->kept_lanes[interval->lane]))
+    if (passed != filter->all_conditions || (plan->kept_lanes && !plan->kept_lanes[interval->lane]))
         interval->outcome = TKS_OUTCOME_EXCLUDED;
     else if (plan->by == TKS_BY_FIELD && interval->group == TKS_NONE)
-        interval->group = tks_interner_add(judge->groups, tks_text(NO_GROUP));
+        interval->group = tks_interner_add(filter->groups, tks_text(NO_GROUP));
 }
 
-TksInterval tks_judge_unmatched(TksJudge *judge, const TksMark *mark, TksOutcome outcome)
+TksInterval tks_interval_filter_unmatched(TksIntervalFilter *filter, const TksMark *mark,
+                                          TksOutcome outcome)
 {
     TksInterval interval = {mark->time, mark->time, 0, mark->own_lane, mark->lane, mark->group,
                             mark->cpu,  outcome,    0};
 
-    classify(judge, &interval, mark->passed);
+    classify(filter, &interval, mark->passed);
     return interval;
 }
 
-TksInterval tks_judge_matched(TksJudge *judge, const TksMark *start, const TksMark *end,
-                              TksOutcome outcome)
+TksInterval tks_interval_filter_matched(TksIntervalFilter *filter, const TksMark *start,
+                                        const TksMark *end, TksOutcome outcome)
 {
     TksInterval interval = {
         .start = start->time,
@@ -239,17 +243,17 @@ TksInterval tks_judge_matched(TksJudge *judge, const TksMark *start, const TksMa
         .outcome = outcome,
     };
 
-    if (judge->removes_overhead) {
-        gboolean end_is_record = end->sequence == judge->sequence;
-        guint64 between = end->cost - start->cost - (end_is_record ? judge->last_cost : 0);
+    if (filter->removes_overhead) {
+        gboolean end_is_record = end->sequence == filter->sequence;
+        guint64 between = end->cost - start->cost - (end_is_record ? filter->last_cost : 0);
         TksUnsignedWide cost =
-            (TksUnsignedWide)judge->plan->recording->overheads[end->lane] + between;
+            (TksUnsignedWide)filter->plan->recording->overheads[end->lane] + between;
 
         interval.flags = cost > interval.length ? TKS_INTERVAL_CLAMPED : 0;
         interval.length -= (TksLength)MIN(cost, interval.length);
     }
-    if (judge->plan->by == TKS_BY_PATH && outcome == TKS_OUTCOME_MATCHED)
-        interval.group = group_of_path(judge, interval.lane, start->sequence, end->sequence);
-    classify(judge, &interval, end->passed | (start->passed & ~end->present));
+    if (filter->plan->by == TKS_BY_PATH && outcome == TKS_OUTCOME_MATCHED)
+        interval.group = group_of_path(filter, interval.lane, start->sequence, end->sequence);
+    classify(filter, &interval, end->passed | (start->passed & ~end->present));
     return interval;
 }

@@ -21,26 +21,31 @@ typedef struct {
     guint16 cpu;
 } TksMark;
 
-typedef struct TksJudge TksJudge;
+typedef struct TksIntervalFilter TksIntervalFilter;
 
-/* Groups are numbered by their names in `groups`. Both must outlive the judge. */
-TksJudge *tks_judge_new(const TksPairPlan *plan, TksFieldReader *reader, TksInterner *groups);
-void tks_judge_free(TksJudge *judge);
+/* Groups are numbered by their names in `groups`. Both must outlive the filter. */
+TksIntervalFilter *tks_interval_filter_new(const TksPairPlan *plan, TksFieldReader *reader,
+                                           TksInterner *groups);
+void tks_interval_filter_free(TksIntervalFilter *filter);
 
 /* Whether it must see every record, rather than only the pair's own. */
-gboolean tks_judge_watches_all(const TksPairPlan *plan);
+gboolean tks_interval_filter_watches_all(const TksPairPlan *plan);
 
-/* Call it for each record, before tks_judge_mark(). */
-void tks_judge_see(TksJudge *judge, const TksRecord *record, gboolean is_source);
+/* Call it for each record, before tks_interval_filter_mark(). */
+void tks_interval_filter_see(TksIntervalFilter *filter, const TksRecord *record,
+                             gboolean is_source);
 
 /* For the record last seen. Its key also answers for the other end's key field. */
-TksMark tks_judge_mark(TksJudge *judge, const TksRecord *record, gboolean is_start);
+TksMark tks_interval_filter_mark(TksIntervalFilter *filter, const TksRecord *record,
+                                 gboolean is_start);
 
 /* For a span's end, which comes after the record last seen and is no record itself. */
-TksMark tks_judge_mark_span_end(const TksJudge *judge, const TksMark *start, TksTime end);
+TksMark tks_interval_filter_mark_span_end(const TksIntervalFilter *filter, const TksMark *start,
+                                          TksTime end);
 
-TksInterval tks_judge_unmatched(TksJudge *judge, const TksMark *mark, TksOutcome outcome);
-TksInterval tks_judge_matched(TksJudge *judge, const TksMark *start, const TksMark *end,
-                              TksOutcome outcome);
+TksInterval tks_interval_filter_unmatched(TksIntervalFilter *filter, const TksMark *mark,
+                                          TksOutcome outcome);
+TksInterval tks_interval_filter_matched(TksIntervalFilter *filter, const TksMark *start,
+                                        const TksMark *end, TksOutcome outcome);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksJudge, tks_judge_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksIntervalFilter, tks_interval_filter_free)

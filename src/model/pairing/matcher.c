@@ -16,7 +16,7 @@ typedef struct {
     const TksPairPlan *plan;
     const TksCatalog *catalog;
     TksFieldReader *reader;
-    TksJudge *judge;
+    TksIntervalFilter *filter;
     TksGapIndex *gaps; /* NULL if there are none */
     TksLedger *ledger;
     TksOpenStarts open;
@@ -49,7 +49,7 @@ static inline gboolean find_key(Matcher *matcher, const TksRecord *record, TksFi
 
 static void settle(Matcher *matcher, const TksOpenStart *start, TksOutcome outcome)
 {
-    TksInterval entry = tks_judge_unmatched(matcher->judge, &start->mark, outcome);
+    TksInterval entry = tks_interval_filter_unmatched(matcher->filter, &start->mark, outcome);
 
     tks_ledger_amend(matcher->ledger, start->entry, &entry);
 }
@@ -78,9 +78,9 @@ static void drop_open(Matcher *matcher, guint64 key, TksTime time)
 /* A start is entered as it would stand if the recording ended now. */
 static inline TksOpenStart enter_start(Matcher *matcher, const TksRecord *record, gboolean is_open)
 {
-    TksOpenStart start = {.mark = tks_judge_mark(matcher->judge, record, TRUE)};
+    TksOpenStart start = {.mark = tks_interval_filter_mark(matcher->filter, record, TRUE)};
     TksInterval entry =
-        tks_judge_unmatched(matcher->judge, &start.mark, TKS_OUTCOME_UNMATCHED_START);
+        tks_interval_filter_unmatched(matcher->filter, &start.mark, TKS_OUTCOME_UNMATCHED_START);
 
     entry.flags = is_open && entry.outcome != TKS_OUTCOME_EXCLUDED ? TKS_INTERVAL_STILL_OPEN : 0;
     if (is_open && matcher->plan->subject == TKS_SUBJECT_PERIOD)
@@ -115,8 +115,9 @@ static void open_interval(Matcher *matcher, const TksRecord *record)
 static inline void complete(Matcher *matcher, const TksOpenStart *start, const TksMark *end)
 {
     gboolean is_across = overlaps_gap(matcher, start->mark.time, end->time, end);
-    TksInterval entry = tks_judge_matched(matcher->judge, &start->mark, end,
-                                          is_across ? TKS_OUTCOME_ACROSS_GAP : TKS_OUTCOME_MATCHED);
+    TksInterval entry =
+        tks_interval_filter_matched(matcher->filter, &start->mark, end,
+                                    is_across ? TKS_OUTCOME_ACROSS_GAP : TKS_OUTCOME_MATCHED);
 
     entry.flags |= start->is_restarted ? TKS_INTERVAL_RESTARTED : 0;
     tks_ledger_amend(matcher->ledger, start->entry, &entry);
@@ -131,7 +132,7 @@ static gboolean close_interval(Matcher *matcher, const TksRecord *record)
     if (!find_key(matcher, record, matcher->plan->end_key, &key) ||
         !(start = find_open(matcher, key, record->time)))
         return FALSE;
-    end = tks_judge_mark(matcher->judge, record, FALSE);
+    end = tks_interval_filter_mark(matcher->filter, record, FALSE);
     complete(matcher, start, &end);
     tks_open_starts_pop(&matcher->open, key);
     return TRUE;
@@ -139,8 +140,9 @@ static gboolean close_interval(Matcher *matcher, const TksRecord *record)
 
 static void enter_unmatched_end(Matcher *matcher, const TksRecord *record)
 {
-    TksMark end = tks_judge_mark(matcher->judge, record, FALSE);
-    TksInterval entry = tks_judge_unmatched(matcher->judge, &end, TKS_OUTCOME_UNMATCHED_END);
+    TksMark end = tks_interval_filter_mark(matcher->filter, record, FALSE);
+    TksInterval entry =
+        tks_interval_filter_unmatched(matcher->filter, &end, TKS_OUTCOME_UNMATCHED_END);
 
     tks_ledger_append(matcher->ledger, &entry);
 }
@@ -188,7 +190,7 @@ static int compare_open_spans(gconstpointer a, gconstpointer b, gpointer data)
 
 static void complete_span(Matcher *matcher, const OpenSpan *span)
 {
-    TksMark end = tks_judge_mark_span_end(matcher->judge, &span->start.mark, span->end);
+    TksMark end = tks_interval_filter_mark_span_end(matcher->filter, &span->start.mark, span->end);
 
     complete(matcher, &span->start, &end);
 }
@@ -229,7 +231,7 @@ static TksScan choose_scan(const TksPairPlan *plan)
 {
     TksScan scan = {TKS_RANGE_ALL, .with_derived = TRUE, .stage = _("Pairing")};
 
-    if (!tks_judge_watches_all(plan)) {
+    if (!tks_interval_filter_watches_all(plan)) {
         scan.events = plan->event_roles;
         scan.lanes = plan->lane_roles;
     }
@@ -251,7 +253,7 @@ static gboolean walk(Matcher *matcher, const TksJob *job, GError **error)
 
         if (matcher->open_spans)
             complete_spans_until(matcher, record->time);
-        tks_judge_see(matcher->judge, record, tks_cursor_log(cursor) == TKS_LOG_SOURCE);
+        tks_interval_filter_see(matcher->filter, record, tks_cursor_log(cursor) == TKS_LOG_SOURCE);
         if (plan->subject != TKS_SUBJECT_SPAN)
             match_record(matcher, record, roles);
         else if (roles && tks_kind_is_span(record->kind))
@@ -273,7 +275,7 @@ TksLedger *tks_match(const TksPairPlan *plan, TksInterner *groups, const TksJob 
 {
     const TksCatalog *catalog = plan->recording->catalog;
     g_autoptr(TksFieldReader) reader = tks_field_reader_new(plan->recording);
-    g_autoptr(TksJudge) judge = tks_judge_new(plan, reader, groups);
+    g_autoptr(TksIntervalFilter) filter = tks_interval_filter_new(plan, reader, groups);
     g_autoptr(TksGapIndex) gaps =
         catalog->gaps->len
             ? tks_gap_index_new(catalog, catalog->is_kernel_trace && !plan->key_is_cpu)
@@ -281,13 +283,14 @@ TksLedger *tks_match(const TksPairPlan *plan, TksInterner *groups, const TksJob 
     g_autoptr(TksLedger) ledger = tks_ledger_new();
     g_autoptr(TksKeys) keys = tks_keys_new(plan);
     g_autoptr(GSequence) open_spans =
-        plan->subject == TKS_SUBJECT_SPAN && tks_judge_watches_all(plan) ? g_sequence_new(g_free)
-                                                                         : NULL;
+        plan->subject == TKS_SUBJECT_SPAN && tks_interval_filter_watches_all(plan)
+            ? g_sequence_new(g_free)
+            : NULL;
     Matcher matcher = {
         .plan = plan,
         .catalog = catalog,
         .reader = reader,
-        .judge = judge,
+        .filter = filter,
         .gaps = gaps,
         .ledger = ledger,
         .keys = keys,

@@ -21,69 +21,72 @@ typedef struct {
     GArray *stored; /* an Extent for each full layer */
     guint n_on_top;
     Layer top;
-} Pile;
+} Partition;
 
-struct TksPiles {
+struct TksPartitions {
     TksScratch *scratch;
     TksEncoder encoder;
-    guint n_piles;
-    Pile piles[];
+    guint n_partitions;
+    Partition partitions[];
 };
 
-TksPiles *tks_piles_new(guint n_piles)
+TksPartitions *tks_partitions_new(guint n_partitions)
 {
-    TksPiles *piles = g_malloc0(sizeof(TksPiles) + n_piles * sizeof(Pile));
+    TksPartitions *partitions = g_malloc0(sizeof(TksPartitions) + n_partitions * sizeof(Partition));
 
-    piles->scratch = tks_scratch_new();
-    tks_encoder_init(&piles->encoder, FALSE);
-    piles->n_piles = n_piles;
-    for (guint i = 0; i < n_piles; i++)
-        piles->piles[i].stored = g_array_new(FALSE, FALSE, sizeof(Extent));
-    return piles;
+    partitions->scratch = tks_scratch_new();
+    tks_encoder_init(&partitions->encoder, FALSE);
+    partitions->n_partitions = n_partitions;
+    for (guint i = 0; i < n_partitions; i++)
+        partitions->partitions[i].stored = g_array_new(FALSE, FALSE, sizeof(Extent));
+    return partitions;
 }
 
-void tks_piles_free(TksPiles *piles)
+void tks_partitions_free(TksPartitions *partitions)
 {
-    for (guint i = 0; i < piles->n_piles; i++)
-        g_array_unref(piles->piles[i].stored);
-    tks_encoder_clear(&piles->encoder);
-    tks_scratch_free(piles->scratch);
-    g_free(piles);
+    for (guint i = 0; i < partitions->n_partitions; i++)
+        g_array_unref(partitions->partitions[i].stored);
+    tks_encoder_clear(&partitions->encoder);
+    tks_scratch_free(partitions->scratch);
+    g_free(partitions);
 }
 
-static gboolean store_top(TksPiles *piles, Pile *pile, GError **error)
+static gboolean store_top(TksPartitions *partitions, Partition *partition, GError **error)
 {
-    GString *bytes = g_string_truncate(piles->encoder.bytes, 0);
+    GString *bytes = g_string_truncate(partitions->encoder.bytes, 0);
 
-    tks_encode_column(&piles->encoder, pile->top.labels, LAYER_SIZE);
-    tks_encode_column(&piles->encoder, pile->top.lengths, LAYER_SIZE);
-    g_array_append_vals(pile->stored, &(Extent){tks_scratch_size(piles->scratch), bytes->len}, 1);
-    pile->n_on_top = 0;
-    return tks_scratch_append(piles->scratch, bytes->str, bytes->len, error);
+    tks_encode_column(&partitions->encoder, partition->top.labels, LAYER_SIZE);
+    tks_encode_column(&partitions->encoder, partition->top.lengths, LAYER_SIZE);
+    g_array_append_vals(partition->stored,
+                        &(Extent){tks_scratch_size(partitions->scratch), bytes->len}, 1);
+    partition->n_on_top = 0;
+    return tks_scratch_append(partitions->scratch, bytes->str, bytes->len, error);
 }
 
-gboolean tks_piles_add(TksPiles *piles, guint pile, guint32 label, TksLength length, GError **error)
+gboolean tks_partitions_add(TksPartitions *partitions, guint partition, guint32 label,
+                            TksLength length, GError **error)
 {
-    Pile *chosen = &piles->piles[pile];
+    Partition *chosen = &partitions->partitions[partition];
 
     chosen->top.labels[chosen->n_on_top] = label;
     chosen->top.lengths[chosen->n_on_top] = length;
-    return ++chosen->n_on_top < LAYER_SIZE || store_top(piles, chosen, error);
+    return ++chosen->n_on_top < LAYER_SIZE || store_top(partitions, chosen, error);
 }
 
-static gboolean read_layer(const TksPiles *piles, Extent extent, Layer *layer, GError **error)
+static gboolean read_layer(const TksPartitions *partitions, Extent extent, Layer *layer,
+                           GError **error)
 {
     g_autofree guint8 *bytes = g_malloc(extent.size);
     TksDecoder decoder = {bytes, bytes + extent.size, FALSE};
 
-    if (!tks_scratch_read(piles->scratch, extent.offset, bytes, extent.size, error))
+    if (!tks_scratch_read(partitions->scratch, extent.offset, bytes, extent.size, error))
         return FALSE;
     tks_decode_column(&decoder, layer->labels, LAYER_SIZE);
     tks_decode_column(&decoder, layer->lengths, LAYER_SIZE);
     return TRUE;
 }
 
-static gboolean visit(const Layer *layer, guint n, TksPileFunc func, gpointer data)
+static gboolean visit(const Layer *layer, guint n, TksPartitionFunc func, gpointer data)
 {
     for (guint i = 0; i < n; i++)
         if (!func((guint32)layer->labels[i], layer->lengths[i], data))
@@ -91,14 +94,14 @@ static gboolean visit(const Layer *layer, guint n, TksPileFunc func, gpointer da
     return TRUE;
 }
 
-gboolean tks_piles_foreach(const TksPiles *piles, guint pile, TksPileFunc func, gpointer data,
-                           GError **error)
+gboolean tks_partitions_foreach(const TksPartitions *partitions, guint partition,
+                                TksPartitionFunc func, gpointer data, GError **error)
 {
-    const Pile *chosen = &piles->piles[pile];
+    const Partition *chosen = &partitions->partitions[partition];
     Layer layer;
 
     for (guint i = 0; i < chosen->stored->len; i++) {
-        if (!read_layer(piles, g_array_index(chosen->stored, Extent, i), &layer, error))
+        if (!read_layer(partitions, g_array_index(chosen->stored, Extent, i), &layer, error))
             return FALSE;
         if (!visit(&layer, LAYER_SIZE, func, data))
             return TRUE;

@@ -1,21 +1,22 @@
-/* Lengths dealt out to piles in scratch space, so that one scan serves any number of passes. */
+/* Lengths dealt out to partitions in scratch space, so that one scan serves any number of passes.
+ */
 #pragma once
 
 #include "base/ticks.h"
 
-typedef struct TksPiles TksPiles;
+typedef struct TksPartitions TksPartitions;
 
-TksPiles *tks_piles_new(guint n_piles);
-void tks_piles_free(TksPiles *piles);
+TksPartitions *tks_partitions_new(guint n_partitions);
+void tks_partitions_free(TksPartitions *partitions);
 
-gboolean tks_piles_add(TksPiles *piles, guint pile, guint32 label, TksLength length,
-                       GError **error);
+gboolean tks_partitions_add(TksPartitions *partitions, guint partition, guint32 label,
+                            TksLength length, GError **error);
 
 /* Return FALSE to stop. */
-typedef gboolean (*TksPileFunc)(guint32 label, TksLength length, gpointer data);
+typedef gboolean (*TksPartitionFunc)(guint32 label, TksLength length, gpointer data);
 
-/* Visits a pile in the order of adding. */
-gboolean tks_piles_foreach(const TksPiles *piles, guint pile, TksPileFunc func, gpointer data,
-                           GError **error);
+/* Visits a partition in the order of adding. */
+gboolean tks_partitions_foreach(const TksPartitions *partitions, guint partition,
+                                TksPartitionFunc func, gpointer data, GError **error);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksPiles, tks_piles_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksPartitions, tks_partitions_free)

@@ -3,16 +3,16 @@
 #include "store/read/prefetcher.h"
 
 typedef struct {
-    TksFeeder *feeder;
-    const TksServing *serving;
-    const guint16 *next; /* among the serving's taken records */
+    TksPrefetcher *prefetcher;
+    const TksDecodedChunk *decoded;
+    const guint16 *next; /* among the decoded chunk's taken records */
     const guint16 *end;
     gboolean has_ended;
 } LogCursor;
 
 struct TksCursor {
     TksScan scan;
-    guint8 *events; /* copies of the scan's marks, which a feeder may read until it is freed */
+    guint8 *events; /* copies of the scan's marks, which a prefetcher may read until it is freed */
     guint8 *lanes;
     TksProfile *profile;
     const TksJob *job;
@@ -36,8 +36,8 @@ TksCursor *tks_cursor_new(TksProfile *profile, const TksScan *scan, const TksJob
     cursor->profile = tks_profile_ref(profile);
     cursor->job = job;
     for (TksLog log = 0; log < TKS_N_LOGS; log++) {
-        cursor->logs[log].feeder = tks_feeder_new(profile, log, &cursor->scan);
-        cursor->n_chunks += tks_feeder_count(cursor->logs[log].feeder);
+        cursor->logs[log].prefetcher = tks_prefetcher_new(profile, log, &cursor->scan);
+        cursor->n_chunks += tks_prefetcher_count(cursor->logs[log].prefetcher);
     }
     return cursor;
 }
@@ -45,7 +45,7 @@ TksCursor *tks_cursor_new(TksProfile *profile, const TksScan *scan, const TksJob
 void tks_cursor_free(TksCursor *cursor)
 {
     for (guint log = 0; log < TKS_N_LOGS; log++)
-        tks_feeder_free(cursor->logs[log].feeder);
+        tks_prefetcher_free(cursor->logs[log].prefetcher);
     tks_profile_unref(cursor->profile);
     g_clear_error(&cursor->failure);
     g_free(cursor->events);
@@ -64,12 +64,13 @@ static gboolean report(TksCursor *cursor)
 
 static gboolean find_chunk_with_records(TksCursor *cursor, LogCursor *part)
 {
-    while (!cursor->failure && (part->serving = tks_feeder_next(part->feeder)) && report(cursor)) {
-        if (part->serving->failure) {
-            cursor->failure = g_error_copy(part->serving->failure);
-        } else if (part->serving->n_taken > 0) {
-            part->next = part->serving->taken;
-            part->end = part->next + part->serving->n_taken;
+    while (!cursor->failure && (part->decoded = tks_prefetcher_next(part->prefetcher)) &&
+           report(cursor)) {
+        if (part->decoded->failure) {
+            cursor->failure = g_error_copy(part->decoded->failure);
+        } else if (part->decoded->n_taken > 0) {
+            part->next = part->decoded->taken;
+            part->end = part->next + part->decoded->n_taken;
             return TRUE;
         }
     }
@@ -86,7 +87,7 @@ static inline gboolean has_record(TksCursor *cursor, TksLog log)
 
 static inline TksTime next_time(const LogCursor *part)
 {
-    return part->serving->chunk->times[*part->next];
+    return part->decoded->chunk->times[*part->next];
 }
 
 const TksRecord *tks_cursor_next(TksCursor *cursor)
@@ -104,8 +105,8 @@ const TksRecord *tks_cursor_next(TksCursor *cursor)
                       : TKS_LOG_DERIVED;
     part = &cursor->logs[cursor->log];
     index = *part->next++;
-    cursor->depth = tks_chunk_signature(part->serving->chunk, index)->depth;
-    cursor->record = tks_chunk_record(part->serving->chunk, part->serving->fields, index);
+    cursor->depth = tks_chunk_signature(part->decoded->chunk, index)->depth;
+    cursor->record = tks_chunk_record(part->decoded->chunk, part->decoded->fields, index);
     return &cursor->record;
 }
 

@@ -3,23 +3,23 @@
 enum {
     KEPT_CHUNKS = 3, /* a scan's first chunks are cached, since short scans come back to them */
     LONG_SCAN = 8,
-    N_SERVINGS = 4,
+    N_DECODED = 4,
 };
 
-struct TksFeeder {
+struct TksPrefetcher {
     TksProfile *profile;
     TksLog log;
     const TksScan *scan;
     guint first_chunk;
     guint count;
     guint n_served;
-    TksServing servings[N_SERVINGS]; /* a ring, by the chunk's place in the scan */
+    TksDecodedChunk ring[N_DECODED]; /* a ring, by the chunk's place in the scan */
 
     GThread *thread;
     GMutex lock;
     GCond changed;
     guint n_loaded;
-    guint n_released; /* servings that the cursor is done with */
+    guint n_released; /* decoded chunks that the cursor is done with */
     gboolean is_stopping;
 };
 
@@ -31,139 +31,140 @@ static gboolean log_has_events(const TksCatalog *catalog, TksLog log, const guin
     return !events;
 }
 
-TksFeeder *tks_feeder_new(TksProfile *profile, TksLog log, const TksScan *scan)
+TksPrefetcher *tks_prefetcher_new(TksProfile *profile, TksLog log, const TksScan *scan)
 {
     const TksCatalog *catalog = tks_profile_catalog(profile);
-    TksFeeder *feeder = g_new0(TksFeeder, 1);
+    TksPrefetcher *prefetcher = g_new0(TksPrefetcher, 1);
 
-    feeder->profile = profile;
-    feeder->log = log;
-    feeder->scan = scan;
-    g_mutex_init(&feeder->lock);
-    g_cond_init(&feeder->changed);
+    prefetcher->profile = profile;
+    prefetcher->log = log;
+    prefetcher->scan = scan;
+    g_mutex_init(&prefetcher->lock);
+    g_cond_init(&prefetcher->changed);
     if ((log == TKS_LOG_DERIVED && !scan->with_derived) || scan->range.from >= scan->range.to ||
         !log_has_events(catalog, log, scan->events))
-        return feeder;
-    feeder->first_chunk = tks_profile_find_chunk(profile, log, scan->range.from);
-    feeder->count =
+        return prefetcher;
+    prefetcher->first_chunk = tks_profile_find_chunk(profile, log, scan->range.from);
+    prefetcher->count =
         MIN(tks_profile_find_chunk(profile, log, scan->range.to) + 1, catalog->chunks[log]->len) -
-        feeder->first_chunk;
-    return feeder;
+        prefetcher->first_chunk;
+    return prefetcher;
 }
 
-void tks_feeder_free(TksFeeder *feeder)
+void tks_prefetcher_free(TksPrefetcher *prefetcher)
 {
-    g_mutex_lock(&feeder->lock);
-    feeder->is_stopping = TRUE;
-    g_cond_signal(&feeder->changed);
-    g_mutex_unlock(&feeder->lock);
-    g_clear_pointer(&feeder->thread, g_thread_join);
-    for (TksServing *serving = feeder->servings; serving < feeder->servings + N_SERVINGS;
-         serving++) {
-        g_clear_pointer(&serving->chunk, tks_chunk_unref);
-        g_clear_pointer(&serving->fields, tks_chunk_fields_free);
-        g_clear_error(&serving->failure);
-        g_free(serving->taken);
+    g_mutex_lock(&prefetcher->lock);
+    prefetcher->is_stopping = TRUE;
+    g_cond_signal(&prefetcher->changed);
+    g_mutex_unlock(&prefetcher->lock);
+    g_clear_pointer(&prefetcher->thread, g_thread_join);
+    for (TksDecodedChunk *decoded = prefetcher->ring; decoded < prefetcher->ring + N_DECODED;
+         decoded++) {
+        g_clear_pointer(&decoded->chunk, tks_chunk_unref);
+        g_clear_pointer(&decoded->fields, tks_chunk_fields_free);
+        g_clear_error(&decoded->failure);
+        g_free(decoded->taken);
     }
-    g_mutex_clear(&feeder->lock);
-    g_cond_clear(&feeder->changed);
-    g_free(feeder);
+    g_mutex_clear(&prefetcher->lock);
+    g_cond_clear(&prefetcher->changed);
+    g_free(prefetcher);
 }
 
-guint tks_feeder_count(const TksFeeder *feeder)
+guint tks_prefetcher_count(const TksPrefetcher *prefetcher)
 {
-    return feeder->count;
+    return prefetcher->count;
 }
 
-static void select_records(TksServing *serving, const guint8 *takes, TksRange range)
+static void select_records(TksDecodedChunk *decoded, const guint8 *takes, TksRange range)
 {
-    const TksChunk *chunk = serving->chunk;
+    const TksChunk *chunk = decoded->chunk;
     gsize to = tks_times_lower_bound(chunk->times, chunk->count, range.to);
     guint n = 0;
 
-    if (!serving->taken)
-        serving->taken = g_new(guint16, TKS_CHUNK_RECORDS);
+    if (!decoded->taken)
+        decoded->taken = g_new(guint16, TKS_CHUNK_RECORDS);
     for (gsize i = tks_times_lower_bound(chunk->times, chunk->count, range.from); i < to; i++) {
-        serving->taken[n] = (guint16)i;
+        decoded->taken[n] = (guint16)i;
         n += takes[chunk->signature_of[i]];
     }
-    serving->n_taken = n;
+    decoded->n_taken = n;
 }
 
-static void load(const TksFeeder *feeder, guint place, TksServing *serving)
+static void load(const TksPrefetcher *prefetcher, guint place, TksDecodedChunk *decoded)
 {
-    guint number = feeder->first_chunk + place;
-    GError **error = &serving->failure;
+    guint number = prefetcher->first_chunk + place;
+    GError **error = &decoded->failure;
     g_autoptr(GArray) signatures = NULL;
     g_autofree guint8 *takes = NULL;
     gboolean takes_any = FALSE;
 
-    serving->n_taken = 0;
-    g_clear_pointer(&serving->chunk, tks_chunk_unref);
+    decoded->n_taken = 0;
+    g_clear_pointer(&decoded->chunk, tks_chunk_unref);
     g_clear_error(error);
-    if (!(signatures = tks_profile_read_signatures(feeder->profile, feeder->log, number, error)))
+    if (!(signatures =
+              tks_profile_read_signatures(prefetcher->profile, prefetcher->log, number, error)))
         return;
     takes = g_new0(guint8, signatures->len);
     for (guint i = 0; i < signatures->len; i++) {
         takes[i] =
-            (guint8)tks_scan_takes(feeder->scan, &g_array_index(signatures, TksSignature, i));
+            (guint8)tks_scan_takes(prefetcher->scan, &g_array_index(signatures, TksSignature, i));
         takes_any |= takes[i];
     }
-    if (!takes_any ||
-        !(serving->chunk = tks_profile_read_signed_chunk(feeder->profile, feeder->log, number,
-                                                         signatures, place < KEPT_CHUNKS, error)))
+    if (!takes_any || !(decoded->chunk = tks_profile_read_signed_chunk(
+                            prefetcher->profile, prefetcher->log, number, signatures,
+                            place < KEPT_CHUNKS, error)))
         return;
-    select_records(serving, takes, feeder->scan->range);
-    if (!feeder->scan->with_fields || serving->n_taken == 0)
+    select_records(decoded, takes, prefetcher->scan->range);
+    if (!prefetcher->scan->with_fields || decoded->n_taken == 0)
         return;
-    if (!serving->fields)
-        serving->fields = tks_chunk_fields_new();
-    tks_profile_read_fields(feeder->profile, feeder->log, number, serving->chunk,
-                            feeder->scan->events, serving->fields, error);
+    if (!decoded->fields)
+        decoded->fields = tks_chunk_fields_new();
+    tks_profile_read_fields(prefetcher->profile, prefetcher->log, number, decoded->chunk,
+                            prefetcher->scan->events, decoded->fields, error);
 }
 
 static gpointer work_ahead(gpointer data)
 {
-    TksFeeder *feeder = data;
+    TksPrefetcher *prefetcher = data;
 
-    g_mutex_lock(&feeder->lock);
-    while (!feeder->is_stopping && feeder->n_loaded < feeder->count) {
-        guint place = feeder->n_loaded;
+    g_mutex_lock(&prefetcher->lock);
+    while (!prefetcher->is_stopping && prefetcher->n_loaded < prefetcher->count) {
+        guint place = prefetcher->n_loaded;
 
-        if (place - feeder->n_released == N_SERVINGS) {
-            g_cond_wait(&feeder->changed, &feeder->lock);
+        if (place - prefetcher->n_released == N_DECODED) {
+            g_cond_wait(&prefetcher->changed, &prefetcher->lock);
             continue;
         }
-        g_mutex_unlock(&feeder->lock);
-        load(feeder, place, &feeder->servings[place % N_SERVINGS]);
-        g_mutex_lock(&feeder->lock);
-        feeder->n_loaded++;
-        g_cond_signal(&feeder->changed);
+        g_mutex_unlock(&prefetcher->lock);
+        load(prefetcher, place, &prefetcher->ring[place % N_DECODED]);
+        g_mutex_lock(&prefetcher->lock);
+        prefetcher->n_loaded++;
+        g_cond_signal(&prefetcher->changed);
     }
-    g_mutex_unlock(&feeder->lock);
+    g_mutex_unlock(&prefetcher->lock);
     return NULL;
 }
 
-const TksServing *tks_feeder_next(TksFeeder *feeder)
+const TksDecodedChunk *tks_prefetcher_next(TksPrefetcher *prefetcher)
 {
-    guint place = feeder->n_served;
+    guint place = prefetcher->n_served;
 
-    if (place == feeder->count)
+    if (place == prefetcher->count)
         return NULL;
-    feeder->n_served++;
+    prefetcher->n_served++;
     if (place < LONG_SCAN) {
-        load(feeder, place, feeder->servings);
-        return feeder->servings;
+        load(prefetcher, place, prefetcher->ring);
+        return prefetcher->ring;
     }
-    g_mutex_lock(&feeder->lock);
-    feeder->n_released = place;
-    if (!feeder->thread) {
-        feeder->n_loaded = place;
-        feeder->thread = g_thread_new("feeder", work_ahead, feeder);
+    g_mutex_lock(&prefetcher->lock);
+    prefetcher->n_released = place;
+    if (!prefetcher->thread) {
+        prefetcher->n_loaded = place;
+        prefetcher->thread = g_thread_new("feeder", work_ahead, prefetcher);
     }
-    g_cond_signal(&feeder->changed);
-    while (feeder->n_loaded <= place)
-        g_cond_wait(&feeder->changed, &feeder->lock);
-    g_mutex_unlock(&feeder->lock);
-    return &feeder->servings[place % N_SERVINGS];
+    g_cond_signal(&prefetcher->changed);
+    while (prefetcher->n_loaded <= place)
+        g_cond_wait(&prefetcher->changed, &prefetcher->lock);
+    g_mutex_unlock(&prefetcher->lock);
+    return &prefetcher->ring[place % N_DECODED];
 }

@@ -9,16 +9,16 @@ typedef struct {
     guint16 *taken;
     guint n_taken;
     GError *failure;
-} TksServing;
+} TksDecodedChunk;
 
-typedef struct TksFeeder TksFeeder;
+typedef struct TksPrefetcher TksPrefetcher;
 
-/* The profile and the scan must outlive the feeder. */
-TksFeeder *tks_feeder_new(TksProfile *profile, TksLog log, const TksScan *scan);
-void tks_feeder_free(TksFeeder *feeder);
+/* The profile and the scan must outlive the prefetcher. */
+TksPrefetcher *tks_prefetcher_new(TksProfile *profile, TksLog log, const TksScan *scan);
+void tks_prefetcher_free(TksPrefetcher *prefetcher);
 
 /* How many chunks the scan has to pass. */
-guint tks_feeder_count(const TksFeeder *feeder);
+guint tks_prefetcher_count(const TksPrefetcher *prefetcher);
 
 /* The next chunk, valid until the next call; NULL after the last. */
-const TksServing *tks_feeder_next(TksFeeder *feeder);
+const TksDecodedChunk *tks_prefetcher_next(TksPrefetcher *prefetcher);

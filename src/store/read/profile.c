@@ -54,7 +54,7 @@ void tks_profile_unref(TksProfile *profile)
     g_atomic_rc_box_release_full(profile, clear_profile);
 }
 
-static GBytes *read_blob(TksProfile *profile, TksTable table, guint64 id, GError **error)
+static GBytes *read_blob(TksProfile *profile, TksDatabaseTable table, guint64 id, GError **error)
 {
     GBytes *bytes;
 

@@ -15,7 +15,7 @@ struct TksIndexer {
     TksNesting *nesting[TKS_N_LOGS];
     TksIntMap stream_ids;
     guint64 resolution; /* 0 until there is a step or a duration */
-    /* A hash table for one draft: a signature's number plus one, or 0. */
+    /* A hash table for one pending chunk: a signature's number plus one, or 0. */
     guint16 slots[SIGNATURE_SLOTS];
     guint64 totals[TKS_CHUNK_RECORDS]; /* of durations, by signature */
 };
@@ -54,23 +54,23 @@ static inline guint64 add_saturating(guint64 a, guint64 b)
     return a + MIN(b, G_MAXUINT64 - a);
 }
 
-static inline gboolean signature_fits(const TksSignature *signature, const TksDraftRecord *record)
+static inline gboolean signature_fits(const TksSignature *signature, const TksPendingRecord *record)
 {
     return (signature->event == record->event) & (signature->lane == record->lane) &
            (signature->cpu == record->cpu) & (signature->kind == record->kind) &
-           (signature->shelf == record->shelf) & (signature->depth == record->depth);
+           (signature->layer == record->layer) & (signature->depth == record->depth);
 }
 
-static void find_signatures(TksIndexer *indexer, TksDraft *draft)
+static void find_signatures(TksIndexer *indexer, TksPendingChunk *pending)
 {
-    TksChunk *chunk = draft->chunk;
+    TksChunk *chunk = pending->chunk;
     TksSignature *signatures =
         &g_array_index(g_array_set_size(chunk->signatures, chunk->count), TksSignature, 0);
     guint n = 0;
 
     memset(indexer->slots, 0, sizeof indexer->slots);
     for (guint i = 0; i < chunk->count; i++) {
-        const TksDraftRecord *record = &draft->records[i];
+        const TksPendingRecord *record = &pending->records[i];
         guint64 key = record->event ^ (guint64)record->lane << 16 ^ (guint64)record->cpu << 36 ^
                       (guint64)record->depth << 28 ^ (guint64)record->kind << 13;
         guint slot = (guint)(key * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >> 48);
@@ -83,7 +83,7 @@ static void find_signatures(TksIndexer *indexer, TksDraft *draft)
                                            record->lane,
                                            record->cpu,
                                            record->kind,
-                                           record->shelf,
+                                           record->layer,
                                            record->depth,
                                            0};
             indexer->slots[slot] = (guint16)++n;
@@ -94,38 +94,38 @@ static void find_signatures(TksIndexer *indexer, TksDraft *draft)
     g_array_set_size(chunk->signatures, n);
 }
 
-static void measure_times(TksIndexer *indexer, TksDraft *draft)
+static void measure_times(TksIndexer *indexer, TksPendingChunk *pending)
 {
     TksCatalog *catalog = indexer->catalog;
-    const TksChunk *chunk = draft->chunk;
+    const TksChunk *chunk = pending->chunk;
     TksChunkBounds bounds = {chunk->times[0], chunk->times[chunk->count - 1], chunk->count};
 
-    draft->step = 0;
-    for (guint i = 1; i < chunk->count && draft->step != 1; i++)
-        draft->step =
-            common_divisor(draft->step, tks_time_distance(chunk->times[i - 1], chunk->times[i]));
+    pending->step = 0;
+    for (guint i = 1; i < chunk->count && pending->step != 1; i++)
+        pending->step =
+            common_divisor(pending->step, tks_time_distance(chunk->times[i - 1], chunk->times[i]));
     if (catalog->counts[TKS_LOG_SOURCE] + catalog->counts[TKS_LOG_DERIVED] == 0)
         catalog->first = catalog->last = catalog->end = bounds.first;
     indexer->resolution = common_divisor(
-        common_divisor(indexer->resolution, draft->step),
+        common_divisor(indexer->resolution, pending->step),
         tks_time_distance(MIN(catalog->first, bounds.first), MAX(catalog->first, bounds.first)));
     catalog->first = MIN(catalog->first, bounds.first);
     catalog->last = MAX(catalog->last, bounds.last);
     catalog->end = MAX(catalog->end, bounds.last);
-    catalog->counts[draft->log] += chunk->count;
-    draft->number = catalog->chunks[draft->log]->len;
-    g_array_append_val(catalog->chunks[draft->log], bounds);
+    catalog->counts[pending->log] += chunk->count;
+    pending->number = catalog->chunks[pending->log]->len;
+    g_array_append_val(catalog->chunks[pending->log], bounds);
 }
 
-static void measure_spans(TksIndexer *indexer, const TksDraft *draft)
+static void measure_spans(TksIndexer *indexer, const TksPendingChunk *pending)
 {
-    const TksChunk *chunk = draft->chunk;
+    const TksChunk *chunk = pending->chunk;
 
     memset(indexer->totals, 0, chunk->signatures->len * sizeof *indexer->totals);
     for (guint i = 0; i < chunk->count; i++) {
         guint64 *total = &indexer->totals[chunk->signature_of[i]];
 
-        if (draft->records[i].kind != TKS_KIND_SPAN)
+        if (pending->records[i].kind != TKS_KIND_SPAN)
             continue;
         *total = add_saturating(*total, (guint64)chunk->extents[i]);
         indexer->catalog->end = MAX(indexer->catalog->end, chunk->times[i] + chunk->extents[i]);
@@ -154,16 +154,16 @@ static TksStream *stream_of(TksIndexer *indexer, TksLog log, const TksSignature 
     return &g_array_index(streams, TksStream, index);
 }
 
-static void count_signature(TksIndexer *indexer, TksDraft *draft, guint index)
+static void count_signature(TksIndexer *indexer, TksPendingChunk *pending, guint index)
 {
     TksCatalog *catalog = indexer->catalog;
-    const TksSignature *signature = &g_array_index(draft->chunk->signatures, TksSignature, index);
-    TksStream *stream = stream_of(indexer, draft->log, signature);
+    const TksSignature *signature = &g_array_index(pending->chunk->signatures, TksSignature, index);
+    TksStream *stream = stream_of(indexer, pending->log, signature);
     TksStoredTrack tracks[TKS_MAX_TARGETS];
-    TksRoute route = tks_route_signature(catalog, draft->log, signature, tracks);
+    TksRoute route = tks_route_signature(catalog, pending->log, signature, tracks);
 
-    tks_catalog_event(catalog, signature->event)->counts[draft->log] += signature->count;
-    tks_catalog_lane(catalog, signature->lane)->counts[draft->log] += signature->count;
+    tks_catalog_event(catalog, signature->event)->counts[pending->log] += signature->count;
+    tks_catalog_lane(catalog, signature->lane)->counts[pending->log] += signature->count;
     catalog->has_cpus |= signature->cpu != TKS_NO_CPU;
     stream->count += signature->count;
     stream->total = add_saturating(stream->total, indexer->totals[index]);
@@ -172,10 +172,10 @@ static void count_signature(TksIndexer *indexer, TksDraft *draft, guint index)
         g_array_index(catalog->tracks, TksStoredTrack, route.targets[i].track).count +=
             signature->count;
     }
-    g_array_index(draft->routes, TksRoute, index) = route;
+    g_array_index(pending->routes, TksRoute, index) = route;
 }
 
-gboolean tks_indexer_add(TksIndexer *indexer, TksDraft *draft, GError **error)
+gboolean tks_indexer_add(TksIndexer *indexer, TksPendingChunk *pending, GError **error)
 {
     const TksCatalog *catalog = indexer->catalog;
 
@@ -184,14 +184,14 @@ gboolean tks_indexer_add(TksIndexer *indexer, TksDraft *draft, GError **error)
         return tks_fail(error, TKS_ERROR_LIMIT,
                         _("There are more than a million different events, lanes or field names. "
                           "Put what changes from record to record in a field’s value."));
-    tks_nesting_place(indexer->nesting[draft->log], draft);
-    find_signatures(indexer, draft);
-    measure_times(indexer, draft);
-    measure_spans(indexer, draft);
-    g_array_set_size(draft->routes, draft->chunk->signatures->len);
-    for (guint i = 0; i < draft->chunk->signatures->len; i++)
-        count_signature(indexer, draft, i);
-    draft->n_tracks = catalog->tracks->len;
+    tks_nesting_place(indexer->nesting[pending->log], pending);
+    find_signatures(indexer, pending);
+    measure_times(indexer, pending);
+    measure_spans(indexer, pending);
+    g_array_set_size(pending->routes, pending->chunk->signatures->len);
+    for (guint i = 0; i < pending->chunk->signatures->len; i++)
+        count_signature(indexer, pending, i);
+    pending->n_tracks = catalog->tracks->len;
     return TRUE;
 }
 

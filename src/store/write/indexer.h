@@ -1,5 +1,5 @@
-/* Works out a full draft's signatures and routes, and keeps the catalog's counts, streams, tracks
- * and bounds in step. It runs on the reader's thread, which owns the catalog. */
+/* Works out a full pending chunk's signatures and routes, and keeps the catalog's counts, streams,
+ * tracks and bounds in step. It runs on the reader's thread, which owns the catalog. */
 #pragma once
 
 #include "store/write/pending-chunk.h"
@@ -9,8 +9,8 @@ typedef struct TksIndexer TksIndexer;
 TksIndexer *tks_indexer_new(TksCatalog *catalog);
 void tks_indexer_free(TksIndexer *indexer);
 
-/* Drafts come in order, one log after the other. Fails past TKS_MAX_NAMES. */
-gboolean tks_indexer_add(TksIndexer *indexer, TksDraft *draft, GError **error);
+/* Pending chunks come in order, one log after the other. Fails past TKS_MAX_NAMES. */
+gboolean tks_indexer_add(TksIndexer *indexer, TksPendingChunk *pending, GError **error);
 
-/* Completes the catalog after the last draft. */
+/* Completes the catalog after the last pending chunk. */
 void tks_indexer_finish(TksIndexer *indexer);

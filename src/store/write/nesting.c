@@ -3,7 +3,8 @@
 #include "base/radix-sort.h"
 
 struct TksNesting {
-    GPtrArray *rows; /* by lane and shelf: NULL, or a GArray of the times at which each row frees */
+    GPtrArray
+        *rows; /* by lane and span layer: NULL, or a GArray of the times at which each row frees */
     TksKeyed *ties;
 };
 
@@ -29,11 +30,11 @@ void tks_nesting_free(TksNesting *nesting)
     g_free(nesting);
 }
 
-static void place_span(TksNesting *nesting, TksDraft *draft, guint index)
+static void place_span(TksNesting *nesting, TksPendingChunk *pending, guint index)
 {
-    TksDraftRecord *record = &draft->records[index];
-    TksTime start = draft->chunk->times[index];
-    guint key = record->lane * TKS_N_SHELVES + record->shelf;
+    TksPendingRecord *record = &pending->records[index];
+    TksTime start = pending->chunk->times[index];
+    guint key = record->lane * TKS_N_SPAN_LAYERS + record->layer;
     GArray *ends;
     guint depth = 0;
 
@@ -47,34 +48,34 @@ static void place_span(TksNesting *nesting, TksDraft *draft, guint index)
     if (depth == ends->len)
         g_array_set_size(ends, depth + 1);
     g_array_index(ends, TksTime, depth) =
-        record->kind == TKS_KIND_OPEN_SPAN ? G_MAXINT64 : start + draft->chunk->extents[index];
+        record->kind == TKS_KIND_OPEN_SPAN ? G_MAXINT64 : start + pending->chunk->extents[index];
     record->depth = (guint8)depth;
 }
 
-static void place_ties(TksNesting *nesting, TksDraft *draft, guint n)
+static void place_ties(TksNesting *nesting, TksPendingChunk *pending, guint n)
 {
     if (n > 1)
         tks_radix_sort_keyed(nesting->ties, nesting->ties + n, n);
     for (guint i = 0; i < n; i++)
-        place_span(nesting, draft, (guint)nesting->ties[i].payload);
+        place_span(nesting, pending, (guint)nesting->ties[i].payload);
 }
 
-void tks_nesting_place(TksNesting *nesting, TksDraft *draft)
+void tks_nesting_place(TksNesting *nesting, TksPendingChunk *pending)
 {
-    const TksChunk *chunk = draft->chunk;
+    const TksChunk *chunk = pending->chunk;
     guint n_ties = 0;
 
     for (guint i = 0; i < chunk->count; i++) {
-        const TksDraftRecord *record = &draft->records[i];
+        const TksPendingRecord *record = &pending->records[i];
 
-        if (!tks_kind_is_span(record->kind) || record->shelf == TKS_SHELF_STATE)
+        if (!tks_kind_is_span(record->kind) || record->layer == TKS_SPAN_LAYER_STATE)
             continue;
         if (n_ties > 0 && chunk->times[i] != chunk->times[nesting->ties[0].payload]) {
-            place_ties(nesting, draft, n_ties);
+            place_ties(nesting, pending, n_ties);
             n_ties = 0;
         }
         nesting->ties[n_ties++] =
             (TksKeyed){record->kind == TKS_KIND_OPEN_SPAN ? 0 : ~(guint64)chunk->extents[i], i};
     }
-    place_ties(nesting, draft, n_ties);
+    place_ties(nesting, pending, n_ties);
 }

@@ -9,15 +9,15 @@ typedef struct {
     guint32 lane;
     guint16 cpu;
     guint8 kind;
-    guint8 shelf;
+    guint8 layer;
     guint8 depth;
-} TksDraftRecord;
+} TksPendingRecord;
 
 typedef struct {
     /* Filled by the writer. */
     TksLog log;
     TksChunk *chunk; /* its count, times and extents */
-    TksDraftRecord *records;
+    TksPendingRecord *records;
     TksChunkFields *fields;
 
     /* Filled by the indexer, with the chunk's signatures. */
@@ -30,27 +30,27 @@ typedef struct {
     GBytes *signature_bytes;
     GBytes *core_bytes;
     GBytes *field_bytes;
-} TksDraft;
+} TksPendingChunk;
 
-TksDraft *tks_draft_new(void);
-void tks_draft_free(TksDraft *draft);
+TksPendingChunk *tks_pending_chunk_new(void);
+void tks_pending_chunk_free(TksPendingChunk *pending);
 
-/* Empties the draft for use again. */
-void tks_draft_reset(TksDraft *draft);
+/* Empties the pending chunk for use again. */
+void tks_pending_chunk_reset(TksPendingChunk *pending);
 
 /* `column` has room for a chunk. */
-void tks_draft_encode(TksDraft *draft, TksEncoder *encoder, guint64 *column);
+void tks_pending_chunk_encode(TksPendingChunk *pending, TksEncoder *encoder, guint64 *column);
 
-static inline void tks_draft_append(TksDraft *draft, const TksRecord *record)
+static inline void tks_pending_chunk_append(TksPendingChunk *pending, const TksRecord *record)
 {
-    TksChunkFields *fields = draft->fields;
-    guint at = draft->chunk->count++;
+    TksChunkFields *fields = pending->fields;
+    guint at = pending->chunk->count++;
     gsize offset = fields->bytes->len;
 
-    draft->chunk->times[at] = record->time;
-    draft->chunk->extents[at] = record->extent;
-    draft->records[at] =
-        (TksDraftRecord){record->event, record->lane, record->cpu, record->kind, record->shelf, 0};
+    pending->chunk->times[at] = record->time;
+    pending->chunk->extents[at] = record->extent;
+    pending->records[at] = (TksPendingRecord){record->event, record->lane,  record->cpu,
+                                              record->kind,  record->layer, 0};
     fields->offsets[at] = (guint32)offset;
     fields->sizes[at] = record->fields_size;
     if (record->fields_size == 0)
@@ -61,8 +61,8 @@ static inline void tks_draft_append(TksDraft *draft, const TksRecord *record)
     fields->bytes->len = offset + record->fields_size;
 }
 
-static inline gboolean tks_draft_is_full(const TksDraft *draft)
+static inline gboolean tks_pending_chunk_is_full(const TksPendingChunk *pending)
 {
-    return draft->chunk->count == TKS_CHUNK_RECORDS ||
-           draft->fields->bytes->len >= TKS_CHUNK_FIELD_BYTES - 64;
+    return pending->chunk->count == TKS_CHUNK_RECORDS ||
+           pending->fields->bytes->len >= TKS_CHUNK_FIELD_BYTES - 64;
 }

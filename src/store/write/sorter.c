@@ -207,7 +207,7 @@ gboolean tks_sorter_add(TksSorter *sorter, const TksRecord *record, guint64 orde
     at = tks_varint_put(at, record->event);
     at = tks_varint_put(at, record->lane);
     at = tks_varint_put(at, (guint16)(record->cpu + 1));
-    *at++ = (guint8)(record->kind | record->shelf << 4);
+    *at++ = (guint8)(record->kind | record->layer << 4);
     at = tks_varint_put(at, record->fields_size);
     if (record->fields_size > 0)
         memcpy(at, record->fields, record->fields_size);
@@ -228,7 +228,7 @@ static inline void unpack(const guint8 *body, guint64 position, TksRecord *recor
     record->lane = (guint32)tks_varint_take(&body);
     record->cpu = (guint16)(tks_varint_take(&body) - 1);
     record->kind = *body & 0xf;
-    record->shelf = *body++ >> 4;
+    record->layer = *body++ >> 4;
     record->fields_size = (guint32)tks_varint_take(&body);
     record->fields = body;
 }

@@ -4,156 +4,165 @@
 #include "store/write/tile-builder.h"
 
 enum {
-    N_DRAFTS = 6,
-    BACKLOG = 2, /* with this many drafts waiting, the submitting thread encodes */
+    N_PENDING = 6,
+    BACKLOG = 2, /* with this many pending chunks waiting, the submitting thread encodes */
 };
 
 typedef struct {
     TksEncoder encoder;
     guint64 column[TKS_CHUNK_RECORDS];
-} Desk;
+} EncodeBuffer;
 
-struct TksScribe {
+struct TksWriteThread {
     TksDatabase *database;
     GThread *thread;
-    GPtrArray *drafts;
+    GPtrArray *pending_chunks;
     GAsyncQueue *empty;
-    GAsyncQueue *submitted; /* the scribe itself marks the end */
+    GAsyncQueue *submitted; /* the write thread itself marks the end */
     GError *failure;        /* set once, atomically */
-    Desk submitter_desk;
+    EncodeBuffer submitter_buffer;
 
     /* The thread's own. */
-    Desk desk;
+    EncodeBuffer buffer;
     TksTileBuilder *tiles;
-    TksDraft *held; /* its tiles wait for the next draft's last time */
+    TksPendingChunk *held; /* its tiles wait for the next pending chunk's last time */
     guint64 n_rows;
 };
 
 static gboolean put_row(gpointer data, GBytes *row, guint64 *id, GError **error)
 {
-    TksScribe *scribe = data;
+    TksWriteThread *write_thread = data;
 
-    *id = scribe->n_rows++;
-    return tks_database_put(scribe->database, TKS_TABLE_CELLS, *id, row, error);
+    *id = write_thread->n_rows++;
+    return tks_database_put(write_thread->database, TKS_TABLE_CELLS, *id, row, error);
 }
 
 static gboolean put_directory(gpointer data, guint64 tile_id, GBytes *directory, GError **error)
 {
-    TksScribe *scribe = data;
+    TksWriteThread *write_thread = data;
 
-    return tks_database_put(scribe->database, TKS_TABLE_TILES,
-                            tks_log_key(scribe->held->log, tile_id), directory, error);
+    return tks_database_put(write_thread->database, TKS_TABLE_TILES,
+                            tks_log_key(write_thread->held->log, tile_id), directory, error);
 }
 
-static gboolean store_held(TksScribe *scribe, const TksDraft *next, GError **error)
+static gboolean store_held(TksWriteThread *write_thread, const TksPendingChunk *next,
+                           GError **error)
 {
-    TksDraft *draft = scribe->held;
-    TksBatch batch = tks_chunk_batch(draft->chunk, &g_array_index(draft->routes, TksRoute, 0));
-    gboolean continues = next && next->log == draft->log;
-    guint64 key = tks_log_key(draft->log, draft->number);
+    TksPendingChunk *pending = write_thread->held;
+    TksBatch batch = tks_chunk_batch(pending->chunk, &g_array_index(pending->routes, TksRoute, 0));
+    gboolean continues = next && next->log == pending->log;
+    guint64 key = tks_log_key(pending->log, pending->number);
 
-    if (draft->number == 0) {
-        g_clear_pointer(&scribe->tiles, tks_tile_builder_free);
-        scribe->tiles = tks_tile_builder_new((TksTileSink){put_row, put_directory, scribe});
+    if (pending->number == 0) {
+        g_clear_pointer(&write_thread->tiles, tks_tile_builder_free);
+        write_thread->tiles =
+            tks_tile_builder_new((TksTileSink){put_row, put_directory, write_thread});
     }
-    if (!draft->core_bytes)
-        tks_draft_encode(draft, &scribe->desk.encoder, scribe->desk.column);
-    return tks_database_put(scribe->database, TKS_TABLE_SIGNATURES, key, draft->signature_bytes,
+    if (!pending->core_bytes)
+        tks_pending_chunk_encode(pending, &write_thread->buffer.encoder,
+                                 write_thread->buffer.column);
+    return tks_database_put(write_thread->database, TKS_TABLE_SIGNATURES, key,
+                            pending->signature_bytes, error) &&
+           tks_database_put(write_thread->database, TKS_TABLE_CORE, key, pending->core_bytes,
                             error) &&
-           tks_database_put(scribe->database, TKS_TABLE_CORE, key, draft->core_bytes, error) &&
-           tks_database_put(scribe->database, TKS_TABLE_FIELDS, key, draft->field_bytes, error) &&
-           tks_tile_builder_add(scribe->tiles, &batch,
+           tks_database_put(write_thread->database, TKS_TABLE_FIELDS, key, pending->field_bytes,
+                            error) &&
+           tks_tile_builder_add(write_thread->tiles, &batch,
                                 continues ? &next->chunk->times[next->chunk->count - 1] : NULL,
-                                draft->n_tracks, error);
+                                pending->n_tracks, error);
 }
 
 static gpointer run(gpointer data)
 {
-    TksScribe *scribe = data;
+    TksWriteThread *write_thread = data;
 
     do {
-        gpointer item = g_async_queue_pop(scribe->submitted);
-        TksDraft *next = item == scribe ? NULL : item;
+        gpointer item = g_async_queue_pop(write_thread->submitted);
+        TksPendingChunk *next = item == write_thread ? NULL : item;
         GError *error = NULL;
 
-        if (scribe->held) {
-            if (!g_atomic_pointer_get(&scribe->failure) && !store_held(scribe, next, &error))
-                g_atomic_pointer_set(&scribe->failure, error);
-            tks_draft_reset(scribe->held);
-            g_async_queue_push(scribe->empty, scribe->held);
+        if (write_thread->held) {
+            if (!g_atomic_pointer_get(&write_thread->failure) &&
+                !store_held(write_thread, next, &error))
+                g_atomic_pointer_set(&write_thread->failure, error);
+            tks_pending_chunk_reset(write_thread->held);
+            g_async_queue_push(write_thread->empty, write_thread->held);
         }
-        scribe->held = next;
-    } while (scribe->held);
+        write_thread->held = next;
+    } while (write_thread->held);
     return NULL;
 }
 
-TksScribe *tks_scribe_new(TksDatabase *database)
+TksWriteThread *tks_write_thread_new(TksDatabase *database)
 {
-    TksScribe *scribe = g_new0(TksScribe, 1);
+    TksWriteThread *write_thread = g_new0(TksWriteThread, 1);
 
-    scribe->database = database;
-    scribe->drafts = g_ptr_array_new_with_free_func((GDestroyNotify)tks_draft_free);
-    scribe->empty = g_async_queue_new();
-    scribe->submitted = g_async_queue_new();
-    tks_encoder_init(&scribe->desk.encoder, TRUE);
-    tks_encoder_init(&scribe->submitter_desk.encoder, TRUE);
-    scribe->thread = g_thread_new("scribe", run, scribe);
-    return scribe;
+    write_thread->database = database;
+    write_thread->pending_chunks =
+        g_ptr_array_new_with_free_func((GDestroyNotify)tks_pending_chunk_free);
+    write_thread->empty = g_async_queue_new();
+    write_thread->submitted = g_async_queue_new();
+    tks_encoder_init(&write_thread->buffer.encoder, TRUE);
+    tks_encoder_init(&write_thread->submitter_buffer.encoder, TRUE);
+    write_thread->thread = g_thread_new("scribe", run, write_thread);
+    return write_thread;
 }
 
-static void join(TksScribe *scribe)
+static void join(TksWriteThread *write_thread)
 {
-    if (!scribe->thread)
+    if (!write_thread->thread)
         return;
-    g_async_queue_push(scribe->submitted, scribe);
-    g_thread_join(g_steal_pointer(&scribe->thread));
+    g_async_queue_push(write_thread->submitted, write_thread);
+    g_thread_join(g_steal_pointer(&write_thread->thread));
 }
 
-void tks_scribe_free(TksScribe *scribe)
+void tks_write_thread_free(TksWriteThread *write_thread)
 {
-    join(scribe);
-    g_clear_error(&scribe->failure);
-    g_clear_pointer(&scribe->tiles, tks_tile_builder_free);
-    tks_encoder_clear(&scribe->desk.encoder);
-    tks_encoder_clear(&scribe->submitter_desk.encoder);
-    g_async_queue_unref(scribe->empty);
-    g_async_queue_unref(scribe->submitted);
-    g_ptr_array_unref(scribe->drafts);
-    g_free(scribe);
+    join(write_thread);
+    g_clear_error(&write_thread->failure);
+    g_clear_pointer(&write_thread->tiles, tks_tile_builder_free);
+    tks_encoder_clear(&write_thread->buffer.encoder);
+    tks_encoder_clear(&write_thread->submitter_buffer.encoder);
+    g_async_queue_unref(write_thread->empty);
+    g_async_queue_unref(write_thread->submitted);
+    g_ptr_array_unref(write_thread->pending_chunks);
+    g_free(write_thread);
 }
 
-TksDraft *tks_scribe_get_draft(TksScribe *scribe)
+TksPendingChunk *tks_write_thread_get_pending(TksWriteThread *write_thread)
 {
-    TksDraft *draft = g_async_queue_try_pop(scribe->empty);
+    TksPendingChunk *pending = g_async_queue_try_pop(write_thread->empty);
 
-    if (draft)
-        return draft;
-    if (scribe->drafts->len == N_DRAFTS)
-        return g_async_queue_pop(scribe->empty);
-    draft = tks_draft_new();
-    g_ptr_array_add(scribe->drafts, draft);
-    return draft;
+    if (pending)
+        return pending;
+    if (write_thread->pending_chunks->len == N_PENDING)
+        return g_async_queue_pop(write_thread->empty);
+    pending = tks_pending_chunk_new();
+    g_ptr_array_add(write_thread->pending_chunks, pending);
+    return pending;
 }
 
-static gboolean check(TksScribe *scribe, GError **error)
+static gboolean check(TksWriteThread *write_thread, GError **error)
 {
-    const GError *failure = g_atomic_pointer_get(&scribe->failure);
+    const GError *failure = g_atomic_pointer_get(&write_thread->failure);
 
     if (failure)
         g_propagate_error(error, g_error_copy(failure));
     return !failure;
 }
 
-gboolean tks_scribe_submit(TksScribe *scribe, TksDraft *draft, GError **error)
+gboolean tks_write_thread_submit(TksWriteThread *write_thread, TksPendingChunk *pending,
+                                 GError **error)
 {
-    if (g_async_queue_length(scribe->submitted) >= BACKLOG)
-        tks_draft_encode(draft, &scribe->submitter_desk.encoder, scribe->submitter_desk.column);
-    g_async_queue_push(scribe->submitted, draft);
-    return check(scribe, error);
+    if (g_async_queue_length(write_thread->submitted) >= BACKLOG)
+        tks_pending_chunk_encode(pending, &write_thread->submitter_buffer.encoder,
+                                 write_thread->submitter_buffer.column);
+    g_async_queue_push(write_thread->submitted, pending);
+    return check(write_thread, error);
 }
 
-gboolean tks_scribe_finish(TksScribe *scribe, GError **error)
+gboolean tks_write_thread_finish(TksWriteThread *write_thread, GError **error)
 {
-    join(scribe);
-    return check(scribe, error);
+    join(write_thread);
+    return check(write_thread, error);
 }

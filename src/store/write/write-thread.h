@@ -1,21 +1,23 @@
-/* The writer's second thread: it builds tiles from indexed drafts and puts both in the database.
- * Encoding is done by whichever thread has time for it. */
+/* The writer's second thread: it builds tiles from indexed pending chunks and puts both in the
+ * database. Encoding is done by whichever thread has time for it. */
 #pragma once
 
 #include "store/database.h"
 #include "store/write/pending-chunk.h"
 
-typedef struct TksScribe TksScribe;
+typedef struct TksWriteThread TksWriteThread;
 
-/* The database is the scribe's until it has finished or is freed. */
-TksScribe *tks_scribe_new(TksDatabase *database);
-void tks_scribe_free(TksScribe *scribe);
+/* The database is the write thread's until it has finished or is freed. */
+TksWriteThread *tks_write_thread_new(TksDatabase *database);
+void tks_write_thread_free(TksWriteThread *write_thread);
 
-/* An empty draft, which the scribe still owns. Waits while all are in use. */
-TksDraft *tks_scribe_get_draft(TksScribe *scribe);
+/* An empty pending chunk, which the write thread still owns. Waits while all are in use. */
+TksPendingChunk *tks_write_thread_get_pending(TksWriteThread *write_thread);
 
-/* Drafts come in order, one log after the other. Fails if an earlier one could not be stored. */
-gboolean tks_scribe_submit(TksScribe *scribe, TksDraft *draft, GError **error);
+/* Pending chunks come in order, one log after the other. Fails if an earlier one could not be
+ * stored. */
+gboolean tks_write_thread_submit(TksWriteThread *write_thread, TksPendingChunk *pending,
+                                 GError **error);
 
 /* Waits until everything is stored. */
-gboolean tks_scribe_finish(TksScribe *scribe, GError **error);
+gboolean tks_write_thread_finish(TksWriteThread *write_thread, GError **error);

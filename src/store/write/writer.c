@@ -11,9 +11,9 @@ struct TksWriter {
     const TksJob *job;
     TksDatabase *database;
     TksIndexer *indexer;
-    TksScribe *scribe;
+    TksWriteThread *write_thread;
     TksSorter *sorters[TKS_N_LOGS]; /* NULL for a log that comes in order */
-    TksDraft *draft;                /* NULL between chunks */
+    TksPendingChunk *pending;       /* NULL between chunks */
 };
 
 TksWriter *tks_writer_new(const char *path, TksCatalog *catalog, gboolean sort, const TksJob *job,
@@ -29,7 +29,7 @@ TksWriter *tks_writer_new(const char *path, TksCatalog *catalog, gboolean sort, 
     writer->job = job;
     writer->database = database;
     writer->indexer = tks_indexer_new(catalog);
-    writer->scribe = tks_scribe_new(database);
+    writer->write_thread = tks_write_thread_new(database);
     writer->sorters[TKS_LOG_SOURCE] = sort ? tks_sorter_new(0) : NULL;
     writer->sorters[TKS_LOG_DERIVED] = tks_sorter_new(0);
     return writer;
@@ -37,7 +37,7 @@ TksWriter *tks_writer_new(const char *path, TksCatalog *catalog, gboolean sort, 
 
 void tks_writer_free(TksWriter *writer)
 {
-    tks_scribe_free(writer->scribe);
+    tks_write_thread_free(writer->write_thread);
     tks_indexer_free(writer->indexer);
     for (guint log = 0; log < TKS_N_LOGS; log++)
         g_clear_pointer(&writer->sorters[log], tks_sorter_free);
@@ -47,21 +47,21 @@ void tks_writer_free(TksWriter *writer)
 
 static gboolean end_chunk(TksWriter *writer, GError **error)
 {
-    TksDraft *draft = g_steal_pointer(&writer->draft);
+    TksPendingChunk *pending = g_steal_pointer(&writer->pending);
 
-    return !draft || (tks_indexer_add(writer->indexer, draft, error) &&
-                      tks_scribe_submit(writer->scribe, draft, error));
+    return !pending || (tks_indexer_add(writer->indexer, pending, error) &&
+                        tks_write_thread_submit(writer->write_thread, pending, error));
 }
 
 static inline gboolean append(TksWriter *writer, TksLog log, const TksRecord *record,
                               GError **error)
 {
-    if (!writer->draft) {
-        writer->draft = tks_scribe_get_draft(writer->scribe);
-        writer->draft->log = log;
+    if (!writer->pending) {
+        writer->pending = tks_write_thread_get_pending(writer->write_thread);
+        writer->pending->log = log;
     }
-    tks_draft_append(writer->draft, record);
-    return !tks_draft_is_full(writer->draft) || end_chunk(writer, error);
+    tks_pending_chunk_append(writer->pending, record);
+    return !tks_pending_chunk_is_full(writer->pending) || end_chunk(writer, error);
 }
 
 gboolean tks_writer_add(TksWriter *writer, TksLog log, const TksRecord *record, guint64 order,
@@ -98,7 +98,7 @@ gboolean tks_writer_finish(TksWriter *writer, const char *setup, GBytes *attachm
     g_autoptr(GBytes) catalog = NULL;
 
     if (!finish_log(writer, TKS_LOG_SOURCE, error) || !finish_log(writer, TKS_LOG_DERIVED, error) ||
-        !tks_scribe_finish(writer->scribe, error))
+        !tks_write_thread_finish(writer->write_thread, error))
         return FALSE;
     tks_indexer_finish(writer->indexer);
     catalog = tks_catalog_encode(writer->catalog);

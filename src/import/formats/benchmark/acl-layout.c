@@ -261,7 +261,7 @@ gboolean tks_acl_add_test(TksImport *import, const char *name, GArray *measureme
         TksValue number = tks_value_int(i + 1);
 
         if (!import->catalog->is_end_to_end && !find_start(all, i, &time)) {
-            import->lessons |= TKS_ACL_LESSON_END_TO_END;
+            import->reparse_flags |= TKS_ACL_REPARSE_END_TO_END;
             return tks_import_read_again(error);
         }
         tks_fields_append(g_string_truncate(fields, 0),

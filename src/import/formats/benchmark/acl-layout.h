@@ -5,7 +5,7 @@
 #include "import/reader/reader.h"
 
 enum {
-    TKS_ACL_LESSON_END_TO_END = 1 /* a test has no wall-clock timestamps */
+    TKS_ACL_REPARSE_END_TO_END = 1 /* a test has no wall-clock timestamps */
 };
 
 #define TKS_ACL_NO_VALUE ((TksNumber){.exponent = G_MININT})

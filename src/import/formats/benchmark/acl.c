@@ -146,7 +146,7 @@ static gboolean read_report(TksImport *import, GError **error)
     Report report = {.import = import, .stream = stream, .measurements = measurements};
 
     g_array_set_clear_func(measurements, clear_measurement);
-    import->catalog->is_end_to_end = (import->lessons & TKS_ACL_LESSON_END_TO_END) != 0;
+    import->catalog->is_end_to_end = (import->reparse_flags & TKS_ACL_REPARSE_END_TO_END) != 0;
     tks_json_stream_next(stream);
     read_object(&report, read_report_member);
     if (report.failure) {

@@ -196,7 +196,7 @@ static gboolean add_async(const Trace *trace, TksRecord *record, char phase, GEr
     append_to_key(trace, TKS_MEMBER_NAME, TRUE);
     if (is_begin)
         add_id_field(trace, record);
-    record->shelf = TKS_SHELF_ASYNC;
+    record->layer = TKS_SPAN_LAYER_ASYNC;
     return add_edge(trace, record, is_begin, (TksText){trace->key->str, trace->key->len}, error);
 }
 

@@ -4,7 +4,7 @@
 #include "store/write/sorter.h"
 
 enum {
-    LESSON_SORT_CALLS = 1,
+    REPARSE_SORT_CALLS = 1,
     MAX_OPEN_BYTES = 192 << 20,
     SORTER_RUN = 1 << 18,
 };
@@ -36,7 +36,7 @@ struct TksChromeSpans {
 
 static inline guint32 owner_of(const Edge *edge)
 {
-    return edge->record.shelf == TKS_SHELF_CALLS ? edge->record.lane : TKS_NONE;
+    return edge->record.layer == TKS_SPAN_LAYER_CALLS ? edge->record.lane : TKS_NONE;
 }
 
 static guint hash_edge(gconstpointer data)
@@ -133,7 +133,7 @@ static gboolean open_span(TksChromeSpans *spans, const Edge *begin, GError **err
     edge->key.data = memcpy(fields + begin->record.fields_size, begin->key.data, begin->key.length);
     edge->older = g_hash_table_lookup(spans->newest, edge);
     g_hash_table_add(spans->newest, edge);
-    if (edge->record.shelf == TKS_SHELF_CALLS) {
+    if (edge->record.layer == TKS_SPAN_LAYER_CALLS) {
         Stack *stack = stack_of(spans, edge->record.lane);
 
         if ((edge->below = stack->innermost))
@@ -158,7 +158,7 @@ static void unlink_edge(TksChromeSpans *spans, Edge *edge)
         edge->below->above = edge->above;
     if (edge->above)
         edge->above->below = edge->below;
-    else if (edge->record.shelf == TKS_SHELF_CALLS)
+    else if (edge->record.layer == TKS_SPAN_LAYER_CALLS)
         stack_of(spans, edge->record.lane)->innermost = edge->below;
     spans->open_bytes -= size_of(edge);
 }
@@ -184,8 +184,9 @@ static void merge_fields(TksChromeSpans *spans, TksRecord *span, const TksRecord
 
 static gboolean close_span(TksChromeSpans *spans, const Edge *end, GError **error)
 {
-    Edge *innermost =
-        end->record.shelf == TKS_SHELF_CALLS ? stack_of(spans, end->record.lane)->innermost : NULL;
+    Edge *innermost = end->record.layer == TKS_SPAN_LAYER_CALLS
+                          ? stack_of(spans, end->record.lane)->innermost
+                          : NULL;
     g_autofree Edge *begin =
         innermost && (end->key.length == 0 || tks_text_equal(end->key, innermost->key))
             ? innermost
@@ -227,11 +228,11 @@ gboolean tks_chrome_spans_add(TksChromeSpans *spans, const TksRecord *record, Tk
     Edge edge = {.record = *record, .offset = offset, .key = key};
     Stack *stack;
 
-    if (record->shelf != TKS_SHELF_CALLS || spans->import->lessons & LESSON_SORT_CALLS)
+    if (record->layer != TKS_SPAN_LAYER_CALLS || spans->import->reparse_flags & REPARSE_SORT_CALLS)
         return add_to_sorter(spans, &edge, error);
     stack = stack_of(spans, record->lane);
     if (record->time < stack->latest) {
-        spans->import->lessons |= LESSON_SORT_CALLS;
+        spans->import->reparse_flags |= REPARSE_SORT_CALLS;
         return tks_import_read_again(error);
     }
     stack->latest = record->time;

@@ -8,7 +8,7 @@
 #include "import/text/timestamp.h"
 
 enum {
-    LESSON_PLAIN_TAGS = 1 << TKS_TIMES_LESSON_BITS /* the tags are names, not TF-M's */
+    REPARSE_PLAIN_TAGS = 1 << TKS_TIMES_REPARSE_BITS /* the tags are names, not TF-M's */
 };
 
 typedef struct {
@@ -139,7 +139,7 @@ static gboolean start_table(Table *table, GError **error)
         return FALSE;
     table->cells = tks_cells_new(heading->separator);
     table->n_columns = g_strv_length(heading->names);
-    table->has_tfm_tags = has(table, TKS_ROLE_TAG) && !(import->lessons & LESSON_PLAIN_TAGS);
+    table->has_tfm_tags = has(table, TKS_ROLE_TAG) && !(import->reparse_flags & REPARSE_PLAIN_TAGS);
     if (has(table, TKS_ROLE_TAG) && !table->has_tfm_tags)
         heading->columns[TKS_ROLE_EVENT] = heading->columns[TKS_ROLE_TAG];
     if (table->has_tfm_tags)
@@ -377,7 +377,7 @@ static gboolean read_line(Table *table, TksText line, TksRecord *record, gboolea
         tks_row_memo_learn(table->memo, line, record->event, record->lane);
     /* A few foreign tags are damage; many mean that the tags are not TF-M's at all. */
     if (table->n_foreign_tags > 1 && table->n_foreign_tags > table->n_tags / 4)
-        import->lessons |= LESSON_PLAIN_TAGS;
+        import->reparse_flags |= REPARSE_PLAIN_TAGS;
     return TRUE;
 }
 
@@ -407,10 +407,10 @@ static gboolean read_table(TksImport *import, GError **error)
     }
     weigh_unused_slots(&table);
     if (table.n_foreign_tags > table.n_tags / 4) {
-        import->lessons |= LESSON_PLAIN_TAGS;
+        import->reparse_flags |= REPARSE_PLAIN_TAGS;
         return tks_import_read_again(error);
     }
-    tks_note_case_twins(import);
+    tks_note_case_duplicates(import);
     return tks_time_columns_finish(&table.rules.times, error);
 }
 

@@ -74,7 +74,7 @@ static void unwind(TksCalls *calls, Stack *stack, gint64 depth, TksTime time)
 {
     for (const Frame *top; (top = top_of(stack)) && top->depth >= depth;
          g_array_set_size(stack->frames, stack->frames->len - 1)) {
-        TksRecord record = tks_begun_record(&top->begun, TKS_SHELF_CALLS);
+        TksRecord record = tks_begun_record(&top->begun, TKS_SPAN_LAYER_CALLS);
 
         tks_record_close(&record, MAX(time, record.time));
         if (tks_spans_cut_at_gap(calls->spans, &record))
@@ -106,7 +106,7 @@ static void add_from_exit(TksCalls *calls, const TksMoment *at, guint32 event, g
         return;
     }
     begun.time -= duration;
-    record = tks_begun_record(&begun, TKS_SHELF_CALLS);
+    record = tks_begun_record(&begun, TKS_SPAN_LAYER_CALLS);
     tks_record_close(&record, at->time);
     tks_spans_cut_at_gap(calls->spans, &record);
     tks_spans_add(calls->spans, &record, begun.order);
@@ -127,7 +127,7 @@ void tks_calls_exit(TksCalls *calls, const TksMoment *at, gint64 depth, guint32 
         add_from_exit(calls, at, event, duration);
         return;
     }
-    record = tks_begun_record(&top->begun, TKS_SHELF_CALLS);
+    record = tks_begun_record(&top->begun, TKS_SPAN_LAYER_CALLS);
     if (duration < 0 || __builtin_add_overflow(record.time, duration, &end))
         end = MAX(at->time, record.time);
     /* After a gap, this may be the exit of a later call. */
@@ -146,7 +146,7 @@ void tks_calls_finish(TksCalls *calls)
 
         for (guint i = 0; frames && i < frames->len; i++) {
             const TksBegun *begun = &g_array_index(frames, Frame, i).begun;
-            TksRecord record = tks_begun_record(begun, TKS_SHELF_CALLS);
+            TksRecord record = tks_begun_record(begun, TKS_SPAN_LAYER_CALLS);
 
             tks_spans_cut_at_gap(calls->spans, &record);
             tks_spans_add(calls->spans, &record, begun->order);

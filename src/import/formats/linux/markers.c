@@ -50,7 +50,7 @@ static void push(TksMarkers *markers, GHashTable *stacks, gpointer key, const Tk
 }
 
 static void pop(TksMarkers *markers, GHashTable *stacks, gconstpointer key, TksTime time,
-                TksShelf shelf)
+                TksSpanLayer layer)
 {
     GArray *stack = g_hash_table_lookup(stacks, key);
     const TksBegun *begun;
@@ -62,11 +62,11 @@ static void pop(TksMarkers *markers, GHashTable *stacks, gconstpointer key, TksT
         return;
     }
     begun = &g_array_index(stack, TksBegun, stack->len - 1);
-    record = tks_begun_record(begun, shelf);
+    record = tks_begun_record(begun, layer);
     tks_record_close(&record, time);
     tks_spans_cut_at_gap(markers->spans, &record);
     tks_spans_add(markers->spans, &record, begun->order);
-    if (g_array_set_size(stack, stack->len - 1)->len == 0 && shelf == TKS_SHELF_ASYNC)
+    if (g_array_set_size(stack, stack->len - 1)->len == 0 && layer == TKS_SPAN_LAYER_ASYNC)
         g_hash_table_remove(stacks, key);
 }
 
@@ -113,7 +113,7 @@ static void read_async(TksMarkers *markers, const TksMoment *at, char kind, gint
     if (kind == 'S' || kind == 'G')
         push(markers, markers->asyncs, g_steal_pointer(&key), at, name);
     else
-        pop(markers, markers->asyncs, key, at->time, TKS_SHELF_ASYNC);
+        pop(markers, markers->asyncs, key, at->time, TKS_SPAN_LAYER_ASYNC);
 }
 
 /* "track|name|cookie", where an end may leave out the name. */
@@ -137,7 +137,7 @@ void tks_markers_read(TksMarkers *markers, const TksMoment *at, TksText text)
     gint32 process;
 
     if (kind == 'E')
-        pop(markers, markers->slices, GUINT_TO_POINTER(at->lane), at->time, TKS_SHELF_CALLS);
+        pop(markers, markers->slices, GUINT_TO_POINTER(at->lane), at->time, TKS_SPAN_LAYER_CALLS);
     if (!tks_lex_char(&rest, '|') || !tks_lex_id(&rest, &process) || !tks_lex_char(&rest, '|'))
         return;
     if (kind == 'B' && process > 0 && lane->process_id == TKS_NO_ID && !lane->is_idle)
@@ -152,7 +152,7 @@ void tks_markers_read(TksMarkers *markers, const TksMoment *at, TksText text)
         read_on_track(markers, at, kind, process, rest);
 }
 
-static void leave_open(TksMarkers *markers, GHashTable *stacks, TksShelf shelf)
+static void leave_open(TksMarkers *markers, GHashTable *stacks, TksSpanLayer layer)
 {
     GHashTableIter iter;
     GArray *stack;
@@ -161,7 +161,7 @@ static void leave_open(TksMarkers *markers, GHashTable *stacks, TksShelf shelf)
          g_hash_table_iter_next(&iter, NULL, (gpointer *)&stack);) {
         for (guint i = 0; i < stack->len; i++) {
             const TksBegun *begun = &g_array_index(stack, TksBegun, i);
-            TksRecord record = tks_begun_record(begun, shelf);
+            TksRecord record = tks_begun_record(begun, layer);
 
             tks_spans_cut_at_gap(markers->spans, &record);
             tks_spans_add(markers->spans, &record, begun->order);
@@ -171,6 +171,6 @@ static void leave_open(TksMarkers *markers, GHashTable *stacks, TksShelf shelf)
 
 void tks_markers_finish(TksMarkers *markers)
 {
-    leave_open(markers, markers->slices, TKS_SHELF_CALLS);
-    leave_open(markers, markers->asyncs, TKS_SHELF_ASYNC);
+    leave_open(markers, markers->slices, TKS_SPAN_LAYER_CALLS);
+    leave_open(markers, markers->asyncs, TKS_SPAN_LAYER_ASYNC);
 }

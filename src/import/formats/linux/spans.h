@@ -40,12 +40,12 @@ static inline TksBegun tks_spans_begin(const TksSpans *spans, const TksMoment *a
 }
 
 /* An open span with no CPU and no fields. */
-static inline TksRecord tks_begun_record(const TksBegun *begun, TksShelf shelf)
+static inline TksRecord tks_begun_record(const TksBegun *begun, TksSpanLayer layer)
 {
     TksRecord record = tks_checkpoint(begun->time, begun->event, begun->lane);
 
     record.kind = TKS_KIND_OPEN_SPAN;
-    record.shelf = shelf;
+    record.layer = layer;
     return record;
 }
 

@@ -96,7 +96,7 @@ static inline void begin(TksStates *states, Stay *stay, State state, TksTime tim
 
 static inline TksRecord record_of(TksStates *states, const Stay *stay)
 {
-    TksRecord record = tks_begun_record(&stay->begun, TKS_SHELF_STATE);
+    TksRecord record = tks_begun_record(&stay->begun, TKS_SPAN_LAYER_STATE);
 
     if (stay->state == STATE_RUNNING)
         record.cpu = stay->cpu;

@@ -9,7 +9,7 @@
 #define SECOND G_GINT64_CONSTANT(1000000000)
 
 enum {
-    LESSON_LEAP_YEAR = 1, /* shifted by the number of new years before it, modulo 4 */
+    REPARSE_LEAP_YEAR = 1, /* shifted by the number of new years before it, modulo 4 */
     PROBED_LINES = 2000,
 };
 
@@ -62,7 +62,7 @@ static TksFit probe_dialect(const TksProbe *probe, TksDialect wanted)
 
 static gboolean is_leap_year(const Log *log)
 {
-    return (log->import->lessons & (guint64)LESSON_LEAP_YEAR << (log->new_years & 3)) != 0;
+    return (log->import->reparse_flags & (guint64)REPARSE_LEAP_YEAR << (log->new_years & 3)) != 0;
 }
 
 /* Days since 1970 or, without a year, since the first January of the log. FALSE if the year has
@@ -80,7 +80,7 @@ static gboolean count_days(Log *log, const TksLogLine *line, gint64 *days)
     }
     log->month = line->month;
     if (!line->year && line->month == 2 && line->day == 29 && !is_leap_year(log)) {
-        log->import->lessons |= (guint64)LESSON_LEAP_YEAR << (log->new_years & 3);
+        log->import->reparse_flags |= (guint64)REPARSE_LEAP_YEAR << (log->new_years & 3);
         return FALSE;
     }
     g_date_clear(&date, 1);

@@ -170,7 +170,7 @@ static gboolean read_row(TksLevelTable *table, TksText line, GError **error)
 {
     TksImport *import = table->import;
     TksPlace place = TKS_LINE(import->input->line);
-    guint64 lessons = import->lessons;
+    guint64 reparse_flags = import->reparse_flags;
     gboolean is_sound;
     TksTime time = 0;
 
@@ -179,7 +179,7 @@ static gboolean read_row(TksLevelTable *table, TksText line, GError **error)
         return TRUE;
     table->n_rows++;
     is_sound = is_row_sound(table, &time, place);
-    if (import->lessons != lessons)
+    if (import->reparse_flags != reparse_flags)
         return tks_import_read_again(error);
     if (!is_sound) {
         tks_notes_count(import->notes, "bad-row", place,

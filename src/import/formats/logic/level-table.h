@@ -15,7 +15,7 @@ typedef struct {
     gboolean (*begins_capture)(TksText line);
     void (*read_comment)(TksLevelTable *table, TksText line);     /* nullable; above the heading */
     gboolean (*start_rows)(TksLevelTable *table, GError **error); /* may change `names` */
-    /* Of the row in `cells`. It may add to the import's lessons. */
+    /* Of the row in `cells`. It may add to the import's reparse flags. */
     gboolean (*find_time)(TksLevelTable *table, TksPlace place, TksTime *time);
 } TksLevelDialect;
 

@@ -3,7 +3,7 @@
 #include "import/text/numerals.h"
 
 enum {
-    LESSON_EXACT_TIMES = 1,
+    REPARSE_EXACT_TIMES = 1,
     NANO_PER_SECOND = 1000000000,
 };
 
@@ -99,14 +99,14 @@ static gboolean find_time(TksLevelTable *table, TksPlace place, TksTime *time)
     while (per_second * seconds < ticks)
         per_second *= 1000;
     period = per_second * seconds / ticks;
-    if (has_times && table->import->lessons & LESSON_EXACT_TIMES) {
+    if (has_times && table->import->reparse_flags & REPARSE_EXACT_TIMES) {
         ticks = per_second;
         seconds = 1;
     } else if (has_times) {
         /* Only the first rows decide, so that one damaged time does not change all the others. */
         if (count.digits == 0 || count.digits % period != 0) {
-            table->import->lessons |=
-                table->n_rows <= TKS_LEVEL_PROBED_ROWS ? LESSON_EXACT_TIMES : 0;
+            table->import->reparse_flags |=
+                table->n_rows <= TKS_LEVEL_PROBED_ROWS ? REPARSE_EXACT_TIMES : 0;
             return FALSE;
         }
         count.digits = count.digits / period - 1;

@@ -5,7 +5,7 @@
 #define NO_VALUE ((TksValue){.type = TKS_VALUE_MISSING})
 
 enum {
-    LESSON_HAS_TASKS = 1
+    REPARSE_HAS_TASKS = 1
 };
 
 void tks_recorder_context_init(TksRecorderContext *context, TksImport *import)
@@ -17,7 +17,7 @@ void tks_recorder_context_init(TksRecorderContext *context, TksImport *import)
         .task = TKS_NONE,
         .base_lane = TKS_NONE,
         .interrupts = TKS_NONE,
-        .has_tasks = import->lessons == LESSON_HAS_TASKS,
+        .has_tasks = import->reparse_flags == REPARSE_HAS_TASKS,
     };
     tks_open_lanes_init(&context->lanes, import);
 }
@@ -78,7 +78,7 @@ static gboolean switch_to(TksRecorderContext *context, guint32 task, TksTime tim
 
     /* Records since the loss were put in the lane of a firmware without tasks. */
     if (!context->has_tasks && context->is_after_loss) {
-        context->import->lessons = LESSON_HAS_TASKS;
+        context->import->reparse_flags = REPARSE_HAS_TASKS;
         return tks_import_read_again(error);
     }
     context->has_tasks = TRUE;

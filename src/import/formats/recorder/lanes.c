@@ -70,7 +70,7 @@ static gboolean add_span(TksOpenLanes *lanes, const TksOpenSpan *span, Ending en
     if (ending == CUT)
         append_field(lanes, "cut", tks_value_int(1));
     tks_record_set_fields(&record, lanes->fields);
-    if (record.shelf == TKS_SHELF_STATE)
+    if (record.layer == TKS_SPAN_LAYER_STATE)
         return tks_import_add_derived(lanes->import, &record, span->order, span->place, error);
     if (ending == CUT)
         tks_notes_count(lanes->import->notes, "cut-span", span->place,
@@ -117,7 +117,7 @@ gboolean tks_open_lanes_set_state(TksOpenLanes *lanes, TksRecord record, TksPlac
     TksOpenSpan *state = &tks_open_lanes_get(lanes, record.lane)->state;
     TksOpenSpan before = *state;
 
-    record.shelf = TKS_SHELF_STATE;
+    record.layer = TKS_SPAN_LAYER_STATE;
     *state = (TksOpenSpan){
         record, tks_import_next_order(lanes->import), place, {.type = TKS_VALUE_MISSING}};
     return before.record.event == TKS_NONE || add_span(lanes, &before, ENDED, record.time, error);

@@ -229,7 +229,7 @@ static gboolean read_buffers(TksImport *import, TksDatFile *file, GError **error
         tks_dat_stream_clear(&cpus[i].stream);
     if (!merged)
         return FALSE;
-    import->attachment = tks_printing_kit_pack(file, events->used_formats);
+    import->attachment = tks_print_formats_pack(file, events->used_formats);
     return tks_deriver_finish(deriver, error);
 }
 

@@ -4,11 +4,11 @@
 #include "import/text/lex.h"
 
 /* The size of a long, and compressed texts by name. It has no number that byte order affects. */
-#define KIT_TYPE "(ya{say})"
+#define PACKED_TYPE "(ya{say})"
 #define SYMBOLS "symbols"
 #define PRINTK_FORMATS "printk"
 
-struct TksPrintingKit {
+struct TksPrintFormats {
     guint8 long_size;
     GVariant *texts;
 };
@@ -25,9 +25,9 @@ static void add_text(GVariantBuilder *texts, const char *key, GBytes *bytes)
                               g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, packed, size, 1));
 }
 
-GBytes *tks_printing_kit_pack(const TksDatFile *file, const GPtrArray *formats)
+GBytes *tks_print_formats_pack(const TksDatFile *file, const GPtrArray *formats)
 {
-    g_autoptr(GVariant) kit = NULL;
+    g_autoptr(GVariant) print_formats = NULL;
     GVariantBuilder texts;
 
     g_variant_builder_init(&texts, G_VARIANT_TYPE("a{say}"));
@@ -46,34 +46,34 @@ GBytes *tks_printing_kit_pack(const TksDatFile *file, const GPtrArray *formats)
         valid = tks_text_dup(tks_text(key));
         add_text(&texts, valid, format->text);
     }
-    kit = g_variant_ref_sink(g_variant_new(KIT_TYPE, file->long_size, &texts));
-    return g_variant_get_data_as_bytes(kit);
+    print_formats = g_variant_ref_sink(g_variant_new(PACKED_TYPE, file->long_size, &texts));
+    return g_variant_get_data_as_bytes(print_formats);
 }
 
-TksPrintingKit *tks_printing_kit_open(GBytes *attachment)
+TksPrintFormats *tks_print_formats_open(GBytes *attachment)
 {
-    g_autoptr(GVariant) stored =
-        g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(KIT_TYPE), attachment, FALSE));
-    TksPrintingKit *kit = g_new(TksPrintingKit, 1);
+    g_autoptr(GVariant) stored = g_variant_ref_sink(
+        g_variant_new_from_bytes(G_VARIANT_TYPE(PACKED_TYPE), attachment, FALSE));
+    TksPrintFormats *print_formats = g_new(TksPrintFormats, 1);
 
-    g_variant_get(stored, "(y@a{say})", &kit->long_size, &kit->texts);
-    return kit;
+    g_variant_get(stored, "(y@a{say})", &print_formats->long_size, &print_formats->texts);
+    return print_formats;
 }
 
-void tks_printing_kit_free(TksPrintingKit *kit)
+void tks_print_formats_free(TksPrintFormats *print_formats)
 {
-    g_variant_unref(kit->texts);
-    g_free(kit);
+    g_variant_unref(print_formats->texts);
+    g_free(print_formats);
 }
 
-guint tks_printing_kit_long_size(const TksPrintingKit *kit)
+guint tks_print_formats_long_size(const TksPrintFormats *print_formats)
 {
-    return kit->long_size == 4 ? 4 : 8;
+    return print_formats->long_size == 4 ? 4 : 8;
 }
 
-static GBytes *unpack_text(const TksPrintingKit *kit, const char *key)
+static GBytes *unpack_text(const TksPrintFormats *print_formats, const char *key)
 {
-    g_autoptr(GVariant) value = g_variant_lookup_value(kit->texts, key, NULL);
+    g_autoptr(GVariant) value = g_variant_lookup_value(print_formats->texts, key, NULL);
     gsize packed_size = 0;
     gconstpointer packed = value ? g_variant_get_fixed_array(value, &packed_size, 1) : NULL;
     guint64 size = packed ? ZSTD_getFrameContentSize(packed, packed_size) : 0;
@@ -84,19 +84,20 @@ static GBytes *unpack_text(const TksPrintingKit *kit, const char *key)
     return g_bytes_new_take(g_steal_pointer(&text), size);
 }
 
-GBytes *tks_printing_kit_format(const TksPrintingKit *kit, const char *system, const char *name)
+GBytes *tks_print_formats_format(const TksPrintFormats *print_formats, const char *system,
+                                 const char *name)
 {
     g_autofree char *key = g_strconcat(system, ":", name, NULL);
 
-    return unpack_text(kit, key);
+    return unpack_text(print_formats, key);
 }
 
-GBytes *tks_printing_kit_symbols(const TksPrintingKit *kit)
+GBytes *tks_print_formats_symbols(const TksPrintFormats *print_formats)
 {
-    return unpack_text(kit, SYMBOLS);
+    return unpack_text(print_formats, SYMBOLS);
 }
 
-GBytes *tks_printing_kit_printk_formats(const TksPrintingKit *kit)
+GBytes *tks_print_formats_printk_formats(const TksPrintFormats *print_formats)
 {
-    return unpack_text(kit, PRINTK_FORMATS);
+    return unpack_text(print_formats, PRINTK_FORMATS);
 }

@@ -3,18 +3,19 @@
 
 #include "import/formats/linux/dat/file.h"
 
-typedef struct TksPrintingKit TksPrintingKit;
+typedef struct TksPrintFormats TksPrintFormats;
 
 /* `formats` are the TksDatFormat that records use. */
-GBytes *tks_printing_kit_pack(const TksDatFile *file, const GPtrArray *formats);
+GBytes *tks_print_formats_pack(const TksDatFile *file, const GPtrArray *formats);
 
-/* Damaged bytes give a kit that lacks things. */
-TksPrintingKit *tks_printing_kit_open(GBytes *attachment);
-void tks_printing_kit_free(TksPrintingKit *kit);
+/* Damaged bytes give formats that lack things. */
+TksPrintFormats *tks_print_formats_open(GBytes *attachment);
+void tks_print_formats_free(TksPrintFormats *print_formats);
 
-guint tks_printing_kit_long_size(const TksPrintingKit *kit);
+guint tks_print_formats_long_size(const TksPrintFormats *print_formats);
 
 /* These unpack their text on each call, and return NULL if there is none. */
-GBytes *tks_printing_kit_format(const TksPrintingKit *kit, const char *system, const char *name);
-GBytes *tks_printing_kit_symbols(const TksPrintingKit *kit);
-GBytes *tks_printing_kit_printk_formats(const TksPrintingKit *kit);
+GBytes *tks_print_formats_format(const TksPrintFormats *print_formats, const char *system,
+                                 const char *name);
+GBytes *tks_print_formats_symbols(const TksPrintFormats *print_formats);
+GBytes *tks_print_formats_printk_formats(const TksPrintFormats *print_formats);

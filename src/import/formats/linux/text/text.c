@@ -11,7 +11,7 @@
 #include "store/write/sorter.h"
 
 enum {
-    LESSON_SORT_LINES = 1,
+    REPARSE_SORT_LINES = 1,
     PROBED_LINES = 200,
     LINES_PER_STEP = 1 << 14,
 };
@@ -27,7 +27,7 @@ typedef struct {
     TksImport *import;
     TksDeriver *deriver;
     TksTextRecords *records;
-    TksSorter *sorter; /* NULL until the lesson is learnt */
+    TksSorter *sorter; /* NULL until the lines prove to be out of order */
     GArray *gaps;
     Cpu *cpus;
     guint flags_width;
@@ -39,7 +39,7 @@ typedef struct {
 
 static gboolean ask_for_sorting(Reading *reading, GError **error)
 {
-    reading->import->lessons |= LESSON_SORT_LINES;
+    reading->import->reparse_flags |= REPARSE_SORT_LINES;
     return tks_import_read_again(error);
 }
 
@@ -201,7 +201,8 @@ gboolean tks_ftrace_read_text(TksImport *import, GBytes *memory, GError **error)
     g_autoptr(TksTraceText) source = tks_trace_text_new(import, memory);
     g_autoptr(TksDeriver) deriver = tks_deriver_new(import);
     g_autoptr(TksTextRecords) records = tks_text_records_new(deriver);
-    g_autoptr(TksSorter) sorter = import->lessons & LESSON_SORT_LINES ? tks_sorter_new(0) : NULL;
+    g_autoptr(TksSorter) sorter =
+        import->reparse_flags & REPARSE_SORT_LINES ? tks_sorter_new(0) : NULL;
     g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(TksGap));
     g_autofree Cpu *cpus = g_new(Cpu, TKS_MAX_CPUS);
     Reading reading = {import, deriver, records, sorter, gaps, cpus, .latest = G_MININT64};
