@@ -6,8 +6,6 @@ app_sources += files(
   'latency-rows.c',
   'latency-tab.c',
   'markers-tab.c',
-  'records-paging.c',
-  'records-search.c',
   'records-tab.c',
   'summary-tab.c',
   'worst-panel.c',

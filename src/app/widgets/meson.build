@@ -4,7 +4,5 @@ app_sources += files(
   'record-rows.c',
   'row.c',
   'table-cell.c',
-  'table-fit.c',
-  'table-rows.c',
   'table.c',
 )
