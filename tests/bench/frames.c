@@ -70,7 +70,7 @@ static void scroll_rows(guint frame)
 
 static void drag_selection(guint frame)
 {
-    TksRange all = tks_document_bounds(gui_document());
+    TksRange all = gui_document()->view.bounds;
 
     tks_document_select(gui_document(), &(TksRange){tks_range_edge(all, 1, 997),
                                                     tks_range_edge(all, 3 + frame, 997)});

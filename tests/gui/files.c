@@ -53,7 +53,7 @@ static void test_reload_job(void)
     gui_accept();
     gui_expect("pair_table", "\nmine 2 10.00 10.00 30.00 30.00$");
     gui_drag(gui_find("canvas"), gui_x_of(70000), gui_x_of(120000), 15, 1);
-    view = tks_viewport_of(tks_viewport_range(gui_document()->view));
+    view = tks_viewport_of(tks_viewport_range(gui_document()->view.viewport));
     g_assert_false(gui_is_shown("reload_bar"));
 
     tks_test_write(
@@ -62,7 +62,7 @@ static void test_reload_job(void)
     gui_click("reload_button");
     gui_expect("pair_table", "\nmine 1 17.00 17.00 17.00 17.00$");
     gui_expect("title", "^• loop.csv 5 records");
-    g_assert_true(tks_viewport_equal(gui_document()->view, view));
+    g_assert_true(tks_viewport_equal(gui_document()->view.viewport, view));
     g_assert_false(gui_is_shown("reload_bar"));
 
     tks_test_write("loop.csv", "", 0);

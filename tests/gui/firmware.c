@@ -10,7 +10,7 @@ static void test_zoom_and_select(void)
     gui_expect("notes_summary", "counter wrapped");
     gui_expect("pair_table",
                "^Pair \\(cycles\\).*\n0:2 -> 0:3 40 911 1,026 1,372 1,372\n0:5 -> 0:6 40");
-    whole = tks_viewport_range(gui_document()->view);
+    whole = tks_viewport_range(gui_document()->view.viewport);
 
     /* The secure calls come first. */
     gui_click_label("0:2 -> 0:3");
@@ -21,21 +21,21 @@ static void test_zoom_and_select(void)
     gui_keys("n");
     gui_expect("worst_table", "\n1 1,026 cycles [0-9,]+ secure\n");
     g_assert_true(gui_timeline().highlight.to - gui_timeline().highlight.from == 1026);
-    g_assert_cmpfloat(tks_viewport_length(gui_document()->view), <, 4000);
+    g_assert_cmpfloat(tks_viewport_length(gui_document()->view.viewport), <, 4000);
 
     gui_keys("Escape ctrl+0");
     gui_expect("scope_label", "^Whole recording$");
     gui_point_at(gui_find("canvas"), 700, 100);
     gui_ctrl_wheel(60);
-    GUI_WAIT(tks_viewport_length(gui_document()->view) == 1);
+    GUI_WAIT(tks_viewport_length(gui_document()->view.viewport) == 1);
     gui_expect("scope_label", "^Visible range");
     gui_expect("pair_table", "\n0:2 -> 0:3 0 – – – –\n");
     gui_keys("ctrl+0");
     gui_point_at(gui_find("canvas"), 700, 100);
     gui_keys("w w");
-    whole = tks_viewport_range(gui_document()->view);
+    whole = tks_viewport_range(gui_document()->view.viewport);
     gui_drag(gui_find("canvas"), 700, 500, 100, 2);
-    g_assert_true(tks_viewport_range(gui_document()->view).from > whole.from);
+    g_assert_true(tks_viewport_range(gui_document()->view.viewport).from > whole.from);
 }
 
 static void set_clock_and_names(void)
@@ -86,7 +86,7 @@ static void test_firmware_job(void)
     gui_accept();
     g_assert_true(g_array_index(gui_document()->markers, TksMarker, 0).time ==
                   gui_document()->pick.interval.start);
-    view = tks_viewport_range(gui_document()->view);
+    view = tks_viewport_range(gui_document()->view.viewport);
 
     gui_keys("ctrl+w");
     gui_expect(NULL, "Save Changes\\?");
@@ -94,8 +94,8 @@ static void test_firmware_job(void)
     gui_choose_file(tks_test_path("psa"));
     gui_click_label("psa.tks");
     gui_expect("title", "^psa.tks 320 records");
-    g_assert_true(tks_viewport_range(gui_document()->view).from == view.from);
-    g_assert_true(tks_viewport_range(gui_document()->view).to == view.to);
+    g_assert_true(tks_viewport_range(gui_document()->view.viewport).from == view.from);
+    g_assert_true(tks_viewport_range(gui_document()->view.viewport).to == view.to);
     gui_expect("scope_label", "^Whole recording$");
     gui_expect("pair_table", "\ncall 40 35.76 40.36 53.40 53.40 ✕ fails\n");
     gui_keys("alt+4");

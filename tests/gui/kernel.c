@@ -41,7 +41,7 @@ static void test_kernel_job(void)
 
     gui_keys("Escape alt+Left");
     gui_expect("scope_label", "^Whole recording$");
-    g_assert_cmpfloat(tks_viewport_length(gui_document()->view), >, 3e9);
+    g_assert_cmpfloat(tks_viewport_length(gui_document()->view.viewport), >, 3e9);
 }
 
 static void test_keyboard_alone(void)

@@ -67,7 +67,7 @@ static TksPlotJob *new_order(TksExportDialog *self)
                                : tks_plot_job_new_chart(self->document, kind, &self->chart);
 
     if (range != RANGE_VISIBLE)
-        plot_job->request.range = range == RANGE_WHOLE ? TKS_RANGE_ALL : self->document->scope;
+        plot_job->request.range = range == RANGE_WHOLE ? TKS_RANGE_ALL : self->document->view.scope;
     plot_job->title = *title ? g_strdup(title) : NULL;
     plot_job->request.width = read_size(self->width_entry);
     plot_job->request.height = read_size(self->height_entry);
@@ -168,7 +168,7 @@ void tks_export_dialog_show(gpointer widget, TksDocument *document, const char *
     self->document = g_object_ref(document);
     self->chart = tks_chart_request_copy(chart);
     gtk_widget_set_sensitive(GTK_WIDGET(self->kind), chart->latency != NULL);
-    if (document->has_selection) {
+    if (document->view.has_selection) {
         gtk_string_list_append(GTK_STRING_LIST(gtk_drop_down_get_model(self->range)),
                                _("Selection"));
         gtk_drop_down_set_selected(self->range, RANGE_SELECTION);

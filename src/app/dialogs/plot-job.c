@@ -48,7 +48,7 @@ TksPlotJob *tks_plot_job_new_timeline(const TksDocument *document, const char *c
         marker->name = g_string_chunk_insert(plot_job->marker_names, marker->name);
     }
     plot_job->request.tracks = plot_job->tracks;
-    plot_job->request.range = tks_viewport_range(document->view);
+    plot_job->request.range = tks_viewport_range(document->view.viewport);
     plot_job->request.markers = &g_array_index(plot_job->markers, TksMarker, 0);
     plot_job->request.n_markers = plot_job->markers->len;
     return plot_job;

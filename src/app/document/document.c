@@ -96,8 +96,7 @@ static void tks_document_finalize(GObject *object)
     g_ptr_array_unref(self->redo);
     g_ptr_array_unref(self->brought_ids);
     g_array_unref(self->markers);
-    g_array_unref(self->back);
-    g_array_unref(self->forward);
+    tks_view_clear(&self->view);
     g_clear_pointer(&self->pairs, g_ptr_array_unref);
     tks_filter_unref(self->filter);
     tks_track_list_free(self->tracks);
@@ -121,8 +120,6 @@ static void tks_document_init(TksDocument *self)
     self->brought_ids = g_ptr_array_new_with_free_func(g_free);
     self->undo = g_ptr_array_new_with_free_func((GDestroyNotify)tks_setup_free);
     self->redo = g_ptr_array_new_with_free_func((GDestroyNotify)tks_setup_free);
-    self->back = g_array_new(FALSE, FALSE, sizeof(TksViewPlace));
-    self->forward = g_array_new(FALSE, FALSE, sizeof(TksViewPlace));
 }
 
 TksDocument *tks_document_new_for_file(const char *path, TksRecording *recording)

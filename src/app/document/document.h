@@ -8,6 +8,7 @@
 #include "app/core/worker.h"
 #include "model/latency/pair-set.h"
 #include "model/records/filter.h"
+#include "model/timeline/view.h"
 #include "plot/timeline/timeline.h"
 
 #define TKS_TYPE_DOCUMENT (tks_document_get_type())
@@ -49,11 +50,6 @@ typedef struct {
     char *label;           /* nullable */
 } TksPick;
 
-typedef struct {
-    TksViewport view;
-    TksRange scope;
-} TksViewPlace;
-
 struct _TksDocument {
     GObject parent;
 
@@ -70,9 +66,7 @@ struct _TksDocument {
     TksTrackList *tracks;   /* widgets arrange these two, then report TKS_CHANGE_TRACKS */
     GPtrArray *brought_ids; /* the tracks that are pinned only for the sake of the pick */
 
-    TksViewport view;
-    TksRange scope;         /* what the figures cover */
-    gboolean has_selection; /* which is then the scope */
+    TksView view;
     gboolean show_ticks;
     char *chosen_pair; /* nullable */
     gboolean has_marked;
@@ -87,9 +81,6 @@ struct _TksDocument {
     /* Private. */
     GPtrArray *undo; /* TksSetup */
     GPtrArray *redo;
-    GArray *back; /* TksViewPlace */
-    GArray *forward;
-    gint64 last_glide;
     GFileMonitor *monitor;
     char *stamp;
     TksWorker pairing;

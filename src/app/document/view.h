@@ -1,16 +1,9 @@
-/* Where the user is in a document: the view, the selection, the pick and the filter. */
+/* Changes a document's view, pick and filter, and tells its widgets. */
 #pragma once
 
 #include "app/document/document.h"
 
-typedef enum {
-    TKS_MOVE_GLIDE, /* a small step of a zoom or a pan; a run of them is one step back */
-    TKS_MOVE_JUMP,
-    TKS_MOVE_VISIT, /* to something that was found in the scope, which therefore stays */
-} TksMove;
-
-TksRange tks_document_bounds(const TksDocument *self);
-void tks_document_move(TksDocument *self, TksViewport view, TksMove move);
+void tks_document_move(TksDocument *self, TksViewport viewport, TksMove move);
 void tks_document_zoom(TksDocument *self, double factor, double anchor);
 void tks_document_pan(TksDocument *self, double fraction);
 /* Pans to `time` unless it is on view. */
@@ -21,8 +14,6 @@ void tks_document_retrace(TksDocument *self, gboolean forwards);
 
 /* NULL clears the selection. */
 void tks_document_select(TksDocument *self, const TksRange *range);
-/* "Selection: 14.708 s to 16.208 s". */
-char *tks_document_describe_scope(const TksDocument *self);
 
 void tks_document_show_ticks(TksDocument *self, gboolean show_ticks);
 void tks_document_choose_pair(TksDocument *self, const char *name);

@@ -115,7 +115,7 @@ static void ask_for_figures(TksLatencyTab *self, gboolean is_view_moving)
     }
     measurement = g_new0(TksMeasurement, 1);
     measurement->pairs = g_ptr_array_ref(document->pairs);
-    measurement->scope = document->scope;
+    measurement->scope = document->view.scope;
     measurement->expanded = g_strv_builder_end(expanded);
     measurement->chosen_name = g_strdup(document->chosen_pair);
     if (self->group_id)
@@ -145,7 +145,7 @@ static void on_document_changed(TksLatencyTab *self, TksChange changes)
     if (changes & (TKS_CHANGE_PAIRS | TKS_CHANGE_CHOSEN_PAIR))
         measure(self);
     else if (changes & TKS_CHANGE_SCOPE)
-        ask_for_figures(self, !self->document->has_selection);
+        ask_for_figures(self, !self->document->view.has_selection);
     else if (changes & TKS_CHANGE_UNITS)
         show_measurement(self);
 }

@@ -215,7 +215,7 @@ static void request_page(TksRecordsTab *self, Paging paging)
 static TksPick find_place(const TksDocument *document)
 {
     TksPick start = {
-        .range = tks_viewport_range(document->view), .event = TKS_NONE, .lane = TKS_NONE};
+        .range = tks_viewport_range(document->view.viewport), .event = TKS_NONE, .lane = TKS_NONE};
 
     return tks_document_pick_is_on_view(document) ? document->pick : start;
 }

@@ -141,7 +141,7 @@ static void refresh(TksSummaryTab *self)
 {
     static const TksWork work = {sum_up, take_summary, clear_summing, tks_activity_show,
                                  N_("Summing up…")};
-    Summing summing = {.range = self->document->scope};
+    Summing summing = {.range = self->document->view.scope};
 
     if (!self->is_outdated || !gtk_widget_get_mapped(GTK_WIDGET(self)))
         return;

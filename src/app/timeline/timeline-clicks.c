@@ -48,7 +48,8 @@ void tks_timeline_view_click(TksTimelineView *self, const TksHit *hit)
     switch (hit->kind) {
     case TKS_HIT_OVERVIEW:
         tks_document_move(
-            document, tks_viewport_centre(document->view, hit->time, tks_document_bounds(document)),
+            document,
+            tks_viewport_centre(document->view.viewport, hit->time, document->view.bounds),
             TKS_MOVE_JUMP);
         break;
     case TKS_HIT_GROUP:

@@ -55,10 +55,10 @@ static void extend_selection(GtkWidget *widget, const char *action, GVariant *di
 {
     TksTimelineView *self = TKS_TIMELINE_VIEW(widget);
     TksDocument *document = self->document;
-    TksWide start = tks_viewport_edge_at(document->view, tks_timeline_view_anchor(self));
-    TksWide step = (TksWide)MAX(tks_viewport_length(document->view) * SELECTION_STEP, 1);
-    TksRange bounds = tks_document_bounds(document);
-    TksRange range = document->has_selection ? document->scope : (TksRange){start, start};
+    TksWide start = tks_viewport_edge_at(document->view.viewport, tks_timeline_view_anchor(self));
+    TksWide step = (TksWide)MAX(tks_viewport_length(document->view.viewport) * SELECTION_STEP, 1);
+    TksRange bounds = document->view.bounds;
+    TksRange range = document->view.has_selection ? document->view.scope : (TksRange){start, start};
 
     if (g_variant_get_int32(direction) > 0)
         range.to = MIN(range.to + step, bounds.to);

@@ -24,13 +24,12 @@ static double fraction_at(TksTimelineView *self, double x)
 
 static TksWide overview_time_at(TksTimelineView *self, double x)
 {
-    return tks_viewport_edge_at(tks_viewport_of(tks_document_bounds(self->document)),
-                                fraction_at(self, x));
+    return tks_viewport_edge_at(tks_viewport_of(self->document->view.bounds), fraction_at(self, x));
 }
 
 static TksWide snapped_time_at(TksTimelineView *self, double x)
 {
-    TksViewport view = self->document->view;
+    TksViewport view = self->document->view.viewport;
     TksWide time = tks_viewport_edge_at(view, fraction_at(self, x));
 
     if (self->frame)
@@ -42,9 +41,9 @@ static TksWide snapped_time_at(TksTimelineView *self, double x)
 static TksDrag choose_drag(TksTimelineView *self, const TksHit *hit, double x)
 {
     const TksDocument *document = self->document;
-    TksRange visible = tks_viewport_range(document->view);
+    TksRange visible = tks_viewport_range(document->view.viewport);
     gboolean shows_all =
-        tks_viewport_equal(document->view, tks_viewport_of(tks_document_bounds(document)));
+        tks_viewport_equal(document->view.viewport, tks_viewport_of(document->view.bounds));
 
     switch (hit->kind) {
     case TKS_HIT_HANDLE:
@@ -58,8 +57,8 @@ static TksDrag choose_drag(TksTimelineView *self, const TksHit *hit, double x)
         return TKS_DRAG_OVERVIEW_RANGE;
     case TKS_HIT_SELECTION_START:
     case TKS_HIT_SELECTION_END:
-        self->drag_anchor =
-            hit->kind == TKS_HIT_SELECTION_START ? document->scope.to : document->scope.from;
+        self->drag_anchor = hit->kind == TKS_HIT_SELECTION_START ? document->view.scope.to
+                                                                 : document->view.scope.from;
         return TKS_DRAG_SELECT;
     default:
         self->drag_anchor = snapped_time_at(self, x);
@@ -77,7 +76,7 @@ static void on_drag_begin(TksTimelineView *self, double x, double y, GtkGestureS
     gtk_widget_grab_focus(self->canvas);
     tks_timeline_view_hit(self, x, y, &hit);
     self->has_moved = FALSE;
-    self->drag_view = self->document->view;
+    self->drag_view = self->document->view.viewport;
     self->drag_scroll = gtk_adjustment_get_value(self->scroll);
     self->drag = button == GDK_BUTTON_MIDDLE || state & GDK_SHIFT_MASK ? TKS_DRAG_PAN
                                                                        : choose_drag(self, &hit, x);
@@ -93,7 +92,7 @@ static TksRange range_from_anchor(const TksTimelineView *self, TksWide time)
 static void on_drag_update(TksTimelineView *self, double dx, double dy, GtkGestureDrag *gesture)
 {
     TksDocument *document = self->document;
-    TksRange bounds = tks_document_bounds(document);
+    TksRange bounds = document->view.bounds;
     TksViewport view = self->drag_view;
     TksRange range;
     double x;

@@ -29,9 +29,9 @@ static void zoom_to_selection(TksWorkspace *self, GVariant *unused)
 {
     TksDocument *document = self->document;
 
-    if (document->has_selection)
+    if (document->view.has_selection)
         tks_document_move(document,
-                          tks_viewport_around(document->scope, 0.03, tks_document_bounds(document)),
+                          tks_viewport_around(document->view.scope, 0.03, document->view.bounds),
                           TKS_MOVE_JUMP);
     else
         tks_document_visit_range(document, document->pick.range);
@@ -39,8 +39,7 @@ static void zoom_to_selection(TksWorkspace *self, GVariant *unused)
 
 static void zoom_to_all(TksWorkspace *self, GVariant *unused)
 {
-    tks_document_move(self->document, tks_viewport_of(tks_document_bounds(self->document)),
-                      TKS_MOVE_JUMP);
+    tks_document_move(self->document, tks_viewport_of(self->document->view.bounds), TKS_MOVE_JUMP);
 }
 
 static void go_back(TksWorkspace *self, GVariant *unused)
@@ -72,8 +71,8 @@ static void clear(TksWorkspace *self, GVariant *unused)
 
 static void add_marker_here(TksWorkspace *self, GVariant *unused)
 {
-    TksWide time =
-        tks_viewport_edge_at(self->document->view, tks_timeline_view_anchor(self->timeline));
+    TksWide time = tks_viewport_edge_at(self->document->view.viewport,
+                                        tks_timeline_view_anchor(self->timeline));
 
     tks_markers_tab_name_marker(self->markers, (TksTime)MIN(time, G_MAXINT64));
 }
@@ -94,7 +93,7 @@ static void go_to_time(gpointer owner, const char *text)
     g_autofree char *plain = g_regex_replace_literal(comma, text, -1, 0, "", 0, NULL);
     TksPick pick = {TKS_PICK_RECORD, .event = TKS_NONE, .lane = TKS_NONE, .end_lane = TKS_NONE,
                     .cpu = TKS_NONE};
-    TksRange bounds = tks_document_bounds(document);
+    TksRange bounds = document->view.bounds;
     g_autoptr(GError) error = NULL;
 
     if (!tks_ticks_parse(plain, &document->recording->clock, &pick.range.from, &error)) {
@@ -103,7 +102,8 @@ static void go_to_time(gpointer owner, const char *text)
         tks_toast(owner, _("That time lies outside the recording"));
     } else {
         pick.range.to = pick.range.from;
-        tks_document_move(document, tks_viewport_centre(document->view, pick.range.from, bounds),
+        tks_document_move(document,
+                          tks_viewport_centre(document->view.viewport, pick.range.from, bounds),
                           TKS_MOVE_JUMP);
         tks_document_pick(document, &pick);
     }
@@ -112,7 +112,8 @@ static void go_to_time(gpointer owner, const char *text)
 static void ask_for_time(TksWorkspace *self, GVariant *unused)
 {
     TksClock clock = tks_document_clock(self->document);
-    g_autofree char *now = tks_format_time(&clock, tks_viewport_tick_at(self->document->view, 0.5));
+    g_autofree char *now =
+        tks_format_time(&clock, tks_viewport_tick_at(self->document->view.viewport, 0.5));
 
     tks_ask_text(self, _("Go to Time"), _("Ticks, or a number with a unit such as 1.5ms"), now,
                  _("_Go"), go_to_time);
@@ -369,9 +370,9 @@ void tks_workspace_update_actions(TksWorkspace *self)
     gboolean has_pick = pick->kind != TKS_PICK_NOTHING;
     gboolean is_met[N_NEEDS] = {
         [NEEDS_NOTHING] = TRUE,
-        [NEEDS_RANGE] = document->has_selection || pick->range.to > pick->range.from,
-        [NEEDS_BACK] = document->back->len > 0,
-        [NEEDS_FORWARD] = document->forward->len > 0,
+        [NEEDS_RANGE] = document->view.has_selection || pick->range.to > pick->range.from,
+        [NEEDS_BACK] = document->view.back->len > 0,
+        [NEEDS_FORWARD] = document->view.forward->len > 0,
         [NEEDS_UNDO] = document->undo->len > 0,
         [NEEDS_REDO] = document->redo->len > 0,
         [NEEDS_PAIRS] = document->pairs != NULL,

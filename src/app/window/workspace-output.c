@@ -99,8 +99,9 @@ static void start(TksWorkspace *self, const TksWork *work, const char *path, gbo
     g_autoptr(GPtrArray) pairs = with_pairs ? list_intervals(document) : NULL;
     g_autoptr(GError) error = NULL;
     TksRange bounds = tks_timeline_bounds(document->recording->catalog);
-    gboolean is_whole = document->scope.from <= bounds.from && document->scope.to >= bounds.to;
-    Output output = {.range = is_whole ? TKS_RANGE_ALL : document->scope,
+    gboolean is_whole =
+        document->view.scope.from <= bounds.from && document->view.scope.to >= bounds.to;
+    Output output = {.range = is_whole ? TKS_RANGE_ALL : document->view.scope,
                      .show_ticks = document->show_ticks};
 
     if (!tks_document_check_output(document, path, FALSE, &error) || (pairs && pairs->len == 0)) {

@@ -18,7 +18,8 @@ static void on_tab_changed(TksWorkspace *self)
 static void on_document_changed(TksWorkspace *self, TksChange changes)
 {
     if (changes & (TKS_CHANGE_SCOPE | TKS_CHANGE_VIEW | TKS_CHANGE_UNITS)) {
-        g_autofree char *scope = tks_document_describe_scope(self->document);
+        TksClock clock = tks_document_clock(self->document);
+        g_autofree char *scope = tks_view_describe_scope(&self->document->view, &clock);
 
         gtk_label_set_text(self->scope_label, scope);
     }

@@ -10,5 +10,6 @@ model_sources += files(
   'track-layout.c',
   'track-list.c',
   'track.c',
+  'view.c',
   'viewport.c',
 )
