@@ -23,3 +23,15 @@ GQuark tks_error_quark(void);
 
 /* Sets a TKS_ERROR and evaluates to FALSE, for `return tks_fail(...)`. */
 #define tks_fail(error, code, ...) (g_set_error((error), TKS_ERROR, (code), __VA_ARGS__), FALSE)
+
+/* The same, for a failure that giving or correcting an option would settle. */
+#define tks_fail_for_option(error, code, option, ...)                                              \
+    (g_set_error((error), TKS_ERROR, (code), __VA_ARGS__),                                         \
+     tks_error_set_option((error), (option)), FALSE)
+
+/* Names such an option in an error that is set already. `option` is static and has no dashes in
+ * front, as in "time-unit". Returns FALSE, to follow another failure with `||`. */
+gboolean tks_error_set_option(GError **error, const char *option);
+
+/* NULL if no option would settle it. Takes an error of any domain. */
+const char *tks_error_option(const GError *error);

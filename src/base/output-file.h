@@ -7,11 +7,13 @@
 
 typedef struct TksOutputFile TksOutputFile;
 
-/* Without `replace`, fails with TKS_ERROR_EXISTS if `path` exists, now or at the commit. */
+/* Without `replace`, fails with TKS_ERROR_EXISTS if `path` exists, now or at the commit. A
+ * write-protected file is never replaced. "-" is standard output, which gets the draft at the
+ * commit. */
 TksOutputFile *tks_output_file_new(const char *path, gboolean replace, GError **error);
 void tks_output_file_free(TksOutputFile *output);
 
-/* An empty file in the same folder. */
+/* An empty file, in the same folder where there is one. */
 const char *tks_output_file_draft(const TksOutputFile *output);
 
 /* The draft as a stream, which the output owns. The commit reports its first failure. */
