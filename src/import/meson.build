@@ -8,6 +8,7 @@ import_sources = files(
 subdir('c-header')
 subdir('formats')
 subdir('io')
+subdir('linux')
 subdir('memory')
 subdir('reader')
 subdir('text')

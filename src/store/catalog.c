@@ -161,14 +161,6 @@ void tks_catalog_set_text(char **string, TksText text)
     *string = copy;
 }
 
-gboolean tks_catalog_state_is_runnable(const TksCatalog *catalog, const TksValue *state)
-{
-    if (state->type == TKS_VALUE_TEXT)
-        return tks_text_equal(state->text, tks_text("R")) ||
-               tks_text_equal(state->text, tks_text("R+"));
-    return state->type == TKS_VALUE_INT && (state->large & catalog->task_state_mask) == 0;
-}
-
 char *tks_event_name_join(const char *topic, const char *name)
 {
     return g_strconcat(topic, *topic ? ":" : "", name, NULL);

@@ -90,9 +90,10 @@ typedef struct {
     char *format;
     char *source; /* the recording's file name, without its folder */
     TksClock clock;
-    gboolean is_kernel_trace; /* threads move between CPUs */
+    gboolean is_kernel_trace; /* every record is ftrace's */
     gboolean is_end_to_end;   /* the source has durations but no times */
-    guint64 task_state_mask;  /* a numeric prev_state is runnable if it has none of these bits */
+    guint64
+        task_state_mask; /* the bits of prev_state that name a state; 0 without Linux's events */
 
     GArray *events; /* TksEvent */
     GArray *lanes;  /* TksLane */
@@ -139,9 +140,6 @@ char *tks_event_source_name(const TksCatalog *catalog, guint32 event);
 
 /* Replaces one of the catalog's strings by a valid copy of `text`. */
 void tks_catalog_set_text(char **string, TksText text);
-
-/* Whether a sched_switch's prev_state, as text or a number, leaves its thread runnable. */
-gboolean tks_catalog_state_is_runnable(const TksCatalog *catalog, const TksValue *state);
 
 /* The pointers last until the next addition. */
 static inline TksEvent *tks_catalog_event(const TksCatalog *catalog, guint32 event)

@@ -8,11 +8,11 @@
 #define FLAGS_COLUMN 2
 #define DURATION_COLUMN 5
 
-static void show_columns(TksTable *table, const TksCatalog *catalog, gboolean has_durations)
+static void show_columns(TksTable *table, gboolean has_cpus, gboolean has_flags,
+                         gboolean has_durations)
 {
-    gtk_column_view_column_set_visible(tks_table_column(table, CPU_COLUMN), catalog->has_cpus);
-    gtk_column_view_column_set_visible(tks_table_column(table, FLAGS_COLUMN),
-                                       catalog->is_kernel_trace);
+    gtk_column_view_column_set_visible(tks_table_column(table, CPU_COLUMN), has_cpus);
+    gtk_column_view_column_set_visible(tks_table_column(table, FLAGS_COLUMN), has_flags);
     gtk_column_view_column_set_visible(tks_table_column(table, DURATION_COLUMN), has_durations);
 }
 
@@ -25,7 +25,7 @@ void tks_record_rows_add_columns(TksTable *table)
     tks_table_add_column(table, _("Event"), TKS_COLUMN_TEXT, 22);
     tks_table_add_column(table, _("Duration"), TKS_COLUMN_NUMBER, 8);
     tks_table_add_column(table, _("Fields"), TKS_COLUMN_WIDE_TEXT, 10);
-    show_columns(table, &(TksCatalog){0}, FALSE);
+    show_columns(table, FALSE, FALSE, FALSE);
 }
 
 static gboolean has_spans(const TksCatalog *catalog, TksLog log)
@@ -78,6 +78,6 @@ void tks_record_rows_show(TksTable *table, GArray *records, const TksRecording *
              matches && tks_matches_contain(matches, listed->row) && j < row->cells->len; j++)
             g_array_index(row->cells, TksRowCell, j).style = "match";
     }
-    show_columns(table, recording->catalog, has_durations);
+    show_columns(table, recording->catalog->has_cpus, recording->is_ftrace, has_durations);
     tks_table_set_rows(table, rows);
 }

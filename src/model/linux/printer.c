@@ -1,7 +1,7 @@
 #include "model/linux/printer.h"
 
-#include "import/formats/linux/dat/print-formats.h"
-#include "import/formats/linux/symbols.h"
+#include "import/linux/print-formats.h"
+#include "import/linux/symbols.h"
 #include "import/text/lex.h"
 #include "model/linux/print-checks.h"
 

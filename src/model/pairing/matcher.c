@@ -1,5 +1,6 @@
 #include "model/pairing/matcher.h"
 
+#include "import/linux/task-state.h"
 #include "model/pairing/keys.h"
 #include "model/pairing/open-starts.h"
 #include "model/recording/gaps.h"
@@ -152,7 +153,7 @@ static void drop_if_still_running(Matcher *matcher, const TksRecord *record)
     TksValue state = tks_field_reader_get(matcher->reader, record, matcher->plan->previous_state);
     guint64 key;
 
-    if (tks_catalog_state_is_runnable(matcher->catalog, &state) &&
+    if (tks_task_state_is_runnable(matcher->catalog, &state) &&
         find_key(matcher, record, matcher->plan->previous_thread, &key))
         drop_open(matcher, key, record->time);
 }
@@ -278,7 +279,7 @@ TksLedger *tks_match(const TksPairPlan *plan, TksInterner *groups, const TksJob 
     g_autoptr(TksIntervalFilter) filter = tks_interval_filter_new(plan, reader, groups);
     g_autoptr(TksGapIndex) gaps =
         catalog->gaps->len
-            ? tks_gap_index_new(catalog, catalog->is_kernel_trace && !plan->key_is_cpu)
+            ? tks_gap_index_new(catalog, plan->recording->threads_migrate && !plan->key_is_cpu)
             : NULL;
     g_autoptr(TksLedger) ledger = tks_ledger_new();
     g_autoptr(TksKeys) keys = tks_keys_new(plan);

@@ -1,7 +1,7 @@
 #include "model/recording/field.h"
 
 #include "base/error.h"
-#include "import/formats/linux/event-format.h"
+#include "import/linux/fields.h"
 #include "model/linux/printer.h"
 #include "store/read/cursor.h"
 
@@ -24,15 +24,17 @@ static gboolean has_streams_of(const TksCatalog *catalog, TksKind kind)
     return FALSE;
 }
 
-static TksImplied find_implied(const TksCatalog *catalog, const char *name)
+static TksImplied find_implied(const TksRecording *recording, const char *name)
 {
+    const TksCatalog *catalog = recording->catalog;
+
     if (g_str_equal(name, "cpu") || g_str_equal(name, "common_cpu"))
         return catalog->has_cpus ? TKS_IMPLIED_CPU : TKS_IMPLIED_NONE;
     if (g_str_equal(name, "value") && has_streams_of(catalog, TKS_KIND_COUNTER))
         return TKS_IMPLIED_VALUE;
     if (g_str_equal(name, "duration") && has_streams_of(catalog, TKS_KIND_SPAN))
         return TKS_IMPLIED_DURATION;
-    if (g_str_equal(name, TKS_FIELD_TEXT) && catalog->is_kernel_trace)
+    if (g_str_equal(name, TKS_FIELD_TEXT) && recording->is_ftrace)
         return TKS_IMPLIED_TEXT;
     return g_str_equal(name, "lane") ? TKS_IMPLIED_LANE : TKS_IMPLIED_NONE;
 }
@@ -45,8 +47,7 @@ gboolean tks_field_find(const TksRecording *recording, const char *name, TksFiel
     g_autofree char *shown = NULL;
     g_autofree char *nearest = NULL;
 
-    *field = (TksField){tks_interner_find(stored, tks_text(name)),
-                        find_implied(recording->catalog, name)};
+    *field = (TksField){tks_interner_find(stored, tks_text(name)), find_implied(recording, name)};
     for (guint i = 0; i < tks_interner_count(stored) && field->name == TKS_NONE; i++) {
         const char *candidate = tks_interner_get(stored, i).data;
 
@@ -103,7 +104,7 @@ static TksValue print_record(TksFieldReader *reader, const TksRecord *record)
     TksText text;
     guint32 name;
 
-    if (!catalog->is_kernel_trace || !fields.layout || record->kind != TKS_KIND_CHECKPOINT)
+    if (!reader->recording->is_ftrace || !fields.layout || record->kind != TKS_KIND_CHECKPOINT)
         return (TksValue){.type = TKS_VALUE_MISSING};
     if (!reader->printer)
         reader->printer = tks_kernel_printer_new(reader->recording->profile);
@@ -159,7 +160,7 @@ void tks_field_reader_foreach(TksFieldReader *reader, const TksRecord *record, T
             func(tks_interner_get(catalog->field_names, name).data, &value, data);
     value = get_implied(reader, record, TKS_IMPLIED_CPU);
     if (value.type != TKS_VALUE_MISSING)
-        func(catalog->is_kernel_trace ? "common_cpu" : "cpu", &value, data);
+        func(reader->recording->is_ftrace ? "common_cpu" : "cpu", &value, data);
     if (fields.layout && (value = print_record(reader, record)).type != TKS_VALUE_MISSING)
         func(TKS_FIELD_TEXT, &value, data);
 }
@@ -169,7 +170,7 @@ char *tks_field_reader_describe(TksFieldReader *reader, const TksRecord *record)
     const TksCatalog *catalog = reader->recording->catalog;
     g_autoptr(GString) text = g_string_new(NULL);
 
-    if (catalog->is_kernel_trace) {
+    if (reader->recording->is_ftrace) {
         TksField field = {tks_interner_find(catalog->field_names, tks_text(TKS_FIELD_TEXT)),
                           TKS_IMPLIED_TEXT};
         TksValue value = tks_field_reader_get(reader, record, field);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "model/recording/event-colours.h"
 #include "model/recording/selector.h"
+#include "store/thread-state.h"
 
 static void clear_recording(gpointer data)
 {
@@ -145,6 +146,22 @@ static gboolean set_overheads(TksRecording *recording, GError **error)
     return TRUE;
 }
 
+static void find_capabilities(TksRecording *recording)
+{
+    const TksCatalog *catalog = recording->catalog;
+    guint busy_cpus = 0;
+
+    for (guint i = 0; i < catalog->tracks->len; i++) {
+        const TksStoredTrack *track = &g_array_index(catalog->tracks, TksStoredTrack, i);
+
+        recording->has_thread_states |= track->kind == TKS_TRACK_STATE;
+        busy_cpus += track->kind == TKS_TRACK_CPU;
+    }
+    recording->is_ftrace = catalog->is_kernel_trace;
+    recording->is_linux = catalog->task_state_mask != 0;
+    recording->threads_migrate = recording->is_linux || busy_cpus > 1;
+}
+
 TksRecording *tks_recording_new(TksProfile *profile, gboolean is_profile, const TksSetup *setup,
                                 GError **error)
 {
@@ -163,6 +180,7 @@ TksRecording *tks_recording_new(TksProfile *profile, gboolean is_profile, const 
         .strings = g_string_chunk_new(4096),
     };
     g_array_append_vals(recording->notes, catalog->notes->data, catalog->notes->len);
+    find_capabilities(recording);
     name_events(recording);
     if (!set_clock(recording, error) || !set_overheads(recording, error))
         return NULL;
@@ -196,4 +214,25 @@ gboolean tks_recording_parse_range(const TksRecording *recording, const char *fr
     else
         range->from = range->to;
     return TRUE;
+}
+
+/* The id is in decimal or hex, and may be followed by a remark in brackets. */
+TksText tks_lane_bare_name(const TksLane *lane)
+{
+    TksText name = tks_text(lane->name);
+
+    for (gsize length = name.length; lane->thread_id != TKS_NO_ID && length-- > 1;) {
+        const char *digits = lane->name + length + 1;
+        gboolean is_hex = g_str_has_prefix(digits, "0x");
+        char *end;
+        guint64 id;
+
+        if (lane->name[length] != '-')
+            continue;
+        id = g_ascii_strtoull(digits, &end, is_hex ? 16 : 10);
+        if (end > digits && ((guint64)lane->thread_id - id) % TKS_THREAD_ID_STEP == 0 &&
+            (!*end || g_str_has_prefix(end, " (")))
+            return (TksText){lane->name, length};
+    }
+    return name;
 }

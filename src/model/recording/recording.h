@@ -24,6 +24,12 @@ typedef struct {
     TksLength *overheads;      /* by lane */
     GArray *notes;             /* TksNote: the import's, then those about the setup */
     GStringChunk *strings;
+
+    /* What it has. Ask for these, not for its format. */
+    gboolean has_thread_states;
+    gboolean threads_migrate; /* between CPUs, so that a loss on one CPU concerns them all */
+    gboolean is_linux;        /* it has a Linux kernel's events, under ftrace's names */
+    gboolean is_ftrace;       /* every record is such an event, with flags and the field `text` */
 } TksRecording;
 
 TksRecording *tks_recording_new(TksProfile *profile, gboolean is_profile, const TksSetup *setup,
@@ -52,5 +58,8 @@ static inline const char *tks_recording_lane_name(const TksRecording *recording,
 {
     return tks_catalog_lane(recording->catalog, lane)->name;
 }
+
+/* The name without the id that tells it from others: "logger" for "logger-101". */
+TksText tks_lane_bare_name(const TksLane *lane);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksRecording, tks_recording_unref)

@@ -1,6 +1,7 @@
 #include "model/recording/selector.h"
 
 #include "base/error.h"
+#include "store/thread-state.h"
 
 typedef gboolean (*Test)(const char *selector, const char *name);
 
@@ -60,26 +61,23 @@ static gboolean lane_name_fits(const TksRecording *recording, guint32 lane, cons
     return test(selector, tks_recording_lane_name(recording, lane));
 }
 
+/* In decimal or hex. An id that was used again selects each task that had it. */
 static gboolean thread_id_fits(const TksRecording *recording, guint32 lane, const char *selector,
                                Test test)
 {
     gint64 id = tks_catalog_lane(recording->catalog, lane)->thread_id;
-    char buffer[TKS_WIDE_TEXT_SIZE];
+    gint64 wanted;
 
-    return id != TKS_NO_ID && test(selector, tks_wide_to_text(id, buffer));
+    return id != TKS_NO_ID && tks_parse_int(selector, strlen(selector), &wanted) &&
+           (id == wanted || id % TKS_THREAD_ID_STEP == wanted);
 }
 
-/* Threads are called NAME-ID. */
 static gboolean thread_name_fits(const TksRecording *recording, guint32 lane, const char *selector,
                                  Test test)
 {
-    const TksLane *stored = tks_catalog_lane(recording->catalog, lane);
-    const char *dash = strrchr(stored->name, '-');
-    g_autofree char *name = NULL;
+    g_autofree char *name =
+        tks_text_dup(tks_lane_bare_name(tks_catalog_lane(recording->catalog, lane)));
 
-    if (!dash || stored->thread_id == TKS_NO_ID)
-        return FALSE;
-    name = g_strndup(stored->name, (gsize)(dash - stored->name));
     return test(selector, name);
 }
 

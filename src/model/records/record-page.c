@@ -1,6 +1,6 @@
 #include "model/records/record-page.h"
 
-#include "import/formats/linux/event-format.h"
+#include "import/linux/fields.h"
 
 typedef struct {
     GArray *records;

@@ -287,15 +287,16 @@ static void add_all(Builder *builder)
 {
     gboolean has_spans = find_stored(builder, TKS_TRACK_CALLS, TKS_NONE).n > 0 ||
                          find_stored(builder, TKS_TRACK_ASYNC, TKS_NONE).n > 0;
+    gboolean has_threads = builder->recording->has_thread_states || builder->recording->is_linux;
     gboolean has_waveforms;
 
     add_counters(builder, TRUE);
     has_waveforms = builder->groups->len > 0;
     add_cpus(builder);
-    if (has_spans || builder->catalog->is_kernel_trace) {
+    if (has_spans || has_threads) {
         add_lanes(builder);
         add_counters(builder, FALSE);
-        add_events(builder, !builder->catalog->is_kernel_trace);
+        add_events(builder, !builder->recording->is_linux);
     } else {
         add_events(builder, has_waveforms);
         add_counters(builder, FALSE);

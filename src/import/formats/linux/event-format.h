@@ -1,16 +1,8 @@
 /* The text in which the kernel describes an event's record. */
 #pragma once
 
+#include "import/linux/fields.h"
 #include "store/catalog.h"
-
-/* What the kernel would print for a record. */
-#define TKS_FIELD_TEXT "text"
-
-/* The fields that hold the state of the CPU, in both forms of trace. */
-#define TKS_FIELD_IRQS_OFF "irqs_off"
-#define TKS_FIELD_NEED_RESCHED "need_resched"
-#define TKS_FIELD_IRQ_CONTEXT "irq_context"
-#define TKS_FIELD_PREEMPT_DEPTH "preempt_depth"
 
 gboolean tks_event_format_identify(TksText format, TksText *name, guint16 *id);
 

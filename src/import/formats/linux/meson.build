@@ -5,7 +5,6 @@ import_sources += files(
   'markers.c',
   'spans.c',
   'states.c',
-  'symbols.c',
   'threads.c',
 )
 

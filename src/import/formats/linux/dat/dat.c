@@ -1,8 +1,8 @@
 /* trace-cmd's trace.dat: merges the CPUs' records by time. */
 #include "import/formats/linux/dat/events.h"
-#include "import/formats/linux/dat/print-formats.h"
 #include "import/formats/linux/dat/stream.h"
 #include "import/formats/linux/readers.h"
+#include "import/linux/print-formats.h"
 #include "import/text/lex.h"
 
 enum {
@@ -229,7 +229,8 @@ static gboolean read_buffers(TksImport *import, TksDatFile *file, GError **error
         tks_dat_stream_clear(&cpus[i].stream);
     if (!merged)
         return FALSE;
-    import->attachment = tks_print_formats_pack(file, events->used_formats);
+    import->attachment = tks_print_formats_pack(file->long_size, events->used_formats,
+                                                file->symbols, file->printk_formats);
     return tks_deriver_finish(deriver, error);
 }
 

@@ -37,7 +37,7 @@ TksDatEvents *tks_dat_events_new(TksDatFile *file, TksDeriver *deriver)
 {
     TksDatEvents *events = g_new0(TksDatEvents, 1);
 
-    events->used_formats = g_ptr_array_new();
+    events->used_formats = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     events->file = file;
     events->deriver = deriver;
     events->catalog = deriver->spans.import->catalog;
@@ -56,7 +56,7 @@ void tks_dat_events_free(TksDatEvents *events)
 {
     for (guint id = 0; id < G_N_ELEMENTS(events->by_id); id++)
         g_free(events->by_id[id]);
-    g_ptr_array_unref(events->used_formats);
+    g_hash_table_unref(events->used_formats);
     tks_int_map_clear(&events->formats);
     tks_int_map_clear(&events->functions);
     g_clear_pointer(&events->symbols, tks_kernel_symbols_free);
@@ -133,9 +133,11 @@ const TksDatEvent *tks_dat_events_learn(TksDatEvents *events, guint16 id)
     if (event->role == TKS_DAT_ROLE_SWITCH)
         learn_states(events, text);
     stored = tks_catalog_event(events->catalog, event->event);
-    if (!stored->layout)
+    if (!stored->layout) {
         stored->layout = g_steal_pointer(&layout);
-    g_ptr_array_add(events->used_formats, format);
+        g_hash_table_insert(events->used_formats,
+                            g_strconcat(stored->topic, ":", stored->name, NULL), format->text);
+    }
     return event;
 }
 

@@ -3,7 +3,7 @@
 
 #include "import/formats/linux/dat/file.h"
 #include "import/formats/linux/deriver.h"
-#include "import/formats/linux/symbols.h"
+#include "import/linux/symbols.h"
 
 #define TKS_DAT_MAX_ROLE_FIELDS 5
 
@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
     TksDatEvent *by_id[G_MAXUINT16 + 1]; /* NULL until tks_dat_events_learn() */
-    GPtrArray *used_formats;             /* TksDatFormat */
+    GHashTable *used_formats;            /* for tks_print_formats_pack() */
 
     /* Private. */
     TksDatFile *file;

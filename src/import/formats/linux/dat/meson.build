@@ -3,7 +3,6 @@ import_sources += files(
   'dat.c',
   'events.c',
   'file.c',
-  'print-formats.c',
   'recovery.c',
   'stream.c',
   'v6.c',

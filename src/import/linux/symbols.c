@@ -1,4 +1,4 @@
-#include "import/formats/linux/symbols.h"
+#include "import/linux/symbols.h"
 
 #include "base/radix-sort.h"
 #include "import/text/lex.h"

@@ -1,12 +1,14 @@
 /* What it takes to print a trace.dat's records, as a profile's attachment carries it. */
 #pragma once
 
-#include "import/formats/linux/dat/file.h"
+#include <glib.h>
 
 typedef struct TksPrintFormats TksPrintFormats;
 
-/* `formats` are the TksDatFormat that records use. */
-GBytes *tks_print_formats_pack(const TksDatFile *file, const GPtrArray *formats);
+/* `formats` has the GBytes of each event that records use, by "system:name" in valid UTF-8.
+ * `symbols` and `printk_formats` are nullable. */
+GBytes *tks_print_formats_pack(guint long_size, GHashTable *formats, GBytes *symbols,
+                               GBytes *printk_formats);
 
 /* Damaged bytes give formats that lack things. */
 TksPrintFormats *tks_print_formats_open(GBytes *attachment);

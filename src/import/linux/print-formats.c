@@ -1,10 +1,12 @@
-#include "import/formats/linux/dat/print-formats.h"
+#include "import/linux/print-formats.h"
 
-#include "import/formats/linux/event-format.h"
 #include "import/text/lex.h"
+
+#include <zstd.h>
 
 /* The size of a long, and compressed texts by name. It has no number that byte order affects. */
 #define PACKED_TYPE "(ya{say})"
+#define MAX_TEXT_BYTES (128 << 20)
 #define SYMBOLS "symbols"
 #define PRINTK_FORMATS "printk"
 
@@ -25,28 +27,20 @@ static void add_text(GVariantBuilder *texts, const char *key, GBytes *bytes)
                               g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, packed, size, 1));
 }
 
-GBytes *tks_print_formats_pack(const TksDatFile *file, const GPtrArray *formats)
+GBytes *tks_print_formats_pack(guint long_size, GHashTable *formats, GBytes *symbols,
+                               GBytes *printk_formats)
 {
     g_autoptr(GVariant) print_formats = NULL;
     GVariantBuilder texts;
+    GHashTableIter iter;
+    gpointer key, text;
 
     g_variant_builder_init(&texts, G_VARIANT_TYPE("a{say}"));
-    add_text(&texts, SYMBOLS, file->symbols);
-    add_text(&texts, PRINTK_FORMATS, file->printk_formats);
-    for (guint i = 0; i < formats->len; i++) {
-        const TksDatFormat *format = formats->pdata[i];
-        g_autofree char *key = NULL;
-        g_autofree char *valid = NULL;
-        TksText name;
-        guint16 id;
-
-        if (!tks_event_format_identify(tks_text_of_bytes(format->text), &name, &id))
-            continue;
-        key = g_strdup_printf("%s:%.*s", format->system, (int)name.length, name.data);
-        valid = tks_text_dup(tks_text(key));
-        add_text(&texts, valid, format->text);
-    }
-    print_formats = g_variant_ref_sink(g_variant_new(PACKED_TYPE, file->long_size, &texts));
+    add_text(&texts, SYMBOLS, symbols);
+    add_text(&texts, PRINTK_FORMATS, printk_formats);
+    for (g_hash_table_iter_init(&iter, formats); g_hash_table_iter_next(&iter, &key, &text);)
+        add_text(&texts, key, text);
+    print_formats = g_variant_ref_sink(g_variant_new(PACKED_TYPE, long_size, &texts));
     return g_variant_get_data_as_bytes(print_formats);
 }
 
@@ -77,7 +71,7 @@ static GBytes *unpack_text(const TksPrintFormats *print_formats, const char *key
     gsize packed_size = 0;
     gconstpointer packed = value ? g_variant_get_fixed_array(value, &packed_size, 1) : NULL;
     guint64 size = packed ? ZSTD_getFrameContentSize(packed, packed_size) : 0;
-    g_autofree char *text = size <= TKS_DAT_MAX_SECTION ? g_malloc(size) : NULL;
+    g_autofree char *text = size <= MAX_TEXT_BYTES ? g_malloc(size) : NULL;
 
     if (!text || ZSTD_decompress(text, size, packed, packed_size) != size)
         return NULL;

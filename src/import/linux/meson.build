@@ -1,0 +1,5 @@
+import_sources += files(
+  'print-formats.c',
+  'symbols.c',
+  'task-state.c',
+)
