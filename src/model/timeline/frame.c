@@ -236,11 +236,6 @@ TksFrame *tks_frame_compute(const TksFrameRequest *request, const TksJob *job, G
     return g_steal_pointer(&frame);
 }
 
-TksFrame *tks_frame_ref(TksFrame *frame)
-{
-    return g_atomic_rc_box_acquire(frame);
-}
-
 static void clear(gpointer data)
 {
     TksFrame *frame = data;
@@ -256,11 +251,6 @@ static void clear(gpointer data)
 void tks_frame_unref(TksFrame *frame)
 {
     g_atomic_rc_box_release_full(frame, clear);
-}
-
-TksViewport tks_frame_view(const TksFrame *frame)
-{
-    return frame->view;
 }
 
 const TksStrip *tks_frame_find(const TksFrame *frame, const TksTrackRow *row)

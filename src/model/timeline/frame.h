@@ -20,11 +20,7 @@ void tks_frame_request_free(TksFrameRequest *request);
 void tks_frame_request_mark(TksFrameRequest *request, const char *track_id, TksSubset subset);
 
 TksFrame *tks_frame_compute(const TksFrameRequest *request, const TksJob *job, GError **error);
-TksFrame *tks_frame_ref(TksFrame *frame);
 void tks_frame_unref(TksFrame *frame);
-
-/* The view that it was computed for. */
-TksViewport tks_frame_view(const TksFrame *frame);
 
 /* Moves `time` to the nearest start or end of a record within `reach` ticks, if the frame knows of
  * one. It knows them all unless the view is crowded. */

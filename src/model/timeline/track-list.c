@@ -215,11 +215,6 @@ static gboolean draws_lane_work(const TksTrack *track, gconstpointer lane)
            (track->drawing == TKS_DRAW_THREAD || track->drawing == TKS_DRAW_SPANS);
 }
 
-static gboolean draws_event(const TksTrack *track, gconstpointer event)
-{
-    return track->event == *(const guint32 *)event && track->drawing != TKS_DRAW_FIELD;
-}
-
 TksTrack *tks_track_list_find(const TksTrackList *list, const char *id)
 {
     return find(list, has_id, id, NULL);
@@ -233,11 +228,6 @@ TksTrack *tks_track_list_find_lane(const TksTrackList *list, guint32 lane)
         return NULL;
     work = find(list, draws_lane_work, &lane, NULL);
     return work ? work : find(list, draws_lane, &lane, NULL);
-}
-
-TksTrack *tks_track_list_find_event(const TksTrackList *list, guint32 event)
-{
-    return event == TKS_NONE ? NULL : find(list, draws_event, &event, NULL);
 }
 
 static guint bits_of(const TksTrackList *list, const char *id)

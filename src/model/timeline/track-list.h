@@ -52,7 +52,6 @@ const GPtrArray *tks_track_list_groups(const TksTrackList *list);
  * spans, else the first that draws it. */
 TksTrack *tks_track_list_find(const TksTrackList *list, const char *id);
 TksTrack *tks_track_list_find_lane(const TksTrackList *list, guint32 lane);
-TksTrack *tks_track_list_find_event(const TksTrackList *list, guint32 event);
 
 /* Flags go by id, and are kept for ids that do not exist yet. */
 gboolean tks_track_list_get_flag(const TksTrackList *list, const char *id, TksTrackFlag flag);

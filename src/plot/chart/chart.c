@@ -78,11 +78,6 @@ TksChart *tks_chart_new(TksPlotKind kind, const TksChartRequest *request, double
     return g_steal_pointer(&chart);
 }
 
-TksChart *tks_chart_ref(TksChart *chart)
-{
-    return g_atomic_rc_box_acquire(chart);
-}
-
 static void clear(gpointer data)
 {
     TksChart *chart = data;

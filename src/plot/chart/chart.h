@@ -35,7 +35,6 @@ typedef struct TksChart TksChart;
 /* `width` is about what it will be painted at, and decides how fine it is. */
 TksChart *tks_chart_new(TksPlotKind kind, const TksChartRequest *request, double width,
                         const TksJob *job, GError **error);
-TksChart *tks_chart_ref(TksChart *chart);
 void tks_chart_unref(TksChart *chart);
 
 /* `marked` is nullable: the lengths that the user dragged over. */

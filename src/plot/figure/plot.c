@@ -120,11 +120,6 @@ TksPlot *tks_plot_new(const TksPlotRequest *request, const TksJob *job, GError *
     return plot->timeline || plot->panels ? g_steal_pointer(&plot) : NULL;
 }
 
-TksPlot *tks_plot_ref(TksPlot *plot)
-{
-    return g_atomic_rc_box_acquire(plot);
-}
-
 static void clear(gpointer data)
 {
     TksPlot *plot = data;

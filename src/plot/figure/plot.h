@@ -33,7 +33,6 @@ typedef struct TksPlot TksPlot;
 
 /* Fails if the size is beyond the limits, or too small for the panels. */
 TksPlot *tks_plot_new(const TksPlotRequest *request, const TksJob *job, GError **error);
-TksPlot *tks_plot_ref(TksPlot *plot);
 void tks_plot_unref(TksPlot *plot);
 
 int tks_plot_width(const TksPlot *plot);

@@ -119,8 +119,7 @@ static void test_flags_survive_a_reload(void)
     g_autoptr(TksTrackList) after = tks_track_list_new(new);
     g_autofree char *flags = NULL;
 
-    tks_track_list_set_flag(before, tks_track_list_find_event(before, 0)->id, TKS_FLAG_PINNED,
-                            TRUE);
+    tks_track_list_set_flag(before, "event/:a b%", TKS_FLAG_PINNED, TRUE);
     tks_track_list_set_flag(before, tks_track_list_find_lane(before, 0)->id, TKS_FLAG_HIDDEN, TRUE);
     flags = tks_track_list_save_flags(before);
     tks_track_list_restore_flags(after, flags);
