@@ -4,6 +4,7 @@ fuzz_lib = static_library('tks-fuzz',
   'exercise.c',
   'profile.c',
   'recording.c',
+  'seeds.c',
   'targets.c',
   c_args: support_args,
   include_directories: test_inc,
@@ -15,7 +16,7 @@ fuzz_dep = declare_dependency(
   dependencies: plot_dep,
 )
 
-executable('fuzz-seed', 'seed.c', dependencies: fuzz_dep)
+executable('fuzz-seed', 'write-corpus.c', dependencies: fuzz_dep)
 
 # run.sh asks for it by name, in a build of its own.
 if cc.get_id() == 'clang'

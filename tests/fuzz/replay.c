@@ -1,31 +1,24 @@
 /* Runs each target on its seeds and on the inputs that once broke it. */
-#include "fuzz/targets.h"
+#include "fuzz/seeds.h"
 #include "import/formats.h"
 #include "support/support.h"
-
-static void replay_folder(const TksFuzzTarget *target, const char *parent)
-{
-    g_autofree char *folder = g_build_filename(tks_test_fixture(parent), target->name, NULL);
-    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
-
-    for (const char *name; dir && (name = g_dir_read_name(dir));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_autofree char *bytes = NULL;
-        gsize size;
-
-        g_test_message("%s", name);
-        g_assert_true(g_file_get_contents(path, &bytes, &size, NULL));
-        target->run(&(TksFuzzCase){target, {bytes, size}, TKS_FUZZ_PLOT});
-    }
-}
 
 static void test_replay(gconstpointer data)
 {
     const TksFuzzTarget *target = data;
+    g_autoptr(GPtrArray) seeds = tks_fuzz_seeds(target, g_test_thorough());
 
+    if (!seeds->len)
+        g_test_fail_printf("No seeds: add a fixture, or a file in tests/fuzz/seeds/%s",
+                           target->name);
+    g_test_message("%u seeds", seeds->len);
     target->run(&(TksFuzzCase){target, tks_text(""), TKS_FUZZ_PLOT});
-    replay_folder(target, "../fuzz/seeds");
-    replay_folder(target, "crashes");
+    for (guint i = 0; i < seeds->len; i++) {
+        TksText bytes;
+
+        bytes.data = g_bytes_get_data(seeds->pdata[i], &bytes.length);
+        target->run(&(TksFuzzCase){target, bytes, TKS_FUZZ_PLOT});
+    }
 }
 
 static void test_every_format_has_a_target(void)

@@ -22,20 +22,16 @@ export XDG_CACHE_HOME G_SLICE=always-malloc LC_ALL=C.UTF-8 UBSAN_OPTIONS=print_s
 export LSAN_OPTIONS="suppressions='$here/../leaks.supp':print_suppressions=0"
 
 mkdir -p "$build/faults" "$build/logs"
-find "$root/tests/fixtures" "$root/data/examples" "$here/seeds" -type f -not -path '*/crashes/*' \
-    -exec "$build/tests/fuzz/fuzz-seed" "$build/corpus" {} +
+"$build/tests/fuzz/fuzz-seed" "$build/corpus"
 ((${#targets[@]})) || mapfile -t targets < <(ls "$build/corpus")
 
 fuzz() {
-    local target=$1 log=$build/logs/$1.log corpora=("$build/corpus/$1") folder
+    local target=$1 log=$build/logs/$1.log corpus=$build/corpus/$1
 
-    [[ -d ${corpora[0]} ]] || { echo "There is no target $target." >&2 && return 1; }
-    for folder in "$here/seeds/$target" "$here/../fixtures/crashes/$target"; do
-        [[ ! -d $folder ]] || corpora+=("$folder")
-    done
+    [[ -d $corpus ]] || { echo "There is no target $target." >&2 && return 1; }
     if XDG_CACHE_HOME+=/$target TKS_FUZZ_TARGET=$target "$build/tests/fuzz/fuzz" -timeout=30 \
         -max_total_time="$seconds" -dict="$here/words.dict" \
-        -artifact_prefix="$build/faults/$target-" "${corpora[@]}" >"$log" 2>&1; then
+        -artifact_prefix="$build/faults/$target-" "$corpus" >"$log" 2>&1; then
         echo "$target: no fault. $(grep -a '^Done' "$log")"
     else
         echo "$target: FAULT, see $log"
