@@ -2,19 +2,47 @@
 #include "plot/report/step-bars.h"
 #include "support/support.h"
 
+/* The text of each page. */
+static GStrv read_pages(const char *path)
+{
+    const char *command[] = {"pdftotext", "-layout", path, "-", NULL};
+    g_autoptr(GError) error = NULL;
+    g_autofree char *text = NULL;
+    int status;
+
+    g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &text, NULL,
+                 &status, &error);
+    g_assert_no_error(error);
+    g_assert_cmpint(status, ==, 0);
+    return g_strsplit(g_strchomp(text), "\f", -1);
+}
+
 static guint count_pages(const char *path)
 {
-    g_autofree char *pdf = NULL;
-    gsize size = 0;
-    const char *count;
+    g_auto(GStrv) pages = read_pages(path);
 
-    g_assert_true(g_file_get_contents(path, &pdf, &size, NULL));
-    g_assert_true(g_str_has_prefix(pdf, "%PDF-"));
-    for (gsize i = 0; i < size; i++)
-        pdf[i] = pdf[i] ? pdf[i] : ' ';
-    count = strstr(pdf, "/Type /Pages");
-    g_assert_nonnull(count);
-    return (guint)g_ascii_strtoull(strstr(count, "/Count ") + strlen("/Count "), NULL, 10);
+    return g_strv_length(pages);
+}
+
+static void test_text(void)
+{
+    g_autoptr(TksRecording) recording = tks_test_open(tks_test_fixture("tfm/retry.bin"), NULL);
+    g_autoptr(TksLatency) latency =
+        tks_test_measure(recording, "start = 1:16\nend = 1:17\nbudget = max <= 9");
+    g_autoptr(GPtrArray) latencies = g_ptr_array_new();
+    const char *path = tks_test_path("report.pdf");
+    g_auto(GStrv) pages = NULL;
+
+    g_ptr_array_add(latencies, latency);
+    g_assert_true(tks_report_save(recording, latencies, FALSE, path, FALSE, NULL, NULL));
+    pages = read_pages(path);
+    tks_assert_matches(pages[0], "^Latency report: retry.bin\n.*2,048 records in the format tfm");
+    tks_assert_matches(pages[0], "Import notes\n.*The last of the 2,048 slots is in use");
+    tks_assert_matches(pages[0], " 250 +589 +4,235 +805 +11,539 +44,654 +62,716 [^\n]*fails");
+    tks_assert_matches(pages[1], "93 starts had no end.*23 ends had no start");
+    tks_assert_matches(pages[1], "max is 62,716 cycles, over the limit of 9 cycles");
+    tks_assert_matches(pages[1], "Worst intervals\n.*secure +3,787,948 +3,850,664 +62,716 cycles");
+    tks_assert_matches(pages[1], "Why 62,716 cycles, when 805 cycles is usual");
 }
 
 static void test_pages(void)
@@ -68,6 +96,7 @@ static void test_step_bars(void)
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
+    g_test_add_func("/report/text", test_text);
     g_test_add_func("/report/pages", test_pages);
     g_test_add_func("/report/step-bars", test_step_bars);
     return g_test_run();
