@@ -7,17 +7,72 @@
 
 #include <glib/gstdio.h>
 #include <sys/wait.h>
+#include <unistd.h>
 #include <yajl/yajl_tree.h>
+
+/* The program's own folder, which holds its home and its cache. GLib's G_TEST_OPTION_ISOLATE_DIRS
+ * would do the same, but leaks in a way that only the slow unwinder can tell from our own leaks. */
+static char *own_folder;
+static pid_t owner;
+static gboolean is_emptying_queued;
+
+static void remove_contents(const char *folder)
+{
+    g_autoptr(GDir) entries = NULL;
+
+    g_chmod(folder, 0700);
+    entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+
+        if (g_unlink(path) != 0) {
+            remove_contents(path);
+            g_rmdir(path);
+        }
+    }
+}
+
+static void empty_own_folder(gpointer unused)
+{
+    remove_contents(own_folder);
+    is_emptying_queued = FALSE;
+}
+
+static void remove_own_folder(void)
+{
+    if (getpid() != owner)
+        return;
+    remove_contents(own_folder);
+    g_rmdir(own_folder);
+}
 
 static const char *until_test_ends(char *text)
 {
+    if (own_folder && !is_emptying_queued) {
+        is_emptying_queued = TRUE;
+        g_test_queue_destroy(empty_own_folder, own_folder);
+    }
     g_test_queue_free(text);
     return text;
 }
 
 void tks_test_init(int *argc, char ***argv)
 {
-    g_test_init(argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    static const char *const folders[][2] = {{"HOME", "home"},
+                                             {"XDG_CACHE_HOME", "cache"},
+                                             {"XDG_CONFIG_HOME", "config"},
+                                             {"XDG_DATA_HOME", "data"}};
+
+    own_folder = g_dir_make_tmp("tickscope-test-XXXXXX", NULL);
+    g_assert_nonnull(own_folder);
+    owner = getpid();
+    atexit(remove_own_folder);
+    for (guint i = 0; i < G_N_ELEMENTS(folders); i++) {
+        g_autofree char *path = g_build_filename(own_folder, folders[i][1], NULL);
+
+        g_setenv(folders[i][0], path, TRUE);
+    }
+    g_test_init(argc, argv, NULL);
 }
 
 GRand *tks_test_rand(void)
@@ -160,8 +215,6 @@ TksLatency *tks_test_measure(TksRecording *recording, const char *options)
 TksTestRun *tks_test_cli(const char *first, ...)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_auto(GStrv) environment =
-        g_environ_setenv(g_get_environ(), "XDG_CACHE_HOME", g_get_user_cache_dir(), TRUE);
     g_auto(GStrv) words = NULL;
     g_autoptr(GError) error = NULL;
     TksTestRun *run = g_new0(TksTestRun, 1);
@@ -173,8 +226,8 @@ TksTestRun *tks_test_cli(const char *first, ...)
         g_strv_builder_add(builder, word);
     va_end(arguments);
     words = g_strv_builder_end(builder);
-    g_spawn_sync(NULL, words, environment, G_SPAWN_DEFAULT, NULL, NULL, &run->out, &run->err,
-                 &run->status, &error);
+    g_spawn_sync(NULL, words, NULL, G_SPAWN_DEFAULT, NULL, NULL, &run->out, &run->err, &run->status,
+                 &error);
     g_assert_no_error(error);
     g_assert_true(WIFEXITED(run->status));
     run->status = WEXITSTATUS(run->status);

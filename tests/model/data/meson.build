@@ -1,3 +1,3 @@
 foreach name : ['export', 'query']
-  unit_tests += {'suite': 'data', 'name': name, 'sources': files(name + '.c')}
+  unit_tests += {'suite': 'model', 'name': name, 'sources': files(name + '.c')}
 endforeach
