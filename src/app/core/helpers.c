@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#define TOAST_KEY "tks-toast"
+
 void tks_signal_new(gpointer klass, const char *name, GType parameter)
 {
     g_signal_new(name, G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
@@ -33,41 +35,54 @@ GtkWindow *tks_window_of(gpointer widget)
     return GTK_WINDOW(gtk_widget_get_root(widget));
 }
 
-AdwToast *tks_toast(gpointer widget, const char *text)
+static void forget_toast(GObject *overlay)
 {
-    GtkWindow *window = tks_window_of(widget);
-    GtkWidget *overlay = gtk_widget_get_ancestor(widget, ADW_TYPE_TOAST_OVERLAY);
-    g_autofree char *markup = g_markup_escape_text(text, -1);
-    AdwToast *previous;
-    AdwToast *toast;
+    g_object_set_data(overlay, TOAST_KEY, NULL);
+}
 
-    if (!window || !overlay)
-        return NULL;
-    /* Toasts would queue up behind each other, and only the newest matters. */
-    if ((previous = g_object_get_data(G_OBJECT(overlay), "toast")))
-        adw_toast_dismiss(previous);
-    toast = adw_toast_new(markup);
-    g_object_set_data_full(G_OBJECT(overlay), "toast", g_object_ref(toast), g_object_unref);
-    adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay), toast);
-    return toast;
+/* A window has one toast, which is reworded rather than replaced: only the newest message matters,
+ * and libadwaita 1.2 crashes if a toast is dismissed while it is still sliding in. */
+static void show_toast(GtkWidget *overlay, const char *text, gboolean offers_undo, guint seconds)
+{
+    AdwToast *toast = g_object_get_data(G_OBJECT(overlay), TOAST_KEY);
+    g_autofree char *markup = text ? g_markup_escape_text(text, -1) : NULL;
+
+    if (!toast) {
+        toast = adw_toast_new("");
+        g_object_set_data_full(G_OBJECT(overlay), TOAST_KEY, toast, g_object_unref);
+        tks_connect(toast, "dismissed", forget_toast, overlay);
+    }
+    if (markup)
+        adw_toast_set_title(toast, markup);
+    adw_toast_set_button_label(toast, offers_undo ? _("_Undo") : NULL);
+    adw_toast_set_action_name(toast, offers_undo ? "doc.undo" : NULL);
+    adw_toast_set_timeout(toast, seconds);
+    adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay), g_object_ref(toast));
+}
+
+static GtkWidget *overlay_of(gpointer widget)
+{
+    return tks_window_of(widget) ? gtk_widget_get_ancestor(widget, ADW_TYPE_TOAST_OVERLAY) : NULL;
+}
+
+void tks_toast(gpointer widget, const char *text)
+{
+    if (overlay_of(widget))
+        show_toast(overlay_of(widget), text, FALSE, 5);
 }
 
 void tks_toast_with_undo(gpointer widget, const char *text)
 {
-    AdwToast *toast = tks_toast(widget, text);
-
-    adw_toast_set_button_label(toast, _("_Undo"));
-    adw_toast_set_action_name(toast, "doc.undo");
-    adw_toast_set_timeout(toast, 10);
+    show_toast(overlay_of(widget), text, TRUE, 10);
 }
 
 void tks_toast_withdraw_undo(gpointer widget)
 {
-    GtkWidget *overlay = gtk_widget_get_ancestor(widget, ADW_TYPE_TOAST_OVERLAY);
-    AdwToast *toast = overlay ? g_object_get_data(G_OBJECT(overlay), "toast") : NULL;
+    GtkWidget *overlay = overlay_of(widget);
+    AdwToast *toast = overlay ? g_object_get_data(G_OBJECT(overlay), TOAST_KEY) : NULL;
 
     if (toast && adw_toast_get_action_name(toast))
-        adw_toast_dismiss(toast);
+        show_toast(overlay, NULL, FALSE, 1);
 }
 
 GtkWidget *tks_context_menu_new(GtkWidget *parent, GMenuModel *menu)

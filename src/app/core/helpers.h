@@ -20,8 +20,8 @@ gpointer tks_add_controller(gpointer widget, gpointer controller);
 void tks_label_show(GtkLabel *label, const char *text);
 GtkWindow *tks_window_of(gpointer widget);
 
-/* Shows plain text. The toast is borrowed, and NULL if the widget is in no window. */
-AdwToast *tks_toast(gpointer widget, const char *text);
+/* Shows plain text, unless the widget is in no window. */
+void tks_toast(gpointer widget, const char *text);
 void tks_toast_with_undo(gpointer widget, const char *text);
 /* For after the next edit, which its button would undo instead. */
 void tks_toast_withdraw_undo(gpointer widget);
