@@ -11,6 +11,7 @@
 static TksApplication *application;
 static TksWindow *window;
 static char *home;
+static gint64 longest_stall;
 
 void gui_init(int *argc, char ***argv)
 {
@@ -65,6 +66,7 @@ static void run_test(gconstpointer test)
     g_set_weak_pointer(&window, tks_window_new(GTK_APPLICATION(application)));
     gtk_window_present(GTK_WINDOW(window));
     gui_settle();
+    longest_stall = 0;
     ((GTestFunc)test)();
 
     if ((document = window ? gui_document() : NULL))
@@ -127,10 +129,28 @@ GtkWindow *gui_top(void)
     return top;
 }
 
+static gint64 thread_time(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000;
+}
+
 void gui_spin(void)
 {
-    if (!g_main_context_iteration(NULL, FALSE))
+    gint64 start = thread_time();
+    gboolean has_worked = g_main_context_iteration(NULL, FALSE);
+    gint64 taken = thread_time() - start;
+
+    longest_stall = MAX(longest_stall, taken);
+    if (!has_worked)
         g_usleep(2000);
+}
+
+gint64 gui_longest_stall(void)
+{
+    return longest_stall;
 }
 
 gint64 gui_deadline(void)

@@ -22,6 +22,8 @@ TksWindow *gui_window(void);
 TksDocument *gui_document(void);
 GtkWindow *gui_top(void);
 void gui_spin(void);
+/* The most CPU time, in microseconds, that one turn of the main loop has taken in this test. */
+gint64 gui_longest_stall(void);
 /* When a wait that starts now gives up: in two minutes, or in $TKS_TEST_PATIENCE seconds. */
 gint64 gui_deadline(void);
 /* Waits until all work is done and drawn. */
@@ -46,6 +48,8 @@ guint gui_count_pixels(const char *id, TksColour colour);
 
 /* xdotool's key names, separated by spaces. */
 void gui_keys(const char *keys);
+/* Runs xdotool's commands while the window works, as a user does who never waits for it. */
+void gui_rush(const char *script);
 void gui_type(const char *text);
 /* Presses Enter in a dialog, which closes only after a pause. */
 void gui_accept(void);

@@ -38,6 +38,19 @@ void gui_keys(const char *keys)
         xdotool(FOCUS_TOP "key --delay 0 %s", window_id(gui_top()), *name);
 }
 
+void gui_rush(const char *script)
+{
+    g_autofree char *command =
+        g_strdup_printf("xdotool " FOCUS_TOP "%s", window_id(gui_top()), script);
+    g_auto(GStrv) arguments = g_strsplit(g_strchomp(command), " ", -1);
+    g_autoptr(GSubprocess) process = g_subprocess_newv((const char *const *)arguments, 0, NULL);
+
+    g_assert_nonnull(process);
+    GUI_WAIT(!g_subprocess_get_identifier(process));
+    gdk_display_sync(gdk_display_get_default());
+    GUI_WAIT(!g_main_context_pending(NULL));
+}
+
 void gui_type(const char *text)
 {
     g_autofree char *quoted = g_shell_quote(text);

@@ -8,6 +8,7 @@
 #include "app/document/edits.h"
 #include "app/widgets/activity.h"
 #include "model/recording/selector.h"
+#include "model/timeline/track-groups.h"
 
 /* As in the drop-down. */
 typedef enum {
@@ -182,7 +183,7 @@ static void offer_events(TksPairDialog *self)
 {
     const TksRecording *recording = self->document->recording;
     const TksCatalog *catalog = recording->catalog;
-    g_autoptr(GArray) events = tks_list_events(recording);
+    g_autoptr(GArray) events = tks_list_frequent_events(recording, NULL);
     g_autoptr(GArray) lanes = tks_list_lanes(recording);
     g_autofree guint8 *is_span = g_new0(guint8, catalog->events->len + 1);
     g_autoptr(GPtrArray) event_names = g_ptr_array_new_null_terminated(1, NULL, TRUE);

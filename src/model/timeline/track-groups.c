@@ -4,6 +4,8 @@
 #include "model/recording/selector.h"
 #include "model/timeline/track-private.h"
 
+#define MAX_LISTED_EVENTS 5000
+
 typedef struct {
     TksRecording *recording;
     const TksCatalog *catalog;
@@ -172,9 +174,58 @@ static void add_counters(Builder *builder, gboolean waveforms)
     }
 }
 
+static guint64 count_of(const TksCatalog *catalog, guint32 event)
+{
+    const guint64 *counts = tks_catalog_event(catalog, event)->counts;
+
+    return counts[TKS_LOG_SOURCE] + counts[TKS_LOG_DERIVED];
+}
+
+static int compare_counts(gconstpointer a, gconstpointer b, gpointer catalog)
+{
+    guint64 one = count_of(catalog, *(const guint32 *)a);
+    guint64 other = count_of(catalog, *(const guint32 *)b);
+
+    return (one < other) - (one > other);
+}
+
+GArray *tks_list_frequent_events(const TksRecording *recording, guint *n_all)
+{
+    GArray *events = tks_list_events(recording);
+    g_autoptr(GArray) ranked = NULL;
+    g_autofree guint8 *is_kept = NULL;
+    guint n_kept = 0;
+
+    if (n_all)
+        *n_all = events->len;
+    if (events->len <= MAX_LISTED_EVENTS)
+        return events;
+    ranked = g_array_copy(events);
+    is_kept = g_malloc0(recording->catalog->events->len);
+    g_array_sort_with_data(ranked, compare_counts, (gpointer)recording->catalog);
+    for (guint i = 0; i < MAX_LISTED_EVENTS; i++)
+        is_kept[g_array_index(ranked, guint32, i)] = TRUE;
+    for (guint i = 0; i < events->len; i++)
+        if (is_kept[g_array_index(events, guint32, i)])
+            g_array_index(events, guint32, n_kept++) = g_array_index(events, guint32, i);
+    return g_array_set_size(events, n_kept);
+}
+
+static char *name_events(guint n_listed, guint n_all)
+{
+    g_autofree char *listed = tks_format_count(n_listed);
+    g_autofree char *all = tks_format_count(n_all);
+
+    return n_listed == n_all
+               ? g_strdup(_("Events"))
+               : g_strdup_printf(_("Events: the %s most frequent of %s"), listed, all);
+}
+
 static void add_events(Builder *builder, gboolean folded)
 {
-    g_autoptr(GArray) events = tks_list_events(builder->recording);
+    guint n_all;
+    g_autoptr(GArray) events = tks_list_frequent_events(builder->recording, &n_all);
+    g_autofree char *title = name_events(events->len, n_all);
 
     for (guint i = 0; i < events->len; i++) {
         guint32 event = g_array_index(events, guint32, i);
@@ -187,7 +238,7 @@ static void add_events(Builder *builder, gboolean folded)
 
         if (stored.n == 0 || !builder->counted_events[event])
             continue;
-        group = group_of(builder, "events", _("Events"));
+        group = group_of(builder, "events", title);
         group->starts_folded = folded;
         track = add_track(builder, group, TKS_DRAW_EVENT,
                           g_strdup_printf("event/%s:%s", source->topic, source->name),

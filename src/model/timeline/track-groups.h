@@ -11,6 +11,10 @@ void tks_track_group_unref(TksTrackGroup *group);
 /* An empty array that releases its groups. */
 GPtrArray *tks_track_groups_new(void);
 
+/* As tks_list_events(), but only as many of the most frequent as a person could look through.
+ * `n_all` is nullable, and gets the number that there are. */
+GArray *tks_list_frequent_events(const TksRecording *recording, guint *n_all);
+
 /* Everything but pairs and fields. */
 GPtrArray *tks_track_groups_of(TksRecording *recording);
 
