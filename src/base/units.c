@@ -77,6 +77,20 @@ gboolean tks_clock_parse(const char *text, TksClock *clock, GError **error)
     return TRUE;
 }
 
+gboolean tks_clocks_ratio(const TksClock *from, const TksClock *to, long double *ratio,
+                          GError **error)
+{
+    *ratio = 1;
+    if (tks_clock_is_known(from) && tks_clock_is_known(to))
+        *ratio = (long double)to->ticks * from->seconds / ((long double)to->seconds * from->ticks);
+    else if (from->kind == TKS_TICK_TIME || to->kind == TKS_TICK_TIME)
+        return tks_fail_for_option(
+            error, TKS_ERROR_USAGE, "clock",
+            _("One recording is in seconds and the other in cycles of an unknown "
+              "rate, so they cannot be compared. Give the rate with --clock."));
+    return TRUE;
+}
+
 gboolean tks_time_unit_parse(const char *text, int *exponent)
 {
     gboolean micro = g_str_has_prefix(text, "µ") || g_str_has_prefix(text, "μ");
@@ -117,10 +131,11 @@ gboolean tks_ticks_parse(const char *text, const TksClock *clock, TksWide *ticks
                         text);
     if (!names_ticks(unit)) {
         if (!tks_clock_is_known(clock))
-            return tks_fail(error, TKS_ERROR_USAGE,
-                            _("“%s” needs the recording’s clock rate. Give it with --clock, or "
-                              "write the time in ticks."),
-                            text);
+            return tks_fail_for_option(
+                error, TKS_ERROR_USAGE, "clock",
+                _("“%s” needs the recording’s clock rate. Give it with --clock, or "
+                  "write the time in ticks."),
+                text);
         rate = *clock;
     } else if (!*unit && number.exponent < 0 &&
                number.digits % power_of_ten(MIN(-number.exponent, 37)) != 0) {

@@ -30,6 +30,11 @@ double tks_clock_hz(const TksClock *clock);
 /* Reads "64MHz", "32.768 kHz" or "25e6" into the rate, leaving the kind. */
 gboolean tks_clock_parse(const char *text, TksClock *clock, GError **error);
 
+/* How many ticks of `to` one tick of `from` lasts. Two counters are taken to run alike unless both
+ * rates are known. Fails where one side is in seconds and the other has no rate. */
+gboolean tks_clocks_ratio(const TksClock *from, const TksClock *to, long double *ratio,
+                          GError **error);
+
 /* The power of ten of a second that "us", "µs", "msec", "seconds" and the like stand for. */
 gboolean tks_time_unit_parse(const char *text, int *exponent);
 

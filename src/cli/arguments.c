@@ -115,6 +115,7 @@ TksInvocation *tks_invocation_parse(const TksCommand *command, char **words, GEr
     TksInvocation *invocation = g_new0(TksInvocation, 1);
 
     invocation->options = g_malloc0(command->options_size);
+    invocation->suggestions = command->suggestions;
     invocation->flags = tks_setup_new();
     invocation->pair = tks_pair_rule_new(NULL);
     invocation->pair_names = g_ptr_array_new_null_terminated(0, g_free, TRUE);

@@ -1,8 +1,6 @@
 #include "cli/command.h"
 
-#include "base/output-file.h"
 #include "cli/terminal.h"
-#include "model/latency/latency.h"
 #include "model/recording/recording-file.h"
 
 void tks_print_notes(const TksRecording *recording)
@@ -42,7 +40,8 @@ const char *tks_no_pair_message(void)
 TksPairRequest tks_invocation_request(const TksInvocation *invocation)
 {
     return (TksPairRequest){invocation->pair, (const char *const *)invocation->pair_names->pdata,
-                            (const char *const *)invocation->span_names->pdata};
+                            (const char *const *)invocation->span_names->pdata,
+                            invocation->suggestions};
 }
 
 GPtrArray *tks_invocation_rules(const TksInvocation *invocation, const TksRecording *recording,
@@ -58,7 +57,7 @@ GPtrArray *tks_invocation_rules(const TksInvocation *invocation, const TksRecord
     return g_steal_pointer(&rules);
 }
 
-static void print_remarks(const TksLatency *latency)
+void tks_print_remarks(const TksLatency *latency)
 {
     for (TksRemark remark = 0; remark < TKS_N_REMARKS; remark++) {
         g_autofree char *message = NULL;
@@ -91,25 +90,34 @@ GPtrArray *tks_invocation_measure(const TksInvocation *invocation, TksRecording 
                 g_prefix_error(error, _("Pair “%s”: "), rule->name);
             return NULL;
         }
-        print_remarks(latency);
+        tks_print_remarks(latency);
         g_ptr_array_add(latencies, latency);
     }
     return g_steal_pointer(&latencies);
 }
 
+gboolean tks_invocation_guard_input(const TksInvocation *invocation, const char *input,
+                                    const char *output, GError **error)
+{
+    TksOpenRequest request = {input, invocation->setup_path, .flags = invocation->flags};
+
+    return tks_open_request_check_output(&request, output, error);
+}
+
 gboolean tks_invocation_check_output(const TksInvocation *invocation, const char *output,
                                      GError **error)
 {
-    gboolean is_input;
-
     if (!output)
         return tks_fail(error, TKS_ERROR_USAGE, _("Name the file to write with -o."));
-    is_input = invocation->setup_path && tks_paths_are_one_file(invocation->setup_path, output);
+    if (g_str_equal(output, "-") && invocation->json)
+        return tks_fail(error, TKS_ERROR_USAGE,
+                        _("The file and --json cannot both go to standard output."));
+    if (g_str_equal(output, "-"))
+        tks_terminal_leave_stdout();
     for (char **input = invocation->arguments; *input; input++)
-        is_input |=
-            tks_paths_are_one_file(g_str_equal(*input, "-") ? "/dev/stdin" : *input, output);
-    return !is_input || tks_fail(error, TKS_ERROR_USAGE,
-                                 _("%s is an input, and inputs are never changed."), output);
+        if (!tks_invocation_guard_input(invocation, *input, output, error))
+            return FALSE;
+    return TRUE;
 }
 
 gboolean tks_parse_count_option(const char *name, const char *text, guint64 *value, GError **error)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "model/latency/latency.h"
 #include "model/pairing/pairs.h"
 
 typedef enum {
@@ -19,6 +20,7 @@ typedef struct {
     TksPairRule *pair; /* its `pair` and `span` are in the two lists instead */
     GPtrArray *pair_names;
     GPtrArray *span_names;
+    TksSuggestions suggestions; /* the command's */
     char *from;
     char *to;
     const TksJob *job;
@@ -30,6 +32,7 @@ typedef struct {
     const char *arguments; /* "FILE QUERY": there must be as many */
     const char *summary;   /* marked for translation */
     gboolean takes_pairs;
+    TksSuggestions suggestions; /* which of them it takes where no pair is named */
     gboolean takes_range;
     const TksOption *options; /* nullable; "output" is also -o */
     gsize options_size;
@@ -43,6 +46,7 @@ extern const TksCommand *const tks_commands[];
 TksRecording *tks_invocation_open(const TksInvocation *invocation, const char *path,
                                   GError **error);
 void tks_print_notes(const TksRecording *recording);
+void tks_print_remarks(const TksLatency *latency);
 
 /* --from and --to; an edge that is not given stays as in `range`. */
 gboolean tks_invocation_range(const TksInvocation *invocation, const TksRecording *recording,
@@ -64,7 +68,12 @@ const char *tks_no_pair_message(void);
 GPtrArray *tks_invocation_measure(const TksInvocation *invocation, TksRecording *recording,
                                   GPtrArray *rules, GError **error);
 
-/* Fails unless `output` is given and is none of the inputs. */
+/* Fails if `output` is the recording `input`, or a file that is read with it. */
+gboolean tks_invocation_guard_input(const TksInvocation *invocation, const char *input,
+                                    const char *output, GError **error);
+
+/* Fails unless `output` is given and is none of the inputs. If it is "-", what the command prints
+ * goes to standard error from then on. */
 gboolean tks_invocation_check_output(const TksInvocation *invocation, const char *output,
                                      GError **error);
 

@@ -5,6 +5,7 @@
 #include "cli/table.h"
 #include "cli/terminal.h"
 #include "model/latency/latency-text.h"
+#include "model/measurement/notation.h"
 #include "model/pairing/describe.h"
 
 #include <glib/gi18n.h>
@@ -25,14 +26,14 @@ static gboolean is_extra(const char *key)
            (key[0] == 'p' && !g_strv_contains(usual_keys, key) && !g_str_equal(key, "p99_9"));
 }
 
-static GPtrArray *choose_keys(GArray *results)
+static GPtrArray *choose_keys(const TksMeasurement *measurement)
 {
     GPtrArray *keys = g_ptr_array_new_with_free_func(g_free);
 
     for (const char *const *key = usual_keys; *key; key++)
         g_ptr_array_add(keys, g_strdup(*key));
-    for (guint i = 0; i < results->len; i++) {
-        const TksLatency *latency = g_array_index(results, TksPairResult, i).latency;
+    for (guint i = 0; i < measurement->measured->len; i++) {
+        const TksLatency *latency = tks_measurement_pair(measurement, i)->latency;
         g_autoptr(GArray) figures = tks_statistics_figures(&latency->statistics, latency->plan);
 
         for (guint j = 0; j < figures->len; j++) {
@@ -64,28 +65,19 @@ static char *title_of(const char *key)
     return g_strdelimit(g_strdup(key), "_", '.');
 }
 
-static TksUnit choose_unit(GArray *results)
-{
-    const TksClock *clock =
-        &g_array_index(results, TksPairResult, 0).latency->plan->recording->clock;
-    TksLength smallest = G_MAXUINT64;
-
-    for (guint i = 0; i < results->len; i++) {
-        const TksStatistics *statistics =
-            &g_array_index(results, TksPairResult, i).latency->statistics;
-
-        if (statistics->count > 0)
-            smallest = MIN(smallest, statistics->p50 ? statistics->p50 : statistics->max);
-    }
-    return tks_unit_choose(clock, smallest == G_MAXUINT64 ? 0 : smallest);
-}
-
 typedef struct {
     TksTextTable *table;
     GPtrArray *keys;
-    TksUnit unit;
+    TksNotation notation;
     gboolean with_relative;
 } Rows;
+
+static char *format_figure(const TksFigure *figure, const TksNotation *notation)
+{
+    if (figure->is_missing || figure->kind == TKS_FIGURE_COUNT)
+        return tks_figure_format(figure, &notation->unit);
+    return tks_notation_format(notation, figure->real);
+}
 
 static void add_row(const Rows *rows, const char *indent, const char *name,
                     const TksStatistics *statistics, const TksPairPlan *plan, double relative)
@@ -97,28 +89,29 @@ static void add_row(const Rows *rows, const char *indent, const char *name,
         const TksFigure *figure = tks_figures_find(figures, rows->keys->pdata[i]);
 
         tks_text_table_take(rows->table,
-                            figure ? tks_figure_format(figure, &rows->unit) : g_strdup(""));
+                            figure ? format_figure(figure, &rows->notation) : g_strdup(""));
     }
     if (rows->with_relative)
         tks_text_table_take(rows->table,
                             isnan(relative) ? g_strdup("") : g_strdup_printf("%.2f×", relative));
 }
 
-static void print_rows(GArray *results, gboolean with_relative)
+static void print_rows(const TksMeasurement *measurement, gboolean with_relative)
 {
-    g_autoptr(GPtrArray) keys = choose_keys(results);
+    g_autoptr(GPtrArray) keys = choose_keys(measurement);
     g_autofree char *alignments = g_strnfill(1 + keys->len + (gsize)with_relative, 'r');
-    Rows rows = {NULL, keys, choose_unit(results), with_relative};
+    const TksClock *clock = &tks_measurement_pair(measurement, 0)->latency->plan->recording->clock;
+    Rows rows = {NULL, keys, tks_notation_choose(measurement, clock), with_relative};
 
     alignments[0] = 'l';
     rows.table = tks_text_table_new(alignments);
-    tks_text_table_take(rows.table, tks_text_table_heading(_("Pair"), rows.unit.symbol));
+    tks_text_table_take(rows.table, tks_notation_title(&rows.notation));
     for (guint i = 0; i < keys->len; i++)
         tks_text_table_take(rows.table, title_of(keys->pdata[i]));
     if (with_relative)
         tks_text_table_add(rows.table, _("Relative"));
-    for (guint i = 0; i < results->len; i++) {
-        const TksPairResult *result = &g_array_index(results, TksPairResult, i);
+    for (guint i = 0; i < measurement->measured->len; i++) {
+        const TksMeasuredPair *result = tks_measurement_pair(measurement, i);
         const TksPairPlan *plan = result->latency->plan;
         GArray *parts = result->groups;
 
@@ -134,7 +127,7 @@ static void print_rows(GArray *results, gboolean with_relative)
     tks_text_table_finish(rows.table);
 }
 
-static void print_details(const TksPairResult *result)
+static void print_details(const TksMeasuredPair *result)
 {
     const TksLatency *latency = result->latency;
     g_autofree char *name = tks_text_printable(latency->plan->rule->name);
@@ -152,11 +145,11 @@ static void print_details(const TksPairResult *result)
                             latency->plan->recording, _("Change per interval"), "  ");
 }
 
-void tks_print_latency_table(GArray *results, gboolean with_relative)
+void tks_print_latency_table(const TksMeasurement *measurement, gboolean with_relative)
 {
-    if (results->len == 0)
+    if (measurement->measured->len == 0)
         return;
-    print_rows(results, with_relative);
-    for (guint i = 0; i < results->len; i++)
-        print_details(&g_array_index(results, TksPairResult, i));
+    print_rows(measurement, with_relative);
+    for (guint i = 0; i < measurement->measured->len; i++)
+        print_details(tks_measurement_pair(measurement, i));
 }

@@ -20,6 +20,7 @@ static struct {
     TksJob job;
     gint64 next_redraw;
     gboolean shows_progress;
+    gboolean has_left_stdout;
     int signal;
 } terminal;
 
@@ -36,8 +37,13 @@ void tks_print(const char *format, ...)
 
     clear_progress();
     va_start(arguments, format);
-    vprintf(format, arguments);
+    vfprintf(terminal.has_left_stdout ? stderr : stdout, format, arguments);
     va_end(arguments);
+}
+
+void tks_terminal_leave_stdout(void)
+{
+    terminal.has_left_stdout = TRUE;
 }
 
 void tks_print_message(const char *label, const char *message)

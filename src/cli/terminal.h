@@ -16,3 +16,6 @@ const TksJob *tks_terminal_job(void);
 
 /* Fails if the results could not all be written. After an interrupt it does not return. */
 gboolean tks_terminal_finish(GError **error);
+
+/* Makes tks_print() use standard error, as a file is about to be written to standard output. */
+void tks_terminal_leave_stdout(void);

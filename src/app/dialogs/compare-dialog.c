@@ -15,6 +15,7 @@
 
 typedef struct {
     char *base_path;
+    char *path;
     TksRecording *recording;
     TksSetup *setup;
     TksComparisons *comparisons;
@@ -53,10 +54,11 @@ static gboolean compare(gpointer data, const TksJob *job, GError **error)
     g_autoptr(TksRecording) newer =
         tks_recording_with_setup(comparing->recording, comparing->setup, error);
     g_autoptr(TksRecording) base = NULL;
-    TksOpenRequest request = {.path = comparing->base_path, .flags = comparing->setup};
+    TksOpenRequest request = {.path = comparing->base_path,
+                              .other_path = comparing->path,
+                              .other_setup = comparing->setup};
     GString *notes;
 
-    g_ptr_array_set_size(comparing->setup->pairs, 0);
     if (!newer || !(base = tks_recording_open(&request, job, error)) ||
         !(comparing->comparisons =
               tks_comparisons_new((TksSide){base, TKS_RANGE_ALL}, (TksSide){newer, TKS_RANGE_ALL},
@@ -86,6 +88,7 @@ static void clear_comparing(gpointer data)
     Comparing *comparing = data;
 
     g_clear_pointer(&comparing->base_path, g_free);
+    g_clear_pointer(&comparing->path, g_free);
     g_clear_pointer(&comparing->base_notes, g_free);
     g_clear_pointer(&comparing->recording, tks_recording_unref);
     g_clear_pointer(&comparing->setup, tks_setup_free);
@@ -186,7 +189,8 @@ void tks_compare_dialog_show(gpointer widget, TksDocument *document, const char 
     g_autofree char *name = g_filename_display_basename(base_path);
     g_autofree char *title = g_strdup_printf(_("Compared With “%s”"), name);
     TksCompareDialog *self = g_object_new(TKS_TYPE_COMPARE_DIALOG, "title", title, NULL);
-    Comparing comparing = {g_strdup(base_path), tks_recording_ref(document->recording),
+    Comparing comparing = {g_strdup(base_path), g_strdup(document->path),
+                           tks_recording_ref(document->recording),
                            .setup = tks_setup_copy(document->setup)};
 
     self->painter = tks_screen_painter_new(self->overlay_canvas);

@@ -39,7 +39,7 @@ static gboolean match_pairs(gpointer data, const TksJob *job, GError **error)
     Deriving *deriving = data;
 
     deriving->result =
-        tks_pair_set_new(deriving->recording, deriving->setup, deriving->earlier, job, error);
+        tks_pair_set_new(deriving->recording, deriving->setup, deriving->earlier, NULL, job, error);
     return deriving->result != NULL;
 }
 

@@ -1,8 +1,8 @@
 #include "app/document/files.h"
 
 #include "app/core/helpers.h"
-#include "base/error.h"
 #include "base/output-file.h"
+#include "model/recording/recording-file.h"
 #include "model/setup/setup-file.h"
 
 /* NULL while there is no such file. */
@@ -77,21 +77,13 @@ void tks_document_note_saved(TksDocument *self, const TksSetup *saved, const cha
 gboolean tks_document_check_output(TksDocument *self, const char *path, gboolean is_profile,
                                    GError **error)
 {
-    const char *inputs[] = {
-        is_profile && self->recording->is_profile ? NULL : self->path,
-        is_profile ? NULL : self->profile_path,
-        self->setup->import.names,
-        self->setup->import.elf,
-    };
-    g_autofree char *name = g_filename_display_basename(path);
+    /* A profile may replace the one that it came from, and any other file may replace neither. */
+    TksOpenRequest source = {is_profile && self->recording->is_profile ? NULL : self->path,
+                             .flags = self->setup, .flags_are_all = TRUE};
+    TksOpenRequest profile = {is_profile ? NULL : self->profile_path, .flags_are_all = TRUE};
 
-    for (guint i = 0; i < G_N_ELEMENTS(inputs); i++)
-        if (inputs[i] && tks_paths_are_one_file(inputs[i], path))
-            return tks_fail(error, TKS_ERROR_USAGE,
-                            _("“%s” is an input of this window, and is never overwritten. Choose "
-                              "another name."),
-                            name);
-    return TRUE;
+    return tks_open_request_check_output(&source, path, error) &&
+           tks_open_request_check_output(&profile, path, error);
 }
 
 char *tks_document_suggest_name(TksDocument *self, const char *suffix)

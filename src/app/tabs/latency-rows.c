@@ -5,6 +5,7 @@
 
 #include "app/core/helpers.h"
 #include "model/latency/latency-text.h"
+#include "model/measurement/notation.h"
 #include "model/pairing/describe.h"
 
 #define MAX_SHOWN_GROUPS 2000
@@ -13,7 +14,9 @@ enum {
     COUNT_COLUMN = 1,
     MIN_COLUMN = 2,
     P99_COLUMN = 4,
-    BUDGET_COLUMN = 6,
+    SHARE_COLUMN = 6,
+    RELATIVE_COLUMN = 7,
+    BUDGET_COLUMN = 8,
 };
 
 void tks_latency_rows_add_columns(TksTable *table)
@@ -24,64 +27,34 @@ void tks_latency_rows_add_columns(TksTable *table)
     tks_table_add_column(table, "p50", TKS_COLUMN_NUMBER, 4);
     tks_table_add_column(table, "p99", TKS_COLUMN_NUMBER, 4);
     tks_table_add_column(table, _("Max"), TKS_COLUMN_NUMBER, 4);
+    tks_table_add_column(table, _("Share"), TKS_COLUMN_NUMBER, 4);
+    tks_table_add_column(table, _("Relative"), TKS_COLUMN_NUMBER, 4);
     tks_table_add_column(table, _("Budget"), TKS_COLUMN_TEXT, 7);
     gtk_column_view_column_set_visible(tks_table_column(table, BUDGET_COLUMN), FALSE);
+    gtk_column_view_column_set_visible(tks_table_column(table, SHARE_COLUMN), FALSE);
+    tks_table_make_optional(table, RELATIVE_COLUMN);
     tks_table_make_optional(table, MIN_COLUMN);
     tks_table_make_optional(table, P99_COLUMN);
     tks_table_make_optional(table, COUNT_COLUMN);
     tks_table_make_sortable(table, G_MAXUINT);
 }
 
-typedef struct {
-    TksUnit unit;
-    int decimals;
-} Notation;
-
-/* One unit and one number of decimals, so that the digits of a column line up. */
-static Notation choose_notation(const TksMeasurement *measurement, const TksClock *clock)
-{
-    TksLength smallest = 0; /* of the p99s */
-    TksLength smallest_median = G_MAXUINT64;
-    Notation notation;
-
-    for (guint i = 0; i < measurement->measured->len; i++) {
-        const TksLatency *latency =
-            g_array_index(measurement->measured, TksMeasuredPair, i).latency;
-
-        if (latency && latency->statistics.count > 0 && latency->statistics.p99 > 0) {
-            smallest = MIN(smallest ? smallest : G_MAXUINT64, latency->statistics.p99);
-            if (latency->statistics.p50 > 0)
-                smallest_median = MIN(smallest_median, latency->statistics.p50);
-        }
-    }
-    notation.unit = tks_unit_choose(clock, MIN(smallest, 10.0L * smallest_median));
-    notation.decimals = notation.unit.counts_ticks             ? 0
-                        : smallest < 100 * notation.unit.ticks ? 2
-                                                               : 1;
-    return notation;
-}
-
-static void add_statistics(TksRow *row, const TksStatistics *statistics, const Notation *notation)
+static void add_statistics(TksRow *row, const TksStatistics *statistics,
+                           const TksNotation *notation)
 {
     TksLength lengths[] = {statistics->tally.min, statistics->p50, statistics->p99,
                            statistics->max};
 
     tks_row_add_count(row, statistics->count);
     for (guint i = 0; i < G_N_ELEMENTS(lengths); i++) {
-        long double value = lengths[i] / notation->unit.ticks;
-        /* A small length keeps two digits. */
-        int decimals = lengths[i] > 0 && value < 1
-                           ? MAX(notation->decimals, (int)ceill(-log10l(value)) + 1)
-                           : notation->decimals;
-
         if (statistics->count == 0)
             tks_row_add_missing(row);
         else
-            tks_row_add_number(row, tks_format_decimal(value, decimals), value);
+            tks_row_add_number(row, tks_notation_format(notation, lengths[i]), lengths[i]);
     }
 }
 
-static void add_groups(TksRow *row, GArray *groups, const Notation *notation)
+static void add_groups(TksRow *row, GArray *groups, const TksNotation *notation)
 {
     for (guint i = 0; i < MIN(groups->len, MAX_SHOWN_GROUPS); i++) {
         const TksGroup *group = &g_array_index(groups, TksGroup, i);
@@ -100,12 +73,24 @@ static void add_groups(TksRow *row, GArray *groups, const Notation *notation)
     }
 }
 
-static void add_figures(TksRow *row, const TksMeasuredPair *measured, const Notation *notation)
+static void add_ratio(TksRow *row, double ratio, int decimals, const char *symbol)
+{
+    g_autofree char *digits = isnan(ratio) ? NULL : tks_format_decimal(ratio, decimals);
+
+    if (digits)
+        tks_row_add_number(row, g_strconcat(digits, symbol, NULL), ratio);
+    else
+        tks_row_add_missing(row);
+}
+
+static void add_figures(TksRow *row, const TksMeasuredPair *measured, const TksNotation *notation)
 {
     const TksLatency *latency = measured->latency;
     TksStanding standing = measured->check ? measured->check->standing : TKS_STANDING_UNTESTED;
 
     add_statistics(row, &latency->statistics, notation);
+    add_ratio(row, 100 * measured->stage.share, 1, "%");
+    add_ratio(row, measured->relative, 2, "×");
     if (standing == TKS_STANDING_HOLDS)
         tks_row_add_text(row, _("✓ holds"))->style = "success";
     else if (standing == TKS_STANDING_FAILS)
@@ -120,10 +105,11 @@ void tks_latency_rows_show(TksTable *table, const TksMeasurement *measurement,
                            const TksDocument *document)
 {
     TksClock clock = tks_document_clock(document);
-    Notation notation = choose_notation(measurement, &clock);
-    g_autofree char *title = g_strdup_printf(_("Pair (%s)"), notation.unit.symbol);
+    TksNotation notation = tks_notation_choose(measurement, &clock);
+    g_autofree char *title = tks_notation_title(&notation);
     GPtrArray *rows = tks_rows_array_new();
     gboolean has_budgets = FALSE;
+    gboolean has_stages = FALSE;
 
     for (guint i = 0; i < measurement->measured->len; i++) {
         const TksMeasuredPair *measured = &g_array_index(measurement->measured, TksMeasuredPair, i);
@@ -134,12 +120,14 @@ void tks_latency_rows_show(TksTable *table, const TksMeasurement *measurement,
         tks_row_add_text(row, name);
         row->colour = tks_screen_colour(tks_document_pair_colour(document, name));
         row->warning = *warnings ? g_steal_pointer(&warnings) : NULL;
+        has_stages |= measured->stage.sentence != NULL;
         has_budgets |= measured->check != NULL;
         if (measured->latency)
             add_figures(row, measured, &notation);
     }
     gtk_column_view_column_set_title(tks_table_column(table, 0), rows->len ? title : _("Pair"));
     gtk_column_view_column_set_visible(tks_table_column(table, BUDGET_COLUMN), has_budgets);
+    gtk_column_view_column_set_visible(tks_table_column(table, SHARE_COLUMN), has_stages);
     tks_table_set_rows(table, rows);
 }
 
@@ -180,12 +168,11 @@ char *tks_measurement_describe(const TksMeasurement *measurement, const TksClock
     GString *text = g_string_new(NULL);
     const TksCheck *check = latency && !measurement->group ? measurement->chosen->check : NULL;
     g_autofree char *rule = latency ? tks_pair_plan_describe(latency->plan) : NULL;
-    g_auto(GStrv) lines = latency ? tks_latency_describe(latency, clock) : NULL;
+    g_auto(GStrv) lines = latency ? tks_latency_describe_spread(latency, clock) : NULL;
 
     add_line(text, rule);
-    /* The worst interval has a list of its own. */
-    for (char **line = lines ? lines + (latency->statistics.count > 0) : NULL; line && *line;
-         line++)
+    add_line(text, latency && !measurement->group ? measurement->chosen->stage.sentence : NULL);
+    for (char **line = lines; line && *line; line++)
         add_line(text, *line);
     if (latency)
         add_percentiles(text, latency, clock);

@@ -84,9 +84,10 @@ static TksImportDialog *ask_for_options(TksWindow *self, const char *failure)
 
 static void report_failure(TksWindow *self, const GError *error)
 {
+    const char *option = tks_error_option(error);
     gboolean options_may_help = g_error_matches(error, TKS_ERROR, TKS_ERROR_COLUMNS) ||
                                 g_error_matches(error, TKS_ERROR, TKS_ERROR_UNKNOWN) ||
-                                (error->domain == TKS_ERROR && strstr(error->message, " --"));
+                                (option && tks_option_find(tks_import_option_table, option, NULL));
     g_autofree char *message = tks_text_printable(error->message);
 
     if (options_may_help && g_file_test(self->opening.path, G_FILE_TEST_IS_REGULAR))

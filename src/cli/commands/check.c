@@ -89,11 +89,10 @@ static void print_checks(GPtrArray *checks, guint failures)
 static gboolean check_output(const TksInvocation *invocation, const Options *options,
                              GError **error)
 {
-    if (options->junit && options->baseline &&
-        tks_paths_are_one_file(options->junit, options->baseline))
-        return tks_fail(error, TKS_ERROR_USAGE, _("%s is an input, and inputs are never changed."),
-                        options->junit);
-    return !options->junit || tks_invocation_check_output(invocation, options->junit, error);
+    return !options->junit ||
+           (tks_invocation_check_output(invocation, options->junit, error) &&
+            (!options->baseline ||
+             tks_invocation_guard_input(invocation, options->baseline, options->junit, error)));
 }
 
 static gboolean run(TksInvocation *invocation, GError **error)
@@ -136,6 +135,7 @@ const TksCommand tks_command_check = {
     .arguments = "FILE",
     .summary = N_("Test the pairs’ budgets; the exit status is 1 if one fails"),
     .takes_pairs = TRUE,
+    .suggestions = TKS_SUGGESTIONS_CHECKED,
     .takes_range = TRUE,
     .options = options_table,
     .options_size = sizeof(Options),

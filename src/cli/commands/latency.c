@@ -4,8 +4,6 @@
 #include "cli/latency-table.h"
 #include "cli/terminal.h"
 
-#include <math.h>
-
 typedef struct {
     gboolean relative;
 } Options;
@@ -16,59 +14,8 @@ static const TksOption options_table[] = {
     {0},
 };
 
-static void clear_result(gpointer data)
-{
-    TksPairResult *result = data;
-
-    g_clear_pointer(&result->lanes, g_array_unref);
-    g_clear_pointer(&result->groups, g_array_unref);
-    g_clear_pointer(&result->changes, tks_counter_changes_free);
-}
-
-static GArray *split_up(GPtrArray *latencies, const TksJob *job, GError **error)
-{
-    g_autoptr(GArray) results = g_array_new(FALSE, TRUE, sizeof(TksPairResult));
-
-    g_array_set_clear_func(results, clear_result);
-    g_array_set_size(results, latencies->len);
-    for (guint i = 0; i < latencies->len; i++) {
-        TksPairResult *result = &g_array_index(results, TksPairResult, i);
-
-        result->latency = latencies->pdata[i];
-        result->relative = NAN;
-        if (!(result->lanes = tks_latency_lanes(result->latency, job, error)) ||
-            !(result->changes = tks_counter_changes_new(result->latency, job, error)) ||
-            (result->latency->plan->by != TKS_BY_NOTHING &&
-             !(result->groups = tks_latency_groups(result->latency, job, error))))
-            return NULL;
-    }
-    return g_steal_pointer(&results);
-}
-
-static int compare_medians(gconstpointer a, gconstpointer b)
-{
-    const TksStatistics *x = &((const TksPairResult *)a)->latency->statistics;
-    const TksStatistics *y = &((const TksPairResult *)b)->latency->statistics;
-
-    if (x->count == 0 || y->count == 0)
-        return (x->count == 0) - (y->count == 0);
-    return (x->p50 > y->p50) - (x->p50 < y->p50);
-}
-
-static void rank(GArray *results)
-{
-    g_array_sort(results, compare_medians);
-    for (guint i = 0; i < results->len; i++) {
-        TksPairResult *result = &g_array_index(results, TksPairResult, i);
-        TksLength fastest = g_array_index(results, TksPairResult, 0).latency->statistics.p50;
-
-        if (result->latency->statistics.count > 0 && fastest > 0)
-            result->relative = (double)result->latency->statistics.p50 / (double)fastest;
-    }
-}
-
 static void write_groups(TksJson *json, const char *key, GArray *groups,
-                         const TksPairResult *result)
+                         const TksMeasuredPair *result)
 {
     const TksPairPlan *plan = result->latency->plan;
     TksScope scope =
@@ -102,14 +49,15 @@ static void write_remarks(TksJson *json, const TksLatency *latency)
     tks_json_close_array(json);
 }
 
-static void write_json(const TksRecording *recording, GArray *results, gboolean with_relative)
+static void write_json(const TksRecording *recording, const TksMeasurement *measurement,
+                       gboolean with_relative)
 {
     g_autoptr(TksJson) json = tks_json_begin();
 
     tks_json_clock(json, &recording->clock);
     tks_json_open_array(json, "pairs");
-    for (guint i = 0; i < results->len; i++) {
-        const TksPairResult *result = &g_array_index(results, TksPairResult, i);
+    for (guint i = 0; i < measurement->measured->len; i++) {
+        const TksMeasuredPair *result = tks_measurement_pair(measurement, i);
         const TksPairPlan *plan = result->latency->plan;
 
         tks_json_open_object(json, NULL);
@@ -133,28 +81,32 @@ static void write_json(const TksRecording *recording, GArray *results, gboolean 
 static gboolean run(TksInvocation *invocation, GError **error)
 {
     const Options *options = invocation->options;
+    TksPairRequest request = tks_invocation_request(invocation);
     g_autoptr(TksRecording) recording = NULL;
     g_autoptr(GPtrArray) rules = NULL;
-    g_autoptr(GPtrArray) latencies = NULL;
-    g_autoptr(GArray) results = NULL;
-    g_autoptr(GArray) stages = NULL;
+    g_autofree char *left_out = NULL;
+    g_auto(TksMeasurement) measurement = {.scope = TKS_RANGE_ALL, .in_full = TRUE};
 
+    request.suggestions = invocation->json ? TKS_SUGGESTIONS_LISTED : TKS_SUGGESTIONS_SHOWN;
+    request.left_out = &left_out;
     if (!(recording = tks_invocation_open(invocation, invocation->arguments[0], error)) ||
-        !(rules = tks_invocation_rules(invocation, recording, FALSE, error)) ||
-        !(latencies = tks_invocation_measure(invocation, recording, rules, error)) ||
-        !(results = split_up(latencies, invocation->job, error)))
+        !(rules = tks_pairs_resolve(recording, &request, invocation->job, error)) ||
+        !tks_invocation_range(invocation, recording, &measurement.scope, error) ||
+        !(measurement.pairs = tks_pair_set_match(recording, rules, invocation->job, error)) ||
+        !tks_measurement_run(&measurement, invocation->job, error))
         return FALSE;
+    for (guint i = 0; i < measurement.measured->len; i++)
+        tks_print_remarks(tks_measurement_pair(&measurement, i)->latency);
     if (rules->len == 0)
         tks_print_message(_("note"), tks_no_pair_message());
-    stages = tks_find_stages(latencies);
-    for (guint i = 0; i < stages->len; i++)
-        g_array_index(results, TksPairResult, i).stage = g_array_index(stages, TksStage, i);
     if (options->relative)
-        rank(results);
+        tks_measurement_rank(&measurement);
     if (invocation->json)
-        write_json(recording, results, options->relative);
+        write_json(recording, &measurement, options->relative);
     else
-        tks_print_latency_table(results, options->relative);
+        tks_print_latency_table(&measurement, options->relative);
+    if (left_out)
+        tks_print_message(_("note"), left_out);
     return TRUE;
 }
 

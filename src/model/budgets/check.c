@@ -1,7 +1,6 @@
 #include "model/budgets/check.h"
 
 #include "base/error.h"
-#include "model/latency/two-clocks.h"
 
 #include <math.h>
 

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "model/compare/verdict.h"
-#include "model/latency/two-clocks.h"
 #include "model/pairing/describe.h"
 
 #include <math.h>

@@ -84,13 +84,22 @@ static gboolean compare_rules(Comparing *comparing, GError **error)
                       "--period or --span."));
 }
 
+static GPtrArray *find_rules(const TksRecording *recording, const TksPairRequest *request,
+                             const TksJob *job, GError **error)
+{
+    TksPairRequest all = request ? *request : (TksPairRequest){0};
+
+    all.suggestions = TKS_SUGGESTIONS_ALL;
+    return tks_pairs_resolve(recording, &all, job, error);
+}
+
 TksComparisons *tks_comparisons_new(TksSide base, TksSide newer, const TksPairRequest *request,
                                     double threshold, const TksJob *job, GError **error)
 {
     g_autoptr(TksComparisons) result = g_new(TksComparisons, 1);
     GError *causes[2] = {NULL, NULL};
-    g_autoptr(GPtrArray) base_rules = tks_pairs_resolve(base.recording, request, job, &causes[0]);
-    g_autoptr(GPtrArray) new_rules = tks_pairs_resolve(newer.recording, request, job, &causes[1]);
+    g_autoptr(GPtrArray) base_rules = find_rules(base.recording, request, job, &causes[0]);
+    g_autoptr(GPtrArray) new_rules = find_rules(newer.recording, request, job, &causes[1]);
     Comparing comparing = {{base, newer}, {base_rules, new_rules}, job, result};
 
     *result = (TksComparisons){

@@ -47,7 +47,7 @@ static void describe_mean(GStrvBuilder *lines, const TksLatency *latency, const 
             line, ngettext(" (%s without %s outlier)", " (%s without %s outliers)", outliers),
             steady, outliers_text);
     /* Waiting for a CPU is no work that could be done back to back. */
-    if (tks_clock_is_known(true_clock) && all->total > 0 && !latency->plan->ends_at_switch_in) {
+    if (tks_clock_is_known(true_clock) && all->total > 0 && !latency->plan->is_waiting) {
         g_autofree char *rate =
             tks_unit_format(&(TksUnit){.ticks = 1}, tks_clock_hz(true_clock) / all->mean);
 
@@ -98,12 +98,11 @@ static void describe_unmatched(GStrvBuilder *lines, const TksTally *tally)
         add_line(lines, ngettext("%s end had no start", "%s ends had no start", ends), ends_text);
 }
 
-GStrv tks_latency_describe(const TksLatency *latency, const TksClock *clock)
+GStrv tks_latency_describe_spread(const TksLatency *latency, const TksClock *clock)
 {
     g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
 
     if (latency->statistics.count > 0) {
-        describe_worst(lines, latency, clock);
         describe_mean(lines, latency, clock);
         if (latency->plan->extras.has_deadline)
             describe_deadline(lines, latency, clock);
@@ -111,5 +110,16 @@ GStrv tks_latency_describe(const TksLatency *latency, const TksClock *clock)
             describe_jitter(lines, latency, clock);
     }
     describe_unmatched(lines, &latency->statistics.tally);
+    return g_strv_builder_end(lines);
+}
+
+GStrv tks_latency_describe(const TksLatency *latency, const TksClock *clock)
+{
+    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+    g_auto(GStrv) spread = tks_latency_describe_spread(latency, clock);
+
+    if (latency->statistics.count > 0)
+        describe_worst(lines, latency, clock);
+    g_strv_builder_addv(lines, (const char **)spread);
     return g_strv_builder_end(lines);
 }

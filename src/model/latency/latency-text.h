@@ -3,6 +3,8 @@
 
 #include "model/latency/latency.h"
 
-/* Printable lines, such as "2 starts had no end". The first says where the worst interval is, if
- * there is one. `clock` decides between cycles and time. */
+/* Printable lines, such as "2 starts had no end". `clock` decides between cycles and time. */
 GStrv tks_latency_describe(const TksLatency *latency, const TksClock *clock);
+
+/* The same without the line on the worst interval, for where that is shown already. */
+GStrv tks_latency_describe_spread(const TksLatency *latency, const TksClock *clock);

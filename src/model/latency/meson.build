@@ -10,5 +10,4 @@ model_sources += files(
   'sample.c',
   'stages.c',
   'tail.c',
-  'two-clocks.c',
 )

@@ -65,15 +65,17 @@ static void add_defined(GPtrArray *set, const TksRecording *configured, const Tk
 }
 
 GPtrArray *tks_pair_set_new(TksRecording *recording, const TksSetup *setup, GPtrArray *earlier,
-                            const TksJob *job, GError **error)
+                            char **left_out, const TksJob *job, GError **error)
 {
     g_autoptr(GPtrArray) set = g_ptr_array_new_with_free_func(free_pair);
     g_autoptr(TksRecording) configured = tks_recording_with_setup(recording, setup, error);
     g_autoptr(GPtrArray) suggested = NULL;
+    TksPairRequest request = {.suggestions = TKS_SUGGESTIONS_SHOWN, .left_out = left_out};
 
     if (!configured)
         return NULL;
-    if (setup->pairs->len == 0 && !(suggested = tks_pairs_resolve(configured, NULL, job, error)))
+    if (setup->pairs->len == 0 &&
+        !(suggested = tks_pairs_resolve(configured, &request, job, error)))
         return NULL;
     for (guint i = 0; suggested && i < suggested->len; i++)
         add_pair(set, suggested->pdata[i], NULL);
@@ -93,6 +95,23 @@ GPtrArray *tks_pair_set_new(TksRecording *recording, const TksSetup *setup, GPtr
                               : tks_intervals_new(recording, pair->rule, &part, &problem);
         if (problem)
             pair->problem = describe_problem(problem);
+    }
+    return g_steal_pointer(&set);
+}
+
+GPtrArray *tks_pair_set_match(TksRecording *recording, GPtrArray *rules, const TksJob *job,
+                              GError **error)
+{
+    g_autoptr(GPtrArray) set = g_ptr_array_new_with_free_func(free_pair);
+
+    for (guint i = 0; i < rules->len; i++) {
+        TksPair *pair = add_pair(set, rules->pdata[i], NULL);
+
+        if ((pair->intervals = tks_intervals_new(recording, pair->rule, job, error)))
+            continue;
+        if (rules->len > 1)
+            g_prefix_error(error, _("Pair “%s”: "), pair->rule->name);
+        return NULL;
     }
     return g_steal_pointer(&set);
 }

@@ -10,10 +10,16 @@ typedef struct {
     char *problem;
 } TksPair;
 
-/* TksPair for the pairs of `setup`, else for the suggested ones. Intervals are taken over from the
+/* TksPair for the pairs of `setup`, else for the suggestions that are shown to people, in their
+ * order. The nullable `left_out` is as in TksPairRequest. Intervals are taken over from the
  * nullable `earlier` set where the recording and the rule are the same. Cancelling keeps the pairs
  * that were matched by then. */
 GPtrArray *tks_pair_set_new(TksRecording *recording, const TksSetup *setup, GPtrArray *earlier,
-                            const TksJob *job, GError **error);
+                            char **left_out, const TksJob *job, GError **error);
+
+/* TksPair for complete rules. Here a pair that cannot be matched fails them all. */
+GPtrArray *tks_pair_set_match(TksRecording *recording, GPtrArray *rules, const TksJob *job,
+                              GError **error);
+
 /* NULL if there is none such. `set` and `name` are nullable. */
 const TksPair *tks_pair_set_find(GPtrArray *set, const char *name);

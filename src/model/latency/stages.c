@@ -11,10 +11,12 @@ static const TksLatency *latency_at(GPtrArray *latencies, guint index)
 /* How many of the following pairs lead, end to start, from this one's start to its end. */
 static guint count_stages(GPtrArray *latencies, guint index)
 {
-    const TksPairRule *whole = latency_at(latencies, index)->plan->rule;
-    const char *reached = whole->start;
+    const TksLatency *first = latency_at(latencies, index);
+    const TksPairRule *whole = first ? first->plan->rule : NULL;
+    const char *reached = whole ? whole->start : NULL;
 
-    for (guint n = 1; reached && index + n < latencies->len; n++) {
+    for (guint n = 1; reached && index + n < latencies->len && latency_at(latencies, index + n);
+         n++) {
         const TksPairRule *stage = latency_at(latencies, index + n)->plan->rule;
 
         if (g_strcmp0(stage->start, reached) != 0 || g_strcmp0(stage->key, whole->key) != 0)

@@ -9,6 +9,6 @@ typedef struct {
     char *sentence; /* "53% of rx -> tx · 1 dropped"; printable; NULL if it is no stage */
 } TksStage;
 
-/* A TksStage for each TksLatency. They are in the order of tks_pairs_resolve(), where stages follow
- * the whole chain. */
+/* A TksStage for each TksLatency, which may be NULL. They are in the order of tks_pairs_resolve(),
+ * where stages follow the whole chain. */
 GArray *tks_find_stages(GPtrArray *latencies);

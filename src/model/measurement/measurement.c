@@ -2,6 +2,8 @@
 
 #include "model/latency/group-view.h"
 
+#include <math.h>
+
 #define N_WORST 100
 
 static void clear_measured(gpointer data)
@@ -11,7 +13,20 @@ static void clear_measured(gpointer data)
     g_clear_pointer(&measured->latency, tks_latency_unref);
     g_clear_pointer(&measured->check, tks_check_free);
     g_clear_pointer(&measured->groups, g_array_unref);
+    g_clear_pointer(&measured->lanes, g_array_unref);
+    g_clear_pointer(&measured->changes, tks_counter_changes_free);
     g_free(measured->budget_problem);
+    g_free(measured->stage.sentence);
+}
+
+static gboolean split_up(TksMeasuredPair *measured, const TksJob *job, GError **error)
+{
+    TksLatency *latency = measured->latency;
+
+    return (measured->lanes = tks_latency_lanes(latency, job, error)) &&
+           (measured->changes = tks_counter_changes_new(latency, job, error)) &&
+           (latency->plan->by == TKS_BY_NOTHING ||
+            (measured->groups = tks_latency_groups(latency, job, error)));
 }
 
 static gboolean measure_pair(const TksMeasurement *measurement, TksMeasuredPair *measured,
@@ -24,8 +39,57 @@ static gboolean measure_pair(const TksMeasurement *measurement, TksMeasuredPair 
         return FALSE;
     if (pair->rule->budget && !(measured->check = tks_check_new(measured->latency, NULL, &problem)))
         measured->budget_problem = g_strdup(problem->message);
+    if (measurement->in_full)
+        return split_up(measured, job, error);
     return !g_strv_contains((const char *const *)measurement->expanded, pair->rule->name) ||
            (measured->groups = tks_latency_groups(measured->latency, job, error));
+}
+
+static gboolean has_median(const TksMeasuredPair *measured)
+{
+    return measured->latency && measured->latency->statistics.count > 0;
+}
+
+/* What a pair's figures mean beside the others'. */
+static void relate_pairs(TksMeasurement *measurement)
+{
+    g_autoptr(GPtrArray) latencies = g_ptr_array_new();
+    g_autoptr(GArray) stages = NULL;
+    TksLength fastest = G_MAXUINT64;
+
+    for (guint i = 0; i < measurement->measured->len; i++) {
+        const TksMeasuredPair *measured = tks_measurement_pair(measurement, i);
+
+        g_ptr_array_add(latencies, measured->latency);
+        if (has_median(measured))
+            fastest = MIN(fastest, measured->latency->statistics.p50);
+    }
+    stages = tks_find_stages(latencies);
+    for (guint i = 0; i < stages->len; i++) {
+        TksMeasuredPair *measured = tks_measurement_pair(measurement, i);
+        TksStage *stage = &g_array_index(stages, TksStage, i);
+
+        measured->stage = (TksStage){stage->share, g_steal_pointer(&stage->sentence)};
+        measured->relative = has_median(measured) && fastest > 0
+                                 ? (double)measured->latency->statistics.p50 / (double)fastest
+                                 : NAN;
+    }
+}
+
+static int compare_medians(gconstpointer a, gconstpointer b)
+{
+    const TksMeasuredPair *x = a;
+    const TksMeasuredPair *y = b;
+
+    if (!has_median(x) || !has_median(y))
+        return has_median(y) - has_median(x);
+    return (x->latency->statistics.p50 > y->latency->statistics.p50) -
+           (x->latency->statistics.p50 < y->latency->statistics.p50);
+}
+
+void tks_measurement_rank(TksMeasurement *measurement)
+{
+    g_array_sort(measurement->measured, compare_medians);
 }
 
 static gboolean rank_chosen(TksMeasurement *measurement, const TksJob *job, GError **error)
@@ -63,6 +127,7 @@ gboolean tks_measurement_run(gpointer data, const TksJob *job, GError **error)
         if (g_strcmp0(measured->pair->rule->name, measurement->chosen_name) == 0)
             measurement->chosen = measured;
     }
+    relate_pairs(measurement);
     return !measurement->chosen || !measurement->chosen->latency ||
            rank_chosen(measurement, job, error);
 }

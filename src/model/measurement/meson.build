@@ -1,3 +1,4 @@
 model_sources += files(
   'measurement.c',
+  'notation.c',
 )

@@ -7,5 +7,7 @@ model_sources += files(
   'open-starts.c',
   'pairs.c',
   'plan.c',
+  'suggest-checkpoints.c',
+  'suggest-scheduling.c',
   'suggest.c',
 )

@@ -3,6 +3,11 @@
 #include "base/error.h"
 #include "model/pairing/suggest.h"
 
+enum {
+    MAX_SHOWN = 100,
+    NAMED_LEFT_OUT = 5,
+};
+
 typedef struct {
     const TksRecording *recording;
     const TksJob *job;
@@ -66,6 +71,8 @@ static TksPairRule *flatten(Resolving *resolving, const TksPairRule *rule, guint
         return NULL;
     tks_pair_rule_overlay(flat, rule);
     g_clear_pointer(&flat->pair, g_free);
+    flat->prominence = TKS_PROMINENCE_OWN;
+    flat->is_additional = FALSE;
     if (rule->name) {
         g_free(flat->name);
         flat->name = g_strdup(rule->name);
@@ -133,6 +140,82 @@ static gboolean add_rule(Resolving *resolving, const TksPairRule *rule, const Tk
     return TRUE;
 }
 
+static int compare_prominence(gconstpointer a, gconstpointer b)
+{
+    return (int)(*(TksPairRule *const *)a)->prominence -
+           (int)(*(TksPairRule *const *)b)->prominence;
+}
+
+/* Sorts the rules. Where none would be in view, the best that there are take that place. */
+static void order_for_people(GPtrArray *rules)
+{
+    TksProminence best;
+
+    g_ptr_array_sort(rules, compare_prominence);
+    best = rules->len > 0 ? ((TksPairRule *)rules->pdata[0])->prominence : TKS_PROMINENCE_OWN;
+    for (guint i = 0; i < rules->len && best >= TKS_PROMINENCE_FOLDED; i++)
+        if (((TksPairRule *)rules->pdata[i])->prominence == best)
+            ((TksPairRule *)rules->pdata[i])->prominence = TKS_PROMINENCE_OWN;
+}
+
+static gboolean is_among(TksSuggestions suggestions, const TksPairRule *rule, guint position)
+{
+    switch (suggestions) {
+    case TKS_SUGGESTIONS_LISTED:
+        return rule->prominence < TKS_PROMINENCE_UNLISTED;
+    case TKS_SUGGESTIONS_SHOWN:
+        return rule->prominence < TKS_PROMINENCE_HIDDEN && position < MAX_SHOWN;
+    case TKS_SUGGESTIONS_CHECKED:
+        return !rule->is_additional;
+    default:
+        return TRUE;
+    }
+}
+
+static char *describe_left_out(TksSuggestions suggestions, guint count, GString *names)
+{
+    g_autofree char *number = tks_format_count(count);
+
+    if (count > NAMED_LEFT_OUT)
+        g_string_append(names, ", …");
+    return g_strdup_printf(
+        suggestions == TKS_SUGGESTIONS_CHECKED
+            ? ngettext("%s further suggested pair was not tested: %s. Name it with --pair.",
+                       "%s further suggested pairs were not tested: %s. Name them with --pair.",
+                       count)
+            : ngettext("%s further suggested pair is not shown: %s. Name it with --pair.",
+                       "%s further suggested pairs are not shown: %s. Name them with --pair.",
+                       count),
+        number, names->str);
+}
+
+static gboolean add_suggested(Resolving *resolving, const TksPairRequest *request, GError **error)
+{
+    GPtrArray *rules = get_suggested(resolving, error);
+    g_autoptr(GString) names = g_string_new(NULL);
+    guint left_out = 0;
+
+    if (!rules)
+        return FALSE;
+    if (request->suggestions == TKS_SUGGESTIONS_SHOWN)
+        order_for_people(rules);
+    for (guint i = 0; i < rules->len; i++) {
+        const TksPairRule *rule = rules->pdata[i];
+        g_autofree char *name = NULL;
+
+        if (is_among(request->suggestions, rule, i)) {
+            if (!add_rule(resolving, rule, request->options, error))
+                return FALSE;
+        } else if (++left_out <= NAMED_LEFT_OUT) {
+            name = tks_text_excerpt(tks_text(rule->name));
+            g_string_append_printf(names, "%s%s", names->len > 0 ? ", " : "", name);
+        }
+    }
+    if (left_out > 0 && request->left_out)
+        *request->left_out = describe_left_out(request->suggestions, left_out, names);
+    return TRUE;
+}
+
 static gboolean add_requested(Resolving *resolving, const TksPairRequest *request, GError **error)
 {
     const TksPairRule *options = request->options;
@@ -148,8 +231,8 @@ static gboolean add_requested(Resolving *resolving, const TksPairRequest *reques
         return TRUE;
     if (options && (options->pair || tks_pair_rule_has_subject(options)))
         return add_rule(resolving, options, NULL, error);
-    if (rules->len == 0 && !(rules = get_suggested(resolving, error)))
-        return FALSE;
+    if (rules->len == 0)
+        return add_suggested(resolving, request, error);
     for (guint i = 0; i < rules->len; i++)
         if (!add_rule(resolving, rules->pdata[i], options, error))
             return FALSE;

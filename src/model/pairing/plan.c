@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "model/recording/selector.h"
+#include "store/thread-state.h"
 
 static const char *const match_names[] = {"first", "last", "nested", "fifo"};
 
@@ -37,6 +38,15 @@ static gboolean check_spans(const TksPairPlan *plan, GError **error)
                     shown);
 }
 
+static gboolean is_of_waits(const TksPairPlan *plan)
+{
+    guint32 sole = tks_pair_plan_sole_event(plan, TKS_ROLE_OPENS);
+    const TksEvent *event =
+        sole == TKS_NONE ? NULL : tks_catalog_event(plan->recording->catalog, sole);
+
+    return event && tks_thread_state_of_event(event->topic, event->name) > TKS_THREAD_RUNNING;
+}
+
 static gboolean choose_events(TksPairPlan *plan, GError **error)
 {
     const TksPairRule *rule = plan->rule;
@@ -45,7 +55,10 @@ static gboolean choose_events(TksPairPlan *plan, GError **error)
         add_event_role(plan, rule->abort, TKS_ROLE_ABORTS, NULL);
     if (rule->span) {
         plan->subject = TKS_SUBJECT_SPAN;
-        return add_event_role(plan, rule->span, TKS_ROLE_OPENS, error) && check_spans(plan, error);
+        if (!add_event_role(plan, rule->span, TKS_ROLE_OPENS, error))
+            return FALSE;
+        plan->is_waiting = is_of_waits(plan);
+        return check_spans(plan, error);
     }
     if (rule->period) {
         plan->subject = TKS_SUBJECT_PERIOD;
@@ -65,6 +78,16 @@ static gboolean choose_match(TksPairPlan *plan, GError **error)
     return tks_fail(error, TKS_ERROR_USAGE, _("--match must be first, last, nested or fifo."));
 }
 
+/* The one place where a field's spelling changes how records pair. These are the names of Linux's
+ * events, and version 1 gave them this meaning in any source, such as a table made from a trace. */
+static void apply_key_conventions(TksPairPlan *plan, const char *end_name)
+{
+    plan->key_is_thread = g_str_equal(end_name, "pid") || g_str_has_suffix(end_name, "_pid");
+    plan->key_is_cpu =
+        !plan->keys_differ && (g_str_equal(end_name, "cpu") || g_str_equal(end_name, "common_cpu"));
+    plan->is_waiting = plan->ends_at_switch_in = g_str_equal(end_name, "next_pid");
+}
+
 static gboolean choose_key(TksPairPlan *plan, GError **error)
 {
     g_auto(GStrv) names = tks_option_split(plan->rule->key, "=");
@@ -77,10 +100,7 @@ static gboolean choose_key(TksPairPlan *plan, GError **error)
                tks_fail(error, TKS_ERROR_USAGE, _("--skip-running needs --key."));
     plan->has_key = TRUE;
     plan->keys_differ = !g_str_equal(names[0], end_name);
-    plan->key_is_thread = g_str_equal(end_name, "pid") || g_str_has_suffix(end_name, "_pid");
-    plan->key_is_cpu =
-        !plan->keys_differ && (g_str_equal(end_name, "cpu") || g_str_equal(end_name, "common_cpu"));
-    plan->ends_at_switch_in = g_str_equal(end_name, "next_pid");
+    apply_key_conventions(plan, end_name);
     return tks_field_find(plan->recording, names[0], &plan->start_key, error) &&
            tks_field_find(plan->recording, end_name, &plan->end_key, error) &&
            (!plan->rule->skip_running ||

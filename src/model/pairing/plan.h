@@ -56,6 +56,9 @@ typedef struct {
     gboolean within_lanes;
     gboolean never_share_a_lane; /* which is why they are matched across lanes */
 
+    gboolean is_waiting;   /* its intervals are a thread's waits, and no work */
+    gboolean from_wake_up; /* starts move back to their thread's wake-up */
+
     gboolean has_key;
     gboolean keys_differ;
     gboolean key_is_thread; /* so 0 is another key on each CPU */

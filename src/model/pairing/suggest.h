@@ -3,5 +3,6 @@
 
 #include "model/recording/recording.h"
 
-/* TksPairRule, with distinct names. It reads at most the recording's beginning. */
+/* Every suggestion as a TksPairRule, with distinct names. Those that version 1 made come first, in
+ * its order, since scripts pick them by position. It reads at most the recording's beginning. */
 GPtrArray *tks_suggest_pairs(const TksRecording *recording, const TksJob *job, GError **error);

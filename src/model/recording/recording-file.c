@@ -5,6 +5,8 @@
 #include "import/importer.h"
 #include "model/setup/setup-file.h"
 
+#include <stdlib.h>
+
 /* NULL if no setup file is named, or lies beside the recording. */
 static char *find_setup_file(const TksOpenRequest *request)
 {
@@ -12,6 +14,34 @@ static char *find_setup_file(const TksOpenRequest *request)
         return NULL;
     return request->setup_path ? g_strdup(request->setup_path)
                                : tks_setup_find_beside(request->path);
+}
+
+static gboolean borrows_setup(const TksOpenRequest *request, const char *own, const char *others)
+{
+    if (!request->other_path || request->setup_path || !(others || request->other_setup))
+        return FALSE;
+    return !own || (others && tks_paths_are_one_file(own, others));
+}
+
+/* With the flags over it. `path` gets the setup file, or NULL. */
+static TksSetup *choose_setup(const TksOpenRequest *request, char **path, gboolean *is_borrowed,
+                              GError **error)
+{
+    g_autofree char *own = find_setup_file(request);
+    g_autofree char *others =
+        request->other_path ? tks_setup_find_beside(request->other_path) : NULL;
+    gboolean borrows = borrows_setup(request, own, others);
+    TksSetup *setup;
+
+    *is_borrowed = borrows && !own && others;
+    *path = g_steal_pointer(borrows ? &others : &own);
+    if (borrows && request->other_setup)
+        setup = tks_setup_copy(request->other_setup);
+    else
+        setup = *path ? tks_setup_load(*path, error) : tks_setup_new();
+    if (setup && request->flags)
+        tks_setup_overlay(setup, request->flags);
+    return setup;
 }
 
 static TksRecording *with_setup_path(TksRecording *recording, const char *path)
@@ -73,22 +103,16 @@ static TksRecording *open_profile(const TksOpenRequest *request, TksProfile *pro
     return with_setup_path(g_steal_pointer(&recording), setup_path);
 }
 
-TksRecording *tks_recording_open(const TksOpenRequest *request, const TksJob *job, GError **error)
+static TksRecording *open_with(const TksOpenRequest *request, const TksSetup *setup,
+                               const char *setup_path, const TksJob *job, GError **error)
 {
     gboolean was_profile = FALSE;
-    g_autofree char *setup_path = find_setup_file(request);
-    g_autoptr(TksSetup) setup = setup_path ? tks_setup_load(setup_path, error) : tks_setup_new();
     g_autoptr(TksOutputFile) output = NULL;
     g_autoptr(TksProfile) profile = NULL;
     g_autoptr(TksRecording) recording = NULL;
     g_autofree char *setup_text = NULL;
-    TksImportRequest import = {.path = request->path};
+    TksImportRequest import = {.path = request->path, .options = &setup->import};
 
-    if (!setup)
-        return NULL;
-    if (request->flags)
-        tks_setup_overlay(setup, request->flags);
-    import.options = &setup->import;
     if (request->output) {
         if (!(output = tks_output_file_new(request->output, request->replace, error)))
             return NULL;
@@ -104,6 +128,54 @@ TksRecording *tks_recording_open(const TksOpenRequest *request, const TksJob *jo
     if (!recording || (output && !tks_output_file_commit(output, error)))
         return NULL;
     return with_setup_path(g_steal_pointer(&recording), setup_path);
+}
+
+TksRecording *tks_recording_open(const TksOpenRequest *request, const TksJob *job, GError **error)
+{
+    gboolean is_borrowed = FALSE;
+    g_autofree char *setup_path = NULL;
+    g_autoptr(TksSetup) setup = choose_setup(request, &setup_path, &is_borrowed, error);
+    TksRecording *recording = setup ? open_with(request, setup, setup_path, job, error) : NULL;
+
+    if (recording && recording->setup_path && is_borrowed) {
+        g_autofree char *name = tks_text_printable(setup_path);
+        g_autofree char *note =
+            g_strdup_printf(_("It has no setup file of its own, so %s is used."), name);
+
+        tks_recording_add_note(recording, "setup-borrowed", 1, note);
+    }
+    return recording;
+}
+
+/* Whether `output` exists, and is `input` or lies in that folder. */
+static gboolean is_part_of(const char *output, const char *input)
+{
+    g_autofree char *path = input ? realpath(output, NULL) : NULL;
+
+    for (char *slash = path ? path + strlen(path) : NULL; slash; slash = strrchr(path, '/')) {
+        *slash = '\0';
+        if (tks_paths_are_one_file(path, input))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean tks_open_request_check_output(const TksOpenRequest *request, const char *output,
+                                       GError **error)
+{
+    gboolean is_borrowed;
+    g_autofree char *setup_path = NULL;
+    g_autoptr(TksSetup) setup = choose_setup(request, &setup_path, &is_borrowed, NULL);
+    gboolean is_input =
+        is_part_of(output, g_strcmp0(request->path, "-") == 0 ? "/dev/stdin" : request->path) ||
+        is_part_of(output, setup_path);
+
+    for (const TksOption *option = tks_import_option_table; setup && option->name; option++)
+        is_input |= tks_import_option_is_path(option) &&
+                    is_part_of(output, tks_option_get(option, &setup->import));
+    return !is_input || g_str_equal(output, "-") ||
+           tks_fail(error, TKS_ERROR_USAGE, _("%s is an input, and inputs are never changed."),
+                    output);
 }
 
 gboolean tks_recording_save(const TksRecording *recording, const TksSetup *setup, const char *path,

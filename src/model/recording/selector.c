@@ -104,6 +104,27 @@ static guint8 *mark(const TksRecording *recording, const char *selector, const R
     return found ? g_steal_pointer(&marks) : NULL;
 }
 
+guint8 *tks_secondary_events(const TksRecording *recording)
+{
+    static const char *const topics[] = {"flow", "link", "timerlat", "marker", NULL};
+    const TksCatalog *catalog = recording->catalog;
+    guint8 *marks = g_new0(guint8, catalog->events->len + 1);
+
+    for (guint32 i = 0; i < catalog->events->len; i++) {
+        const TksEvent *event = tks_catalog_event(catalog, i);
+
+        marks[i] = event->counts[TKS_LOG_SOURCE] == 0 && g_strv_contains(topics, event->topic);
+    }
+    for (guint i = 0; i < catalog->streams->len; i++) {
+        const TksStream *stream = &g_array_index(catalog->streams, TksStream, i);
+
+        if (marks[stream->event] && stream->kind != TKS_KIND_CHECKPOINT)
+            marks[stream->event] =
+                !g_str_equal(tks_catalog_event(catalog, stream->event)->topic, "marker");
+    }
+    return marks;
+}
+
 guint8 *tks_select_events(const TksRecording *recording, const char *selector, GError **error)
 {
     static const Reading readings[] = {
@@ -115,6 +136,8 @@ guint8 *tks_select_events(const TksRecording *recording, const char *selector, G
     };
     guint count = recording->catalog->events->len;
     g_autofree guint8 *eligible = g_new0(guint8, count + 1);
+    g_autofree guint8 *secondary = tks_secondary_events(recording);
+    g_autofree guint8 *primary = g_new0(guint8, count + 1);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autofree char *shown = NULL;
     g_autofree char *nearest = NULL;
@@ -125,10 +148,13 @@ guint8 *tks_select_events(const TksRecording *recording, const char *selector, G
         gboolean is_bare = !strchr(selector, ':') && !g_ascii_isdigit(*event->name);
 
         eligible[i] = (guint8)has_records(tks_catalog_event(recording->catalog, i)->counts);
+        primary[i] =
+            eligible[i] && (!secondary[i] || full_name_fits(recording, i, selector, equals));
         if (eligible[i])
             g_ptr_array_add(names, (gpointer)(is_bare ? event->name : event->full));
     }
-    if ((marks = mark(recording, selector, readings, eligible, count)) || !error)
+    if ((marks = mark(recording, selector, readings, primary, count)) ||
+        (marks = mark(recording, selector, readings, eligible, count)) || !error)
         return marks;
     shown = tks_text_excerpt(tks_text(selector));
     nearest = tks_text_nearest(selector, names);

@@ -8,6 +8,11 @@
  * numbers work as well as the names given to them. */
 guint8 *tks_select_events(const TksRecording *recording, const char *selector, GError **error);
 
+/* Marks the derived events that a bare name or a glob selects only if it matches nothing else:
+ * flows, links, timer latencies and instant markers. They are newer than commands that people
+ * rely on, and often share a name with the records that they come from. */
+guint8 *tks_secondary_events(const TksRecording *recording);
+
 /* By name, else by thread id, else by a thread's name without its id, else as for events. */
 guint8 *tks_select_lanes(const TksRecording *recording, const char *selector, GError **error);
 

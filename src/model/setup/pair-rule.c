@@ -46,6 +46,8 @@ TksPairRule *tks_pair_rule_copy(const TksPairRule *rule)
     TksPairRule *copy = tks_pair_rule_new(rule->name);
 
     tks_options_overlay(tks_pair_option_table, copy, rule);
+    copy->prominence = rule->prominence;
+    copy->is_additional = rule->is_additional;
     return copy;
 }
 

@@ -3,6 +3,15 @@
 
 #include "base/option.h"
 
+/* Where a pair stands in a list that people read, from the top. */
+typedef enum {
+    TKS_PROMINENCE_OWN,       /* asked for, or made of the user's own spans and checkpoints */
+    TKS_PROMINENCE_REAL_TIME, /* a real-time thread's wake-ups */
+    TKS_PROMINENCE_FOLDED,    /* the system's latencies, and what occurs once or twice */
+    TKS_PROMINENCE_HIDDEN,    /* a thread state pooled over all threads, or a rare span */
+    TKS_PROMINENCE_UNLISTED,  /* a span that is lighter than those listed */
+} TksProminence;
+
 typedef struct {
     char *name;
     char *pair; /* the defined or suggested pair that this one starts from */
@@ -22,7 +31,8 @@ typedef struct {
     gboolean within_lanes;
     gboolean across_lanes;
     gboolean skip_running; /* drops a start when sched_switch leaves its thread runnable */
-    char *where;           /* a list */
+    gboolean from_wake_up;
+    char *where; /* a list */
     char *by;
 
     gboolean raw;
@@ -31,6 +41,10 @@ typedef struct {
     char *nominal;
     char *percentile; /* a list */
     char *budget;     /* a list */
+
+    /* No options: they are 0 unless the rule is a suggestion that nobody has named. */
+    TksProminence prominence;
+    gboolean is_additional; /* of a kind that version 1 did not suggest */
 } TksPairRule;
 
 extern const TksOption tks_pair_option_table[];

@@ -30,7 +30,7 @@ static void add_figures(Page *page)
 {
     const TksLatency *latency = page->latency;
     g_autofree char *rule = tks_pair_plan_describe(latency->plan);
-    g_auto(GStrv) lines = tks_latency_describe(latency, &page->clock);
+    g_auto(GStrv) lines = tks_latency_describe_spread(latency, &page->clock);
     g_auto(TksSheet) sheet = tks_sheet_new(TKS_FIGURE_COLUMNS + 1);
 
     tks_pages_paragraph(page->pages, rule, TKS_FONT_SMALL, page->theme->dim_text);
@@ -41,7 +41,7 @@ static void add_figures(Page *page)
     tks_sheet_add_figures(&sheet, &latency->statistics, &page->unit, page->theme);
     tks_pages_table(page->pages, &sheet);
     /* The first line is about the worst interval, which has a table below. */
-    for (char **line = lines + (latency->statistics.count > 0); *line; line++)
+    for (char **line = lines; *line; line++)
         tks_pages_paragraph(page->pages, *line, TKS_FONT_SMALL, page->theme->text);
     for (TksRemark remark = 0; remark < TKS_N_REMARKS; remark++)
         if (latency->remarks[remark])

@@ -189,8 +189,8 @@ static void test_pair_set(void)
     g_autoptr(TksRecording) recording = tks_test_open_text("ticks,event\n1,a\n5,b\n", NULL);
     g_autoptr(TksSetup) setup =
         tks_setup_parse("[pair bad]\nperiod = nothing\n[pair good]\nstart = a\nend = b\n", NULL);
-    g_autoptr(GPtrArray) set = tks_pair_set_new(recording, setup, NULL, NULL, NULL);
-    g_autoptr(GPtrArray) again = tks_pair_set_new(recording, setup, set, NULL, NULL);
+    g_autoptr(GPtrArray) set = tks_pair_set_new(recording, setup, NULL, NULL, NULL, NULL);
+    g_autoptr(GPtrArray) again = tks_pair_set_new(recording, setup, set, NULL, NULL, NULL);
 
     tks_assert_matches(tks_pair_set_find(set, "bad")->problem, "nothing");
     g_assert_cmpuint(tks_intervals_total(tks_pair_set_find(set, "good")->intervals)->min, ==, 4);
@@ -220,7 +220,7 @@ static void test_cancelled_pair_set(void)
         tks_setup_parse("[pair one]\nperiod = a\n[pair two]\nstart = a\nend = b\n", NULL);
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     TksJob job = {cancellable, cancel_after_half, .data = &(Watcher){cancellable, 0}};
-    g_autoptr(GPtrArray) set = tks_pair_set_new(recording, setup, NULL, &job, NULL);
+    g_autoptr(GPtrArray) set = tks_pair_set_new(recording, setup, NULL, NULL, &job, NULL);
 
     g_assert_cmpuint(tks_intervals_total(tks_pair_set_find(set, "one")->intervals)->min, ==, 8);
     g_assert_null(tks_pair_set_find(set, "two")->intervals);

@@ -1,0 +1,248 @@
+/* Suggests the latencies of threads and interrupts. */
+#include "model/pairing/suggest-private.h"
+
+#include "model/recording/field.h"
+#include "store/read/cursor.h"
+#include "store/thread-state.h"
+
+/* In the kernel's own numbers, lower is more urgent, and real time ends here. */
+#define FIRST_NORMAL_PRIORITY 100
+
+static gboolean has_field(const TksSuggesting *suggesting, const char *name)
+{
+    TksField field;
+
+    return tks_field_find(suggesting->recording, name, &field, NULL);
+}
+
+static TksPairRule *add_kernel_pair(TksSuggesting *suggesting, const char *name,
+                                    const char *start_name, const char *end_name, const char *key,
+                                    const char *match)
+{
+    guint32 start = tks_suggesting_find(suggesting, NULL, start_name);
+    guint32 end = tks_suggesting_find(suggesting, NULL, end_name);
+    TksPairRule *rule;
+
+    if (start == TKS_NONE || end == TKS_NONE)
+        return NULL;
+    rule = tks_suggesting_add_pair(suggesting, name, start, end);
+    rule->key = g_strdup(key);
+    rule->match = g_strdup(match);
+    return rule;
+}
+
+static gboolean has_event_like(const TksSuggesting *suggesting, const char *glob)
+{
+    for (guint i = 0; i < suggesting->events->len; i++) {
+        guint32 event = g_array_index(suggesting->events, guint32, i);
+
+        if (g_pattern_match_simple(glob, suggesting->recording->event_names[event].full))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The system `syscalls` has two events for each call. */
+static TksPairRule *add_named_system_calls(TksSuggesting *suggesting)
+{
+    static const char start[] = "syscalls:sys_enter_*";
+    static const char end[] = "syscalls:sys_exit_*";
+    TksPairRule *rule;
+
+    if (!has_event_like(suggesting, start) || !has_event_like(suggesting, end))
+        return NULL;
+    rule = tks_suggesting_add(suggesting, NULL, "syscall");
+    rule->start = g_strdup(start);
+    rule->end = g_strdup(end);
+    rule->match = g_strdup("last");
+    rule->prominence = TKS_PROMINENCE_FOLDED;
+    return rule;
+}
+
+static void add_system_calls(TksSuggesting *suggesting)
+{
+    TksPairRule *rule =
+        add_kernel_pair(suggesting, "syscall", "sys_enter", "sys_exit", NULL, "last");
+
+    if (rule || (rule = add_named_system_calls(suggesting)))
+        rule->within_lanes = TRUE;
+}
+
+static guint32 find_state(const TksSuggesting *suggesting, TksThreadState state)
+{
+    guint32 event = tks_suggesting_find(suggesting, TKS_TOPIC_SCHED, tks_thread_state_name(state));
+
+    return event != TKS_NONE && suggesting->uses[event].is_state ? event : TKS_NONE;
+}
+
+static TksPairRule *add_state(TksSuggesting *suggesting, const char *name, TksThreadState state)
+{
+    guint32 event = find_state(suggesting, state);
+    TksPairRule *rule;
+
+    if (event == TKS_NONE)
+        return NULL;
+    rule = tks_suggesting_add(suggesting, NULL, name);
+    rule->span = tks_suggesting_use(suggesting, event);
+    rule->prominence = TKS_PROMINENCE_FOLDED;
+    return rule;
+}
+
+void tks_suggest_for_kernel(TksSuggesting *suggesting)
+{
+    gboolean has_waking = tks_suggesting_find(suggesting, NULL, "sched_waking") != TKS_NONE;
+    TksPairRule *wake_up = NULL;
+
+    if (has_field(suggesting, "pid") && has_field(suggesting, "next_pid"))
+        wake_up =
+            add_kernel_pair(suggesting, "wake-up", has_waking ? "sched_waking" : "sched_wakeup",
+                            "sched_switch", "pid=next_pid", "last");
+    if (wake_up)
+        wake_up->skip_running = has_field(suggesting, "prev_state");
+    suggesting->wake_up = wake_up;
+    add_state(suggesting, "preemption", TKS_THREAD_PREEMPTED);
+    /* A handler may run others, as that of a GPIO bank does. */
+    add_kernel_pair(suggesting, "irq", "irq_handler_entry", "irq_handler_exit", "cpu", "nested");
+    add_kernel_pair(suggesting, "softirq", "softirq_entry", "softirq_exit", "cpu", NULL);
+    add_system_calls(suggesting);
+    add_kernel_pair(suggesting, "hrtimer_expire", "hrtimer_expire_entry", "hrtimer_expire_exit",
+                    "cpu", "nested");
+    /* Thread states and function graphs have tracks of their own. */
+    for (guint event = 0; event < suggesting->recording->catalog->events->len; event++) {
+        const TksEvent *stored = tks_catalog_event(suggesting->recording->catalog, event);
+
+        suggesting->uses[event].is_used |=
+            g_str_equal(stored->topic, "sched") || g_str_has_prefix(stored->name, "funcgraph_");
+    }
+}
+
+void tks_suggest_for_tasks(TksSuggesting *suggesting)
+{
+    const TksCatalog *catalog = suggesting->recording->catalog;
+    gboolean has_interrupts = FALSE;
+
+    suggesting->wake_up = add_state(suggesting, "wake-up", TKS_THREAD_READY);
+    add_state(suggesting, "preemption", TKS_THREAD_PREEMPTED);
+    for (guint32 event = 0; event < catalog->events->len; event++)
+        has_interrupts |= suggesting->uses[event].spans > 0 &&
+                          g_str_equal(tks_catalog_event(catalog, event)->topic, "irq");
+    if (has_interrupts) {
+        TksPairRule *rule = tks_suggesting_add(suggesting, NULL, "irq");
+
+        rule->span = g_strdup("irq:*");
+        rule->prominence = TKS_PROMINENCE_FOLDED;
+    }
+}
+
+typedef struct {
+    guint64 wake_ups;
+    gboolean has_urgency;
+    gint64 urgency; /* higher is more urgent; the least that was seen, as a lock may lend more */
+} Thread;
+
+static void see_urgency(Thread *thread, gint64 urgency)
+{
+    thread->urgency = thread->has_urgency ? MIN(thread->urgency, urgency) : urgency;
+    thread->has_urgency = TRUE;
+}
+
+/* Linux gives priorities in its switches, and other systems in the spans of running. */
+static gboolean read_urgencies(const TksSuggesting *suggesting, Thread *threads, GError **error)
+{
+    const TksRecording *recording = suggesting->recording;
+    gboolean is_linux = recording->is_linux;
+    guint32 event = is_linux ? tks_suggesting_find(suggesting, NULL, "sched_switch")
+                             : find_state(suggesting, TKS_THREAD_RUNNING);
+    g_autofree guint8 *events = g_new0(guint8, recording->catalog->events->len);
+    g_autoptr(TksFieldReader) reader = tks_field_reader_new(recording);
+    g_autoptr(TksCursor) cursor = NULL;
+    const TksRecord *record;
+    TksField field;
+
+    if (event == TKS_NONE ||
+        !tks_field_find(recording, is_linux ? "prev_prio" : "priority", &field, NULL))
+        return TRUE;
+    events[event] = TRUE;
+    cursor = tks_cursor_new(
+        recording->profile,
+        &(TksScan){TKS_RANGE_ALL, events, .with_derived = !is_linux, .with_fields = TRUE},
+        suggesting->job);
+    for (guint n = 0; n < TKS_SAMPLED_RECORDS && (record = tks_cursor_next(cursor)); n++) {
+        TksValue priority = tks_field_reader_get(reader, record, field);
+
+        if (priority.type == TKS_VALUE_INT && priority.integer > G_MININT64)
+            see_urgency(&threads[record->lane], is_linux ? -priority.integer : priority.integer);
+    }
+    return tks_cursor_check(cursor, error);
+}
+
+/* On an RTOS every task is real-time. LTTng counts Linux's priorities from the first normal one. */
+static gint64 find_real_time_limit(const TksRecording *recording, const Thread *threads)
+{
+    const TksCatalog *catalog = recording->catalog;
+
+    if (!recording->is_linux)
+        return G_MININT64;
+    for (guint32 lane = 0; lane < catalog->lanes->len; lane++)
+        if (threads[lane].urgency <= -FIRST_NORMAL_PRIORITY)
+            return -FIRST_NORMAL_PRIORITY;
+    return 0;
+}
+
+/* The kernel's own threads, such as migration/0, are urgent but nobody's concern. */
+static gboolean is_housekeeping(const TksRecording *recording, const char *name)
+{
+    return recording->is_linux && (strchr(name, '/') || g_str_has_prefix(name, "rcu_") ||
+                                   g_str_has_prefix(name, "watchdogd"));
+}
+
+static guint32 find_most_urgent(const TksRecording *recording, const Thread *threads)
+{
+    const TksCatalog *catalog = recording->catalog;
+    gint64 limit = find_real_time_limit(recording, threads);
+    guint32 best = TKS_NONE;
+
+    for (guint32 lane = 0; lane < catalog->lanes->len; lane++) {
+        const Thread *thread = &threads[lane];
+
+        if (!thread->has_urgency || thread->urgency <= limit ||
+            thread->wake_ups < TKS_FEWEST_OCCURRENCES ||
+            is_housekeeping(recording, tks_catalog_lane(catalog, lane)->name))
+            continue;
+        if (best == TKS_NONE || thread->urgency > threads[best].urgency ||
+            (thread->urgency == threads[best].urgency && thread->wake_ups > threads[best].wake_ups))
+            best = lane;
+    }
+    return best;
+}
+
+gboolean tks_suggest_real_time_thread(TksSuggesting *suggesting, GError **error)
+{
+    const TksCatalog *catalog = suggesting->recording->catalog;
+    guint32 ready = find_state(suggesting, TKS_THREAD_READY);
+    g_autofree Thread *threads = g_new0(Thread, catalog->lanes->len + 1);
+    g_autofree char *thread_name = NULL;
+    g_autofree char *name = NULL;
+    TksPairRule *rule;
+    guint32 lane;
+
+    if (!suggesting->wake_up)
+        return TRUE;
+    for (guint i = 0; i < catalog->streams->len; i++) {
+        const TksStream *stream = &g_array_index(catalog->streams, TksStream, i);
+
+        threads[stream->lane].wake_ups += stream->event == ready ? stream->count : 0;
+    }
+    if (!read_urgencies(suggesting, threads, error))
+        return FALSE;
+    if ((lane = find_most_urgent(suggesting->recording, threads)) == TKS_NONE)
+        return TRUE;
+    /* Without the id, so that the pair has one name in two runs. */
+    thread_name = tks_text_dup(tks_lane_bare_name(tks_catalog_lane(catalog, lane)));
+    name = g_strconcat("wake-up of ", thread_name, NULL);
+    rule = tks_suggesting_add(suggesting, NULL, name);
+    tks_pair_rule_overlay(rule, suggesting->wake_up);
+    rule->lane = g_strdup(tks_catalog_lane(catalog, lane)->name);
+    rule->prominence = TKS_PROMINENCE_REAL_TIME;
+    return TRUE;
+}
