@@ -41,7 +41,7 @@ TksPairRequest tks_invocation_request(const TksInvocation *invocation)
 {
     return (TksPairRequest){invocation->pair, (const char *const *)invocation->pair_names->pdata,
                             (const char *const *)invocation->span_names->pdata,
-                            invocation->suggestions};
+                            invocation->suggestions, NULL};
 }
 
 GPtrArray *tks_invocation_rules(const TksInvocation *invocation, const TksRecording *recording,

@@ -115,7 +115,8 @@ static void print_rows(const TksMeasurement *measurement, gboolean with_relative
         const TksPairPlan *plan = result->latency->plan;
         GArray *parts = result->groups;
 
-        if (!parts && result->lanes->len > 1 && result->lanes->len <= SHOWN_LANES)
+        if (!parts && result->lanes->len > 1 && result->lanes->len <= SHOWN_LANES &&
+            plan->rule->prominence < TKS_PROMINENCE_FOLDED)
             parts = result->lanes;
         add_row(&rows, "", plan->rule->name, &result->latency->statistics, plan, result->relative);
         for (guint j = 0; parts && j < parts->len; j++) {

@@ -268,7 +268,7 @@ static gboolean check_defined(Checking *checking, const TksPairRule *options, GE
 
     for (guint i = 0; i < defined->len; i++) {
         const TksPairRule *rule = defined->pdata[i];
-        TksPairRequest request = {options, (const char *const[]){rule->name, NULL}, NULL};
+        TksPairRequest request = {options, .pairs = (const char *const[]){rule->name, NULL}};
         GError *cause = NULL;
         g_autoptr(GPtrArray) rules =
             tks_pairs_resolve(checking->recording, &request, checking->job, &cause);

@@ -34,7 +34,7 @@ static TksSetup *choose_setup(const TksOpenRequest *request, char **path, gboole
     TksSetup *setup;
 
     *is_borrowed = borrows && !own && others;
-    *path = g_steal_pointer(borrows ? &others : &own);
+    *path = g_strdup(borrows ? others : own);
     if (borrows && request->other_setup)
         setup = tks_setup_copy(request->other_setup);
     else

@@ -40,7 +40,6 @@ static void add_figures(Page *page)
     tks_sheet_take(&sheet, g_strdup(page->unit.symbol), page->theme->text);
     tks_sheet_add_figures(&sheet, &latency->statistics, &page->unit, page->theme);
     tks_pages_table(page->pages, &sheet);
-    /* The first line is about the worst interval, which has a table below. */
     for (char **line = lines; *line; line++)
         tks_pages_paragraph(page->pages, *line, TKS_FONT_SMALL, page->theme->text);
     for (TksRemark remark = 0; remark < TKS_N_REMARKS; remark++)
