@@ -15,6 +15,8 @@ enum {
     DEFAULT_SIZE_MIB = 4096,
     /* A file this new could change again without getting other time stamps. */
     SETTLING_SECONDS = 2,
+    /* Checking all of a larger profile would delay its opening noticeably. */
+    LARGEST_VERIFIED = 32 << 20,
 };
 
 struct TksCacheEntry {
@@ -103,9 +105,11 @@ void tks_cache_entry_free(TksCacheEntry *entry)
 
 TksProfile *tks_cache_entry_open(TksCacheEntry *entry)
 {
-    if (!entry->kept || g_utime(entry->kept, NULL) != 0)
+    GStatBuf status;
+
+    if (!entry->kept || g_utime(entry->kept, NULL) != 0 || g_stat(entry->kept, &status) != 0)
         return NULL;
-    return tks_profile_open(entry->kept, NULL);
+    return tks_profile_open_disposable(entry->kept, status.st_size <= LARGEST_VERIFIED);
 }
 
 typedef struct {

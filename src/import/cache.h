@@ -15,7 +15,8 @@ TksCacheEntry *tks_cache_entry_new(const char *path, const TksImportOptions *opt
 /* Removes the draft, unless it was kept. */
 void tks_cache_entry_free(TksCacheEntry *entry);
 
-/* NULL unless a sound profile is kept. */
+/* NULL unless a sound profile is kept. Damage in a large one may show only later, and then removes
+ * it from the cache. */
 TksProfile *tks_cache_entry_open(TksCacheEntry *entry);
 
 /* The path of an empty draft. Also removes drafts that killed imports left behind. */

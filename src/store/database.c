@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <errno.h>
+#include <glib/gstdio.h>
 #include <libdeflate.h>
 
 #define PAGES_AT_ONCE 256
@@ -14,11 +15,18 @@ struct TksDatabase {
     sqlite3 *connection;
     char *name;
     gboolean is_writable;
+    gboolean is_disposable;
     sqlite3_stmt *statements[TKS_N_TABLES]; /* insertions if writable, else selections */
 };
 
 gboolean tks_database_fail_damaged(const TksDatabase *database, GError **error)
 {
+    if (database->is_disposable) {
+        g_unlink(sqlite3_db_filename(database->connection, "main"));
+        return tks_fail(error, TKS_ERROR_DAMAGED,
+                        _("The cached profile was damaged, and has been removed. Open the "
+                          "recording again."));
+    }
     return tks_fail(error, TKS_ERROR_DAMAGED,
                     _("%s: the profile is damaged. Import the recording again."), database->name);
 }
@@ -203,6 +211,11 @@ TksDatabase *tks_database_open(const char *path, GError **error)
     return g_steal_pointer(&database);
 }
 
+void tks_database_set_disposable(TksDatabase *database)
+{
+    database->is_disposable = TRUE;
+}
+
 void tks_database_free(TksDatabase *database)
 {
     for (guint table = 0; table < TKS_N_TABLES; table++)
@@ -269,4 +282,34 @@ GBytes *tks_database_get(TksDatabase *database, TksDatabaseTable table, guint64 
     if (tks_database_find(database, table, id, &bytes, error) && !bytes)
         tks_database_fail_damaged(database, error);
     return bytes;
+}
+
+static gboolean verify_table(TksDatabase *database, TksDatabaseTable table, GError **error)
+{
+    g_autofree char *sql = g_strdup_printf("SELECT id, crc, data FROM %s", table_names[table]);
+    sqlite3_stmt *rows = NULL;
+    gboolean is_sound = TRUE;
+    int result;
+
+    if (sqlite3_prepare_v2(database->connection, sql, -1, &rows, NULL) != SQLITE_OK)
+        return fail(database, error);
+    while (is_sound && (result = sqlite3_step(rows)) == SQLITE_ROW) {
+        gconstpointer data = sqlite3_column_blob(rows, 2);
+
+        is_sound = sqlite3_column_int64(rows, 1) ==
+                   checksum(table, (guint64)sqlite3_column_int64(rows, 0), data,
+                            (gsize)sqlite3_column_bytes(rows, 2));
+    }
+    is_sound = is_sound ? result == SQLITE_DONE || fail(database, error)
+                        : tks_database_fail_damaged(database, error);
+    sqlite3_finalize(rows);
+    return is_sound;
+}
+
+gboolean tks_database_verify(TksDatabase *database, GError **error)
+{
+    for (guint table = 0; table < TKS_N_TABLES; table++)
+        if (!verify_table(database, table, error))
+            return FALSE;
+    return TRUE;
 }

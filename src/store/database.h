@@ -43,6 +43,12 @@ gboolean tks_database_commit(TksDatabase *database, GError **error);
 /* Read-only and without locks: a profile is only ever replaced, never changed in place. */
 TksDatabase *tks_database_open(const char *path, GError **error);
 
+/* For a file that can be made again: it is removed as soon as it is found damaged. */
+void tks_database_set_disposable(TksDatabase *database);
+
+/* Reads and checks every row. */
+gboolean tks_database_verify(TksDatabase *database, GError **error);
+
 void tks_database_free(TksDatabase *database);
 
 gboolean tks_database_put(TksDatabase *database, TksDatabaseTable table, guint64 id, GBytes *bytes,

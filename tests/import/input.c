@@ -1,8 +1,13 @@
 #include "import/io/input.h"
+#include "base/error.h"
 #include "import/cache.h"
 #include "model/recording/recording-file.h"
 #include "support/support.h"
 
+#include <fcntl.h>
+#include <sqlite3.h>
+#include <sys/stat.h>
+#include <unistd.h>
 #include <zstd.h>
 
 /* Each row's field repeats its time, so that a cut row shows. */
@@ -160,6 +165,37 @@ static gboolean open_and_check(const char *path, TksTime first)
     return reports > 0;
 }
 
+/* Spoils the records of the only profile in the folder, and returns its path. */
+static char *damage_profile(const char *folder)
+{
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    char *path = g_build_filename(folder, g_dir_read_name(dir), NULL);
+    sqlite3 *connection;
+
+    g_assert_cmpint(sqlite3_open(path, &connection), ==, SQLITE_OK);
+    g_assert_cmpint(sqlite3_exec(connection, "UPDATE core SET crc = crc + 1", NULL, NULL, NULL), ==, SQLITE_OK);
+    sqlite3_close(connection);
+    return path;
+}
+
+static void check_damaged_cache(const char *path, const char *cache)
+{
+    g_autofree char *kept = damage_profile(cache);
+    g_autoptr(TksProfile) unverified = NULL;
+    g_autoptr(GError) error = NULL;
+
+    g_assert_true(open_and_check(path, 0));
+    g_assert_false(open_and_check(path, 0));
+
+    /* In a large profile, damage shows only after it is open. */
+    g_free(damage_profile(cache));
+    unverified = tks_profile_open_disposable(kept, FALSE);
+    g_assert_null(tks_profile_read_chunk(unverified, TKS_LOG_SOURCE, 0, FALSE, &error));
+    g_assert_error(error, TKS_ERROR, TKS_ERROR_DAMAGED);
+    g_assert_cmpuint(count_files(cache), ==, 0);
+    g_assert_true(open_and_check(path, 0));
+}
+
 static void test_cache(void)
 {
     const gulong settling = 3100000; /* a file that has just changed is not cached */
@@ -173,6 +209,7 @@ static void test_cache(void)
     g_usleep(settling);
     g_assert_true(open_and_check(path, 0));
     g_assert_false(open_and_check(path, 0));
+    check_damaged_cache(path, cache);
     in_microseconds = tks_test_open(path, "time-unit = us");
     g_assert_cmpuint(in_microseconds->catalog->resolution, ==, 1000);
     g_assert_cmpuint(count_files(cache), ==, 2);
@@ -197,6 +234,96 @@ static void test_file_without_a_size(void)
     g_assert_true(tks_text_has_prefix(tks_input_peek(input, 5), "Name:"));
 }
 
+static void test_long_zstd_window(void)
+{
+    static const char table[] = "time,event\n1,a\n";
+    ZSTD_CCtx *context = ZSTD_createCCtx();
+    char packed[100];
+    ZSTD_outBuffer out = {packed, sizeof packed, 0};
+    g_autoptr(TksRecording) recording = NULL;
+
+    ZSTD_compressStream2(context, &out, &(ZSTD_inBuffer){table, strlen(table), 0}, ZSTD_e_continue);
+    ZSTD_endStream(context, &out);
+    ZSTD_freeCCtx(context);
+    packed[5] = (28 - 10) << 3; /* a window of 2^28 bytes, twice the library's usual limit */
+    recording = tks_test_open(tks_test_write("long.zst", packed, (gssize)out.pos), NULL);
+    g_assert_cmpuint(recording->catalog->counts[TKS_LOG_SOURCE], ==, 1);
+}
+
+typedef struct {
+    const char *path;
+    const char *text;
+    int flags;
+} Change;
+
+static void change_midway(const char *stage, double fraction, gpointer data)
+{
+    Change *change = data;
+    int fd;
+
+    if (fraction < 0.5 || !change->text)
+        return;
+    fd = open(change->path, O_WRONLY | change->flags);
+    g_assert_cmpint(write(fd, change->text, strlen(change->text)), ==, strlen(change->text));
+    close(fd);
+    change->text = NULL;
+}
+
+static TksRecording *open_while_changing(const char *text, Change change, GError **error)
+{
+    const struct timespec long_ago[2] = {{1, 0}, {1, 0}};
+
+    change.path = tks_test_write("changing.csv", text, -1);
+    g_assert_cmpint(utimensat(AT_FDCWD, change.path, long_ago, 0), ==, 0);
+    return tks_recording_open(&(TksOpenRequest){.path = change.path},
+                              &(TksJob){.report = change_midway, .data = &change}, error);
+}
+
+static void test_file_that_changes(void)
+{
+    g_autoptr(GString) table = make_table(80000, "\n");
+    g_autoptr(GString) longer = make_table(90000, "\n");
+    g_autoptr(TksRecording) grown =
+        open_while_changing(table->str, (Change){.text = "80000,a,1\n", .flags = O_APPEND}, NULL);
+
+    g_assert_cmpuint(grown->catalog->counts[TKS_LOG_SOURCE], ==, 80000);
+    g_strdelimit(longer->str, "a", 'b');
+    for (guint round = 0; round < 2; round++, g_string_truncate(longer, table->len)) {
+        g_autoptr(GError) error = NULL;
+
+        g_assert_null(open_while_changing(table->str, (Change){.text = longer->str, .flags = O_TRUNC}, &error));
+        tks_assert_matches(error->message, "rewritten while it was being read");
+    }
+}
+
+static gpointer cancel_soon(gpointer cancellable)
+{
+    g_usleep(20000);
+    g_cancellable_cancel(cancellable);
+    return NULL;
+}
+
+/* First with no writer, then with a silent one. A fault shows as a test that never ends. */
+static void test_cancelling_an_idle_pipe(void)
+{
+    const char *path = tks_test_path("pipe");
+    int writer = -1;
+
+    g_assert_cmpint(mkfifo(path, 0600), ==, 0);
+    for (guint round = 0; round < 2; round++) {
+        g_autoptr(GCancellable) cancellable = g_cancellable_new();
+        GThread *thread = g_thread_new("cancel", cancel_soon, cancellable);
+        g_autoptr(GError) error = NULL;
+
+        g_assert_null(tks_source_open(path, &(TksJob){.cancellable = cancellable}, &error));
+        g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+        g_thread_join(thread);
+        if (writer < 0)
+            writer = open(path, O_RDWR);
+    }
+    close(writer);
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -208,5 +335,8 @@ int main(int argc, char **argv)
     g_test_add_func("/input/cancelling-leaves-nothing", test_cancelling_leaves_nothing);
     g_test_add_func("/input/cache", test_cache);
     g_test_add_func("/input/file-without-a-size", test_file_without_a_size);
+    g_test_add_func("/input/long-zstd-window", test_long_zstd_window);
+    g_test_add_func("/input/file-that-changes", test_file_that_changes);
+    g_test_add_func("/input/cancelling-an-idle-pipe", test_cancelling_an_idle_pipe);
     return g_test_run();
 }

@@ -5,10 +5,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libdeflate.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 enum {
     BLOCK_SIZE = 256 << 10,
@@ -29,6 +31,11 @@ struct TksSource {
     TksScratch *copy; /* if set, it holds the bytes instead of `fd` */
     guint64 size;
     guint64 offset;
+
+    /* To tell whether the file was rewritten. */
+    struct stat opened;
+    guint32 crc; /* of the bytes before `offset` */
+    gboolean is_read_at_random;
 
     Packing packing;
     z_stream gzip;
@@ -65,16 +72,32 @@ gboolean tks_source_read_at(const TksSource *source, guint64 offset, gpointer bu
     return TRUE;
 }
 
+/* A pipe or terminal may stay silent for ever, so the wait also ends on cancellation. */
+static gboolean wait_for_bytes(const TksSource *source, GError **error)
+{
+    GCancellable *cancellable = source->job ? source->job->cancellable : NULL;
+    GPollFD watched[2] = {{.fd = source->fd, .events = G_IO_IN}};
+    gboolean can_be_cancelled = g_cancellable_make_pollfd(cancellable, &watched[1]);
+
+    while (g_poll(watched, can_be_cancelled ? 2 : 1, -1) < 0 && errno == EINTR)
+        continue;
+    if (can_be_cancelled)
+        g_cancellable_release_fd(cancellable);
+    return tks_job_check(source->job, error);
+}
+
 static gboolean copy_stream(TksSource *source, GError **error)
 {
     source->copy = tks_scratch_new();
     for (;;) {
-        gssize got = read(source->fd, source->block, BLOCK_SIZE);
+        gssize got;
 
-        if (got < 0 && errno != EINTR)
+        if (!wait_for_bytes(source, error))
+            return FALSE;
+        got = read(source->fd, source->block, BLOCK_SIZE);
+        if (got < 0 && errno != EINTR && errno != EAGAIN)
             return fail_to_read(errno, error);
-        if (!tks_job_check(source->job, error) ||
-            !tks_scratch_append(source->copy, source->block, (gsize)MAX(got, 0), error))
+        if (!tks_scratch_append(source->copy, source->block, (gsize)MAX(got, 0), error))
             return FALSE;
         source->size = tks_scratch_size(source->copy);
         if (got == 0)
@@ -96,6 +119,9 @@ static gboolean find_packing(TksSource *source, GError **error)
                (magic & ZSTD_MAGIC_SKIPPABLE_MASK) == ZSTD_MAGIC_SKIPPABLE_START) {
         source->packing = PACKING_ZSTD;
         source->zstd = ZSTD_createDCtx();
+        /* By default the library refuses what `zstd --long` writes. */
+        ZSTD_DCtx_setParameter(source->zstd, ZSTD_d_windowLogMax,
+                               ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
     }
     return TRUE;
 }
@@ -104,18 +130,19 @@ TksSource *tks_source_open(const char *path, const TksJob *job, GError **error)
 {
     g_autoptr(TksSource) source = g_new0(TksSource, 1);
     gboolean is_stdin = g_str_equal(path, "-");
-    struct stat status;
+    const struct stat *status = &source->opened;
 
     source->job = job;
     source->block = g_malloc(BLOCK_SIZE);
-    source->fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    if (source->fd < 0 || fstat(source->fd, &status) != 0) {
+    /* Without O_NONBLOCK, opening a named pipe waits for its writer, and cannot be cancelled. */
+    source->fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (source->fd < 0 || fstat(source->fd, &source->opened) != 0) {
         fail_to_read(errno, error);
         return NULL;
     }
-    source->size = (guint64)status.st_size;
+    source->size = (guint64)status->st_size;
     /* Files that the kernel makes up as they are read claim to be empty. */
-    if ((is_stdin || !S_ISREG(status.st_mode) || source->size == 0) && !copy_stream(source, error))
+    if ((is_stdin || !S_ISREG(status->st_mode) || source->size == 0) && !copy_stream(source, error))
         return NULL;
     return find_packing(source, error) ? g_steal_pointer(&source) : NULL;
 }
@@ -157,11 +184,38 @@ static gssize read_stored(TksSource *source, gpointer buffer, gsize size, GError
         !tks_source_read_at(source, source->offset, buffer, size, error))
         return -1;
     source->offset += size;
+    source->crc = libdeflate_crc32(source->crc, buffer, size);
     return (gssize)size;
 }
 
-/* Returns the library's complaint, or NULL. Either format may hold several streams in a row. */
-static const char *unpack_some(TksSource *source, ZSTD_outBuffer *plain)
+static gboolean fail_damaged(const TksSource *source, const char *complaint, GError **error)
+{
+    return tks_fail(error, TKS_ERROR_INPUT,
+                    _("The compressed data is damaged before offset %llu (%s), so nothing "
+                      "unpacked from it can be trusted."),
+                    (unsigned long long)source->offset, complaint);
+}
+
+static gboolean check_zstd(const TksSource *source, gsize result, GError **error)
+{
+    switch (ZSTD_getErrorCode(result)) {
+    case ZSTD_error_no_error:
+        return TRUE;
+    case ZSTD_error_memory_allocation:
+    case ZSTD_error_frameParameter_windowTooLarge:
+        return tks_fail(error, TKS_ERROR_LIMIT,
+                        _("There is not enough memory for the window that it was compressed with. "
+                          "Compress it again without --long."));
+    case ZSTD_error_dictionary_wrong:
+        return tks_fail(error, TKS_ERROR_INPUT,
+                        _("It was compressed with a dictionary. Unpack it first, with zstd -d -D."));
+    default:
+        return fail_damaged(source, ZSTD_getErrorName(result), error);
+    }
+}
+
+/* Either format may hold several streams in a row. */
+static gboolean unpack_some(TksSource *source, ZSTD_outBuffer *plain, GError **error)
 {
     ZSTD_inBuffer *packed = &source->packed;
     z_stream *gzip = &source->gzip;
@@ -171,11 +225,11 @@ static const char *unpack_some(TksSource *source, ZSTD_outBuffer *plain)
         gsize left = ZSTD_decompressStream(source->zstd, plain, packed);
 
         source->is_mid_stream = left != 0;
-        return ZSTD_isError(left) ? ZSTD_getErrorName(left) : NULL;
+        return check_zstd(source, left, error);
     }
     if (!source->is_mid_stream && source->block[packed->pos] == 0) {
         packed->pos++; /* padding, as tape archivers add */
-        return NULL;
+        return TRUE;
     }
     gzip->next_in = source->block + packed->pos;
     gzip->avail_in = (uInt)(packed->size - packed->pos);
@@ -187,7 +241,7 @@ static const char *unpack_some(TksSource *source, ZSTD_outBuffer *plain)
     source->is_mid_stream = result != Z_STREAM_END;
     if (result == Z_STREAM_END)
         inflateReset(gzip);
-    return result < 0 && result != Z_BUF_ERROR ? zError(result) : NULL;
+    return result >= 0 || result == Z_BUF_ERROR || fail_damaged(source, zError(result), error);
 }
 
 static gssize read_unpacked(TksSource *source, gpointer buffer, gsize size, GError **error)
@@ -196,7 +250,6 @@ static gssize read_unpacked(TksSource *source, gpointer buffer, gsize size, GErr
 
     while (plain.pos == 0) {
         gssize got = 1;
-        const char *complaint;
 
         if (source->packed.pos == source->packed.size) {
             if ((got = read_stored(source, source->block, BLOCK_SIZE, error)) < 0)
@@ -205,13 +258,8 @@ static gssize read_unpacked(TksSource *source, gpointer buffer, gsize size, GErr
         }
         if (got == 0 && !source->is_mid_stream)
             return 0;
-        if ((complaint = unpack_some(source, &plain))) {
-            g_set_error(error, TKS_ERROR, TKS_ERROR_INPUT,
-                        _("The compressed data is damaged before offset %llu (%s), so nothing "
-                          "unpacked from it can be trusted."),
-                        (unsigned long long)source->offset, complaint);
+        if (!unpack_some(source, &plain, error))
             return -1;
-        }
         if (got == 0 && plain.pos == 0) {
             source->is_cut_short = source->is_mid_stream;
             return 0;
@@ -238,6 +286,7 @@ gssize tks_source_read(TksSource *source, gpointer buffer, gsize size, GError **
 void tks_source_rewind(TksSource *source)
 {
     source->offset = source->unpacked_size = 0;
+    source->crc = 0;
     source->packed = (ZSTD_inBuffer){0};
     source->is_mid_stream = FALSE;
     if (source->packing == PACKING_GZIP)
@@ -256,7 +305,7 @@ static gboolean unpack_to_scratch(TksSource *source, GError **error)
     while ((got = read_unpacked(source, buffer, BLOCK_SIZE, error)) > 0)
         if (!tks_scratch_append(plain, buffer, (gsize)got, error))
             return FALSE;
-    if (got < 0)
+    if (got < 0 || !tks_source_check_unchanged(source, error))
         return FALSE;
     g_clear_pointer(&source->copy, tks_scratch_free);
     source->copy = g_steal_pointer(&plain);
@@ -270,6 +319,40 @@ gboolean tks_source_make_seekable(TksSource *source, guint64 *size, GError **err
 {
     if (source->packing != PACKING_NONE && !unpack_to_scratch(source, error))
         return FALSE;
+    source->is_read_at_random = TRUE;
     *size = source->size;
     return TRUE;
+}
+
+static gboolean still_holds_what_was_read(const TksSource *source)
+{
+    g_autofree guint8 *buffer = g_malloc(BLOCK_SIZE);
+    guint32 crc = 0;
+
+    for (guint64 at = 0; at < source->offset; at += BLOCK_SIZE) {
+        gsize size = MIN(BLOCK_SIZE, source->offset - at);
+
+        if (!tks_source_read_at(source, at, buffer, size, NULL))
+            return FALSE;
+        crc = libdeflate_crc32(crc, buffer, size);
+    }
+    return crc == source->crc;
+}
+
+gboolean tks_source_check_unchanged(const TksSource *source, GError **error)
+{
+    const struct stat *then = &source->opened;
+    struct stat now;
+
+    if (source->copy)
+        return TRUE;
+    if (fstat(source->fd, &now) != 0)
+        return fail_to_read(errno, error);
+    if (now.st_size == then->st_size && now.st_mtim.tv_sec == then->st_mtim.tv_sec &&
+        now.st_mtim.tv_nsec == then->st_mtim.tv_nsec)
+        return TRUE;
+    return (!source->is_read_at_random && still_holds_what_was_read(source)) ||
+           tks_fail(error, TKS_ERROR_INPUT,
+                    _("The file was rewritten while it was being read. Open it again when its "
+                      "writer has finished."));
 }

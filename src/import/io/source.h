@@ -25,6 +25,10 @@ gboolean tks_source_make_seekable(TksSource *source, guint64 *size, GError **err
 gboolean tks_source_read_at(const TksSource *source, guint64 offset, gpointer buffer, gsize size,
                             GError **error);
 
+/* Fails if what was read may be a blend of two versions of the file. A file that is read front to
+ * back may grow, as a log does. */
+gboolean tks_source_check_unchanged(const TksSource *source, GError **error);
+
 /* Whether the last byte is known to be a line feed, without unpacking anything. */
 gboolean tks_source_ends_in_newline(const TksSource *source);
 

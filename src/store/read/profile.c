@@ -89,6 +89,16 @@ TksProfile *tks_profile_open(const char *path, GError **error)
     return g_steal_pointer(&profile);
 }
 
+TksProfile *tks_profile_open_disposable(const char *path, gboolean verify)
+{
+    g_autoptr(TksProfile) profile = tks_profile_open(path, NULL);
+
+    if (!profile)
+        return NULL;
+    tks_database_set_disposable(profile->database);
+    return !verify || tks_database_verify(profile->database, NULL) ? g_steal_pointer(&profile) : NULL;
+}
+
 const TksCatalog *tks_profile_catalog(const TksProfile *profile)
 {
     return profile->catalog;

@@ -11,6 +11,11 @@ typedef struct TksProfile TksProfile;
 gboolean tks_profile_has_magic(TksText head);
 
 TksProfile *tks_profile_open(const char *path, GError **error);
+
+/* Opens a profile that can be made again, whose file is removed as soon as it is found damaged.
+ * With `verify`, all of it is checked first. NULL if it is of no use. */
+TksProfile *tks_profile_open_disposable(const char *path, gboolean verify);
+
 TksProfile *tks_profile_ref(TksProfile *profile);
 void tks_profile_unref(TksProfile *profile);
 
