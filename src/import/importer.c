@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 enum {
-    MAX_PASSES = 20 /* more than all the reparse flags there are, unless the file keeps changing */
+    MAX_PASSES = 20 /* no reader has this much to learn, unless the file keeps changing */
 };
 
 /* What carries over from one pass to the next. */
@@ -97,26 +97,30 @@ static void note_invalid_names(TksImport *import)
                       count);
 }
 
-static void note_unused_option(TksImport *import, const char *name, gboolean is_given)
-{
-    if (is_given)
-        tks_notes_add(import->notes, "unused-option", 1,
-                      _("--%s does not apply to the times of this %s file, and was ignored."), name,
-                      import->catalog->format);
-}
-
 static void report_times(TksImport *import)
 {
-    const TksImportOptions *options = import->options;
+    if (import->timebase.count == 0 || import->catalog->is_end_to_end)
+        return;
+    (void)tks_import_use(import, counter_bits);
+    (void)tks_import_use(import, counter_modulus);
+    (void)tks_import_use(import, counter_down);
+    (void)tks_import_use(import, restarts);
+    tks_timebase_report(&import->timebase, import->notes);
+}
 
-    if (import->timebase.count > 0 && !import->catalog->is_end_to_end) {
-        tks_timebase_report(&import->timebase, import->notes);
-    } else if (import->previous != G_MININT64) { /* else there are no records */
-        note_unused_option(import, "counter-bits", options->counter_bits != NULL);
-        note_unused_option(import, "counter-modulus", options->counter_modulus != NULL);
-        note_unused_option(import, "counter-down", options->counter_down);
-        note_unused_option(import, "restarts", options->restarts);
-    }
+/* Not if there are no records, since the notes then explain the refusal. */
+static void note_unused_options(TksImport *import)
+{
+    (void)tks_import_use(import, format);
+    if (tks_input_offset(import->input) > 0)
+        (void)tks_import_use(import, encoding);
+    for (const TksOption *option = tks_import_option_table;
+         option->name && import->previous != G_MININT64; option++)
+        if (tks_import_option_shapes_records(option) && tks_option_get(option, import->options) &&
+            !(import->used_options & TKS_OPTION_BIT(option->offset)))
+            tks_notes_add(import->notes, "unused-option", 1,
+                          _("--%s does not apply to this %s file, and was ignored."), option->name,
+                          import->catalog->format);
 }
 
 static gboolean fail_without_records(const TksCatalog *catalog, GError **error)
@@ -130,11 +134,12 @@ static gboolean fail_without_records(const TksCatalog *catalog, GError **error)
 
 static gboolean finish_pass(const Plan *plan, TksImport *import, GError **error)
 {
-    const char *header = import->options->names;
+    const char *header = tks_import_use(import, names);
 
     if (header && !tks_names_apply(header, import->catalog, import->notes, error))
         return FALSE;
     report_times(import);
+    note_unused_options(import);
     note_invalid_names(import);
     if (tks_source_is_cut_short(plan->source))
         tks_notes_add(import->notes, "cut-short", 1,
@@ -145,7 +150,18 @@ static gboolean finish_pass(const Plan *plan, TksImport *import, GError **error)
             fail_without_records(import->catalog, error));
 }
 
-/* Fails with TKS_ERROR_READ_AGAIN after it has improved the plan. */
+/* Reads the file once under the plan's assumptions. If one of them fails, it corrects the plan and
+ * fails with TKS_ERROR_READ_AGAIN. There are three:
+ *
+ *   - The reader's own, in its reparse flags. New flags may change every time, so what was learnt
+ *     about the counter is dropped with them.
+ *   - The counter's width and direction, which are known only after the last record.
+ *   - That the records are in order, so that they need no sorting.
+ *
+ * Take a table whose times are 4294967290, 4, 9 and 7. The first pass meets a step back, drops its
+ * writer, reads on, and concludes that a 32-bit counter wrapped. The second unwraps it, and stops
+ * at the 7, which is still out of order. The third sorts, and finishes. Most files take one pass.
+ */
 static gboolean run_pass(Plan *plan, GError **error)
 {
     g_auto(TksImport) import = {0};
@@ -155,7 +171,8 @@ static gboolean run_pass(Plan *plan, GError **error)
     if (!start_pass(plan, &import, error))
         return FALSE;
     plan->format->read(&import, &failure);
-    if (!tks_input_check(import.input, error))
+    if (!tks_job_check(plan->job, error) || !tks_source_check_unchanged(plan->source, error) ||
+        !tks_input_check(import.input, error))
         return FALSE;
     if (failure) {
         if (plan->reparse_flags == import.reparse_flags)

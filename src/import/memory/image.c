@@ -10,6 +10,7 @@ typedef struct {
 struct TksImage {
     TksImport *import;
     guint64 base; /* added to the pieces' addresses, or to the offsets of a raw image */
+    gboolean has_given_base;
     gboolean has_addresses;
     gboolean is_cut_short;
     GByteArray *bytes; /* NULL in a raw image */
@@ -143,9 +144,15 @@ void tks_image_finish(TksImage *image)
 
 void tks_image_set_base(TksImage *image, guint64 base)
 {
-    if (!image->has_addresses)
-        image->base = base;
-    image->has_addresses = TRUE;
+    if (image->has_addresses)
+        return;
+    image->base = base;
+    image->has_addresses = image->has_given_base = TRUE;
+}
+
+gboolean tks_image_has_given_base(const TksImage *image)
+{
+    return image->has_given_base;
 }
 
 gboolean tks_image_has_addresses(const TksImage *image)

@@ -27,6 +27,7 @@ void tks_image_free(TksImage *image);
 
 /* An image that starts at 0 is taken to have only offsets, until this gives it addresses. */
 void tks_image_set_base(TksImage *image, guint64 base);
+gboolean tks_image_has_given_base(const TksImage *image);
 gboolean tks_image_has_addresses(const TksImage *image);
 
 /* The dump itself shows that it stops early. */

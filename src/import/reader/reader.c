@@ -1,14 +1,27 @@
 #include "import/reader/reader.h"
 
-/* Serial logs have a little noise, so a few stray codes do not make a file binary. */
+G_STATIC_ASSERT(sizeof(TksImportOptions) / sizeof(gboolean) <= 64); /* for TKS_OPTION_BIT() */
+
+/* Serial logs have a little noise, so a few stray codes do not make a file binary. Nor do a few
+ * runs of NULs among lines of ASCII, which a power cut leaves. */
 static gboolean looks_like_text(TksText head)
 {
-    gsize stray = 0;
+    const gsize most_holes = 4, longest_usual_line = 500;
+    gsize stray = 0, nuls = 0, holes = 0, beyond_ascii = 0, lines = 0, rest;
 
-    for (gsize i = 0; i < head.length; i++)
-        stray +=
-            (guchar)head.data[i] < ' ' && !g_ascii_isspace(head.data[i]) && head.data[i] != '\033';
-    return stray <= head.length / 20;
+    for (gsize i = 0; i < head.length; i++) {
+        guchar byte = (guchar)head.data[i];
+
+        stray += byte < ' ' && !g_ascii_isspace(byte) && byte != '\033';
+        nuls += byte == 0;
+        holes += byte == 0 && (i == 0 || head.data[i - 1] != 0);
+        beyond_ascii += byte > '~';
+        lines += byte == '\n';
+    }
+    rest = head.length - nuls;
+    return stray <= head.length / 20 ||
+           (holes <= most_holes && lines > 1 + rest / longest_usual_line &&
+            stray - nuls + beyond_ascii <= rest / 20);
 }
 
 TksProbe tks_probe_input(TksInput *input, const TksImportOptions *options)
@@ -57,7 +70,8 @@ static inline gboolean can_be_stored(TksImport *import, const TksRecord *record,
     return TRUE;
 }
 
-/* What was written is of no use. While the counter is in doubt, the pass goes on as a survey. */
+/* A record came out of order, so the file must be read again with sorting. If the step back may yet
+ * turn out to be a counter's wrap, this pass goes on without a writer, to see all of the times. */
 static gboolean start_sorting(TksImport *import, GError **error)
 {
     g_clear_pointer(&import->writer, tks_writer_free);

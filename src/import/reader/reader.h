@@ -26,10 +26,18 @@ typedef struct {
     guint64 reparse_flags; /* the reader's own: 0 at first, and kept from pass to pass */
 
     /* Private. */
+    guint64 used_options;
     TksWriter *writer; /* NULL once the pass is only a survey */
     guint64 count;
     TksTime previous;
 } TksImport;
+
+/* The value of an option that the reader applies, as in tks_import_use(import, time_unit). The
+ * importer gives a note for every option that was given and not taken in this way. */
+#define tks_import_use(import, member)                                                             \
+    ((import)->used_options |= TKS_OPTION_BIT(G_STRUCT_OFFSET(TksImportOptions, member)),          \
+     (import)->options->member)
+#define TKS_OPTION_BIT(offset) ((guint64)1 << (offset) / sizeof(gboolean))
 
 /* The best fit wins. If two formats share it, the user is asked for --format. */
 typedef enum {

@@ -26,7 +26,7 @@ static inline gboolean has_learnt(const TksTimeColumns *columns, TksTimeColumn c
 
 static gboolean choose_mark(TksTimeColumns *columns, GError **error)
 {
-    const char *mark = columns->import->options->decimal_mark;
+    const char *mark = tks_import_use(columns->import, decimal_mark);
 
     if (columns->reparse_flags & (REPARSE_POINT | REPARSE_COMMA))
         columns->numerals.known = columns->reparse_flags & REPARSE_POINT ? '.' : ',';
@@ -49,6 +49,8 @@ static gboolean choose_scales(TksTimeColumns *columns, gboolean has_times, GErro
     if (unit && !tks_scale_parse(unit, &given))
         return tks_fail(error, TKS_ERROR_USAGE,
                         _("--time-unit must be s, ms, us, ns, ticks or cycles."));
+    columns->follows_option[TKS_COLUMN_TIME] = !columns->time.kind;
+    columns->follows_option[TKS_COLUMN_DURATION] = !columns->time.kind && !columns->duration.kind;
     if (!columns->time.kind)
         columns->time = given;
     if (!columns->duration.kind)
@@ -177,6 +179,8 @@ G_ALWAYS_INLINE static inline gboolean parse_cell(TksTimeColumns *columns, TksTi
     if (parse_number(columns, text, scale.kind && !is_seconds, place, &number)) {
         if (G_UNLIKELY(number.exponent > 0))
             note_rounding(columns, text, &number, place);
+        if (columns->follows_option[column])
+            (void)tks_import_use(columns->import, time_unit);
         if (columns->is_unstated[column])
             weigh_bare_number(columns, column, is_seconds, &number, place);
         return tks_number_to_int(&number, is_seconds ? scale.exponent + NANO : 0, ticks);

@@ -25,7 +25,8 @@ typedef struct {
     guint64 reparse_flags; /* at the start of the pass */
 
     /* Private. */
-    gboolean is_unstated[TKS_N_TIME_COLUMNS]; /* by any heading or option */
+    gboolean is_unstated[TKS_N_TIME_COLUMNS];    /* by any heading or option */
+    gboolean follows_option[TKS_N_TIME_COLUMNS]; /* no heading gives the unit */
     gboolean has_bare_durations;
     guint64 n_bare_hex[TKS_N_TIME_COLUMNS];    /* cells like "10A0", which were not read */
     guint64 last_hex_line[TKS_N_TIME_COLUMNS]; /* a cell may be offered twice */

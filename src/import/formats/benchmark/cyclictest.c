@@ -73,7 +73,7 @@ static TksFit probe(const TksProbe *probe)
 
 static gboolean choose_unit(Run *run, GError **error)
 {
-    const char *unit = run->import->options->time_unit;
+    const char *unit = tks_import_use(run->import, time_unit);
     TksScale scale = {TKS_SCALE_SECONDS, -6};
 
     if (unit && (!tks_scale_parse(unit, &scale) || scale.kind != TKS_SCALE_SECONDS))

@@ -131,7 +131,7 @@ static gboolean start_table(Table *table, GError **error)
     TksText head = tks_input_peek(import->input, TKS_PROBE_BYTES);
     TksText line;
 
-    if (!tks_heading_find(head, import->options->columns, heading, error) ||
+    if (!tks_heading_find(head, tks_import_use(import, columns), heading, error) ||
         !tks_heading_check(heading, import->options->columns, error) ||
         !tks_time_columns_init(
             &table->rules.times, import, has(table, TKS_ROLE_TIME) ? &heading->time_scale : NULL,

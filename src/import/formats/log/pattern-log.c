@@ -117,8 +117,8 @@ static gboolean read_log(TksImport *import, GError **error)
     const TksScale unstated = {0};
     gboolean has_times;
 
-    if (!(log.pattern = pattern =
-              tks_pattern_new(import->options->pattern ? import->options->pattern : "", error)))
+    if (!(log.pattern = pattern = tks_pattern_new(
+              tks_import_use(import, pattern) ? import->options->pattern : "", error)))
         return FALSE;
     has_times = g_strv_contains((const char *const *)pattern->groups, "time");
     import->catalog->is_end_to_end = !has_times;

@@ -66,6 +66,9 @@ static gboolean find_array(Array *array, GError **error)
     array->start = first;
     if (!symbol)
         return TRUE;
+    (void)tks_import_use(array->import, elf);
+    if (tks_image_has_given_base(array->image))
+        (void)tks_import_use(array->import, base);
     if (!tks_image_has_addresses(array->image)) {
         TksText head = tks_image_view(array->image, first, symbol->size + 1);
 
