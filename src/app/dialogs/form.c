@@ -85,6 +85,19 @@ void tks_form_store(gpointer form, const TksOption *table, gpointer owner)
     }
 }
 
+gboolean tks_form_has_values(gpointer form)
+{
+    g_autoptr(GPtrArray) inputs = list_inputs(form);
+
+    for (guint i = 0; i < inputs->len; i++) {
+        g_autofree char *text = read_input(inputs->pdata[i]);
+
+        if (text && *text)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void tks_form_watch(gpointer form, GCallback handler)
 {
     g_autoptr(GPtrArray) inputs = list_inputs(form);

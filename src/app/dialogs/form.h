@@ -9,6 +9,8 @@
 
 void tks_form_load(gpointer form, const TksOption *table, gconstpointer owner);
 void tks_form_store(gpointer form, const TksOption *table, gpointer owner);
+/* Whether any input is filled in or ticked. */
+gboolean tks_form_has_values(gpointer form);
 /* Calls `handler(form)` when any entry, check button or drop-down in the form is changed. */
 void tks_form_watch(gpointer form, GCallback handler);
 /* Moves the focus to the option's widget, if the form has one. */

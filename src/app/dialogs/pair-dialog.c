@@ -36,6 +36,7 @@ struct _TksPairDialog {
     GtkDropDown *option_end_lane;
     GtkDropDown *option_abort;
     GtkDropDown *option_by;
+    GtkExpander *more;
     GtkLabel *match_count;
     GtkLabel *match_details;
 
@@ -241,6 +242,7 @@ void tks_pair_dialog_show(gpointer widget, TksDocument *document, const TksPairR
                                               : rule->span  ? SUBJECT_SPAN
                                               : rule->chain ? SUBJECT_CHAIN
                                                             : SUBJECT_PAIR);
+    gtk_expander_set_expanded(self->more, tks_form_has_values(gtk_expander_get_child(self->more)));
     if (rule->name) {
         gtk_editable_set_text(GTK_EDITABLE(self->name_entry), rule->name);
         gtk_window_set_title(GTK_WINDOW(self), _("Edit Pair"));
@@ -287,6 +289,7 @@ static void tks_pair_dialog_class_init(TksPairDialogClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TksPairDialog, option_end_lane);
     gtk_widget_class_bind_template_child(widget_class, TksPairDialog, option_abort);
     gtk_widget_class_bind_template_child(widget_class, TksPairDialog, option_by);
+    gtk_widget_class_bind_template_child(widget_class, TksPairDialog, more);
     gtk_widget_class_bind_template_child(widget_class, TksPairDialog, match_count);
     gtk_widget_class_bind_template_child(widget_class, TksPairDialog, match_details);
 }
