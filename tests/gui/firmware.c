@@ -77,6 +77,7 @@ static void test_firmware_job(void)
     gui_expect("pair_table",
                "\ncall 40 [^\n]*\nnon-secure 20 [^\n]*\nsecure 20 35.76 37.88 40.36 40.36\n");
     gui_keys("F2");
+    gui_click_label("Budgets, Filters and More");
     gui_fill("option_budget", "max <= 50us");
     gui_accept();
     gui_expect("pair_table", "\ncall 40 35.76 40.36 53.40 53.40 ✕ fails\n");
@@ -132,8 +133,10 @@ static void test_own_pair_job(void)
     gui_click_at(gui_find("canvas"), gui_x_of(1155000), gui_y_of("reply"), 3);
     gui_click_label("End a Pair Here");
     gui_expect("match_count", "^20 intervals$");
+    g_assert_false(gui_is_shown("option_where"));
     gui_choose("start_key", "request");
     gui_expect("match_count", "^40 intervals$");
+    gui_click_label("Budgets, Filters and More");
     gui_fill("option_where", "request < 10");
     gui_expect("match_count", "^10 intervals$");
     gui_keys("ctrl+a BackSpace");
@@ -179,9 +182,19 @@ static void test_percentiles_and_counters(void)
                        -1));
     gui_expect("pair_counters", "^cycles changed by 40 on average$");
     gui_keys("F2");
+    gui_click_label("Budgets, Filters and More");
     gui_fill("option_percentile", "25; 99.5");
     gui_accept();
     gui_expect("pair_details", "\np25 10 ticks · p99.5 40 ticks");
+}
+
+static void test_marker_snaps(void)
+{
+    gui_open(tks_test_write("marks.csv", "ticks,event\n0,a\n333333,b\n1000000,c\n", -1));
+    gui_point_at(gui_find("canvas"), gui_x_of(333333) + 4, gui_y_of("b"));
+    gui_keys("m");
+    gui_accept();
+    g_assert_cmpint(g_array_index(gui_document()->markers, TksMarker, 0).time, ==, 333333);
 }
 
 static void keep_result(GObject *source, GAsyncResult *result, gpointer kept)
@@ -246,6 +259,7 @@ int main(int argc, char **argv)
     gui_add("/gui/zoom-and-select", test_zoom_and_select);
     gui_add("/gui/job/own-pair", test_own_pair_job);
     gui_add("/gui/percentiles-and-counters", test_percentiles_and_counters);
+    gui_add("/gui/marker-snaps", test_marker_snaps);
     gui_add_with_chooser("/gui/job/firmware", test_firmware_job);
     gui_add_with_chooser("/gui/job/figure", test_figure_job);
     return gui_run();

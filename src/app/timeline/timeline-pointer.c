@@ -27,15 +27,25 @@ static TksWide overview_time_at(TksTimelineView *self, double x)
     return tks_viewport_edge_at(tks_viewport_of(self->document->view.bounds), fraction_at(self, x));
 }
 
-static TksWide snapped_time_at(TksTimelineView *self, double x)
+static TksWide snap(TksTimelineView *self, double fraction)
 {
     TksViewport view = self->document->view.viewport;
-    TksWide time = tks_viewport_edge_at(view, fraction_at(self, x));
+    TksWide time = tks_viewport_edge_at(view, fraction);
 
     if (self->frame)
         tks_frame_snap(self->frame, &time,
                        tks_viewport_length(view) * pixels_to_fraction(self, SNAP_PIXELS));
     return time;
+}
+
+static TksWide snapped_time_at(TksTimelineView *self, double x)
+{
+    return snap(self, fraction_at(self, x));
+}
+
+TksWide tks_timeline_view_snapped_anchor(TksTimelineView *self)
+{
+    return snap(self, tks_timeline_view_anchor(self));
 }
 
 static TksDrag choose_drag(TksTimelineView *self, const TksHit *hit, double x)

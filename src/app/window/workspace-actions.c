@@ -71,8 +71,7 @@ static void clear(TksWorkspace *self, GVariant *unused)
 
 static void add_marker_here(TksWorkspace *self, GVariant *unused)
 {
-    TksWide time = tks_viewport_edge_at(self->document->view.viewport,
-                                        tks_timeline_view_anchor(self->timeline));
+    TksWide time = tks_timeline_view_snapped_anchor(self->timeline);
 
     tks_markers_tab_name_marker(self->markers, (TksTime)MIN(time, G_MAXINT64));
 }
