@@ -9,18 +9,10 @@
 
 static TksThreadState state_of(const TksCatalog *catalog, const TksStoredTrack *stored)
 {
-    static const char *const names[TKS_N_STATES] = {
-        [TKS_STATE_RUNNING] = "running",   [TKS_STATE_PREEMPTED] = "preempted",
-        [TKS_STATE_READY] = "ready",       [TKS_STATE_BLOCKED] = "blocked",
-        [TKS_STATE_SLEEPING] = "sleeping",
-    };
-
-    if (stored->kind != TKS_TRACK_STATE)
-        return TKS_N_STATES;
-    for (TksThreadState state = 0; state < TKS_N_STATES; state++)
-        if (g_strcmp0(names[state], tks_catalog_event(catalog, stored->part)->name) == 0)
-            return state;
-    return TKS_STATE_OTHER;
+    return stored->kind == TKS_TRACK_STATE
+               ? tks_thread_state_of_event(TKS_TOPIC_SCHED,
+                                           tks_catalog_event(catalog, stored->part)->name)
+               : TKS_THREAD_UNKNOWN;
 }
 
 TksStrip *tks_strip_new(TksTrack *track, guint depth)
@@ -87,9 +79,20 @@ static void finish_layer(TksLayer *layer, const TksCatalog *catalog, const TksGr
     layer->blocks = tks_blocks_of(layer->series, grid, end, MIN_SPAN_PIXELS * ticks_per_pixel);
 }
 
+/* The order in which shares are stacked. A thread's records come after its states. */
+static int place_of(const TksLayer *layer)
+{
+    static const int places[TKS_N_THREAD_STATES] = {
+        [TKS_THREAD_RUNNING] = 0, [TKS_THREAD_PREEMPTED] = 1, [TKS_THREAD_READY] = 2,
+        [TKS_THREAD_BLOCKED] = 3, [TKS_THREAD_UNKNOWN] = 4,   [TKS_THREAD_SLEEPING] = 5,
+    };
+
+    return layer->blocks ? places[layer->state] : TKS_N_THREAD_STATES;
+}
+
 static int compare_states(gconstpointer a, gconstpointer b)
 {
-    return (int)((const TksLayer *)a)->state - (int)((const TksLayer *)b)->state;
+    return place_of(a) - place_of(b);
 }
 
 void tks_strip_finish(TksStrip *strip, const TksGrid *grid, double ticks_per_pixel)

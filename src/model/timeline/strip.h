@@ -6,17 +6,7 @@
 #include "model/timeline/blocks.h"
 #include "model/timeline/length-limit.h"
 #include "model/timeline/track.h"
-
-/* In the order in which their shares are stacked. */
-typedef enum {
-    TKS_STATE_RUNNING,
-    TKS_STATE_PREEMPTED,
-    TKS_STATE_READY,
-    TKS_STATE_BLOCKED,
-    TKS_STATE_OTHER,
-    TKS_STATE_SLEEPING,
-    TKS_N_STATES,
-} TksThreadState;
+#include "store/thread-state.h"
 
 typedef struct {
     const TksStoredTrack *stored; /* NULL for a pair or a field */
@@ -24,7 +14,7 @@ typedef struct {
     gboolean is_counted;          /* among the row's records */
     TksLength *busy;              /* these two only for spans */
     GArray *blocks;
-    TksThreadState state; /* of a thread's spans */
+    TksThreadState state; /* of a thread's spans; else, and for a state of another name, unknown */
 } TksLayer;
 
 typedef struct {

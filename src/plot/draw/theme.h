@@ -2,6 +2,9 @@
 #pragma once
 
 #include "model/recording/event-colours.h"
+#include "store/thread-state.h"
+
+#define TKS_N_CAUSE_COLOURS 4
 
 /* 0xRRGGBB. */
 typedef guint32 TksColour;
@@ -14,11 +17,13 @@ typedef struct {
     TksColour border;
     TksColour text;
     TksColour dim_text;
-    TksColour neutral; /* data that has no colour of its own */
-    TksColour accent;  /* the selection */
-    TksColour warning; /* budgets and what exceeds them */
-    TksColour mark;    /* markers, and intervals that are picked out */
-    TksColour series[TKS_N_SERIES_COLOURS];
+    TksColour neutral;                      /* data that has no colour of its own */
+    TksColour accent;                       /* the selection */
+    TksColour warning;                      /* the cause of a slow interval, and budgets */
+    TksColour mark;                         /* markers, and intervals that are picked out */
+    TksColour series[TKS_N_SERIES_COLOURS]; /* threads, spans, events and pairs */
+    TksColour states[TKS_N_THREAD_STATES];  /* and nothing else */
+    TksColour causes[TKS_N_CAUSE_COLOURS];  /* the first is `warning` */
 } TksTheme;
 
 const TksTheme *tks_theme_get(gboolean is_dark, gboolean high_contrast);

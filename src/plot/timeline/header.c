@@ -38,16 +38,15 @@ static void draw_state_key(TksPainter *painter, TksArea room)
     double x = tks_area_right(room);
     double y = tks_area_middle(room);
 
-    for (TksThreadState state = TKS_N_STATES; state-- > 0;) {
+    for (TksThreadState state = TKS_N_THREAD_STATES; --state > TKS_THREAD_UNKNOWN;) {
         double width = tks_text_measure(painter, tks_state_name(state), TKS_FONT_TINY);
 
-        if (state == TKS_STATE_OTHER || x - width - 12 < room.x)
+        if (x - width - 12 < room.x)
             continue;
         x -= width;
         tks_draw_text(painter, tks_state_name(state), x, y,
                       (TksPen){.font = TKS_FONT_TINY, .colour = painter->theme->dim_text});
-        tks_draw_fill(painter, (TksArea){x - 12, y - 4, 8, 8},
-                      tks_state_colour(painter->theme, state), 1);
+        tks_draw_fill(painter, (TksArea){x - 12, y - 4, 8, 8}, painter->theme->states[state], 1);
         x -= 24;
     }
 }

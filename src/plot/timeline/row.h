@@ -50,6 +50,5 @@ void tks_row_count_outside(const TksRowView *row, guint64 *before, guint64 *afte
 void tks_row_add_counts(const TksRowView *row, const TksLayer *layer, TksArea area);
 void tks_row_hit_counts(const TksRowView *row, const TksLayer *layer, double x, TksHit *hit);
 
-/* For a key to the thread states. The name is translated. */
-TksColour tks_state_colour(const TksTheme *theme, TksThreadState state);
+/* Translated. */
 const char *tks_state_name(TksThreadState state);

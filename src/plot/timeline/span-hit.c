@@ -13,7 +13,7 @@ static void describe_span(const TksRowView *row, const TksLayer *layer, const Tk
     g_autofree char *from = tks_format_time(clock, block->range.from);
     g_autofree char *where = g_strdup_printf(_("%s\nfrom %s"), row->strip->track->name, from);
     g_autofree char *waker =
-        layer->state == TKS_STATE_READY ? tks_wakings_describe(row, block->range.from) : NULL;
+        layer->state == TKS_THREAD_READY ? tks_wakings_describe(row, block->range.from) : NULL;
 
     hit->title = g_strdup_printf("%s · %s", name, block->is_open ? _("never ends") : length);
     hit->detail = g_strconcat(where, waker ? "\n" : NULL, waker, NULL);
@@ -78,7 +78,7 @@ void tks_spans_hit(const TksRowView *row, double x, double y, TksHit *hit)
             double distance = MAX(MAX(box.x - x, x - tks_area_right(box)), 0);
 
             /* A sliver beside a long sleep is what the pointer is after. */
-            distance += layer->state == TKS_STATE_SLEEPING ? 2 : 0;
+            distance += layer->state == TKS_THREAD_SLEEPING ? 2 : 0;
             if (box.width > 0 && distance < least) {
                 least = distance;
                 found = block;

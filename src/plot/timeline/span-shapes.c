@@ -4,7 +4,10 @@
 #include "plot/draw/labels.h"
 
 /* Thread states differ in height as well as in colour. */
-static const double state_heights[TKS_N_STATES] = {1, 0.8, 0.8, 0.6, 0.6, 0.1};
+static const double state_heights[TKS_N_THREAD_STATES] = {
+    [TKS_THREAD_UNKNOWN] = 0.6,   [TKS_THREAD_RUNNING] = 1,    [TKS_THREAD_READY] = 0.7,
+    [TKS_THREAD_PREEMPTED] = 0.7, [TKS_THREAD_BLOCKED] = 0.55, [TKS_THREAD_SLEEPING] = 0.1,
+};
 
 guint tks_spans_n_layers(const TksRowView *row)
 {
@@ -28,9 +31,9 @@ char *tks_span_name(const TksRowView *row, const TksLayer *layer, guint32 label)
         return tks_label_lane(row->band.recording, label);
     if (tks_row_drawing(row) == TKS_DRAW_SPANS)
         return tks_label_event(row->band.recording, label);
-    if (layer->state == TKS_STATE_RUNNING && label != TKS_NONE)
+    if (layer->state == TKS_THREAD_RUNNING && label != TKS_NONE)
         return g_strdup_printf(_("running on CPU %u"), label);
-    return layer->state == TKS_STATE_OTHER
+    return layer->state == TKS_THREAD_UNKNOWN
                ? tks_label_event(row->band.recording, layer->stored->part)
                : g_strdup(tks_state_name(layer->state));
 }

@@ -7,23 +7,12 @@
 
 #define MIN_LABEL_WIDTH 28
 
-TksColour tks_state_colour(const TksTheme *theme, TksThreadState state)
-{
-    const TksColour colours[TKS_N_STATES] = {
-        [TKS_STATE_RUNNING] = theme->series[1], [TKS_STATE_PREEMPTED] = theme->series[2],
-        [TKS_STATE_READY] = theme->series[4],   [TKS_STATE_BLOCKED] = theme->series[3],
-        [TKS_STATE_OTHER] = theme->series[5],   [TKS_STATE_SLEEPING] = theme->border,
-    };
-
-    return colours[state];
-}
-
 const char *tks_state_name(TksThreadState state)
 {
-    static const char *const names[TKS_N_STATES] = {
-        [TKS_STATE_RUNNING] = N_("running"), [TKS_STATE_PREEMPTED] = N_("preempted"),
-        [TKS_STATE_READY] = N_("ready"),     [TKS_STATE_BLOCKED] = N_("blocked"),
-        [TKS_STATE_OTHER] = N_("other"),     [TKS_STATE_SLEEPING] = N_("sleeping"),
+    static const char *const names[TKS_N_THREAD_STATES] = {
+        [TKS_THREAD_RUNNING] = N_("running"), [TKS_THREAD_PREEMPTED] = N_("preempted"),
+        [TKS_THREAD_READY] = N_("ready"),     [TKS_THREAD_BLOCKED] = N_("blocked"),
+        [TKS_THREAD_UNKNOWN] = N_("other"),   [TKS_THREAD_SLEEPING] = N_("sleeping"),
     };
 
     return _(names[state]);
@@ -34,7 +23,7 @@ static TksColour colour_of(const TksRowView *row, const TksLayer *layer, guint32
     const TksTheme *theme = row->band.painter->theme;
 
     if (tks_row_drawing(row) == TKS_DRAW_THREAD)
-        return tks_state_colour(theme, layer->state);
+        return theme->states[layer->state];
     if (label == TKS_NONE)
         return theme->neutral;
     return tks_theme_colour(theme, (tks_row_drawing(row) == TKS_DRAW_CPU
@@ -81,7 +70,7 @@ static void add_shares(const TksRowView *row)
         guint32 carried = layer->series->before.last_label;
         guint next = 0;
 
-        for (guint bin = 0; layer->state != TKS_STATE_SLEEPING && bin < band->end_bin; bin++) {
+        for (guint bin = 0; layer->state != TKS_THREAD_SLEEPING && bin < band->end_bin; bin++) {
             const TksCell *cell = &layer->series->cells[bin];
             guint32 label =
                 cell->count > 0 && cell->sum >= layer->busy[bin] / 2 ? cell->max_label : carried;
@@ -127,10 +116,10 @@ static void add_backdrop(const TksRowView *row, const TksLayer *layer, const Tks
 {
     TksColour colour = colour_of(row, layer, block->label);
 
-    if (layer->state == TKS_STATE_SLEEPING ||
+    if (layer->state == TKS_THREAD_SLEEPING ||
         (tks_row_drawing(row) == TKS_DRAW_SPANS && block->is_short))
         tks_bars_add(row->band.painter, box.x, box.y, tks_area_right(box), tks_area_bottom(box),
-                     layer->state == TKS_STATE_SLEEPING
+                     layer->state == TKS_THREAD_SLEEPING
                          ? colour
                          : tks_colour_tint(row->band.painter, colour, 0.5));
 }
@@ -140,7 +129,7 @@ static void add_box(const TksRowView *row, const TksLayer *layer, const TksBlock
 {
     double seam = box.width > 5 && tks_area_right(box) < tks_area_right(row->band.area) ? 1 : 0;
 
-    if (!block->is_short && layer->state != TKS_STATE_SLEEPING)
+    if (!block->is_short && layer->state != TKS_THREAD_SLEEPING)
         tks_bars_add(row->band.painter, box.x, box.y, tks_area_right(box) - seam,
                      tks_area_bottom(box), colour_of(row, layer, block->label));
 }
@@ -168,7 +157,7 @@ static void label_block(const TksRowView *row, const TksLayer *layer, const TksB
     g_autofree char *name = NULL;
     g_autofree char *waker = NULL;
 
-    if (block->is_open && !block->is_short && layer->state != TKS_STATE_SLEEPING &&
+    if (block->is_open && !block->is_short && layer->state != TKS_THREAD_SLEEPING &&
         box.width > 12) {
         tks_draw_arrow(painter, tks_area_right(box) - 6, tks_area_middle(box), 1, 0, ink);
         box.width -= 10;
@@ -181,7 +170,8 @@ static void label_block(const TksRowView *row, const TksLayer *layer, const TksB
         return;
     }
     name = tks_span_name(row, layer, block->label);
-    if (layer->state == TKS_STATE_READY && (waker = tks_wakings_describe(row, block->range.from))) {
+    if (layer->state == TKS_THREAD_READY &&
+        (waker = tks_wakings_describe(row, block->range.from))) {
         g_autofree char *state = g_steal_pointer(&name);
 
         name = g_strconcat(state, " · ", waker, NULL);
