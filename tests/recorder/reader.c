@@ -1,6 +1,7 @@
 /* What the recorder's dumps become, whole and damaged. */
 #include "checks.h"
 #include "fake-port.h"
+#include "model/recording/selector.h"
 
 #define AT(time, statement) (fake_time = (time), statement)
 
@@ -15,8 +16,8 @@ static const char *const story_records = "10 sched:switch main task=1\n"
                                          "30 sched:block sensor\n"
                                          "35 sched:switch sensor task=536871168\n"
                                          "40 queue:work idle +45 value=7\n"
-                                         "50 irq:DMA interrupts +20\n"
-                                         "55 irq:9 interrupts +5\n"
+                                         "50 irq:DMA interrupts +20 cpu=0\n"
+                                         "55 irq:9 interrupts +5 cpu=0\n"
                                          "65 sched:wake interrupts task=1\n"
                                          "72 sched:switch idle task=1\n"
                                          "75 queue:3 sensor value=-5\n"
@@ -90,8 +91,9 @@ static void test_thread_states(void)
                    "10 sched:running sensor +25 cpu=0\n35 sched:running idle +37 cpu=0\n"
                    "72 sched:running sensor +8 cpu=0\n80 sched:running idle +open cpu=0\n");
     assert_records(recording, "sched:blocked", "35 sched:blocked sensor +30\n");
-    assert_records(recording, "sched:ready", "65 sched:ready sensor +7\n");
-    assert_records(recording, "sched:preempted", "72 sched:preempted idle +8\n");
+    assert_records(recording, "sched:ready",
+                   "65 sched:ready sensor +7 waker=536871168 waker_cpu=0\n");
+    g_assert_null(tks_select_events(recording, "sched:preempted", NULL)); /* idle only runs */
     assert_records(recording, "sched:sleeping", "80 sched:sleeping sensor +open\n");
 }
 

@@ -1,4 +1,10 @@
 import_sources += files(
+  'links.c',
+  'sched.c',
   'shared-names.c',
-  'thread-lanes.c',
+  'sink.c',
+  'span-edges.c',
+  'spans.c',
+  'threads.c',
+  'trackers.c',
 )

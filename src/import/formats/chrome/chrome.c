@@ -1,10 +1,11 @@
 /* Chrome's Trace Event JSON. A record's order is its event's offset in the file. */
 #include "import/formats/chrome/event.h"
-#include "import/formats/chrome/spans.h"
 #include "import/text/lex.h"
-#include "import/trackers/thread-lanes.h"
+#include "import/trackers/span-edges.h"
+#include "import/trackers/trackers.h"
 
 enum {
+    REPARSE_SORT_CALLS = 1,
     MICRO_TO_NANO = 3,
     MAX_KEY_BYTES = 64 << 10,
 };
@@ -13,8 +14,8 @@ typedef struct {
     TksImport *import;
     TksJsonStream *stream;
     TksChromeEvent *event;
-    TksThreadLanes *threads;
-    TksChromeSpans *spans;
+    TksThreads *threads;
+    TksSpanEdges *spans;
     GString *key;
     guint64 n_lists;
     gboolean is_container_broken; /* so its closing brace will come as damage */
@@ -93,10 +94,9 @@ static void read_metadata(const Trace *trace)
     if (name.type != TKS_VALUE_TEXT)
         return;
     if (tks_text_equal(member(trace, TKS_MEMBER_NAME), tks_text("thread_name")))
-        tks_thread_lanes_name_thread(trace->threads, process, member(trace, TKS_MEMBER_THREAD),
-                                     name.text);
+        tks_threads_name_in(trace->threads, process, member(trace, TKS_MEMBER_THREAD), name.text);
     else if (tks_text_equal(member(trace, TKS_MEMBER_NAME), tks_text("process_name")))
-        tks_thread_lanes_name_process(trace->threads, process, name.text);
+        tks_threads_name_process(trace->threads, process, name.text);
 }
 
 /* NAME[ID].SERIES, without the parts that say nothing. */
@@ -161,7 +161,7 @@ static inline gboolean add_edge(const Trace *trace, TksRecord *record, gboolean 
         record->event = add_event(trace, member(trace, TKS_MEMBER_NAME));
     }
     key.length = MIN(key.length, MAX_KEY_BYTES);
-    return tks_chrome_spans_add(trace->spans, record, key, trace->event->offset, error);
+    return tks_span_edges_add(trace->spans, record, key, trace->event->offset, error);
 }
 
 static void add_id_field(const Trace *trace, TksRecord *record)
@@ -204,8 +204,8 @@ static gboolean add_timed(const Trace *trace, char phase, TksTime time, GError *
 {
     TksRecord record =
         tks_checkpoint(time, 0,
-                       tks_thread_lanes_add(trace->threads, member(trace, TKS_MEMBER_PROCESS),
-                                            member(trace, TKS_MEMBER_THREAD)));
+                       tks_threads_lane_in(trace->threads, member(trace, TKS_MEMBER_PROCESS),
+                                           member(trace, TKS_MEMBER_THREAD)));
 
     tks_record_set_fields(&record, trace->event->fields);
     switch (phase) {
@@ -266,7 +266,7 @@ static gboolean pass_damage(const Trace *trace, GError **error)
                     TKS_OFFSET(tks_json_stream_offset(trace->stream)),
                     _("The JSON is damaged. It was skipped up to the next event, and the spans "
                       "that were open there have no end."));
-    return tks_chrome_spans_flush(trace->spans, error);
+    return tks_span_edges_flush(trace->spans, error);
 }
 
 static gboolean pass_broken_event(const Trace *trace, GError **error)
@@ -360,10 +360,10 @@ static gboolean read_trace(TksImport *import, GError **error)
 {
     g_autoptr(TksJsonStream) stream = tks_json_stream_new(import->input);
     g_autoptr(TksChromeEvent) event = tks_chrome_event_new(import->catalog);
-    g_autoptr(TksThreadLanes) threads = tks_thread_lanes_new(import->catalog);
-    g_autoptr(TksChromeSpans) spans = tks_chrome_spans_new(import);
+    g_autoptr(TksTrackers) trackers = tks_trackers_new(import);
+    g_autoptr(TksSpanEdges) spans = tks_span_edges_new(&trackers->sink, REPARSE_SORT_CALLS);
     g_autoptr(GString) key = g_string_new(NULL);
-    Trace trace = {import, stream, event, threads, spans, key, 0, FALSE};
+    Trace trace = {import, stream, event, trackers->threads, spans, key, 0, FALSE};
     const TksToken *token;
 
     import->catalog->clock = TKS_CLOCK_NANOSECONDS;
@@ -376,8 +376,7 @@ static gboolean read_trace(TksImport *import, GError **error)
                           "“traceEvents”. Give its format with --format or, if each line is a "
                           "record, a --pattern."));
     tks_json_stream_note_limits(stream, import->notes);
-    tks_thread_lanes_finish(threads);
-    return tks_chrome_spans_flush(spans, error);
+    return tks_span_edges_flush(spans, error) && tks_trackers_finish(trackers, error);
 }
 
 const TksFormat tks_format_chrome_json = {"chrome-json", TRUE, probe, read_trace};

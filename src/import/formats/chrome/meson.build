@@ -1,5 +1,4 @@
 import_sources += files(
   'chrome.c',
   'event.c',
-  'spans.c',
 )

@@ -1,13 +1,13 @@
 /* Spans from the function-graph tracer's entries and exits. */
 #pragma once
 
-#include "import/formats/linux/spans.h"
+#include "import/trackers/sink.h"
 
 #define TKS_NO_DURATION (-1)
 
 typedef struct TksCalls TksCalls;
 
-TksCalls *tks_calls_new(TksSpans *spans);
+TksCalls *tks_calls_new(TksSink *sink);
 void tks_calls_free(TksCalls *calls);
 
 /* The event of a function's spans. */
@@ -21,4 +21,4 @@ void tks_calls_exit(TksCalls *calls, const TksMoment *at, gint64 depth, guint32 
                     gint64 duration);
 
 /* Adds the calls that never returned. */
-void tks_calls_finish(TksCalls *calls);
+void tks_calls_finish(const TksCalls *calls);

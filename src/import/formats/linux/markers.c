@@ -3,31 +3,24 @@
 #include "import/text/lex.h"
 
 struct TksMarkers {
-    TksSpans *spans;
+    TksSink *sink;
     TksThreads *threads;
     TksCatalog *catalog;
-    GHashTable *slices; /* a stack of TksBegun by lane */
-    GHashTable *asyncs; /* the same by process, name or track, and cookie */
+    TksSpans *spans;
 };
 
-TksMarkers *tks_markers_new(TksSpans *spans, TksThreads *threads)
+TksMarkers *tks_markers_new(TksTrackers *trackers)
 {
     TksMarkers *markers = g_new(TksMarkers, 1);
 
-    *markers = (TksMarkers){
-        spans,
-        threads,
-        spans->import->catalog,
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref),
-    };
+    *markers = (TksMarkers){&trackers->sink, trackers->threads, trackers->sink.import->catalog,
+                            tks_spans_new(&trackers->sink, TKS_LOG_DERIVED, 0)};
     return markers;
 }
 
 void tks_markers_free(TksMarkers *markers)
 {
-    g_hash_table_unref(markers->slices);
-    g_hash_table_unref(markers->asyncs);
+    tks_spans_free(markers->spans);
     g_free(markers);
 }
 
@@ -37,37 +30,23 @@ static guint32 event_named(TksMarkers *markers, TksText name)
                                  name.length > 0 ? name : tks_text("(unnamed)"));
 }
 
-/* Takes the key. */
-static void push(TksMarkers *markers, GHashTable *stacks, gpointer key, const TksMoment *at,
-                 TksText name)
+static void begin(TksMarkers *markers, const TksMoment *at, TksSpanLayer layer, TksText key,
+                  TksText name)
 {
-    TksBegun begun = tks_spans_begin(markers->spans, at, event_named(markers, name));
-    GArray *stack = g_hash_table_lookup(stacks, key);
+    TksRecord record = tks_open_span(at->time, event_named(markers, name), at->lane, layer);
 
-    stack = stack ? g_array_ref(stack) : g_array_new(FALSE, FALSE, sizeof(TksBegun));
-    g_array_append_val(stack, begun);
-    g_hash_table_insert(stacks, key, stack);
+    tks_spans_begin(markers->spans, &record, key, tks_import_next_order(markers->sink->import));
 }
 
-static void pop(TksMarkers *markers, GHashTable *stacks, gconstpointer key, TksTime time,
-                TksSpanLayer layer)
+static void end(TksMarkers *markers, const TksMoment *at, TksSpanLayer layer, TksText key)
 {
-    GArray *stack = g_hash_table_lookup(stacks, key);
-    const TksBegun *begun;
-    TksRecord record;
+    TksOpenSpan *span = tks_spans_find(markers->spans, layer, at->lane, key);
 
-    if (!stack || stack->len == 0) {
-        tks_notes_count(markers->spans->import->notes, "unmatched-marker", markers->spans->place,
+    if (span)
+        tks_spans_end(markers->spans, span, &(TksRecord){.time = at->time});
+    else
+        tks_notes_count(markers->sink->import->notes, "unmatched-marker", markers->sink->place,
                         _("A marker ends a span whose start is not in the trace."));
-        return;
-    }
-    begun = &g_array_index(stack, TksBegun, stack->len - 1);
-    record = tks_begun_record(begun, layer);
-    tks_record_close(&record, time);
-    tks_spans_cut_at_gap(markers->spans, &record);
-    tks_spans_add(markers->spans, &record, begun->order);
-    if (g_array_set_size(stack, stack->len - 1)->len == 0 && layer == TKS_SPAN_LAYER_ASYNC)
-        g_hash_table_remove(stacks, key);
 }
 
 /* Splits "name|number", or "name|number|more". The name may have bars of its own. */
@@ -98,7 +77,8 @@ static void add_counter(TksMarkers *markers, const TksMoment *at, gint32 process
     if (process > 0 && tks_catalog_lane(markers->catalog, lane)->process_id == TKS_NO_ID)
         tks_catalog_lane(markers->catalog, lane)->process_id = process;
     tks_record_set_counter(&record, &value);
-    tks_spans_add(markers->spans, &record, tks_import_next_order(markers->spans->import));
+    tks_sink_add(markers->sink, TKS_LOG_DERIVED, &record,
+                 tks_import_next_order(markers->sink->import));
 }
 
 /* `scope` is what both ends have besides the cookie: the name for S and F, the track for G and H.
@@ -111,9 +91,9 @@ static void read_async(TksMarkers *markers, const TksMoment *at, char kind, gint
                         scope.data, (int)cookie.length, cookie.data);
 
     if (kind == 'S' || kind == 'G')
-        push(markers, markers->asyncs, g_steal_pointer(&key), at, name);
+        begin(markers, at, TKS_SPAN_LAYER_ASYNC, tks_text(key), name);
     else
-        pop(markers, markers->asyncs, key, at->time, TKS_SPAN_LAYER_ASYNC);
+        end(markers, at, TKS_SPAN_LAYER_ASYNC, tks_text(key));
 }
 
 /* "track|name|cookie", where an end may leave out the name. */
@@ -137,13 +117,13 @@ void tks_markers_read(TksMarkers *markers, const TksMoment *at, TksText text)
     gint32 process;
 
     if (kind == 'E')
-        pop(markers, markers->slices, GUINT_TO_POINTER(at->lane), at->time, TKS_SPAN_LAYER_CALLS);
+        end(markers, at, TKS_SPAN_LAYER_CALLS, tks_text(""));
     if (!tks_lex_char(&rest, '|') || !tks_lex_id(&rest, &process) || !tks_lex_char(&rest, '|'))
         return;
     if (kind == 'B' && process > 0 && lane->process_id == TKS_NO_ID && !lane->is_idle)
         lane->process_id = process;
     if (kind == 'B')
-        push(markers, markers->slices, GUINT_TO_POINTER(at->lane), at, rest);
+        begin(markers, at, TKS_SPAN_LAYER_CALLS, tks_text(""), rest);
     else if (kind == 'C' && split_at_number(rest, &name, &number))
         add_counter(markers, at, process, name, number);
     else if ((kind == 'S' || kind == 'F') && split_at_number(rest, &name, &number))
@@ -152,25 +132,7 @@ void tks_markers_read(TksMarkers *markers, const TksMoment *at, TksText text)
         read_on_track(markers, at, kind, process, rest);
 }
 
-static void leave_open(TksMarkers *markers, GHashTable *stacks, TksSpanLayer layer)
+void tks_markers_finish(const TksMarkers *markers)
 {
-    GHashTableIter iter;
-    GArray *stack;
-
-    for (g_hash_table_iter_init(&iter, stacks);
-         g_hash_table_iter_next(&iter, NULL, (gpointer *)&stack);) {
-        for (guint i = 0; i < stack->len; i++) {
-            const TksBegun *begun = &g_array_index(stack, TksBegun, i);
-            TksRecord record = tks_begun_record(begun, layer);
-
-            tks_spans_cut_at_gap(markers->spans, &record);
-            tks_spans_add(markers->spans, &record, begun->order);
-        }
-    }
-}
-
-void tks_markers_finish(TksMarkers *markers)
-{
-    leave_open(markers, markers->slices, TKS_SPAN_LAYER_CALLS);
-    leave_open(markers, markers->asyncs, TKS_SPAN_LAYER_ASYNC);
+    tks_spans_finish(markers->spans);
 }

@@ -3,9 +3,6 @@ import_sources += files(
   'deriver.c',
   'event-format.c',
   'markers.c',
-  'spans.c',
-  'states.c',
-  'threads.c',
 )
 
 subdir('dat')

@@ -4,7 +4,7 @@
 #include "import/reader/fields.h"
 #include "import/text/lex.h"
 #include "import/text/log-lines.h"
-#include "import/trackers/thread-lanes.h"
+#include "import/trackers/threads.h"
 
 #define SECOND G_GINT64_CONSTANT(1000000000)
 
@@ -16,7 +16,7 @@ enum {
 typedef struct {
     TksImport *import;
     TksLogRuns runs;
-    TksThreadLanes *threads;
+    TksThreads *threads;
     GString *name;
     GString *fields;
     gint64 new_years; /* -1 for a late line of the year before the first */
@@ -122,13 +122,13 @@ static gboolean add_line(Log *log, TksLogLine *line, TksPlace place, GError **er
     tks_record_set_fields(&record, log->fields);
     record.event = tks_catalog_add_event(catalog, line->topic,
                                          tks_text(log->name->len ? log->name->str : "(empty)"));
-    record.lane = tks_thread_lanes_add(log->threads, line->process, line->thread);
+    record.lane = tks_threads_lane_in(log->threads, line->process, line->thread);
     return tks_log_runs_add(&log->runs, &record, line->message, place, error);
 }
 
 static gboolean read_dialect(TksImport *import, TksDialect dialect, GError **error)
 {
-    g_autoptr(TksThreadLanes) threads = tks_thread_lanes_new(import->catalog);
+    g_autoptr(TksThreads) threads = tks_threads_new(import->catalog);
     g_autoptr(GString) buffer = g_string_new(NULL);
     g_autoptr(GString) name = g_string_new(NULL);
     g_autoptr(GString) fields = g_string_new(NULL);
@@ -151,7 +151,7 @@ static gboolean read_dialect(TksImport *import, TksDialect dialect, GError **err
         else if (!add_line(&log, &parsed, place, error))
             return FALSE;
     }
-    tks_thread_lanes_finish(threads);
+    tks_threads_finish(threads);
     return TRUE;
 }
 

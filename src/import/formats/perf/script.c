@@ -4,7 +4,7 @@
 #include "import/reader/fields.h"
 #include "import/reader/reader.h"
 #include "import/text/lex.h"
-#include "import/trackers/thread-lanes.h"
+#include "import/trackers/threads.h"
 
 enum {
     PROBED_LINES = 200,
@@ -13,7 +13,7 @@ enum {
 
 typedef struct {
     TksImport *import;
-    TksThreadLanes *threads;
+    TksThreads *threads;
     TksInterner *commands;
     TksPayloadReader *payloads;
     TksIntMap command_of; /* by lane */
@@ -112,12 +112,12 @@ static guint32 add_lane(Script *script, const TksScriptHeader *header)
         g_snprintf(cpu, sizeof cpu, "CPU %u", (guint)header->cpu);
         process = tks_text(cpu);
     }
-    lane = tks_thread_lanes_add(script->threads, process, header->thread);
+    lane = tks_threads_lane_in(script->threads, process, header->thread);
     if (tks_int_map_get(&script->command_of, lane) != command) {
         tks_int_map_set(&script->command_of, lane, command);
-        tks_thread_lanes_name_thread(script->threads, process, header->thread, header->command);
+        tks_threads_name_in(script->threads, process, header->thread, header->command);
         if (tks_text_equal(process, header->thread))
-            tks_thread_lanes_name_process(script->threads, process, header->command);
+            tks_threads_name_process(script->threads, process, header->command);
     }
     return lane;
 }
@@ -191,7 +191,7 @@ static gboolean finish_sample(Script *script, GError **error)
 
 static gboolean read_script(TksImport *import, GError **error)
 {
-    g_autoptr(TksThreadLanes) threads = tks_thread_lanes_new(import->catalog);
+    g_autoptr(TksThreads) threads = tks_threads_new(import->catalog);
     g_autoptr(TksInterner) commands = tks_interner_new();
     g_autoptr(TksPayloadReader) payloads = tks_payload_reader_new();
     g_autoptr(GArray) latest = g_array_new(FALSE, FALSE, sizeof(TksTime));
@@ -218,7 +218,7 @@ static gboolean read_script(TksImport *import, GError **error)
         }
     }
     tks_int_map_clear(&script.command_of);
-    tks_thread_lanes_finish(threads);
+    tks_threads_finish(threads);
     return is_sound && finish_sample(&script, error);
 }
 

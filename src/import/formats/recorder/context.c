@@ -5,13 +5,17 @@
 #define NO_VALUE ((TksValue){.type = TKS_VALUE_MISSING})
 
 enum {
-    REPARSE_HAS_TASKS = 1
+    REPARSE_HAS_TASKS = 1,
+    MAX_OPEN_SPANS = 256,    /* in a lane */
+    LEAST_POINTER = 0x10000, /* a task with a higher number is shown in hex */
 };
 
 void tks_recorder_context_init(TksRecorderContext *context, TksImport *import)
 {
     *context = (TksRecorderContext){
         .import = import,
+        .trackers = tks_trackers_new(import),
+        .fields = g_string_new(NULL),
         .labels = tks_labels_new(import->catalog),
         .thread = TKS_NONE,
         .task = TKS_NONE,
@@ -19,20 +23,24 @@ void tks_recorder_context_init(TksRecorderContext *context, TksImport *import)
         .interrupts = TKS_NONE,
         .has_tasks = import->reparse_flags == REPARSE_HAS_TASKS,
     };
-    tks_open_lanes_init(&context->lanes, import);
+    context->spans = tks_spans_new(&context->trackers->sink, TKS_LOG_SOURCE, MAX_OPEN_SPANS);
+    tks_open_lanes_init(&context->lanes, context->trackers, context->spans);
+    tks_sched_trust_blocks(context->trackers->sched);
 }
 
 void tks_recorder_context_clear(TksRecorderContext *context)
 {
     tks_open_lanes_clear(&context->lanes);
     tks_labels_free(context->labels);
+    tks_spans_free(context->spans);
+    tks_trackers_free(context->trackers);
+    g_string_free(context->fields, TRUE);
 }
 
 void tks_recorder_context_forget(TksRecorderContext *context, gboolean is_restart)
 {
     context->task = context->base_lane = TKS_NONE;
     context->depth = 0;
-    context->wait = NULL;
     context->is_after_loss = !is_restart;
 }
 
@@ -60,67 +68,109 @@ static guint32 sched_event(const TksRecorderContext *context, const char *name)
     return tks_catalog_add_event(context->import->catalog, tks_text("sched"), tks_text(name));
 }
 
-static gboolean set_state(TksRecorderContext *context, guint32 lane, const char *state,
-                          TksTime time, TksPlace place, GError **error)
+/* With a field, unless `value` is missing. A span's begin is kept until its end. */
+static void add_record(TksRecorderContext *context, TksRecord record, const char *field,
+                       TksValue value)
 {
-    TksRecord record = tks_checkpoint(time, sched_event(context, state), lane);
+    guint64 order = tks_import_take_order(context->import);
 
-    if (g_str_equal(state, "running"))
-        record.cpu = 0;
-    return tks_open_lanes_set_state(&context->lanes, record, place, error);
+    g_string_truncate(context->fields, 0);
+    if (value.type != TKS_VALUE_MISSING)
+        tks_fields_append(context->fields,
+                          tks_catalog_add_field(context->import->catalog, tks_text(field)), &value);
+    tks_record_set_fields(&record, context->fields);
+    if (record.kind == TKS_KIND_OPEN_SPAN)
+        tks_spans_begin(context->spans, &record,
+                        (TksText){(const char *)&record.event, sizeof record.event}, order);
+    else
+        tks_sink_add(&context->trackers->sink, TKS_LOG_SOURCE, &record, order);
 }
 
-static gboolean switch_to(TksRecorderContext *context, guint32 task, TksTime time, TksPlace place,
-                          GError **error)
+/* Closes the newest open span of the record's event and lane. */
+static void end_span(TksRecorderContext *context, TksRecord record)
 {
-    guint32 previous = context->task;
-    const char *state = context->wait ? context->wait : "preempted";
+    TksOpenSpan *span = tks_spans_find(context->spans, TKS_SPAN_LAYER_CALLS, record.lane,
+                                       (TksText){(const char *)&record.event, sizeof record.event});
 
-    /* Records since the loss were put in the lane of a firmware without tasks. */
-    if (!context->has_tasks && context->is_after_loss) {
-        context->import->reparse_flags = REPARSE_HAS_TASKS;
-        return tks_import_read_again(error);
-    }
-    context->has_tasks = TRUE;
-    context->task = task;
-    context->wait = NULL;
-    return previous == task ||
-           ((previous == TKS_NONE || set_state(context, previous, state, time, place, error)) &&
-            set_state(context, task, "running", time, place, error));
+    if (span)
+        tks_spans_end(context->spans, span, &record);
+    else
+        tks_notes_count(context->import->notes, "unmatched-end", context->trackers->sink.place,
+                        _("The end of a span or an interrupt was skipped, since its begin was lost "
+                          "or lies in another lane."));
 }
 
-static gboolean wake(TksRecorderContext *context, guint32 task, TksTime time, TksPlace place,
-                     GError **error)
-{
-    guint32 state = tks_open_lanes_get(&context->lanes, task)->state.record.event;
-
-    if (task == context->task) {
-        context->wait = NULL;
-        return TRUE;
-    }
-    return (state != TKS_NONE && (state == sched_event(context, "ready") ||
-                                  state == sched_event(context, "preempted"))) ||
-           set_state(context, task, "ready", time, place, error);
-}
-
-static gboolean add_task_hook(TksRecorderContext *context, const TickscopeRecord *source,
-                              TksRecord record, TksPlace place, GError **error)
+static void add_task_hook(TksRecorderContext *context, const TickscopeRecord *source,
+                          TksRecord record)
 {
     guint kind = source->tag & 0xff;
-    guint32 task;
+    TksSched *sched = context->trackers->sched;
+    TksMoment at = {record.time, context->task, 0};
 
     if (kind == TICKSCOPE_KIND_TASK_BLOCK || kind == TICKSCOPE_KIND_TASK_SLEEP) {
-        context->wait = kind == TICKSCOPE_KIND_TASK_BLOCK ? "blocked" : "sleeping";
-        record.event = sched_event(context, kind == TICKSCOPE_KIND_TASK_BLOCK ? "block" : "sleep");
-        return tks_open_lanes_add(&context->lanes, record, NULL, NO_VALUE, place, error);
+        gboolean is_block = kind == TICKSCOPE_KIND_TASK_BLOCK;
+
+        record.event = sched_event(context, is_block ? "block" : "sleep");
+        add_record(context, record, NULL, NO_VALUE);
+        if (at.lane != TKS_NONE)
+            tks_sched_block(sched, &at, is_block ? TKS_THREAD_BLOCKED : TKS_THREAD_SLEEPING);
+        return;
     }
-    task = tks_labels_task(context->labels, source->value, FALSE);
+    at.lane = tks_threads_task(context->trackers->threads, source->value,
+                               source->value < LEAST_POINTER ? TKS_TASK_NUMBER : TKS_TASK_ADDRESS);
     record.event = sched_event(context, kind == TICKSCOPE_KIND_TASK_RUN ? "switch" : "wake");
-    if (!tks_open_lanes_add(&context->lanes, record, "task", tks_value_int(source->value), place,
-                            error))
-        return FALSE;
-    return kind == TICKSCOPE_KIND_TASK_RUN ? switch_to(context, task, record.time, place, error)
-                                           : wake(context, task, record.time, place, error);
+    add_record(context, record, "task", tks_value_int(source->value));
+    if (kind == TICKSCOPE_KIND_TASK_READY) {
+        tks_sched_ready(sched, &at);
+        return;
+    }
+    context->has_tasks = TRUE;
+    context->task = at.lane;
+    tks_sched_in(sched, &at);
+}
+
+static void add_timed(TksRecorderContext *context, const TickscopeRecord *source, TksRecord record)
+{
+    guint kind = source->tag & 0xff;
+    TksValue value = kind >= TICKSCOPE_KIND_VALUE ? tks_value_int(source->value) : NO_VALUE;
+
+    switch (kind) {
+    case TICKSCOPE_KIND_CHECKPOINT:
+    case TICKSCOPE_KIND_VALUE:
+        record.event = tks_labels_event(context->labels, source->tag);
+        add_record(context, record, "value", value);
+        break;
+    case TICKSCOPE_KIND_COUNTER:
+        record.event = tks_labels_event(context->labels, source->tag);
+        value = tks_value_int((gint32)source->value);
+        tks_record_set_counter(&record, &value);
+        add_record(context, record, NULL, NO_VALUE);
+        break;
+    case TICKSCOPE_KIND_BEGIN:
+    case TICKSCOPE_KIND_BEGIN_VALUE:
+        record.event = tks_labels_event(context->labels, source->tag);
+        record.kind = TKS_KIND_OPEN_SPAN;
+        add_record(context, record, "value", value);
+        break;
+    case TICKSCOPE_KIND_END:
+        record.event = tks_labels_event(context->labels, source->tag);
+        end_span(context, record);
+        break;
+    case TICKSCOPE_KIND_IRQ_ENTER:
+        record.event = tks_labels_interrupt(context->labels, source->tag >> 16);
+        record.kind = TKS_KIND_OPEN_SPAN;
+        record.cpu = 0;
+        context->depth++;
+        add_record(context, record, NULL, NO_VALUE);
+        break;
+    case TICKSCOPE_KIND_IRQ_EXIT:
+        record.event = tks_labels_interrupt(context->labels, source->tag >> 16);
+        context->depth -= context->depth > 0;
+        end_span(context, record);
+        break;
+    default:
+        add_task_hook(context, source, record);
+    }
 }
 
 gboolean tks_recorder_context_add(TksRecorderContext *context, const TickscopeRecord *source,
@@ -128,39 +178,29 @@ gboolean tks_recorder_context_add(TksRecorderContext *context, const TickscopeRe
 {
     guint kind = source->tag & 0xff;
     TksRecord record = tks_checkpoint(time, TKS_NONE, current_lane(context, kind));
-    TksValue value = kind >= TICKSCOPE_KIND_VALUE ? tks_value_int(source->value) : NO_VALUE;
-    TksOpenLanes *lanes = &context->lanes;
 
-    if (!tks_open_lanes_reach(lanes, record.lane, time, error))
-        return FALSE;
-    switch (kind) {
-    case TICKSCOPE_KIND_CHECKPOINT:
-    case TICKSCOPE_KIND_VALUE:
-        record.event = tks_labels_event(context->labels, source->tag);
-        return tks_open_lanes_add(lanes, record, "value", value, place, error);
-    case TICKSCOPE_KIND_COUNTER:
-        record.event = tks_labels_event(context->labels, source->tag);
-        value = tks_value_int((gint32)source->value);
-        tks_record_set_counter(&record, &value);
-        return tks_open_lanes_add(lanes, record, NULL, NO_VALUE, place, error);
-    case TICKSCOPE_KIND_BEGIN:
-    case TICKSCOPE_KIND_BEGIN_VALUE:
-        record.event = tks_labels_event(context->labels, source->tag);
-        return tks_open_lanes_begin(lanes, record, value, place, error);
-    case TICKSCOPE_KIND_END:
-        record.event = tks_labels_event(context->labels, source->tag);
-        return tks_open_lanes_end(lanes, record, place, error);
-    case TICKSCOPE_KIND_IRQ_ENTER:
-        record.event = tks_labels_interrupt(context->labels, source->tag >> 16);
-        context->depth++;
-        return tks_open_lanes_begin(lanes, record, NO_VALUE, place, error);
-    case TICKSCOPE_KIND_IRQ_EXIT:
-        record.event = tks_labels_interrupt(context->labels, source->tag >> 16);
-        context->depth -= context->depth > 0;
-        return tks_open_lanes_end(lanes, record, place, error);
-    default:
-        return add_task_hook(context, source, record, place, error);
+    /* Records since the loss were put in the lane of a firmware without tasks. */
+    if (kind == TICKSCOPE_KIND_TASK_RUN && !context->has_tasks && context->is_after_loss) {
+        context->import->reparse_flags = REPARSE_HAS_TASKS;
+        return tks_import_read_again(error);
     }
+    context->trackers->sink.place = place;
+    tks_open_lanes_reach(&context->lanes, record.lane, time);
+    add_timed(context, source, record);
+    return tks_sink_check(&context->trackers->sink, error);
+}
+
+void tks_recorder_context_add_name(TksRecorderContext *context, const TickscopeRecord *part)
+{
+    TksText name = tks_labels_add_part(context->labels, part);
+    guint32 deleted;
+
+    if ((part->tag & 0xff) != TICKSCOPE_KIND_TASK_NAME || name.length == 0)
+        return;
+    deleted = tks_threads_name_task(context->trackers->threads, part->value, name,
+                                    name.length == 4 && !g_ascii_strncasecmp(name.data, "idle", 4));
+    if (deleted != TKS_NONE)
+        tks_sched_exit(context->trackers->sched, deleted, context->lanes.everywhere.latest);
 }
 
 static const char *explain_failed_read(guint32 code)
@@ -208,5 +248,15 @@ gboolean tks_recorder_context_add_reading(TksRecorderContext *context,
         tks_notes_count(context->import->notes, counters[index].note, place,
                         _("The counter “%s” is missing: %s."), counters[index].name,
                         explain_failed_read(reading->value));
-    return tks_open_lanes_add(&context->lanes, record, NULL, NO_VALUE, place, error);
+    context->trackers->sink.place = place;
+    add_record(context, record, NULL, NO_VALUE);
+    return tks_sink_check(&context->trackers->sink, error);
+}
+
+gboolean tks_recorder_context_finish(const TksRecorderContext *context, GError **error)
+{
+    tks_labels_apply(context->labels);
+    tks_open_lanes_finish(&context->lanes);
+    tks_spans_finish(context->spans);
+    return tks_trackers_finish(context->trackers, error);
 }

@@ -6,6 +6,8 @@
 
 typedef struct {
     TksImport *import;
+    TksTrackers *trackers;
+    TksSpans *spans;
     TksOpenLanes lanes;
     TksLabels *labels;
     guint32 thread;     /* on Linux, the lane of the records that follow; else TKS_NONE */
@@ -13,7 +15,7 @@ typedef struct {
     guint32 base_lane;  /* for records outside tasks and interrupts; TKS_NONE until needed */
     guint32 interrupts; /* their lane; TKS_NONE until needed */
     guint depth;        /* of the interrupts being handled */
-    const char *wait;   /* nullable: the state that the running task is about to enter */
+    GString *fields;
     gboolean has_tasks;
     gboolean is_after_loss;
 } TksRecorderContext;
@@ -27,7 +29,13 @@ void tks_recorder_context_forget(TksRecorderContext *context, gboolean is_restar
 gboolean tks_recorder_context_add(TksRecorderContext *context, const TickscopeRecord *source,
                                   TksTime time, TksPlace place, GError **error);
 
+/* Takes a record of one of the four kinds of name. */
+void tks_recorder_context_add_name(TksRecorderContext *context, const TickscopeRecord *part);
+
 /* Adds a counter that was read with the thread's latest record. */
 gboolean tks_recorder_context_add_reading(TksRecorderContext *context,
                                           const TickscopeRecord *reading, TksPlace place,
                                           GError **error);
+
+/* Adds what is still open, and names the lanes and events. */
+gboolean tks_recorder_context_finish(const TksRecorderContext *context, GError **error);

@@ -184,11 +184,12 @@ gboolean tks_recorder_decoder_add(TksRecorderDecoder *decoder, const TickscopeRe
     else if (kind == TICKSCOPE_KIND_LOSS)
         add_loss(decoder, record);
     else if (kind == TICKSCOPE_KIND_THREAD)
-        context->thread = tks_labels_task(context->labels, record->value, TRUE);
+        context->thread =
+            tks_threads_task(context->trackers->threads, record->value, TKS_TASK_THREAD);
     else if (kind == TICKSCOPE_KIND_NAMES_FULL)
         decoder->lacks_names = TRUE;
     else if (kind != TICKSCOPE_KIND_STOP)
-        tks_labels_add_part(context->labels, record);
+        tks_recorder_context_add_name(context, record);
     decoder->lacks_stop = context->thread != TKS_NONE && kind != TICKSCOPE_KIND_STOP;
     return TRUE;
 }
@@ -234,8 +235,7 @@ gboolean tks_recorder_decoder_finish(TksRecorderDecoder *decoder, GError **error
         tks_notes_add(import->notes, "not-stopped", 1,
                       _("The recording was not stopped, so its last records may be missing. The "
                         "program is still running, was killed, or could not write the file."));
-    tks_labels_apply(decoder->context.labels);
     for (guint32 lane = 0; lane < import->catalog->lanes->len; lane++)
         tks_catalog_lane(import->catalog, lane)->overhead = decoder->overhead;
-    return tks_open_lanes_finish(&decoder->context.lanes, error);
+    return tks_recorder_context_finish(&decoder->context, error);
 }

@@ -1,10 +1,7 @@
 #include "import/formats/recorder/labels.h"
 
-#include "import/trackers/shared-names.h"
-
 enum {
-    PART_BYTES = 8,
-    LEAST_POINTER = 0x10000, /* a task with a higher number is shown in hex */
+    PART_BYTES = 8
 };
 
 typedef struct {
@@ -82,22 +79,12 @@ guint32 tks_labels_interrupt(TksLabels *labels, guint32 number)
     return subject->entry;
 }
 
-guint32 tks_labels_task(TksLabels *labels, guint32 task, gboolean is_thread)
+static gboolean is_whole(const Subject *subject)
 {
-    Subject *subject = find_or_add(labels, TICKSCOPE_KIND_TASK_NAME, task);
-    g_autofree char *name = NULL;
-
-    if (subject->entry != TKS_NONE)
-        return subject->entry;
-    name = is_thread ? g_strdup_printf("thread %u", task)
-                     : g_strdup_printf(task < LEAST_POINTER ? "task %u" : "task 0x%08x", task);
-    subject->entry = tks_catalog_add_lane(labels->catalog, tks_text(name));
-    if (is_thread)
-        tks_catalog_lane(labels->catalog, subject->entry)->thread_id = task;
-    return subject->entry;
+    return subject->length > 0 && !memchr(subject->name, 0, subject->length);
 }
 
-void tks_labels_add_part(TksLabels *labels, const TickscopeRecord *part)
+TksText tks_labels_add_part(TksLabels *labels, const TickscopeRecord *part)
 {
     guint32 kind = part->tag & 0xff;
     guint length = part->tag >> 8 & 0xff;
@@ -106,33 +93,20 @@ void tks_labels_add_part(TksLabels *labels, const TickscopeRecord *part)
     Subject *subject;
 
     if (length > TICKSCOPE_NAME_BYTES || start >= length || start % PART_BYTES != 0)
-        return;
+        return tks_text("");
     /* An interrupt's number has 16 bits in its records, so that SysTick can be -1. */
     subject = find_or_add(labels, kind,
                           kind == TICKSCOPE_KIND_IRQ_NAME ? part->value & 0xffff : part->value);
     subject->length = length;
     memcpy(subject->name + start, words, PART_BYTES);
+    return (TksText){subject->name, start + PART_BYTES >= length && is_whole(subject) ? length : 0};
 }
 
 /* A name of which a part was lost is not used. `subject` is nullable. */
 static void apply_name(const Subject *subject, char **string)
 {
-    if (subject && subject->length > 0 && !memchr(subject->name, 0, subject->length))
+    if (subject && is_whole(subject))
         tks_catalog_set_text(string, (TksText){subject->name, subject->length});
-}
-
-/* Threads start with their parent's name, so those that share one get their id after it. */
-static void tell_threads_apart(const TksCatalog *catalog)
-{
-    g_autoptr(GHashTable) shared = tks_find_shared_lane_names(catalog);
-
-    for (guint i = 0; i < catalog->lanes->len; i++) {
-        TksLane *lane = tks_catalog_lane(catalog, i);
-        g_autofree char *name = g_strdup_printf("%s-%lld", lane->name, (long long)lane->thread_id);
-
-        if (lane->thread_id != TKS_NO_ID && g_hash_table_contains(shared, lane->name))
-            tks_catalog_set_text(&lane->name, tks_text(name));
-    }
 }
 
 void tks_labels_apply(const TksLabels *labels)
@@ -142,17 +116,9 @@ void tks_labels_apply(const TksLabels *labels)
 
         if (subject->entry == TKS_NONE)
             continue;
-        if (subject->kind == TICKSCOPE_KIND_TASK_NAME) {
-            TksLane *lane = tks_catalog_lane(labels->catalog, subject->entry);
-
-            apply_name(subject, &lane->name);
-            lane->is_idle = lane->thread_id == TKS_NO_ID && !g_ascii_strcasecmp(lane->name, "idle");
-            continue;
-        }
         apply_name(subject, &tks_catalog_event(labels->catalog, subject->entry)->label);
         if (subject->kind == TICKSCOPE_KIND_EVENT_NAME)
             apply_name(find(labels, TICKSCOPE_KIND_TOPIC_NAME, subject->number >> 8 & 0xff),
                        &tks_catalog_event(labels->catalog, subject->entry)->topic_label);
     }
-    tell_threads_apart(labels->catalog);
 }

@@ -1,5 +1,4 @@
-/* A dump's numbered events and tasks in the catalog, and their names, which may come at any time.
- */
+/* A dump's numbered events in the catalog, and their names, which may come at any time. */
 #pragma once
 
 #include "recorder/tickscope-recorder.h"
@@ -13,10 +12,10 @@ void tks_labels_free(TksLabels *labels);
 /* Each finds the catalog's entry or adds it. */
 guint32 tks_labels_event(TksLabels *labels, guint32 tag);
 guint32 tks_labels_interrupt(TksLabels *labels, guint32 number);
-guint32 tks_labels_task(TksLabels *labels, guint32 task, gboolean is_thread);
 
-/* Takes a record of one of the four kinds of name. */
-void tks_labels_add_part(TksLabels *labels, const TickscopeRecord *part);
+/* Takes a record of one of the four kinds of name. Returns the name if this is its last part and no
+ * part was lost, and otherwise an empty text. */
+TksText tks_labels_add_part(TksLabels *labels, const TickscopeRecord *part);
 
 /* Writes the names into the catalog. */
 void tks_labels_apply(const TksLabels *labels);

@@ -141,14 +141,15 @@ static gboolean read_ring(const Reading *reading, guint64 address, const Ticksco
         loss_record(buffer->is_frozen ? TICKSCOPE_LOSS_FROZEN : TICKSCOPE_LOSS_FULL,
                     (guint64)buffer->dropped[1] << 32 | buffer->dropped[0]);
 
-    return add(reading, &overwritten, address, error) &&
+    /* The names come first, since they tell which task is idle. */
+    return read_slots(reading, slots + buffer->capacity * RECORD_SIZE, buffer->n_names, TRUE,
+                      error) &&
+           add(reading, &overwritten, address, error) &&
            read_slots(reading, slots + (buffer->capacity - before_edge) * RECORD_SIZE, before_edge,
                       FALSE, error) &&
            read_slots(reading, slots + (buffer->next + before_edge - held) * RECORD_SIZE,
                       held - before_edge, FALSE, error) &&
-           add(reading, &dropped, address, error) &&
-           read_slots(reading, slots + buffer->capacity * RECORD_SIZE, buffer->n_names, TRUE,
-                      error);
+           add(reading, &dropped, address, error);
 }
 
 static gboolean read_buffer(const Reading *reading, guint64 address, GError **error)

@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     TksImport *import;
     TksDatFile *file;
-    TksDeriver *deriver;
+    TksTrackers *trackers;
     TksDatEvents *events;
     Cpu *cpus;
     Turn *heap;
@@ -82,9 +82,9 @@ static void add_gap(Merge *merge, Cpu *cpu, TksTime to)
 {
     TksDatStream *stream = &cpu->stream;
 
-    tks_spans_add_gap(&merge->deriver->spans,
-                      &(TksGap){cpu->time, MAX(to, cpu->time), stream->buffer.cpu, TKS_NONE,
-                                stream->is_loss_counted ? stream->lost : 0});
+    tks_sink_add_gap(&merge->trackers->sink,
+                     &(TksGap){cpu->time, MAX(to, cpu->time), stream->buffer.cpu, TKS_NONE,
+                               stream->is_loss_counted ? stream->lost : 0});
     stream->has_loss = FALSE;
 }
 
@@ -145,7 +145,7 @@ static inline gboolean add_record(Merge *merge, Cpu *cpu, GError **error)
     thread = (gint32)tks_dat_load(stream->data + event->pid_offset, 4, stream->big_endian);
     if (thread != cpu->thread || cpu->lane == TKS_NONE) {
         cpu->thread = thread;
-        cpu->lane = tks_threads_lane(merge->deriver->threads, thread, stream->buffer.cpu);
+        cpu->lane = tks_threads_lane(merge->trackers->threads, thread, stream->buffer.cpu);
     }
     record = (TksRecord){.time = cpu->time,
                          .event = event->event,
@@ -157,7 +157,7 @@ static inline gboolean add_record(Merge *merge, Cpu *cpu, GError **error)
                                 error))
         return FALSE;
     if (event->role != TKS_DAT_ROLE_NONE) {
-        merge->deriver->spans.place = place;
+        merge->trackers->sink.place = place;
         tks_dat_events_derive(merge->events, event, &record, stream->buffer.instance);
     }
     return TRUE;
@@ -180,7 +180,7 @@ static gboolean merge_records(Merge *merge, GError **error)
             merge->heap[merge->heap_size++] = (Turn){merge->cpus[i].time, i};
     for (guint i = merge->heap_size; i-- > 0;)
         sift_down(merge, i, merge->heap[i]);
-    while (merge->heap_size > 0 && !merge->deriver->spans.failure) {
+    while (merge->heap_size > 0 && !merge->trackers->sink.failure) {
         if (!report_progress(merge, error))
             return FALSE;
         for (guint n = 0; n < RECORDS_PER_STEP && merge->heap_size > 0; n++) {
@@ -205,15 +205,17 @@ static int compare_buffers(gconstpointer a, gconstpointer b)
 
 static gboolean read_buffers(TksImport *import, TksDatFile *file, GError **error)
 {
-    g_autoptr(TksDeriver) deriver = tks_deriver_new(import);
+    g_autoptr(TksTrackers) trackers = tks_trackers_new(import);
+    g_autoptr(TksDeriver) deriver = tks_deriver_new(trackers);
     g_autoptr(TksDatEvents) events = tks_dat_events_new(file, deriver);
     g_autofree Cpu *cpus = g_new(Cpu, file->buffers->len);
     g_autofree Turn *heap = g_new(Turn, file->buffers->len);
-    Merge merge = {import, file, deriver, events, cpus, heap, 0};
+    Merge merge = {import, file, trackers, events, cpus, heap, 0};
     gboolean merged;
 
+    tks_mark_as_ftrace(import->catalog);
     choose_clock(file, import);
-    offer_thread_names(file, deriver->threads);
+    offer_thread_names(file, trackers->threads);
     note_instances(file, import->notes);
     if (file->dropped > 0)
         tks_notes_add(import->notes, "dropped-events", file->dropped,
@@ -231,7 +233,8 @@ static gboolean read_buffers(TksImport *import, TksDatFile *file, GError **error
         return FALSE;
     import->attachment = tks_print_formats_pack(file->long_size, events->used_formats,
                                                 file->symbols, file->printk_formats);
-    return tks_deriver_finish(deriver, error);
+    tks_deriver_finish(deriver);
+    return tks_trackers_finish(trackers, error);
 }
 
 static gboolean read_dat(TksImport *import, GError **error)

@@ -3,35 +3,16 @@
 #include "import/formats/linux/event-format.h"
 #include "import/text/lex.h"
 
-/* Each role's fields, as `roles` lists them. */
+/* The fields of a function graph's entries and exits. */
 enum {
-    THREAD = 0,
-    NAME = 1,
-    NEXT_THREAD = 2,
-    NEXT_NAME = 3,
-    STATE = 4,
-    MARKER_TEXT = 0,
-    FUNCTION = 0,
-    DEPTH = 1,
-    CALL_TIME = 2,
-    RETURN_TIME = 3,
+    FUNCTION,
+    DEPTH,
+    CALL_TIME,
+    RETURN_TIME,
 };
 
-static const struct {
-    const char *event;
-    TksDatRole role;
-    const char *fields[TKS_DAT_MAX_ROLE_FIELDS];
-} roles[] = {
-    {"sched_switch",
-     TKS_DAT_ROLE_SWITCH,
-     {"prev_pid", "prev_comm", "next_pid", "next_comm", "prev_state"}},
-    {"sched_waking", TKS_DAT_ROLE_WAKE, {"pid", "comm"}},
-    {"sched_wakeup", TKS_DAT_ROLE_WAKE, {"pid", "comm"}},
-    {"sched_wakeup_new", TKS_DAT_ROLE_WAKE, {"pid", "comm"}},
-    {"print", TKS_DAT_ROLE_MARKER, {"buf"}},
-    {"funcgraph_entry", TKS_DAT_ROLE_ENTRY, {"func", "depth"}},
-    {"funcgraph_exit", TKS_DAT_ROLE_EXIT, {"func", "depth", "calltime", "rettime"}},
-};
+static const char *const call_fields[TKS_MAX_RULE_FIELDS] = {"func", "depth", "calltime",
+                                                             "rettime"};
 
 TksDatEvents *tks_dat_events_new(TksDatFile *file, TksDeriver *deriver)
 {
@@ -40,7 +21,8 @@ TksDatEvents *tks_dat_events_new(TksDatFile *file, TksDeriver *deriver)
     events->used_formats = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     events->file = file;
     events->deriver = deriver;
-    events->catalog = deriver->spans.import->catalog;
+    events->catalog = deriver->trackers->sink.import->catalog;
+    events->buffer = g_string_new(NULL);
     for (guint i = 0; i < file->formats->len; i++) {
         TksText format = tks_text_of_bytes(g_array_index(file->formats, TksDatFormat, i).text);
         TksText name;
@@ -60,6 +42,7 @@ void tks_dat_events_free(TksDatEvents *events)
     tks_int_map_clear(&events->formats);
     tks_int_map_clear(&events->functions);
     g_clear_pointer(&events->symbols, tks_kernel_symbols_free);
+    g_string_free(events->buffer, TRUE);
     g_free(events);
 }
 
@@ -74,32 +57,36 @@ static const TksSlot *find_slot(const TksDatEvents *events, const TksLayout *lay
     return NULL;
 }
 
-static gboolean place_fields(const TksDatEvents *events, TksDatEvent *event,
-                             const TksLayout *layout, const char *const *names)
+static void place_fields(const TksDatEvents *events, TksDatEvent *event, const TksLayout *layout,
+                         const char *const *names)
 {
-    guint32 least_size = event->least_size;
+    for (; event->n_fields < TKS_MAX_RULE_FIELDS && names[event->n_fields]; event->n_fields++) {
+        const TksSlot *slot = find_slot(events, layout, names[event->n_fields]);
 
-    for (guint i = 0; i < TKS_DAT_MAX_ROLE_FIELDS && names[i]; i++) {
-        const TksSlot *slot = find_slot(events, layout, names[i]);
-
-        if (!slot || (slot->place != TKS_PLACE_FIXED && slot->place != TKS_PLACE_REST))
-            return FALSE;
-        event->fields[i].offset = slot->offset;
-        event->fields[i].size = slot->size;
-        least_size = MAX(least_size, slot->offset + slot->size);
+        event->fields[event->n_fields] = slot ? *slot : (TksSlot){.name = TKS_NONE};
+        if (slot)
+            event->least_size = MAX(event->least_size, slot->offset + slot->size);
     }
-    event->least_size = least_size;
-    return TRUE;
 }
 
 static void learn_states(TksDatEvents *events, TksText format)
 {
-    guint64 mask = tks_event_format_state_letters(format, events->state_letters);
+    char letters[64];
+    guint64 mask = tks_event_format_state_letters(format, letters);
 
-    if (mask != 0)
+    if (mask != 0) {
         events->catalog->task_state_mask = mask;
-    else
-        strcpy(events->state_letters, TKS_USUAL_STATE_LETTERS);
+        memcpy(events->deriver->state_letters, letters, sizeof letters);
+    }
+}
+
+static TksDatRole find_role(TksText name, const TksKernelRule *rule)
+{
+    if (rule)
+        return tks_lex_is(name, "sched_switch") ? TKS_DAT_ROLE_SWITCH : TKS_DAT_ROLE_RULE;
+    if (tks_lex_is(name, "funcgraph_entry") || tks_lex_is(name, "fgraph_retaddr_entry"))
+        return TKS_DAT_ROLE_ENTRY;
+    return tks_lex_is(name, "funcgraph_exit") ? TKS_DAT_ROLE_EXIT : TKS_DAT_ROLE_NONE;
 }
 
 const TksDatEvent *tks_dat_events_learn(TksDatEvents *events, guint16 id)
@@ -126,10 +113,10 @@ const TksDatEvent *tks_dat_events_learn(TksDatEvents *events, guint16 id)
     event->event = tks_catalog_add_event(events->catalog, tks_text(format->system), name);
     event->pid_offset = thread->offset;
     event->least_size = thread->offset + 4;
-    for (guint i = 0; i < G_N_ELEMENTS(roles); i++)
-        if (tks_lex_is(name, roles[i].event) &&
-            place_fields(events, event, layout, roles[i].fields))
-            event->role = roles[i].role;
+    event->rule = tks_kernel_rule_find(name);
+    event->role = find_role(name, event->rule);
+    if (event->role != TKS_DAT_ROLE_NONE)
+        place_fields(events, event, layout, event->rule ? event->rule->fields : call_fields);
     if (event->role == TKS_DAT_ROLE_SWITCH)
         learn_states(events, text);
     stored = tks_catalog_event(events->catalog, event->event);
@@ -141,56 +128,33 @@ const TksDatEvent *tks_dat_events_learn(TksDatEvents *events, guint16 id)
     return event;
 }
 
-typedef struct {
-    const TksDatEvent *event;
-    const TksRecord *record;
-    gboolean big_endian;
-} Values;
-
-static inline guint64 number_of(const Values *values, guint field)
+/* Plain numbers and names are read here, since there are several in most records. */
+static inline TksValue value_of(TksDatEvents *events, const TksRecord *record, const TksSlot *slot)
 {
-    const guint8 *at = values->record->fields + values->event->fields[field].offset;
+    gboolean big_endian = events->file->bytes.big_endian;
+    const guint8 *at = record->fields + slot->offset;
+    TksFields fields;
 
-    switch (values->event->fields[field].size) {
-    case 8:
-        return tks_dat_load(at, 8, values->big_endian);
-    case 4:
-        return tks_dat_load(at, 4, values->big_endian);
-    case 2:
-        return tks_dat_load(at, 2, values->big_endian);
-    default:
-        return values->event->fields[field].size == 1 ? *at : 0;
-    }
+    if (slot->name == TKS_NONE)
+        return (TksValue){.type = TKS_VALUE_MISSING};
+    if (slot->place == TKS_PLACE_FIXED && slot->type == TKS_SLOT_CHARS)
+        return tks_value_text((TksText){(const char *)at, strnlen((const char *)at, slot->size)});
+    if (slot->place == TKS_PLACE_FIXED && slot->type != TKS_SLOT_ARRAY && slot->size == 4)
+        return tks_value_int(slot->type == TKS_SLOT_SIGNED
+                                 ? (gint32)tks_dat_load(at, 4, big_endian)
+                                 : (gint64)tks_dat_load(at, 4, big_endian));
+    if (slot->place == TKS_PLACE_FIXED && slot->type != TKS_SLOT_ARRAY && slot->size == 8)
+        return tks_value_uint(tks_dat_load(at, 8, big_endian));
+    fields = tks_catalog_fields(events->catalog, record);
+    return tks_fields_get(&fields, slot->name, events->buffer);
 }
 
-static inline TksText text_of(const Values *values, guint field)
+/* Several instances may record the same switch. A CPU's states come from the first to show one. */
+static inline gboolean is_chosen(TksDatEvents *events, guint16 cpu, guint instance)
 {
-    guint32 offset = values->event->fields[field].offset;
-    guint32 size = values->event->fields[field].size;
-    const char *text = (const char *)values->record->fields + offset;
-
-    return (TksText){text, strnlen(text, size ? size : values->record->fields_size - offset)};
-}
-
-static inline guint32 lane_of(TksDatEvents *events, const Values *values, guint thread, guint name)
-{
-    return tks_threads_named_lane(events->deriver->threads, (gint32)number_of(values, thread),
-                                  values->record->cpu, text_of(values, name));
-}
-
-static void derive_switch(TksDatEvents *events, const Values *values, const TksMoment *at,
-                          guint instance)
-{
-    TksLeave leave =
-        tks_leave_from_bits(events->catalog, number_of(values, STATE), events->state_letters);
-    guint32 previous = lane_of(events, values, THREAD, NAME);
-    guint32 next = lane_of(events, values, NEXT_THREAD, NEXT_NAME);
-    guint *chosen = &events->switch_instances[at->cpu];
-
-    if (*chosen == 0)
-        *chosen = instance + 1;
-    if (*chosen == instance + 1)
-        tks_states_switch(events->deriver->states, at, previous, leave, next);
+    if (events->switch_instances[cpu] == 0)
+        events->switch_instances[cpu] = instance + 1;
+    return events->switch_instances[cpu] == instance + 1;
 }
 
 static guint32 function_event(TksDatEvents *events, guint64 address)
@@ -213,34 +177,39 @@ static guint32 function_event(TksDatEvents *events, guint64 address)
     return event;
 }
 
-static void derive_call(TksDatEvents *events, const Values *values, const TksMoment *at)
+static void derive_call(TksDatEvents *events, TksDatRole role, const TksValue *values,
+                        const TksMoment *at)
 {
-    guint32 function = function_event(events, number_of(values, FUNCTION));
-    gint32 depth = (gint32)number_of(values, DEPTH);
+    gint32 depth = (gint32)values[DEPTH].integer;
     gint64 duration = TKS_NO_DURATION;
+    guint32 function;
 
-    if (values->event->role == TKS_DAT_ROLE_ENTRY) {
+    if (!tks_value_is_number(&values[FUNCTION]) || !tks_value_is_number(&values[DEPTH]))
+        return;
+    function = function_event(events, values[FUNCTION].large);
+    if (role == TKS_DAT_ROLE_ENTRY) {
         tks_calls_enter(events->deriver->calls, at, depth, function);
         return;
     }
-    /* These two are nanoseconds whatever the trace's clock is. */
-    if (events->catalog->clock.kind == TKS_TICK_TIME)
-        duration = (gint64)(number_of(values, RETURN_TIME) - number_of(values, CALL_TIME));
+    /* A call's own times are nanoseconds, whatever the trace's clock is. */
+    if (events->catalog->clock.kind == TKS_TICK_TIME && tks_value_is_number(&values[CALL_TIME]) &&
+        tks_value_is_number(&values[RETURN_TIME]))
+        duration = (gint64)(values[RETURN_TIME].large - values[CALL_TIME].large);
     tks_calls_exit(events->deriver->calls, at, depth, function, duration);
 }
 
 void tks_dat_events_derive(TksDatEvents *events, const TksDatEvent *event, const TksRecord *record,
                            guint instance)
 {
-    Values values = {event, record, events->file->bytes.big_endian};
     TksMoment at = {record->time, record->lane, record->cpu};
+    TksValue values[TKS_MAX_RULE_FIELDS] = {0};
 
-    if (event->role == TKS_DAT_ROLE_SWITCH)
-        derive_switch(events, &values, &at, instance);
-    else if (event->role == TKS_DAT_ROLE_WAKE)
-        tks_states_wake(events->deriver->states, &at, lane_of(events, &values, THREAD, NAME));
-    else if (event->role == TKS_DAT_ROLE_MARKER)
-        tks_markers_read(events->deriver->markers, &at, text_of(&values, MARKER_TEXT));
+    if (event->role == TKS_DAT_ROLE_SWITCH && !is_chosen(events, at.cpu, instance))
+        return;
+    for (guint i = 0; i < event->n_fields; i++)
+        values[i] = value_of(events, record, &event->fields[i]);
+    if (event->rule)
+        event->rule->follow(events->deriver, &at, values);
     else
-        derive_call(events, &values, &at);
+        derive_call(events, event->role, values, &at);
 }

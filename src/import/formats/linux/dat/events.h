@@ -5,13 +5,10 @@
 #include "import/formats/linux/deriver.h"
 #include "import/linux/symbols.h"
 
-#define TKS_DAT_MAX_ROLE_FIELDS 5
-
 typedef enum {
     TKS_DAT_ROLE_NONE,
-    TKS_DAT_ROLE_SWITCH,
-    TKS_DAT_ROLE_WAKE,
-    TKS_DAT_ROLE_MARKER,
+    TKS_DAT_ROLE_RULE,
+    TKS_DAT_ROLE_SWITCH, /* has a rule too */
     TKS_DAT_ROLE_ENTRY,
     TKS_DAT_ROLE_EXIT,
 } TksDatRole;
@@ -21,10 +18,9 @@ typedef struct {
     guint32 pid_offset;
     guint32 least_size; /* that holds the thread's id and the role's fields */
     TksDatRole role;
-    struct {
-        guint32 offset;
-        guint32 size; /* 0 for the rest of the record */
-    } fields[TKS_DAT_MAX_ROLE_FIELDS];
+    const TksKernelRule *rule;
+    guint n_fields;
+    TksSlot fields[TKS_MAX_RULE_FIELDS]; /* with the name TKS_NONE where the event lacks one */
 } TksDatEvent;
 
 typedef struct {
@@ -36,8 +32,8 @@ typedef struct {
     TksDeriver *deriver;
     TksCatalog *catalog;
     TksIntMap formats; /* by id */
-    char state_letters[64];
-    guint switch_instances[TKS_MAX_CPUS]; /* plus one; several may record the same switch */
+    GString *buffer;
+    guint switch_instances[TKS_MAX_CPUS]; /* plus one */
     TksKernelSymbols *symbols;
     TksIntMap functions; /* events by address */
 } TksDatEvents;

@@ -31,7 +31,7 @@ TksTextRecords *tks_text_records_new(TksDeriver *deriver)
     TksTextRecords *records = g_new0(TksTextRecords, 1);
 
     records->deriver = deriver;
-    records->import = deriver->spans.import;
+    records->import = deriver->trackers->sink.import;
     records->payloads = tks_payload_reader_new();
     records->names = tks_interner_new();
     records->events = g_array_new(FALSE, FALSE, sizeof(guint32));
@@ -50,49 +50,6 @@ void tks_text_records_free(TksTextRecords *records)
     g_free(records);
 }
 
-/* TKS_NONE if the line lacks the thread's id. */
-static guint32 lane_in(TksTextRecords *records, const char *id_field, const char *name_field)
-{
-    TksValue id = tks_text_fields_get(&records->fields, id_field);
-    TksValue name = tks_text_fields_get(&records->fields, name_field);
-
-    if (id.type != TKS_VALUE_INT || id.integer < 0 || id.integer > G_MAXINT32)
-        return TKS_NONE;
-    return tks_threads_named_lane(records->deriver->threads, (gint32)id.integer, records->at.cpu,
-                                  name.type == TKS_VALUE_TEXT ? name.text : tks_text(""));
-}
-
-static void derive_switch(TksTextRecords *records)
-{
-    TksValue state = tks_text_fields_get(&records->fields, "prev_state");
-    guint32 previous = lane_in(records, "prev_pid", "prev_comm");
-    guint32 next = lane_in(records, "next_pid", "next_comm");
-    TksLeave leave = TKS_LEAVE_SLEEPING;
-
-    if (previous == TKS_NONE || next == TKS_NONE || state.type == TKS_VALUE_MISSING) {
-        tks_notes_count(records->import->notes, "bad-switch", records->deriver->spans.place,
-                        _("A sched_switch does not name both threads and the state, so thread "
-                          "states around it are missing."));
-        return;
-    }
-    if (state.type == TKS_VALUE_TEXT)
-        leave = tks_leave_from_letters(state.text);
-    else if (state.type == TKS_VALUE_INT)
-        leave = tks_leave_from_bits(records->import->catalog, state.large, TKS_USUAL_STATE_LETTERS);
-    tks_states_switch(records->deriver->states, &records->at, previous, leave, next);
-}
-
-static void derive_wake(TksTextRecords *records)
-{
-    guint32 woken = lane_in(records, "pid", "comm");
-
-    if (woken != TKS_NONE)
-        tks_states_wake(records->deriver->states, &records->at, woken);
-    else
-        tks_notes_count(records->import->notes, "bad-wake-up", records->deriver->spans.place,
-                        _("A wake-up does not name its thread, so its latency is missing."));
-}
-
 static void read_marker(TksTextRecords *records, TksText payload)
 {
     /* trace-cmd puts the writing function first, or its address, or with -R both as fields. */
@@ -102,7 +59,6 @@ static void read_marker(TksTextRecords *records, TksText payload)
         payload = records->text;
     records->event = tks_text("print");
     tks_text_fields_add(&records->fields, tks_text("buf"), tks_value_text(payload));
-    tks_markers_read(records->deriver->markers, &records->at, payload);
 }
 
 /* "name() {", "name();" or "}", perhaps with the function's name and result in a comment. */
@@ -204,11 +160,6 @@ static void read_event(TksTextRecords *records, TksTraceLine *line, const char *
         return;
     }
     tks_payload_reader_read(records->payloads, event, payload, &records->fields);
-    if (tks_lex_is(event, "sched_switch"))
-        derive_switch(records);
-    else if (tks_lex_is(event, "sched_waking") || tks_lex_is(event, "sched_wakeup") ||
-             tks_lex_is(event, "sched_wakeup_new"))
-        derive_wake(records);
 }
 
 /* A function graph shows other events as comments. */
@@ -260,16 +211,16 @@ static void pack_fields(TksTextRecords *records, const TksTraceLine *line)
 gboolean tks_text_records_add(TksTextRecords *records, TksTraceLine *line, TksPlace place,
                               GError **error)
 {
-    TksDeriver *deriver = records->deriver;
+    TksTrackers *trackers = records->deriver->trackers;
     guint64 order = tks_import_take_order(records->import);
     TksRecord record;
 
-    deriver->spans.place = place;
-    deriver->spans.step = MAX(line->step, 1);
+    trackers->sink.place = place;
+    trackers->sink.step = MAX(line->step, 1);
     records->at = (TksMoment){
-        line->time, tks_threads_lane(deriver->threads, line->thread, line->cpu), line->cpu};
+        line->time, tks_threads_lane(trackers->threads, line->thread, line->cpu), line->cpu};
     records->fields.count = 0;
-    tks_threads_offer_name(deriver->threads, line->thread, line->name);
+    tks_threads_offer_name(trackers->threads, line->thread, line->name);
     if (line->process > 0 && line->thread > 0)
         tks_catalog_lane(records->import->catalog, records->at.lane)->process_id = line->process;
     if (line->kind == TKS_LINE_GRAPH)
@@ -280,5 +231,6 @@ gboolean tks_text_records_add(TksTextRecords *records, TksTraceLine *line, TksPl
     record = tks_checkpoint(line->time, event_named(records, records->event), records->at.lane);
     record.cpu = line->cpu;
     tks_record_set_fields(&record, records->packed);
+    tks_deriver_add(records->deriver, &record);
     return tks_import_add_ordered(records->import, &record, order, place, error);
 }

@@ -65,8 +65,9 @@ static void follow_switch(Reading *reading, const TksTraceLine *line)
     if (cpu->thread == TKS_UNKNOWN_THREAD)
         cpu->first_thread = line->previous_thread;
     cpu->thread = line->thread;
-    tks_threads_offer_name(reading->deriver->threads, line->previous_thread, line->previous_name);
-    tks_threads_offer_name(reading->deriver->threads, line->thread, line->name);
+    tks_threads_offer_name(reading->deriver->trackers->threads, line->previous_thread,
+                           line->previous_name);
+    tks_threads_offer_name(reading->deriver->trackers->threads, line->thread, line->name);
 }
 
 static gboolean keep_line(Reading *reading, TksText text, const TksTraceLine *line, guint64 number,
@@ -158,7 +159,8 @@ static gboolean add_sorted_lines(Reading *reading, GError **error)
 
     g_array_sort(reading->gaps, compare_gaps);
     for (guint i = 0; i < reading->gaps->len; i++)
-        tks_spans_add_gap(&reading->deriver->spans, &g_array_index(reading->gaps, TksGap, i));
+        tks_sink_add_gap(&reading->deriver->trackers->sink,
+                         &g_array_index(reading->gaps, TksGap, i));
     for (guint64 i = 0; i < count; i++) {
         TksTraceLine line;
         TksRecord kept;
@@ -192,14 +194,17 @@ static gboolean finish(Reading *reading, GError **error)
                       _("The trace’s clock does not count seconds, so times are its ticks. Give "
                         "its rate with --clock."));
     }
-    return (!reading->sorter || add_sorted_lines(reading, error)) &&
-           tks_deriver_finish(reading->deriver, error);
+    if (reading->sorter && !add_sorted_lines(reading, error))
+        return FALSE;
+    tks_deriver_finish(reading->deriver);
+    return tks_trackers_finish(reading->deriver->trackers, error);
 }
 
 gboolean tks_ftrace_read_text(TksImport *import, GBytes *memory, GError **error)
 {
     g_autoptr(TksTraceText) source = tks_trace_text_new(import, memory);
-    g_autoptr(TksDeriver) deriver = tks_deriver_new(import);
+    g_autoptr(TksTrackers) trackers = tks_trackers_new(import);
+    g_autoptr(TksDeriver) deriver = tks_deriver_new(trackers);
     g_autoptr(TksTextRecords) records = tks_text_records_new(deriver);
     g_autoptr(TksSorter) sorter =
         import->reparse_flags & REPARSE_SORT_LINES ? tks_sorter_new(0) : NULL;
@@ -208,9 +213,10 @@ gboolean tks_ftrace_read_text(TksImport *import, GBytes *memory, GError **error)
     Reading reading = {import, deriver, records, sorter, gaps, cpus, .latest = G_MININT64};
     guint64 number;
 
+    tks_mark_as_ftrace(import->catalog);
     for (guint i = 0; i < TKS_MAX_CPUS; i++)
         cpus[i] = (Cpu){G_MININT64, TKS_NONE, TKS_UNKNOWN_THREAD, TKS_UNKNOWN_THREAD};
-    for (TksText text; !deriver->spans.failure && tks_trace_text_next(source, &text, &number);)
+    for (TksText text; !trackers->sink.failure && tks_trace_text_next(source, &text, &number);)
         if (!read_line(&reading, text, number, error))
             return FALSE;
     return finish(&reading, error);
