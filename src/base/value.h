@@ -14,10 +14,16 @@ typedef enum {
 
 typedef struct {
     TksValueType type;
+    guint32 spelling_length; /* 0 unless a number has a spelling; see tks_value_spell() */
     union {
-        gint64 integer;
-        guint64 large;
-        double real;
+        struct {
+            union {
+                gint64 integer;
+                guint64 large;
+                double real;
+            };
+            const char *spelling; /* borrowed */
+        };
         TksText text; /* borrowed; any bytes */
     };
 } TksValue;
@@ -54,6 +60,23 @@ TksValue tks_value_from_number(TksNumber number);
  * text itself. `point` is the decimal mark. */
 TksValue tks_value_parse(TksText text, char point);
 
+/* Gives a number the text that it was read from, where the number alone would lose something: the
+ * last zero of the version "1.10", the id "00e1", the unit of "900us", or that "0x1f" was hex.
+ * Plain integers need none, so "007" is 7. */
+TksValue tks_value_spell(TksValue value, TksText text);
+
+static inline TksText tks_value_spelling(const TksValue *value)
+{
+    return value->spelling_length ? (TksText){value->spelling, value->spelling_length}
+                                  : tks_text("");
+}
+
+/* What it is as a key or a group: an integer's value however it is written, else any spelling. */
+TksValue tks_value_identity(const TksValue *value);
+
+/* For a text or a spelling that is a number and a unit of time. `unit` is its exponent. */
+gboolean tks_value_to_time(const TksValue *value, TksWide *femtoseconds, int *unit);
+
 /* Requires a number. Exact for every 64-bit integer. */
 long double tks_value_number(const TksValue *value);
 
@@ -62,3 +85,6 @@ int tks_value_compare(const TksValue *a, const TksValue *b);
 
 /* Valid UTF-8; empty if missing. Reals read back as the same double. */
 char *tks_value_to_string(const TksValue *value);
+
+/* The same for people: as it was spelt, and in hex if it is so large that it is an address. */
+char *tks_value_show(const TksValue *value);

@@ -2,7 +2,10 @@
 
 #include <math.h>
 
-/* A tagged value is a u32 of name and type, then a u64: the number, or the text's length. */
+/* A tagged value is a u32 of name and type, then a u64: the number, or the text's length. A
+ * number's spelling follows it as a text whose name no catalog has. */
+#define SPELLING_NAME (G_MAXUINT32 >> TYPE_BITS)
+
 enum {
     TYPE_BITS = 3,
     TAG_SIZE = 4,
@@ -30,6 +33,17 @@ void tks_layout_free(TksLayout *layout)
     g_free(layout);
 }
 
+/* With a point for a decimal comma, so that both kinds of table give the same names. */
+static void append_spelling(GString *fields, TksText spelling)
+{
+    TksValue text = tks_value_text(spelling);
+    char *comma;
+
+    tks_fields_append(fields, SPELLING_NAME, &text);
+    if ((comma = memchr(fields->str + fields->len - spelling.length, ',', spelling.length)))
+        *comma = '.';
+}
+
 void tks_fields_append(GString *fields, guint32 name, const TksValue *value)
 {
     gsize text_length = value->type == TKS_VALUE_TEXT ? value->text.length : 0;
@@ -45,6 +59,8 @@ void tks_fields_append(GString *fields, guint32 name, const TksValue *value)
     memcpy(fields->str + at + TAG_SIZE, &word, sizeof word);
     if (text_length > 0)
         memcpy(fields->str + at + HEADER_SIZE, value->text.data, text_length);
+    if (value->spelling_length > 0)
+        append_spelling(fields, tks_value_spelling(value));
 }
 
 static inline guint64 load_integer(const guint8 *bytes, gsize size, gboolean big_endian)
@@ -65,6 +81,21 @@ static inline guint64 load_integer(const guint8 *bytes, gsize size, gboolean big
     return word;
 }
 
+static inline void take_spelling(TksFields *fields, TksValue *value)
+{
+    const guint8 *at = fields->bytes + fields->position;
+    gsize left = fields->size - fields->position;
+    guint64 length;
+
+    if (left < HEADER_SIZE ||
+        load_integer(at, TAG_SIZE, FALSE) != (SPELLING_NAME << TYPE_BITS | TKS_VALUE_TEXT) ||
+        (length = load_integer(at + TAG_SIZE, 8, FALSE)) > left - HEADER_SIZE)
+        return;
+    value->spelling = (const char *)at + HEADER_SIZE;
+    value->spelling_length = (guint32)length;
+    fields->position += HEADER_SIZE + length;
+}
+
 static gboolean next_tagged(TksFields *fields, guint32 *name, TksValue *value)
 {
     const guint8 *at = fields->bytes + fields->position;
@@ -77,10 +108,13 @@ static gboolean next_tagged(TksFields *fields, guint32 *name, TksValue *value)
     *name = tag >> TYPE_BITS;
     value->type = tag & ((1 << TYPE_BITS) - 1);
     value->large = load_integer(at + TAG_SIZE, 8, FALSE);
+    value->spelling_length = 0;
     fields->position += HEADER_SIZE;
-    if (value->type != TKS_VALUE_TEXT)
+    if (value->type != TKS_VALUE_TEXT) {
+        take_spelling(fields, value);
         return value->type == TKS_VALUE_INT || value->type == TKS_VALUE_UINT ||
                (value->type == TKS_VALUE_REAL && isfinite(value->real));
+    }
     if (value->large > left - HEADER_SIZE)
         return FALSE;
     value->text = (TksText){(const char *)at + HEADER_SIZE, value->large};

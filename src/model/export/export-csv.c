@@ -73,6 +73,16 @@ static gboolean collect_fields(const TksRecord *record, gpointer data)
     return TRUE;
 }
 
+/* Such as "1.10", which must stay apart from "1.1" when the table is imported again. */
+static gboolean is_spelt_number(const TksValue *value)
+{
+    TksNumber number;
+
+    return value->spelling_length > 0 &&
+           tks_number_parse(value->spelling, value->spelling_length, '.', &number) &&
+           !number.is_integer;
+}
+
 static void fill_cell(const char *name, const TksValue *value, gpointer data)
 {
     Sheet *sheet = data;
@@ -83,6 +93,10 @@ static void fill_cell(const char *name, const TksValue *value, gpointer data)
     sheet->has_too_many_fields |= index == TKS_NONE;
     if (index == TKS_NONE || (cell = sheet->cells->pdata[index])->len > 0)
         return;
+    if (is_spelt_number(value)) {
+        g_string_append_len(cell, value->spelling, value->spelling_length);
+        return;
+    }
     if (value->type == TKS_VALUE_INT) {
         append_number(cell, value->integer);
         return;

@@ -115,6 +115,11 @@ static guint32 group_of_value(TksIntervalFilter *filter, const TksValue *value)
 
     if (value->type == TKS_VALUE_MISSING)
         return TKS_NONE;
+    if (G_UNLIKELY(value->spelling_length > 0)) {
+        TksValue identity = tks_value_identity(value);
+
+        return group_of_value(filter, &identity);
+    }
     if (value->type == TKS_VALUE_TEXT)
         group = tks_interner_find(filter->groups, value->text);
     else if (value->type == TKS_VALUE_INT)

@@ -33,6 +33,11 @@ guint64 tks_keys_number(TksKeys *keys, const TksRecord *record, const TksValue *
                         plan->within_lanes ? record->lane : 0};
     GString *bytes = keys->bytes;
 
+    if (G_UNLIKELY(value->spelling_length > 0)) {
+        TksValue identity = tks_value_identity(value);
+
+        return tks_keys_number(keys, record, &identity);
+    }
     if (value->type == TKS_VALUE_INT && value->integer >= 0 && !is_idle && !plan->within_lanes)
         return value->large;
     if (value->type == TKS_VALUE_REAL && value->real > -0x1p63 && value->real < 0x1p63 &&

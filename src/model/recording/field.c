@@ -90,7 +90,7 @@ void tks_field_reader_free(TksFieldReader *reader)
 static void append_field(const char *name, const TksValue *value, gpointer data)
 {
     GString *text = data;
-    g_autofree char *shown = tks_value_to_string(value);
+    g_autofree char *shown = tks_value_show(value);
 
     g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", name, shown);
 }

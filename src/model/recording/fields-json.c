@@ -28,6 +28,26 @@ void tks_generate_fields(yajl_gen json, TksFieldReader *reader, const TksRecord 
     yajl_gen_map_close(json);
 }
 
+/* SQLite reads an integer above 2^63 as a double, and the id "00e1" as 0. */
+static gboolean loses_identity_in_sql(const TksValue *value)
+{
+    TksText spelling = tks_value_spelling(value);
+
+    return value->type == TKS_VALUE_UINT || (spelling.length > 2 && spelling.data[0] == '0' &&
+                                             tks_value_identity(value).type == TKS_VALUE_TEXT &&
+                                             !memchr(spelling.data, '.', spelling.length) &&
+                                             g_ascii_isdigit(spelling.data[spelling.length - 1]));
+}
+
+static void generate_sql_field(const char *name, const TksValue *value, gpointer json)
+{
+    TksValue identity = tks_value_identity(value);
+    g_autofree char *shown = loses_identity_in_sql(value) ? tks_value_show(&identity) : NULL;
+
+    identity = shown ? tks_value_text(tks_text(shown)) : *value;
+    generate_field(name, &identity, json);
+}
+
 static void append_text(void *text, const char *part, size_t length)
 {
     g_string_append_len(text, part, (gssize)length);
@@ -39,7 +59,9 @@ char *tks_fields_to_json(TksFieldReader *reader, const TksRecord *record)
     yajl_gen json = yajl_gen_alloc(NULL);
 
     yajl_gen_config(json, yajl_gen_print_callback, append_text, text);
-    tks_generate_fields(json, reader, record);
+    yajl_gen_map_open(json);
+    tks_field_reader_foreach(reader, record, generate_sql_field, json);
+    yajl_gen_map_close(json);
     yajl_gen_free(json);
     return g_string_free(text, FALSE);
 }

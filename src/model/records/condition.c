@@ -27,12 +27,14 @@ static gboolean set_value(const TksRecording *recording, TksCondition *condition
     gboolean is_quoted = text.length >= 2 && strchr("\"'", text.data[0]) &&
                          text.data[text.length - 1] == text.data[0];
     TksWide ticks = 0;
+    int unit;
 
     condition->text = tks_text_dup(is_quoted ? (TksText){text.data + 1, text.length - 2} : text);
     condition->value = tks_value_text(tks_text(condition->text));
     if (is_quoted || text.length == 0)
         return TRUE;
     condition->value = tks_value_parse(tks_text(condition->text), '.');
+    condition->is_time = tks_value_to_time(&condition->value, &condition->femtoseconds, &unit);
     if (condition->field.implied != TKS_IMPLIED_DURATION || condition->value.type != TKS_VALUE_TEXT)
         return TRUE;
     if (!tks_ticks_parse(condition->text, &recording->clock, &ticks, error))
@@ -98,27 +100,43 @@ GArray *tks_conditions_parse(const TksRecording *recording, const char *list, GE
     return g_steal_pointer(&conditions);
 }
 
+/* Either as the value is shown, or as a plain number. */
+static gboolean reads_as(const TksValue *value, const char *wanted, gboolean is_glob)
+{
+    g_autofree char *plain = tks_value_to_string(value);
+    g_autofree char *shown = tks_value_is_number(value) ? tks_value_show(value) : NULL;
+
+    if (is_glob)
+        return g_pattern_match_simple(wanted, plain) ||
+               (shown && g_pattern_match_simple(wanted, shown));
+    return g_str_equal(wanted, shown ? shown : plain) ||
+           (tks_value_identity(value).type != TKS_VALUE_TEXT && g_str_equal(wanted, plain));
+}
+
+static gboolean accepts(const TksCondition *condition, int order)
+{
+    return (condition->accepted & (order < 0 ? LESS : order > 0 ? GREATER : EQUAL)) != 0;
+}
+
 gboolean tks_condition_holds(const TksCondition *condition, const TksValue *value)
 {
-    TksValue wanted = condition->value;
-    int order;
+    const TksValue *wanted = &condition->value;
+    TksWide time;
+    int unit;
 
     if (value->type == TKS_VALUE_MISSING)
         return FALSE;
-    if (condition->accepted == 0) {
-        g_autofree char *text = tks_value_to_string(value);
-
-        return g_pattern_match_simple(condition->text, text);
-    }
-    if (tks_value_is_number(value) != tks_value_is_number(&wanted)) {
-        g_autofree char *text = tks_value_to_string(value);
-
-        /* A thread or a lane may be called "7". */
-        return g_str_equal(text, condition->text) ? (condition->accepted & EQUAL) != 0
-                                                  : condition->accepted == (LESS | GREATER);
-    }
-    order = tks_value_compare(value, &wanted);
-    return (condition->accepted & (order < 0 ? LESS : order > 0 ? GREATER : EQUAL)) != 0;
+    if (condition->accepted == 0)
+        return reads_as(value, condition->text, TRUE);
+    if (condition->is_time && tks_value_to_time(value, &time, &unit))
+        return accepts(condition,
+                       (time > condition->femtoseconds) - (time < condition->femtoseconds));
+    /* A thread or a lane may be called "7". */
+    if (tks_value_is_number(value) != tks_value_is_number(wanted) ||
+        (condition->is_time && value->type == TKS_VALUE_TEXT))
+        return reads_as(value, condition->text, FALSE) ? accepts(condition, 0)
+                                                       : condition->accepted == (LESS | GREATER);
+    return accepts(condition, tks_value_compare(value, wanted));
 }
 
 gboolean tks_conditions_hold(GArray *conditions, TksFieldReader *reader, const TksRecord *record)

@@ -46,10 +46,7 @@ static void list_flag(char *flags, const char *name, const char *text)
 static void list_field(const char *name, const TksValue *value, gpointer data)
 {
     Listing *listing = data;
-    /* Only addresses and masks are so large. */
-    g_autofree char *text = value->type == TKS_VALUE_UINT
-                                ? g_strdup_printf("0x%" G_GINT64_MODIFIER "x", value->large)
-                                : tks_value_to_string(value);
+    g_autofree char *text = tks_value_show(value);
 
     if (tks_value_is_number(value))
         g_strv_builder_add(listing->numbers, name);

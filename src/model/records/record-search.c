@@ -36,9 +36,9 @@ static void search_field(const char *name, const TksValue *value, gpointer data)
 {
     Search *search = data;
 
-    if (value->type == TKS_VALUE_TEXT)
-        search->is_in_fields |= mentions(value->text, search->wanted);
-    else if (tks_value_is_number(value) && tks_value_is_number(&search->number))
+    search->is_in_fields |= mentions(
+        value->type == TKS_VALUE_TEXT ? value->text : tks_value_spelling(value), search->wanted);
+    if (tks_value_is_number(value) && tks_value_is_number(&search->number))
         search->is_in_fields |= tks_value_compare(value, &search->number) == 0;
 }
 
