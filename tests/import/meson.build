@@ -1,3 +1,3 @@
-foreach name : ['input', 'options', 'table', 'tfm', 'timebase']
+foreach name : ['identity', 'input', 'options', 'table', 'tfm', 'timebase']
   unit_tests += {'suite': 'import', 'name': name, 'sources': files(name + '.c')}
 endforeach

@@ -221,7 +221,7 @@ static void test_marks_in_fields(void)
         g_assert_cmpuint(latency->statistics.count, ==, 1);
     }
     assert_reads_as("time;event;load\n1;a;0.50\n2.5;b;0.70\n", NULL,
-                    "1000000000 a main load=0.5\n2500000000 b main load=0.7\n");
+                    "1000000000 a main load=0.50\n2500000000 b main load=0.70\n");
     assert_reads_as("time,event,cores\n1,a,\"1,2\"\n", NULL, "1 a main cores=1,2\n");
 }
 
@@ -286,7 +286,7 @@ static void test_data_frames(void)
                     NULL, "1000000000 a main\n43200000000000 b main\n46800500000000 c main\n");
     assert_notes("time,event,duration\n1,a,NA\n2,b,nan\n", "missing-duration", 2);
     assert_notes("event,duration\na,1\nb,NA\n", "bad-duration", 1);
-    assert_notes("name,start_time,duration\na,5,1\n", "possible-time", 1);
+    assert_notes("name,start,duration\na,5,1\n", "possible-time", 1);
     assert_notes("name,size,duration\na,5,1\n", "possible-time", 0);
 }
 
@@ -326,6 +326,45 @@ static void test_bare_hexadecimal(void)
                  1);
 }
 
+static void test_joined_tables(void)
+{
+    assert_notes("time_us,event\n1,a\nTIME_US,Event\n3,a\n", "repeated-heading", 1);
+    assert_notes("time_us,event\n1,a\n*** Booting Zephyr OS ***\n3,a\n", "other-line", 1);
+    assert_refused("time_us,event\n1,a\ntime_ms,event\n3,a\n", NULL, "line 3: A second heading");
+    assert_refused("time,event\n1,2\nevent,time\n3,4\n", NULL, "line 3: A second heading");
+    assert_refused("name,duration_us\na,1\nname,duration_ms\na,1\n", NULL,
+                   "line 3: A second heading");
+}
+
+static void test_start_beside_duration(void)
+{
+    assert_reads_as("name,start_time,duration\nSPI,0.5,8.0e-06\n", NULL,
+                    "500000000 SPI main +8000\n");
+    assert_reads_as("name,Begin (us),duration\na,5,2\n", NULL, "5000 a main +2000\n");
+    assert_reads_as("name,start_time,duration\na,5,2\n",
+                    "columns = time=", "0 a main +2 start_time=5\n");
+}
+
+static void test_refusal_names_the_cause(void)
+{
+    assert_refused("timestamp,name,duration_ms\n01/02/2026 12:00:01.250,query,15\n", NULL,
+                   "day or the month first");
+}
+
+/* Most rows have no duration, which must not outweigh the few that have one. */
+static void test_sparse_hex_durations(void)
+{
+    g_autoptr(GString) text = g_string_new("time,event,duration\n1,a,1A0\n2,a,2B0\n3,a,100\n");
+    g_autoptr(TksRecording) recording = NULL;
+    g_autofree char *spans = NULL;
+
+    for (guint i = 4; i < 40; i++)
+        g_string_append_printf(text, "%u,b,\n", i);
+    recording = tks_test_open_text(text->str, NULL);
+    spans = tks_test_dump(recording, "a");
+    g_assert_cmpstr(spans, ==, "1 a main +416\n2 a main +688\n3 a main +256\n");
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -348,5 +387,9 @@ int main(int argc, char **argv)
     g_test_add_func("/table/date-column", test_date_column);
     g_test_add_func("/table/times-of-day", test_times_of_day);
     g_test_add_func("/table/bare-hexadecimal", test_bare_hexadecimal);
+    g_test_add_func("/table/joined-tables", test_joined_tables);
+    g_test_add_func("/table/start-beside-duration", test_start_beside_duration);
+    g_test_add_func("/table/refusal-names-the-cause", test_refusal_names_the_cause);
+    g_test_add_func("/table/sparse-hex-durations", test_sparse_hex_durations);
     return g_test_run();
 }

@@ -154,6 +154,23 @@ static gboolean has(const TksHeading *heading, TksRole role)
     return heading->columns[role] != TKS_NONE;
 }
 
+/* Beside a duration, "start_time" or "begin (us)" is the time. A bare "start" could be anything. */
+static void look_for_start(TksHeading *heading)
+{
+    for (guint column = 0; heading->names[column] && !has(heading, TKS_ROLE_TIME); column++) {
+        TksScale scale;
+        g_autofree char *word = split_name(heading->names[column], &scale);
+        const char *rest = g_str_has_prefix(word, "start") || g_str_has_prefix(word, "begin")
+                               ? word + strlen("start")
+                               : "-";
+
+        if (g_str_equal(rest, "time") || g_str_equal(rest, "timestamp") || (!*rest && scale.kind)) {
+            heading->columns[TKS_ROLE_TIME] = column;
+            heading->time_scale = scale;
+        }
+    }
+}
+
 static TksHeading read_heading(const TksCells *cells, guint64 line, const Choice *choice)
 {
     guint count = tks_cells_used(cells);
@@ -166,6 +183,8 @@ static TksHeading read_heading(const TksCells *cells, guint64 line, const Choice
         heading.names[i] = tks_text_dup(cells->texts[i]);
     for (TksRole role = 0; role < TKS_N_ROLES; role++)
         assign_role(&heading, role, choice);
+    if (has(&heading, TKS_ROLE_DURATION) && !choice->names[TKS_ROLE_TIME])
+        look_for_start(&heading);
     if (has(&heading, TKS_ROLE_EVENT) && has(&heading, TKS_ROLE_TAG))
         heading.columns[choice->names[TKS_ROLE_TAG] ? TKS_ROLE_EVENT : TKS_ROLE_TAG] = TKS_NONE;
     return heading;
@@ -250,6 +269,24 @@ gboolean tks_heading_find(TksText head, const char *columns, TksHeading *heading
         }
     }
     return TRUE;
+}
+
+TksRepetition tks_heading_compare_row(const TksHeading *heading, const TksCells *row,
+                                      const char *columns)
+{
+    g_auto(Choice) choice = {0};
+    g_auto(TksHeading) other = {0};
+    gboolean is_same;
+
+    if (has_number(row) || !parse_choice(columns, &choice, NULL))
+        return TKS_NO_HEADING;
+    other = read_heading(row, 0, &choice);
+    if (!tks_heading_is_complete(&other))
+        return TKS_NO_HEADING;
+    is_same = g_strv_length(other.names) == g_strv_length(heading->names);
+    for (guint i = 0; is_same && other.names[i]; i++)
+        is_same = g_ascii_strcasecmp(other.names[i], heading->names[i]) == 0;
+    return is_same ? TKS_SAME_HEADING : TKS_OTHER_HEADING;
 }
 
 void tks_heading_clear(TksHeading *heading)

@@ -49,6 +49,16 @@ void tks_heading_clear(TksHeading *heading);
 
 gboolean tks_heading_is_complete(const TksHeading *heading);
 
+typedef enum {
+    TKS_NO_HEADING,
+    TKS_SAME_HEADING,
+    TKS_OTHER_HEADING,
+} TksRepetition;
+
+/* Whether a later row is a heading too, as where files were joined. */
+TksRepetition tks_heading_compare_row(const TksHeading *heading, const TksCells *row,
+                                      const char *columns);
+
 /* Fails with TKS_ERROR_COLUMNS and what to do about it, unless the table can be read one way. */
 gboolean tks_heading_check(const TksHeading *heading, const char *columns, GError **error);
 

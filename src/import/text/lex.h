@@ -56,6 +56,23 @@ static inline gboolean tks_lex_char(TksText *text, char wanted)
     return TRUE;
 }
 
+/* One byte, if it is among `choices`. */
+static inline gboolean tks_lex_one_of(TksText *text, const char *choices)
+{
+    return text->length > 0 && text->data[0] && strchr(choices, text->data[0]) &&
+           tks_lex_take(text, 1).length > 0;
+}
+
+/* As many of them as there are. */
+static inline TksText tks_lex_any_of(TksText *text, const char *choices)
+{
+    TksText rest = *text;
+
+    while (tks_lex_one_of(&rest, choices))
+        continue;
+    return tks_lex_take(text, text->length - rest.length);
+}
+
 /* Leaves `stop`; takes everything if there is none. */
 static inline TksText tks_lex_until(TksText *text, char stop)
 {
@@ -105,6 +122,17 @@ static inline gboolean tks_lex_id(TksText *text, gint32 *id)
     return length > 0;
 }
 
+/* From `least` to `most` digits, which is at most 9, as in a date. */
+static inline gboolean tks_lex_padded(TksText *text, gsize least, gsize most, gint32 *number)
+{
+    gsize n = 0;
+
+    for (*number = 0; n < MIN(most, text->length) && g_ascii_isdigit(text->data[n]); n++)
+        *number = *number * 10 + (text->data[n] - '0');
+    tks_lex_take(text, n >= least ? n : 0);
+    return n >= least;
+}
+
 static inline TksText tks_text_of_bytes(GBytes *bytes)
 {
     gsize size = 0;
@@ -145,6 +173,21 @@ static inline gsize tks_lex_hex(TksText *text, gsize most, guint64 *number)
 static inline gboolean tks_lex_is_digits(TksText text)
 {
     return tks_lex_digits(&text).length > 0 && text.length == 0;
+}
+
+/* Nothing but hex digits, with no prefix. */
+static inline gboolean tks_lex_is_hex(TksText text)
+{
+    guint64 number;
+
+    return tks_lex_hex(&text, G_MAXSIZE, &number) > 0 && text.length == 0;
+}
+
+static inline gboolean tks_lex_has_digit(TksText text)
+{
+    while (text.length > 0 && !g_ascii_isdigit(text.data[0]))
+        tks_lex_take(&text, 1);
+    return text.length > 0;
 }
 
 /* Decimal digits, after any blanks. */

@@ -4,14 +4,14 @@
 #include "import/text/timestamp.h"
 
 enum {
-    /* These two are shifted by the TksTimeColumn. */
+    /* DECIMALS, OWN_UNITS and HEX have a bit for each column: shift them by the TksTimeColumn. */
     REPARSE_DECIMALS = 1 << 0,
     REPARSE_OWN_UNITS = 1 << 2, /* a cell is a date, or has a unit */
     REPARSE_POINT = 1 << 4,
     REPARSE_COMMA = 1 << 5,
     REPARSE_FIELD_HAS_OTHER_MARK = 1 << 6,
     REPARSE_FIELD_HAS_USUAL_MARK = 1 << 7, /* only looked for after the other */
-    REPARSE_HEX = 1 << 8, /* shifted by the TksTimeColumn: it is hexadecimal, without 0x */
+    REPARSE_HEX = 1 << 8,                  /* it is hexadecimal, without 0x */
     ANY_DECIMALS = REPARSE_DECIMALS << TKS_COLUMN_TIME | REPARSE_DECIMALS << TKS_COLUMN_DURATION,
     NANO = 9,
     MAX_HEX_DIGITS = 16,
@@ -195,17 +195,7 @@ G_ALWAYS_INLINE static inline gboolean parse_cell(TksTimeColumns *columns, TksTi
 
 static gboolean is_hex(TksText text)
 {
-    guint64 number;
-
-    return tks_lex_hex(&text, MAX_HEX_DIGITS, &number) > 0 && text.length == 0;
-}
-
-static gboolean has_digit(TksText text)
-{
-    for (gsize i = 0; i < text.length; i++)
-        if (g_ascii_isdigit(text.data[i]))
-            return TRUE;
-    return FALSE;
+    return text.length <= MAX_HEX_DIGITS && tks_lex_is_hex(text);
 }
 
 /* Full-width digits, and hexadecimal ones without 0x. */
@@ -215,7 +205,7 @@ G_GNUC_NO_INLINE static gboolean parse_odd_cell(TksTimeColumns *columns, TksTime
     g_autofree char *plain = NULL;
 
     if (is_hex(text) && !has_learnt(columns, column, REPARSE_HEX)) {
-        columns->n_bare_hex[column] += !tks_lex_is_digits(text) && has_digit(text) &&
+        columns->n_bare_hex[column] += !tks_lex_is_digits(text) && tks_lex_has_digit(text) &&
                                        place.number != columns->last_hex_line[column];
         columns->last_hex_line[column] = place.number;
         return FALSE;
@@ -228,9 +218,12 @@ G_GNUC_NO_INLINE static gboolean parse_odd_cell(TksTimeColumns *columns, TksTime
 G_ALWAYS_INLINE static inline gboolean parse_any_cell(TksTimeColumns *columns, TksTimeColumn column,
                                                       TksText text, TksPlace place, gint64 *ticks)
 {
-    return (!(has_learnt(columns, column, REPARSE_HEX) && is_hex(text)) &&
-            parse_cell(columns, column, text, place, ticks)) ||
-           parse_odd_cell(columns, column, text, place, ticks);
+    gboolean is_read = (!(has_learnt(columns, column, REPARSE_HEX) && is_hex(text)) &&
+                        parse_cell(columns, column, text, place, ticks)) ||
+                       parse_odd_cell(columns, column, text, place, ticks);
+
+    columns->n_read[column] += (guint64)is_read;
+    return is_read;
 }
 
 gboolean tks_time_columns_parse_time(TksTimeColumns *columns, TksText text, TksPlace place,
@@ -284,15 +277,16 @@ TksValue tks_time_columns_parse_field(TksTimeColumns *columns, TksText text, gbo
         columns->field_mark = may_guess ? guess_field_mark(columns, text) : numerals->usual;
     else if (columns->field_mark && columns->field_mark != numerals->known)
         learn_mark(columns);
-    return tks_value_parse(text, numerals->known ? numerals->known : columns->field_mark);
+    return tks_value_spell(
+        tks_value_parse(text, numerals->known ? numerals->known : columns->field_mark), text);
 }
 
-/* Most hexadecimal numbers have a letter. A few such cells are damage, and between the two the
- * others could be of either base. */
+/* In a hexadecimal column most cells have a letter, so if half of them do, it is read again as one.
+ * If hardly any do, those are damage. In between, the cells without one could be of either base. */
 static gboolean weigh_bare_hex(const TksTimeColumns *columns, TksTimeColumn column, GError **error)
 {
     guint64 n_hex = columns->n_bare_hex[column];
-    guint64 n_others = columns->import->timebase.count;
+    guint64 n_others = columns->n_read[column];
 
     if (has_learnt(columns, column, REPARSE_HEX))
         tks_notes_add(columns->import->notes, "hexadecimal", 1,
@@ -312,7 +306,9 @@ static gboolean weigh_bare_hex(const TksTimeColumns *columns, TksTimeColumn colu
 
 gboolean tks_time_columns_finish(const TksTimeColumns *columns, GError **error)
 {
+    /* If no time could be read, the notes have the cause. */
     gboolean is_mixed =
+        columns->n_read[TKS_COLUMN_TIME] > 0 &&
         (columns->duration.kind || columns->has_bare_durations) &&
         (columns->time.kind == TKS_SCALE_SECONDS) != (columns->duration.kind == TKS_SCALE_SECONDS);
 

@@ -23,6 +23,8 @@ typedef struct {
     TksScale duration;
     gint64 whole_unit;     /* the ticks in a time of 1; 0 if such a time must be parsed */
     guint64 reparse_flags; /* at the start of the pass */
+    guint64
+        n_read[TKS_N_TIME_COLUMNS]; /* a reader that parses a whole time itself counts it here */
 
     /* Private. */
     gboolean is_unstated[TKS_N_TIME_COLUMNS];    /* by any heading or option */

@@ -7,23 +7,6 @@ enum {
     SECONDS_PER_DAY = 86400,
 };
 
-static gboolean take_byte(TksText *text, const char *choices)
-{
-    while (*choices && !tks_lex_char(text, *choices))
-        choices++;
-    return *choices != '\0';
-}
-
-static gboolean take_digits(TksText *text, gsize least, gsize most, int *value)
-{
-    gsize n = 0;
-
-    for (*value = 0; n < MIN(most, text->length) && g_ascii_isdigit(text->data[n]); n++)
-        *value = *value * 10 + (text->data[n] - '0');
-    tks_lex_take(text, n);
-    return n >= least;
-}
-
 gboolean tks_timestamp_take_month(TksText *text, int *month)
 {
     static const char names[] = "janfebmaraprmayjunjulaugsepoctnovdec";
@@ -46,13 +29,13 @@ static gboolean take_form(TksText *text, const char *form, int *year, int *month
 
     for (; *form && fits; form++) {
         if (*form == 'Y')
-            fits = take_digits(&rest, 4, 4, year);
+            fits = tks_lex_padded(&rest, 4, 4, year);
         else if (*form == 'M' || *form == 'D')
-            fits = take_digits(&rest, 1, 2, *form == 'M' ? month : day);
+            fits = tks_lex_padded(&rest, 1, 2, *form == 'M' ? month : day);
         else if (*form == 'N')
             fits = tks_timestamp_take_month(&rest, month);
         else
-            fits = take_byte(&rest, *form == '_' ? " -," : (char[]){*form, '\0'});
+            fits = tks_lex_one_of(&rest, *form == '_' ? " -," : (char[]){*form, '\0'});
     }
     if (fits)
         *text = rest;
@@ -76,8 +59,8 @@ static gboolean take_date(TksText *text, gint64 *days)
     g_date_clear(&date, 1);
     g_date_set_dmy(&date, (GDateDay)day, (GDateMonth)month, (GDateYear)year);
     *days = (gint64)g_date_get_julian(&date) - EPOCH_JULIAN_DAY;
-    take_byte(text, ",");
-    return take_byte(text, "Tt ");
+    tks_lex_one_of(text, ",");
+    return tks_lex_one_of(text, "Tt ");
 }
 
 /* "2 days " from pandas, or "1 day, " from Python. */
@@ -86,10 +69,10 @@ static gboolean take_day_count(TksText *text, gint64 *days)
     TksText rest = *text;
     int count;
 
-    if (!take_digits(&rest, 1, 5, &count) || !tks_lex_literal(&rest, " day"))
+    if (!tks_lex_padded(&rest, 1, 5, &count) || !tks_lex_literal(&rest, " day"))
         return FALSE;
-    take_byte(&rest, "s");
-    take_byte(&rest, ",");
+    tks_lex_one_of(&rest, "s");
+    tks_lex_one_of(&rest, ",");
     tks_lex_blanks(&rest);
     *text = rest;
     *days = count;
@@ -124,8 +107,8 @@ static gboolean take_half_of_day(TksText *text, int *hour)
 
     tks_lex_blanks(&rest);
     tks_lex_literal(&rest, "\u202f");
-    is_after_noon = take_byte(&rest, "Pp");
-    if ((!is_after_noon && !take_byte(&rest, "Aa")) || !take_byte(&rest, "Mm"))
+    is_after_noon = tks_lex_one_of(&rest, "Pp");
+    if ((!is_after_noon && !tks_lex_one_of(&rest, "Aa")) || !tks_lex_one_of(&rest, "Mm"))
         return TRUE;
     if (*hour < 1 || *hour > 12)
         return FALSE;
@@ -143,10 +126,10 @@ static gboolean parse_zone(TksText text, int *minutes_east)
     if (text.length == 0 || tks_lex_is(text, "Z") || tks_lex_is(text, "UTC"))
         return TRUE;
     is_west = text.data[0] == '-';
-    if (!take_byte(&text, "+-") || !take_digits(&text, 2, 2, &hours))
+    if (!tks_lex_one_of(&text, "+-") || !tks_lex_padded(&text, 2, 2, &hours))
         return FALSE;
-    take_byte(&text, ":");
-    take_digits(&text, 2, 2, &minutes);
+    tks_lex_one_of(&text, ":");
+    tks_lex_padded(&text, 0, 2, &minutes);
     *minutes_east = (hours * 60 + minutes) * (is_west ? -1 : 1);
     return text.length == 0;
 }
@@ -158,9 +141,9 @@ gboolean tks_timestamp_parse(TksText text, TksTime *time)
     TksWide total;
 
     if ((!take_day_count(&text, &days) && !take_date(&text, &days)) ||
-        !take_digits(&text, 1, 4, &hour) || !take_byte(&text, ":") ||
-        !take_digits(&text, 2, 2, &minute) || !take_byte(&text, ":") ||
-        !take_digits(&text, 2, 2, &second) || !take_fraction(&text, &nanoseconds) ||
+        !tks_lex_padded(&text, 1, 4, &hour) || !tks_lex_one_of(&text, ":") ||
+        !tks_lex_padded(&text, 2, 2, &minute) || !tks_lex_one_of(&text, ":") ||
+        !tks_lex_padded(&text, 2, 2, &second) || !take_fraction(&text, &nanoseconds) ||
         !take_half_of_day(&text, &hour) || !parse_zone(text, &minutes_east) || minute > 59 ||
         second > 60)
         return FALSE;

@@ -291,6 +291,13 @@ static gboolean read_duration(Table *table, TksRecord *record, TksPlace place)
            skip_for_cell(table, "bad-duration", TKS_ROLE_DURATION, place);
 }
 
+/* Such as a boot banner among the rows from a serial port. */
+static inline gboolean is_prose(const TksCells *cells, guint used)
+{
+    return used == 1 && cells->count == 1 && !g_ascii_isdigit(cells->texts[0].data[0]) &&
+           memchr(cells->texts[0].data, ' ', cells->texts[0].length);
+}
+
 /* FALSE if the row is skipped. */
 static gboolean read_row(Table *table, TksRecord *record, TksPlace place)
 {
@@ -299,6 +306,11 @@ static gboolean read_row(Table *table, TksRecord *record, TksPlace place)
 
     if (used == 0)
         return FALSE;
+    if (is_prose(cells, used)) {
+        tks_notes_count(table->import->notes, "other-line", place,
+                        _("A line that is no row was skipped."));
+        return FALSE;
+    }
     if (used > table->n_columns || cells->is_malformed) {
         tks_notes_count(table->import->notes, "long-row", place,
                         _("A row that does not fit the heading was skipped. A cell that holds the "
@@ -331,8 +343,9 @@ static inline gboolean recall_row(Table *table, TksText line, TksRecord *record,
     if (!table->memo || !tks_row_memo_recall(table->memo, line, &row))
         return FALSE;
     *record = tks_checkpoint(0, row.event, row.lane);
-    if ((!row.is_whole || !unit || __builtin_mul_overflow(row.whole, unit, &record->time)) &&
-        !tks_time_columns_parse_time(&table->rules.times, row.time, place, &record->time))
+    if (row.is_whole && unit && !__builtin_mul_overflow(row.whole, unit, &record->time))
+        table->rules.times.n_read[TKS_COLUMN_TIME]++;
+    else if (!tks_time_columns_parse_time(&table->rules.times, row.time, place, &record->time))
         return FALSE;
     if (G_UNLIKELY(table->may_be_cut))
         tks_row_rules_check_digits(&table->rules, TKS_COLUMN_TIME, row.time, TRUE, place);
@@ -359,6 +372,15 @@ static gboolean add_date(Table *table, TksPlace place, GError **error)
                                     place, error);
 }
 
+static TksRepetition compare_with_heading(const Table *table)
+{
+    TksText time = cell(table, has(table, TKS_ROLE_TIME) ? TKS_ROLE_TIME : TKS_ROLE_DURATION);
+
+    if (G_LIKELY(tks_lex_has_digit(time)) || tks_cells_used(table->cells) < 2)
+        return TKS_NO_HEADING;
+    return tks_heading_compare_row(&table->heading, table->cells, table->import->options->columns);
+}
+
 static gboolean read_line(Table *table, TksText line, TksRecord *record, gboolean *is_record,
                           GError **error)
 {
@@ -366,9 +388,20 @@ static gboolean read_line(Table *table, TksText line, TksRecord *record, gboolea
     TksPlace place = TKS_LINE(import->input->line);
     gboolean ends_in_quote =
         table->may_be_cut && line.length > 0 && line.data[line.length - 1] == '"';
+    TksRepetition repetition;
 
     if (!tks_cells_read(table->cells, line, import->input, error) || !add_date(table, place, error))
         return FALSE;
+    repetition = compare_with_heading(table);
+    if (repetition == TKS_OTHER_HEADING)
+        return tks_fail_at(error, place,
+                           _("A second heading has other columns or units than the first. Split "
+                             "the file here, or give all rows the same columns."));
+    if (repetition == TKS_SAME_HEADING) {
+        tks_notes_count(import->notes, "repeated-heading", place,
+                        _("The heading is repeated, and was skipped."));
+        return TRUE;
+    }
     *is_record = read_row(table, record, place);
     if (*is_record && table->may_be_cut)
         check_last_cell(table, ends_in_quote, place);

@@ -1,27 +1,35 @@
-/* Logs with a well-known time prefix. */
+/* Logs with a well-known layout. */
+#include "import/formats/log/line-times.h"
 #include "import/formats/log/message.h"
-#include "import/formats/log/prefixes.h"
 #include "import/reader/fields.h"
 #include "import/text/lex.h"
 #include "import/text/log-lines.h"
 #include "import/trackers/threads.h"
 
-#define SECOND G_GINT64_CONSTANT(1000000000)
-
 enum {
-    REPARSE_LEAP_YEAR = 1, /* shifted by the number of new years before it, modulo 4 */
     PROBED_LINES = 2000,
 };
 
+/* Finds what each line says, which for some layouts is in a heading above it. */
+typedef struct {
+    TksDialect dialect;
+    GString *heading; /* empty if none applies */
+    TksLogLine parsed_heading;
+} Parser;
+
+typedef enum {
+    LINE_RECORD,
+    LINE_HEADING,
+    LINE_OTHER,
+} LineKind;
+
 typedef struct {
     TksImport *import;
-    TksLogRuns runs;
+    TksLogRuns *runs;
+    TksLineTimes times;
+    TksMessages *messages;
     TksThreads *threads;
-    GString *name;
     GString *fields;
-    gint64 new_years; /* -1 for a late line of the year before the first */
-    gint64 month;
-    gint64 year_start; /* in days */
 } Log;
 
 /* Counts each line for the first dialect that reads it. Returns the number of lines. */
@@ -60,99 +68,106 @@ static TksFit probe_dialect(const TksProbe *probe, TksDialect wanted)
     return best == wanted && counts[best] > (n_lines > 4) ? TKS_FIT_GENERAL : TKS_FIT_NONE;
 }
 
-static gboolean is_leap_year(const Log *log)
+static LineKind parse_line(Parser *parser, TksText text, TksLogLine *line)
 {
-    return (log->import->reparse_flags & (guint64)REPARSE_LEAP_YEAR << (log->new_years & 3)) != 0;
-}
+    const TksLogLayout *layout = tks_log_line_parse(parser->dialect, text, line);
 
-/* Days since 1970 or, without a year, since the first January of the log. FALSE if the year has
- * turned out to be a leap year. */
-static gboolean count_days(Log *log, const TksLogLine *line, gint64 *days)
-{
-    GDate date, epoch;
-
-    if (line->month == 1 && log->month == 12) {
-        log->year_start += 365 + is_leap_year(log);
-        log->new_years++;
-    } else if (line->month == 12 && log->month == 1 && (log->new_years > 0 || line->day == 31)) {
-        log->new_years--;
-        log->year_start -= 365 + is_leap_year(log);
+    /* Zephyr can print its seconds as dmesg does, and then printk() has no level. */
+    if (!layout && parser->dialect == TKS_DIALECT_ZEPHYR)
+        layout = tks_log_line_parse(TKS_DIALECT_DMESG, text, line);
+    if (layout && layout->is_heading) {
+        g_string_append_len(g_string_truncate(parser->heading, 0), text.data, (gssize)text.length);
+        tks_template_match(layout->template, tks_text(parser->heading->str),
+                           &parser->parsed_heading);
+        return LINE_HEADING;
     }
-    log->month = line->month;
-    if (!line->year && line->month == 2 && line->day == 29 && !is_leap_year(log)) {
-        log->import->reparse_flags |= (guint64)REPARSE_LEAP_YEAR << (log->new_years & 3);
-        return FALSE;
-    }
-    g_date_clear(&date, 1);
-    g_date_clear(&epoch, 1);
-    g_date_set_dmy(&epoch, 1, G_DATE_JANUARY, line->year || !is_leap_year(log) ? 1970 : 1972);
-    g_date_set_dmy(&date, (GDateDay)line->day, (GDateMonth)line->month,
-                   line->year ? (GDateYear)line->year : g_date_get_year(&epoch));
-    *days = g_date_days_between(&epoch, &date) + (line->year ? 0 : log->year_start);
-    return TRUE;
+    /* With dashes, logcat says which of its buffers follows. */
+    if (layout || tks_text_has_prefix(text, "--------- "))
+        g_string_truncate(parser->heading, 0);
+    if (parser->heading->len == 0)
+        return layout ? LINE_RECORD : LINE_OTHER;
+    *line = parser->parsed_heading;
+    line->message = tks_text_trim(text);
+    return LINE_RECORD;
 }
 
-/* ESP-IDF's second core has no clock yet when it announces itself. */
-static gboolean is_before_its_clock(const Log *log, const TksLogLine *line)
-{
-    return line->time == 0 && log->import->timebase.raw > 0 &&
-           tks_lex_is(line->topic, "cpu_start") && !log->runs.is_after_banner;
-}
-
-static gboolean add_line(Log *log, TksLogLine *line, TksPlace place, GError **error)
+static guint32 find_lane(Log *log, const TksLogLine *line)
 {
     TksCatalog *catalog = log->import->catalog;
-    TksRecord record = tks_checkpoint(line->time, 0, 0);
-    gint64 days = 0;
+    gint32 cpu;
 
-    if (line->month && !count_days(log, line, &days))
-        return tks_import_read_again(error);
-    if (__builtin_add_overflow(line->time, (TksWide)days * 86400 * SECOND, &record.time))
-        return tks_fail_at(error, place, _("The date does not fit 64 bits of nanoseconds."));
-    if (is_before_its_clock(log, line)) {
-        record.time = log->import->timebase.raw;
-        tks_notes_count(log->import->notes, "no-clock", place,
-                        _("A core that had no clock yet logged the time 0. Its line was given the "
-                          "time of the one before."));
+    if (line->lane.data)
+        return tks_catalog_add_lane(catalog,
+                                    line->lane.length ? line->lane : tks_text("(unnamed)"));
+    if (tks_lex_id(&(TksText){line->cpu.data, line->cpu.length}, &cpu) && cpu < TKS_NO_CPU)
+        return tks_threads_cpu_lane(log->threads, (guint16)cpu);
+    if (line->process.length == 0 && line->thread.length == 0)
+        return tks_catalog_add_lane(catalog, tks_text("main"));
+    return tks_threads_lane_in(log->threads, line->process, line->thread);
+}
+
+static gboolean add_line(Log *log, const TksLogLine *line, GError **error)
+{
+    TksCatalog *catalog = log->import->catalog;
+    TksRecord record = tks_checkpoint(0, 0, 0);
+
+    if (!tks_line_times_accept(&log->times, line)) {
+        tks_notes_count(log->import->notes, "bad-time", log->runs->place,
+                        _("A line was skipped because some lines are stamped in ticks, and others "
+                          "with a time."));
+        return TRUE;
     }
     g_string_truncate(log->fields, 0);
     tks_add_field_once(catalog, log->fields, tks_text("level"), tks_value_text(line->level));
     tks_add_field_once(catalog, log->fields, tks_text("text"), tks_value_text(line->message));
-    tks_log_message_split(line->message, catalog, log->name, log->fields);
+    if (!tks_messages_split(log->messages, line->topic, line->message, &record.event, log->fields,
+                            error))
+        return FALSE;
+    record.lane = find_lane(log, line);
     tks_record_set_fields(&record, log->fields);
-    record.event = tks_catalog_add_event(catalog, line->topic,
-                                         tks_text(log->name->len ? log->name->str : "(empty)"));
-    record.lane = tks_threads_lane_in(log->threads, line->process, line->thread);
-    return tks_log_runs_add(&log->runs, &record, line->message, place, error);
+    return tks_line_times_find(&log->times, line, &record.time, error) &&
+           tks_log_runs_add(log->runs, &record, error);
+}
+
+static void survey_messages(Log *log, Parser *parser)
+{
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    TksLogLine line;
+    TksText text;
+
+    while (tks_input_next_line(log->import->input, &text))
+        if ((text = tks_log_clean(text, buffer)).length > 0 &&
+            parse_line(parser, text, &line) == LINE_RECORD)
+            tks_messages_survey(log->messages, line.topic, line.message);
+    tks_messages_end_survey(log->messages);
+    g_string_truncate(parser->heading, 0);
 }
 
 static gboolean read_dialect(TksImport *import, TksDialect dialect, GError **error)
 {
     g_autoptr(TksThreads) threads = tks_threads_new(import->catalog);
-    g_autoptr(GString) buffer = g_string_new(NULL);
-    g_autoptr(GString) name = g_string_new(NULL);
+    g_autoptr(TksMessages) messages = tks_messages_new(import);
+    g_autoptr(GString) heading = g_string_new(NULL);
     g_autoptr(GString) fields = g_string_new(NULL);
-    Log log = {import, {.import = import, .second = SECOND}, threads, name, .fields = fields};
-    TksLogLine parsed;
-    TksText line;
+    g_auto(TksLogRuns) runs = {0};
+    Log log = {import, &runs, {.runs = &runs, .dialect = dialect}, messages, threads, fields};
+    Parser parser = {.dialect = dialect, .heading = heading};
+    TksLogLine line;
+    TksText text;
 
-    import->catalog->clock = TKS_CLOCK_NANOSECONDS;
-    tks_timebase_set_rule(&import->timebase, TKS_TIMES_TABLE,
-                          dialect == TKS_DIALECT_ESP_IDF ? 1000000 : 1000);
-    while (tks_input_next_line(import->input, &line)) {
-        TksPlace place = TKS_LINE(import->input->line);
+    if (tks_messages_need_survey(messages))
+        survey_messages(&log, &parser);
+    tks_log_runs_init(&runs, import);
+    while (tks_log_runs_next_line(&runs, &text)) {
+        LineKind kind = parse_line(&parser, text, &line);
 
-        line = tks_log_clean(line, buffer);
-        /* Zephyr can print its seconds as dmesg does, and then printk() has no level. */
-        if (!tks_log_line_parse(dialect, line, &parsed) &&
-            (dialect != TKS_DIALECT_ZEPHYR ||
-             !tks_log_line_parse(TKS_DIALECT_DMESG, line, &parsed)))
-            tks_log_runs_skip(&log.runs, line, place);
-        else if (!add_line(&log, &parsed, place, error))
+        if (kind == LINE_OTHER)
+            tks_log_runs_skip(&runs, _("A line without a time was skipped."));
+        else if (kind == LINE_RECORD && !add_line(&log, &line, error))
             return FALSE;
     }
     tks_threads_finish(threads);
-    return TRUE;
+    return tks_log_runs_finish(&runs, error);
 }
 
 #define DEFINE_FORMAT(symbol, name, dialect)                                                       \

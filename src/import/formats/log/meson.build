@@ -1,9 +1,11 @@
 import_sources += files(
-  'linux-prefix.c',
+  'layouts.c',
+  'line-times.c',
   'log.c',
-  'logcat-prefix.c',
   'message.c',
   'pattern-log.c',
   'pattern.c',
-  'prefixes.c',
+  'runs.c',
+  'template.c',
+  'vocabulary.c',
 )

@@ -1,6 +1,7 @@
 /* Any text, read line by line with --pattern. */
 #include "import/formats/log/message.h"
 #include "import/formats/log/pattern.h"
+#include "import/formats/log/runs.h"
 #include "import/reader/fields.h"
 #include "import/text/log-lines.h"
 #include "import/text/row-rules.h"
@@ -9,8 +10,8 @@ typedef struct {
     TksImport *import;
     const TksPattern *pattern;
     TksRowRules rules;
-    TksLogRuns runs;
-    GString *name;
+    TksLogRuns *runs;
+    TksMessages *messages;
     GString *fields;
     TksText line;
     TksPlace place;
@@ -43,7 +44,7 @@ static void check_digits(Log *log, TksTimeColumn column, TksText text)
                                log->place);
 }
 
-static void read_names(Log *log, TksRecord *record)
+static gboolean read_names(Log *log, TksRecord *record, GError **error)
 {
     static const char *const roles[] = {"time",     "event", "topic", "lane",
                                         "duration", "value", NULL};
@@ -51,16 +52,20 @@ static void read_names(Log *log, TksRecord *record)
     TksText event = group(log, "event");
     TksText lane = group(log, "lane");
 
-    for (char **name = log->pattern->groups; *name; name++)
-        if (!g_strv_contains(roles, *name))
-            tks_add_field_once(catalog, log->fields, tks_text(*name),
-                               tks_value_parse(group(log, *name), '.'));
-    if (event.length == 0) {
-        tks_log_message_split(tks_text_trim(log->line), catalog, log->name, log->fields);
-        event = tks_text(log->name->str);
+    for (char **name = log->pattern->groups; *name; name++) {
+        TksText text = g_strv_contains(roles, *name) ? tks_text("") : group(log, *name);
+
+        tks_add_field_once(catalog, log->fields, tks_text(*name),
+                           tks_value_spell(tks_value_parse(text, '.'), text));
     }
-    record->event = tks_catalog_add_event(catalog, group(log, "topic"), event);
+    if (event.length > 0)
+        record->event = tks_catalog_add_event(catalog, group(log, "topic"), event);
+    else if (!tks_messages_split(log->messages, group(log, "topic"), tks_text_trim(log->line),
+                                 &record->event, log->fields, error))
+        return FALSE;
     record->lane = tks_catalog_add_lane(catalog, lane.length ? lane : tks_text("main"));
+    tks_record_set_fields(record, log->fields);
+    return TRUE;
 }
 
 /* FALSE if the line is skipped. */
@@ -83,8 +88,6 @@ static gboolean read_record(Log *log, TksRecord *record)
     g_string_truncate(log->fields, 0);
     if (value.length > 0)
         tks_row_rules_read_value(&log->rules, value, log->place, record, log->fields);
-    read_names(log, record);
-    tks_record_set_fields(record, log->fields);
     return TRUE;
 }
 
@@ -97,23 +100,42 @@ static gboolean read_line(Log *log, GError **error)
 
     if (!g_regex_match_full(log->pattern->regex, log->line.data, (gssize)log->line.length, 0, 0,
                             &match, &failure)) {
-        tks_log_runs_skip(&log->runs, log->line, log->place);
+        tks_log_runs_skip(log->runs, _("A line that the pattern does not match was skipped."));
         return !failure || tks_fail_at(error, log->place, "--pattern: %s.", failure->message);
     }
     log->match = match;
     is_record = read_record(log, &record);
     if (tks_time_columns_have_learnt(&log->rules.times))
         return tks_import_read_again(error);
-    return !is_record || tks_log_runs_add(&log->runs, &record, log->line, log->place, error);
+    return !is_record ||
+           (read_names(log, &record, error) && tks_log_runs_add(log->runs, &record, error));
+}
+
+static void survey_messages(Log *log)
+{
+    g_autoptr(GString) buffer = g_string_new(NULL);
+
+    while (tks_input_next_line(log->import->input, &log->line)) {
+        g_autoptr(GMatchInfo) match = NULL;
+
+        log->line = tks_log_clean(log->line, buffer);
+        if (!g_regex_match_full(log->pattern->regex, log->line.data, (gssize)log->line.length, 0, 0,
+                                &match, NULL))
+            continue;
+        log->match = match;
+        if (group(log, "event").length == 0)
+            tks_messages_survey(log->messages, group(log, "topic"), tks_text_trim(log->line));
+    }
+    tks_messages_end_survey(log->messages);
 }
 
 static gboolean read_log(TksImport *import, GError **error)
 {
     g_autoptr(TksPattern) pattern = NULL;
-    g_autoptr(GString) buffer = g_string_new(NULL);
-    g_autoptr(GString) name = g_string_new(NULL);
+    g_autoptr(TksMessages) messages = tks_messages_new(import);
     g_autoptr(GString) fields = g_string_new(NULL);
-    Log log = {.import = import, .runs.import = import, .name = name, .fields = fields};
+    g_auto(TksLogRuns) runs = {0};
+    Log log = {.import = import, .runs = &runs, .messages = messages, .fields = fields};
     const TksScale unstated = {0};
     gboolean has_times;
 
@@ -125,14 +147,16 @@ static gboolean read_log(TksImport *import, GError **error)
     if (!tks_time_columns_init(&log.rules.times, import, has_times ? &unstated : NULL, unstated,
                                '.', error))
         return FALSE;
-    log.runs.second = log.rules.times.time.kind == TKS_SCALE_SECONDS ? 1000000000 : 0;
-    while (tks_input_next_line(import->input, &log.line)) {
-        log.line = tks_log_clean(log.line, buffer);
-        log.place = TKS_LINE(import->input->line);
-        if (log.line.length > 0 && !read_line(&log, error))
+    if (tks_messages_need_survey(messages))
+        survey_messages(&log);
+    tks_log_runs_init(&runs, import);
+    runs.second = log.rules.times.time.kind == TKS_SCALE_SECONDS ? 1000000000 : 0;
+    while (tks_log_runs_next_line(&runs, &log.line)) {
+        log.place = runs.place;
+        if (!read_line(&log, error))
             return FALSE;
     }
-    return tks_time_columns_finish(&log.rules.times, error);
+    return tks_log_runs_finish(&runs, error) && tks_time_columns_finish(&log.rules.times, error);
 }
 
 const TksFormat tks_format_pattern = {"pattern", FALSE, probe, read_log};
