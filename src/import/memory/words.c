@@ -3,6 +3,10 @@
  *   0x2000001c <prof_database>:  0x00000001  0x00003236
  *   2000001C = 00000001 00003236
  *   0x2000001c: 01 00 00 00 36 32 00 00  ....62..
+ *
+ * or, as xxd prints them, groups of bytes in the order of their addresses:
+ *
+ *   0000001c: 0100 0000 3632 0000  ....62..
  */
 #include "import/memory/forms.h"
 #include "import/text/lex.h"
@@ -19,6 +23,7 @@ typedef struct {
     TksText symbol; /* empty if there is none */
     guint64 symbol_offset;
     gboolean is_decimal;
+    gboolean has_bare_colon; /* after an address with no 0x */
     guint word_size;
     gboolean is_damaged; /* after the words in `bytes` */
     GByteArray *bytes;
@@ -54,6 +59,7 @@ static gboolean take_address(TksText *text, Line *line)
         return FALSE;
     *text = tks_text_trim(*text);
     take_symbol(text, line);
+    line->has_bare_colon = !has_prefix && tks_text_has_prefix(*text, ":");
     if (!tks_lex_char(text, ':') && !tks_lex_char(text, '='))
         return FALSE;
     /* Only GDB prints decimals, and it marks its hex with 0x. */
@@ -92,8 +98,10 @@ static gboolean parse_line(TksText text, Line *line)
         TksText token = tks_lex_word(&text);
         guint64 word = 0;
         guint size = parse_word(token, line->is_decimal, &word);
+        gboolean is_past_groups =
+            line->has_bare_colon && line->word_size == 2 && blanks > 1 && line->bytes->len != 8;
 
-        if (size == 0 || (line->word_size && size != line->word_size)) {
+        if (size == 0 || (line->word_size && size != line->word_size) || is_past_groups) {
             /* What stands apart is a column of characters. */
             line->is_damaged = (blanks < 2 && token.data[0] != '|') || line->word_size == 0;
             break;
@@ -128,6 +136,58 @@ static TksFit probe(const TksProbe *probe)
     return 4 * joined >= all ? TKS_FIT_SPECIFIC : TKS_FIT_REMOTE;
 }
 
+static void reverse_words(Line *line)
+{
+    guint8 *bytes = line->bytes->data;
+
+    for (guint at = 0; at < line->bytes->len; at++) {
+        guint mirror = at ^ (line->word_size - 1);
+        guint8 byte = bytes[at];
+
+        if (mirror > at) {
+            bytes[at] = bytes[mirror];
+            bytes[mirror] = byte;
+        }
+    }
+}
+
+static gboolean ends_in_its_characters(TksText text, const Line *line)
+{
+    g_autoptr(GString) column = g_string_new(NULL);
+
+    for (guint i = 0; i < line->bytes->len; i++)
+        g_string_append_c(column,
+                          g_ascii_isprint(line->bytes->data[i]) ? (char)line->bytes->data[i] : '.');
+    g_strchomp(column->str);
+    return text.length >= strlen(column->str) &&
+           memcmp(text.data + text.length - strlen(column->str), column->str,
+                  strlen(column->str)) == 0;
+}
+
+/* Whether the groups are bytes in order, rather than little-endian words. The column of characters
+ * shows which. Where it cannot, pairs of bytes in xxd's layout are xxd's. */
+static gboolean has_groups_of_bytes(TksText head)
+{
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    Line line = {.bytes = bytes};
+    gboolean is_like_xxd = FALSE;
+
+    for (TksText text; tks_text_next_line(&head, &text);) {
+        gboolean fits_words;
+
+        text = tks_dump_clean_line(text, buffer);
+        if (!parse_line(text, &line) || !line.has_bare_colon || line.word_size < 2)
+            continue;
+        fits_words = ends_in_its_characters(text, &line);
+        reverse_words(&line);
+        if (fits_words != ends_in_its_characters(text, &line))
+            return !fits_words;
+        is_like_xxd |= fits_words && line.word_size == 2;
+    }
+    return is_like_xxd;
+}
+
 /* A word that lost its end can look like a narrower one, or like a smaller decimal. */
 static void drop_cut_word(const TksImport *import, Line *line, guint usual_size)
 {
@@ -149,6 +209,7 @@ static gboolean load(TksImport *import, TksImage *image, GError **error)
     g_autoptr(GString) buffer = g_string_new(NULL);
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     Line line = {.bytes = bytes};
+    gboolean is_in_byte_order = has_groups_of_bytes(tks_input_peek(import->input, TKS_PROBE_BYTES));
     guint usual_size = 0;
 
     for (TksText text; tks_input_next_line(import->input, &text);) {
@@ -159,6 +220,8 @@ static gboolean load(TksImport *import, TksImage *image, GError **error)
         }
         drop_cut_word(import, &line, usual_size);
         usual_size = line.word_size;
+        if (is_in_byte_order)
+            reverse_words(&line);
         if (line.is_damaged)
             tks_notes_count(import->notes, "damaged-line", TKS_LINE(import->input->line),
                             _("A line was skipped from a cut or garbled word on."));

@@ -58,6 +58,7 @@ static void test_cyclictest(void)
     static const char text[] = "       0:       0:       8\n       0:       2:       9\n"
                                "       1:       0:       5\n       1:       1:    1";
     g_autoptr(TksRecording) recording = open_fixture("benchmark/cyclictest.txt", "cyclictest");
+    g_autoptr(TksRecording) zero = NULL;
 
     g_assert_cmpuint(recording->catalog->counts[TKS_LOG_SOURCE], ==, 12);
     g_assert_cmpuint(tks_test_note_count(recording, "microseconds"), ==, 1);
@@ -66,6 +67,11 @@ static void test_cyclictest(void)
                 "0 latency thread 0 +8 cycle=0\n0 latency thread 1 +5 cycle=0\n"
                 "8 latency thread 0 +9 cycle=2\n",
                 "skipped-cycles");
+    zero = tks_test_open_text("0: 0: 3\n0: 0: 0\n0: 2: 4\n", "time-unit = ns");
+    assert_records(zero, NULL,
+                   "0 latency thread 0 +3 cycle=0\n3 latency thread 0 +0 cycle=1\n3 latency thread "
+                   "0 +4 cycle=2\n");
+    g_assert_cmpuint(zero->notes->len, ==, 0);
 }
 
 static void test_averages(void)

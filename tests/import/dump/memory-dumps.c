@@ -115,6 +115,34 @@ static void test_other_debuggers(void)
     }
 }
 
+/* xxd prints groups of bytes in their order, and with -e as little-endian words. */
+static void test_xxd(void)
+{
+    static const struct {
+        guint group;
+        gboolean is_little_endian;
+    } layouts[] = {{1, FALSE}, {2, FALSE}, {4, FALSE}, {8, FALSE}, {2, TRUE}, {4, TRUE}};
+    g_autoptr(GString) raw = load("tfm/psa.bin");
+
+    for (guint i = 0; i < G_N_ELEMENTS(layouts); i++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        guint mirror = layouts[i].is_little_endian ? layouts[i].group - 1 : 0;
+
+        for (gsize row = 0; row < raw->len; row += 16) {
+            g_string_append_printf(text, "%08zx:", row);
+            for (guint at = 0; at < 16; at++)
+                g_string_append_printf(text, "%s%02x", at % layouts[i].group ? "" : " ",
+                                       (guchar)raw->str[row + (at ^ mirror)]);
+            g_string_append(text, "  ");
+            for (guint at = 0; at < 16; at++)
+                g_string_append_c(text,
+                                  g_ascii_isprint(raw->str[row + at]) ? raw->str[row + at] : '.');
+            g_string_append_c(text, '\n');
+        }
+        assert_is_psa(save(text), NULL, "memory-words");
+    }
+}
+
 static void test_gdb_sessions(void)
 {
     g_autoptr(GString) print = load("dump/psa.gdb-print.txt");
@@ -257,6 +285,7 @@ int main(int argc, char **argv)
     tks_test_init(&argc, &argv);
     g_test_add_func("/dump/every-form", test_every_form);
     g_test_add_func("/dump/other-debuggers", test_other_debuggers);
+    g_test_add_func("/dump/xxd", test_xxd);
     g_test_add_func("/dump/gdb-sessions", test_gdb_sessions);
     g_test_add_func("/dump/print-limits", test_print_limits);
     g_test_add_func("/dump/damaged-line-is-a-gap", test_damaged_line_is_a_gap);

@@ -113,6 +113,73 @@ static void test_vcd_switched_off(void)
     g_assert_cmpuint(tks_test_note_count(recording, "dump-off"), ==, 2);
 }
 
+static void test_vcd_decimal_times(void)
+{
+    g_autoptr(TksRecording) finer = tks_test_open_text(ONE_WIRE "#0 0! #1 1! #2.5 0!", NULL);
+
+    assert_text(ONE_WIRE "#0 0! #10.0 1! #2.5e1 0!", NULL, "10 a:rise signals\n25 a:fall signals\n",
+                NULL);
+    assert_records(finer, NULL, "1000 a:rise signals\n2500 a:fall signals\n");
+    g_assert_cmpfloat(tks_clock_hz(&finer->clock), ==, 1e9);
+    assert_text(ONE_WIRE "#0 0! #1.0006 1!", NULL, "1001 a:rise signals\n", "rounded");
+}
+
+static void test_vcd_vectors(void)
+{
+    g_autoptr(TksRecording) recording = tks_test_open_text(
+        "$timescale 1ns $end $var wire 8 ! bus [15:8] $end $var wire 8 # bus [7:0] $end\n"
+        "$var wire 2 % up [0:1] $end $var wire 1 & bus [1] $end $enddefinitions $end\n"
+        "#0 b0 ! bx # b00 % 0& #1 b100 ! b10 # #2 b101 ! b1 # b01 % 1& #3 bx1 ! #4 b1 !\n",
+        NULL);
+
+    assert_records(recording, "bus[7:0]:value",
+                   "0 bus[7:0]:value signals missing\n1 bus[7:0]:value signals value=2\n2 "
+                   "bus[7:0]:value signals value=1\n");
+    assert_records(recording, "*:rise",
+                   "1 bus[10]:rise signals\n2 bus[1]:rise signals\n2 bus[8]:rise signals\n2 "
+                   "bus[0]:rise signals\n2 up[1]:rise signals\n");
+    assert_records(recording, "*:fall", "4 bus[10]:fall signals\n");
+    g_assert_cmpuint(recording->catalog->counts[TKS_LOG_SOURCE], ==, 11);
+}
+
+#define SIGROK_AT(rate) "; Channels (1/8): a\n; Samplerate: " rate "\n"
+
+/* As the versions after 0.5 write them, whose division can fall just short of a whole time. */
+static void test_sigrok_times_snap_to_samples(void)
+{
+    static const guint64 rates[] = {1000000, 24000000, 3000};
+
+    for (guint i = 0; i < G_N_ELEMENTS(rates); i++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        g_autoptr(GString) expected = g_string_new(NULL);
+        double scale = rates[i] > 1000000 ? 1e9 : 1e6;
+
+        g_string_printf(text, SIGROK_AT("%u Hz") "Time,a\n", (guint)rates[i]);
+        for (guint sample = 0; sample < 1000; sample++) {
+            g_string_append_printf(text, "%u,%u\n", (guint)(sample / (double)rates[i] * scale),
+                                   sample / 3 % 2);
+            if (sample > 0 && sample % 3 == 0)
+                g_string_append_printf(
+                    expected, "%u a:%s signals\n",
+                    (guint)((sample * G_GUINT64_CONSTANT(2000000000) + rates[i]) / (2 * rates[i])),
+                    sample / 3 % 2 ? "rise" : "fall");
+        }
+        assert_text(text->str, NULL, expected->str, NULL);
+    }
+    assert_text(SIGROK_AT("24 MHz") "Time,a\n0,0\n41,1\n83,0\n", NULL,
+                "42 a:rise signals\n83 a:fall signals\n", "row-numbers");
+}
+
+static void test_sigrok_without_labels(void)
+{
+    assert_text(SIGROK_AT("1 MHz") "1,0\n71,1\n101,0\n", NULL,
+                "70000 a:rise signals\n100000 a:fall signals\n", NULL);
+    assert_text(SIGROK_AT("1 MHz") "0\n1\n1\n0\n", NULL,
+                "1000 a:rise signals\n3000 a:fall signals\n", NULL);
+    assert_text("; Channels (2/8): 0, 1\n; Samplerate: 1 MHz\n0,1\n0,0\n1,0\n", NULL,
+                "1000 0:rise signals\n", NULL);
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -124,5 +191,9 @@ int main(int argc, char **argv)
     g_test_add_func("/logic/unusable-captures", test_unusable_captures);
     g_test_add_func("/logic/vcd-integers", test_vcd_integers);
     g_test_add_func("/logic/vcd-switched-off", test_vcd_switched_off);
+    g_test_add_func("/logic/vcd-decimal-times", test_vcd_decimal_times);
+    g_test_add_func("/logic/vcd-vectors", test_vcd_vectors);
+    g_test_add_func("/logic/sigrok-times-snap-to-samples", test_sigrok_times_snap_to_samples);
+    g_test_add_func("/logic/sigrok-without-labels", test_sigrok_without_labels);
     return g_test_run();
 }

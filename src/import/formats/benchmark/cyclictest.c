@@ -106,15 +106,17 @@ static gboolean add_sample(Run *run, const Sample *sample, TksPlace place, GErro
     TksImport *import = run->import;
     guint32 lane = add_lane(run, sample);
     Thread *thread = &g_array_index(run->threads, Thread, lane);
-    TksValue cycle = tks_value_int(sample->cycle);
+    /* With a latency of 0, cyclictest prints the last cycle that had one above 0. */
+    TksValue cycle = tks_value_int(sample->latency == 0 ? MAX(sample->cycle, thread->next_cycle)
+                                                        : sample->cycle);
     TksRecord record = tks_checkpoint(
         thread->end, tks_catalog_add_event(import->catalog, tks_text(""), tks_text("latency")),
         lane);
 
-    if (sample->cycle != thread->next_cycle)
+    if (cycle.integer != thread->next_cycle)
         tks_notes_count(import->notes, "skipped-cycles", place,
                         _("A thread’s cycle number jumps, so some of its samples are missing."));
-    thread->next_cycle = sample->cycle + 1;
+    thread->next_cycle = cycle.integer + (cycle.integer < G_MAXINT64);
     record.kind = TKS_KIND_SPAN;
     if (!tks_number_to_int(&(TksNumber){sample->latency, 0, TRUE}, run->shift, &record.extent) ||
         record.extent > G_MAXINT64 - thread->end)

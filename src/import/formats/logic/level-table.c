@@ -171,7 +171,7 @@ static gboolean read_row(TksLevelTable *table, TksText line, GError **error)
     TksImport *import = table->import;
     TksPlace place = TKS_LINE(import->input->line);
     guint64 reparse_flags = import->reparse_flags;
-    gboolean is_sound;
+    gboolean is_sound, changes = FALSE;
     TksTime time = 0;
 
     tks_cells_split(table->cells, line);
@@ -191,10 +191,13 @@ static gboolean read_row(TksLevelTable *table, TksText line, GError **error)
         Channel *channel = &g_array_index(table->channels, Channel, i);
         TksLevel level = tks_level_from_cell(table->cells->texts[channel->column]);
 
-        if (level != channel->waveform.level &&
-            !tks_waveform_set(&channel->waveform, import, time, level, error))
+        if (level == channel->waveform.level)
+            continue;
+        changes = TRUE;
+        if (!tks_waveform_set(&channel->waveform, import, time, level, error))
             return FALSE;
     }
+    table->n_changing_rows += changes;
     return TRUE;
 }
 
@@ -217,9 +220,13 @@ gboolean tks_level_table_read(TksImport *import, const TksLevelDialect *dialect,
     if (!check_sole_time(&table, error) || !dialect->start_rows(&table, error))
         return FALSE;
     number_unnamed_channels(&table);
+    if (table.lacks_heading && !read_row(&table, line, error))
+        return FALSE;
     while (tks_input_next_line(import->input, &line))
         if (!tks_level_table_is_comment(line) && !read_row(&table, line, error))
             return FALSE;
+    if (dialect->finish_rows)
+        dialect->finish_rows(&table);
     if (table.n_rows == 0)
         tks_notes_add(import->notes, "no-rows", 1, _("No row follows the heading."));
     else

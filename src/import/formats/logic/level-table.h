@@ -13,10 +13,12 @@ typedef struct TksLevelTable TksLevelTable;
 typedef struct {
     const char *const *time_headings; /* ends with NULL */
     gboolean (*begins_capture)(TksText line);
-    void (*read_comment)(TksLevelTable *table, TksText line);     /* nullable; above the heading */
-    gboolean (*start_rows)(TksLevelTable *table, GError **error); /* may change `names` */
+    void (*read_comment)(TksLevelTable *table, TksText line); /* nullable; above the heading */
+    gboolean (*start_rows)(TksLevelTable *table,
+                           GError **error); /* may change what the heading set */
     /* Of the row in `cells`. It may add to the import's reparse flags. */
     gboolean (*find_time)(TksLevelTable *table, TksPlace place, TksTime *time);
+    void (*finish_rows)(TksLevelTable *table); /* nullable */
 } TksLevelDialect;
 
 struct TksLevelTable {
@@ -27,7 +29,9 @@ struct TksLevelTable {
     guint n_columns;
     guint time_column; /* or TKS_NONE */
     TksCells *cells;
-    gint64 n_rows; /* with the one in `cells` */
+    gboolean lacks_heading; /* the line that was taken for it is the first row */
+    gint64 n_rows;          /* with the one in `cells` */
+    gint64 n_changing_rows;
 
     /* Private. */
     GArray *channels;

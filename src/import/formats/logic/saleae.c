@@ -27,7 +27,8 @@ static gboolean find_time(TksLevelTable *table, TksPlace place, TksTime *time)
 }
 
 static const char *const time_headings[] = {"Time [s]", "Time[s]", NULL};
-static const TksLevelDialect dialect = {time_headings, begins_capture, NULL, start_rows, find_time};
+static const TksLevelDialect dialect = {time_headings, begins_capture, NULL,
+                                        start_rows,    find_time,      NULL};
 
 /* Without `must_all`, as beside a column of remarks, most of the filled cells will do. */
 static gboolean holds_levels(const TksCells *row, guint n_columns, guint time_column,

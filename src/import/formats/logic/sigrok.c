@@ -10,6 +10,8 @@ enum {
 typedef struct {
     TksClock rate;
     GStrv listed_names;
+    TksWide next_sample; /* after the latest row's */
+    gboolean skips_samples;
 } Capture;
 
 static gboolean begins_capture(TksText line)
@@ -43,17 +45,38 @@ static void name_channels(TksLevelTable *table, GStrv listed)
     for (guint column = 0; column < table->n_columns; column++) {
         char **name = &table->names[column];
 
-        if (**name && !g_str_equal(*name, "logic"))
+        if (column == table->time_column || (**name && !g_str_equal(*name, "logic")))
             continue;
         g_free(*name);
         *name = g_strdup(is_listed ? listed[column - (column > table->time_column)] : "");
     }
 }
 
+/* With label=off, the comments are followed by rows. A column more than the channels is the time.
+ */
+static void look_for_missing_heading(TksLevelTable *table, GStrv listed)
+{
+    if (!listed || table->time_column != TKS_NONE ||
+        g_strv_equal((const char *const *)listed, (const char *const *)table->names))
+        return;
+    for (guint column = 0; column < table->n_columns; column++) {
+        TksValue cell = tks_value_parse(table->cells->texts[column], '.');
+
+        if (!tks_value_is_number(&cell))
+            return;
+    }
+    table->lacks_heading = TRUE;
+    if (table->n_columns > g_strv_length(listed))
+        table->time_column = 0;
+    for (guint column = 0; column < table->n_columns; column++)
+        table->names[column][0] = '\0';
+}
+
 static gboolean start_rows(TksLevelTable *table, GError **error)
 {
     const Capture *capture = table->data;
 
+    look_for_missing_heading(table, capture->listed_names);
     name_channels(table, capture->listed_names);
     if (tks_clock_is_known(&capture->rate))
         table->import->catalog->clock = TKS_CLOCK_NANOSECONDS;
@@ -77,8 +100,22 @@ static TksValue parse_whole(TksText text, TksPlace place)
     return value;
 }
 
-/* sigrok counts in the largest of ms, µs, ns and ps that is no longer than a sample. Version 0.5
- * starts at one period and rounds the period down, so its times are turned back into samples. */
+/* Later versions start at 0, and cut each time off after a floating-point division, so that even a
+ * whole one can be 1 short. The fraction is the time's unit in samples. */
+static TksWide snap_to_sample(Capture *capture, TksWide time, TksWide numerator,
+                              TksWide denominator)
+{
+    TksWide sample = (time * numerator + denominator - 1) / denominator;
+
+    if ((time + 1) * numerator == capture->next_sample * denominator)
+        sample = capture->next_sample;
+    capture->skips_samples |= sample != capture->next_sample;
+    capture->next_sample = sample + 1;
+    return sample;
+}
+
+/* sigrok counts in the largest of ms, µs, ns and ps that is no longer than a sample. Its times are
+ * turned back into samples. Version 0.5 starts at one period, and rounds the period down. */
 static gboolean find_time(TksLevelTable *table, TksPlace place, TksTime *time)
 {
     Capture *capture = table->data;
@@ -100,8 +137,9 @@ static gboolean find_time(TksLevelTable *table, TksPlace place, TksTime *time)
         per_second *= 1000;
     period = per_second * seconds / ticks;
     if (has_times && table->import->reparse_flags & REPARSE_EXACT_TIMES) {
-        ticks = per_second;
-        seconds = 1;
+        if (ticks > G_MAXUINT64 >> 16 || seconds > G_MAXUINT16)
+            return FALSE;
+        count.digits = snap_to_sample(capture, count.digits, ticks, per_second * seconds);
     } else if (has_times) {
         /* Only the first rows decide, so that one damaged time does not change all the others. */
         if (count.digits == 0 || count.digits % period != 0) {
@@ -117,10 +155,24 @@ static gboolean find_time(TksLevelTable *table, TksPlace place, TksTime *time)
     return *time == result;
 }
 
+/* With dedup=true, those later versions advance the time by one sample a row, however long it was.
+ */
+static void finish_rows(TksLevelTable *table)
+{
+    const Capture *capture = table->data;
+
+    if (capture->next_sample > 2 && !capture->skips_samples &&
+        2 * table->n_changing_rows > table->n_rows)
+        tks_notes_add(table->import->notes, "row-numbers", 1,
+                      _("The levels change at most samples. If the file was written with "
+                        "dedup=true, its times are wrong: this version of sigrok then counts rows "
+                        "instead of samples. Open the .sr file instead."));
+}
+
 static const char *const time_headings[] = {
     "Time", "samples", "milliseconds", "microseconds", "nanoseconds", "picoseconds", NULL};
-static const TksLevelDialect dialect = {time_headings, begins_capture, read_comment, start_rows,
-                                        find_time};
+static const TksLevelDialect dialect = {time_headings, begins_capture, read_comment,
+                                        start_rows,    find_time,      finish_rows};
 
 static TksFit probe(const TksProbe *probe)
 {

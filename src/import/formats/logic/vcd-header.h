@@ -14,6 +14,17 @@ TksText tks_vcd_next_word(TksVcdWords *words);
 /* The words up to the next $end, joined by blanks. `text` is nullable. */
 void tks_vcd_read_block(TksVcdWords *words, GString *text);
 
+/* The single bits of a vector, whose edges are the derived checkpoints STEM[N]:rise and :fall. */
+typedef struct {
+    char *stem;     /* owned */
+    guint width;    /* 0 if its bits have no edges */
+    gint64 lowest;  /* the N of the least significant */
+    int step;       /* to the next one's: 1, or -1 for a range such as [0:7] */
+    guint64 known;  /* those that have had a level */
+    guint64 levels; /* their last known ones */
+    guint32 *edges; /* owned, or NULL before the first edge: by bit and level, the event or 0 */
+} TksVcdBits;
+
 typedef struct {
     enum {
         TKS_VARIABLE_BIT,
@@ -23,6 +34,7 @@ typedef struct {
     TksWaveform waveform; /* of a bit */
     guint32 event;        /* of the others */
     guint64 sign_bit;     /* of a signed integer, else 0 */
+    TksVcdBits bits;      /* of a vector */
     guint32 next_alias;   /* another variable with the same code, or TKS_NONE */
 } TksVcdVariable;
 
