@@ -46,6 +46,7 @@ zstd_dep = dependency('libzstd', include_type: 'system')
 yajl_dep = dependency('yajl', include_type: 'system')
 elf_dep = dependency('libelf', include_type: 'system')
 traceevent_dep = dependency('libtraceevent', include_type: 'system')
+demangle_dep = cc.find_library('stdc++')
 pango_dep = dependency('pangocairo', include_type: 'system')
 adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', include_type: 'system')
 

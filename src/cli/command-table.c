@@ -10,6 +10,7 @@
     X(counters)                                                                                    \
     X(plot)                                                                                        \
     X(explain)                                                                                     \
+    X(calls)                                                                                       \
     X(compare)                                                                                     \
     X(check)                                                                                       \
     X(report)                                                                                      \

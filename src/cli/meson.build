@@ -1,5 +1,6 @@
 cli_sources = files(
   'arguments.c',
+  'call-options.c',
   'command-table.c',
   'command.c',
   'counter-figures.c',
@@ -11,6 +12,7 @@ cli_sources = files(
   'terminal.c',
   'two-recordings.c',
   'commands/bins.c',
+  'commands/calls.c',
   'commands/check.c',
   'commands/compare.c',
   'commands/counters.c',

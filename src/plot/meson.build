@@ -3,6 +3,7 @@ plot_sources = []
 subdir('chart')
 subdir('draw')
 subdir('figure')
+subdir('flame')
 subdir('report')
 subdir('timeline')
 

@@ -103,9 +103,24 @@ static void plot_timeline(Exercise *exercise)
 
 static void plot_charts(Exercise *exercise, TksLatency *latency)
 {
-    for (TksPlotKind kind = TKS_PLOT_HISTOGRAM; kind < TKS_N_PLOT_KINDS; kind++)
+    for (TksPlotKind kind = TKS_PLOT_HISTOGRAM; kind <= TKS_PLOT_TAIL; kind++)
         plot(exercise, &(TksPlotRequest){kind, .width = TKS_PLOT_MIN_WIDTH, .n_charts = 1,
                                          .charts = &(TksChartRequest){.latency = latency}});
+}
+
+/* `latency` is nullable. */
+static void list_calls(Exercise *exercise, const TksLatency *latency)
+{
+    GError **error = &exercise->error;
+    TksCallRequest request = {exercise->recording, .range = TKS_RANGE_ALL, .latency = latency,
+                              .is_bottom_up = latency != NULL};
+    g_autoptr(TksCallTree) tree = NULL;
+
+    if (tks_call_source_find(exercise->recording, NULL, &request.source, NULL, error))
+        tree = tks_call_tree_new(&request, NULL, error);
+    if (went_well(exercise, tree != NULL) && exercise->depth == TKS_FUZZ_PLOT)
+        plot(exercise,
+             &(TksPlotRequest){TKS_PLOT_FLAME, .width = TKS_PLOT_MIN_WIDTH, .calls = tree});
 }
 
 static void answer(Exercise *exercise, TksLatency *latency)
@@ -125,6 +140,7 @@ static void answer(Exercise *exercise, TksLatency *latency)
     went_well(exercise, explanation != NULL);
     check = tks_check_new(latency, latency, error);
     went_well(exercise, check != NULL);
+    list_calls(exercise, latency);
     if (exercise->depth == TKS_FUZZ_PLOT)
         plot_charts(exercise, latency);
 }
@@ -154,6 +170,7 @@ void tks_fuzz_exercise(TksRecording *recording, TksFuzzDepth depth, gboolean may
     summarise(&exercise, (TksRange){(whole.from + whole.to) / 2, (whole.from + whole.to) / 2 + 99});
     if (depth == TKS_FUZZ_PLOT)
         plot_timeline(&exercise);
+    list_calls(&exercise, NULL);
     rules = tks_pairs_resolve(recording, NULL, NULL, &exercise.error);
     if (!went_well(&exercise, rules != NULL))
         return;

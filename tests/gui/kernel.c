@@ -33,11 +33,12 @@ static void test_kernel_job(void)
              TKS_OVERVIEW_HEIGHT + 10, 1);
     gui_click_label("Summary");
     gui_expect("scope_label", "^Selection: 5.0[67]");
-    gui_expect("event_table", "\nsched:sched_switch [0-9]+ ");
-    gui_expect("thread_table", "^[^\n]*\ncyclictest-122 [0-9.]+ [µm]s [0-9.]+%$");
+    gui_expect("thread_table", "^[^\n]*\ncyclictest-122 [0-9.]+% [0-9.]+ [µm]s [^\n]*$");
     gui_click("chips");
-    gui_expect("thread_table", "\nrcu_preempt-15 1[45]\\.[0-9]+ ms ");
+    gui_expect("thread_table", "\nrcu_preempt-15 [0-9.]+% 1[45]\\.[0-9]+ ms ");
     gui_screenshot("summary");
+    gui_click("events_button");
+    gui_expect("event_table", "\nsched:sched_switch [0-9]+ ");
 
     gui_keys("Escape alt+Left");
     gui_expect("scope_label", "^Whole recording$");

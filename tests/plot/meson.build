@@ -1,4 +1,4 @@
-foreach name : ['axes', 'timeline', 'chart', 'export']
+foreach name : ['axes', 'timeline', 'chart', 'flame', 'export']
   unit_tests += {
     'suite': 'plot',
     'name': 'plot-' + name,

@@ -13,6 +13,10 @@ struct _TksSummaryTab {
     TksTable *event_table;
     TksTable *span_table;
     TksTable *thread_table;
+    GtkToggleButton *threads_button;
+    GtkToggleButton *events_button;
+    GtkWidget *view_bar;
+    GtkLabel *lost_label;
 
     TksDocument *document;
     TksWorker worker;
@@ -25,7 +29,8 @@ static void add_share(TksRow *row, long double share)
 {
     g_autofree char *percent = tks_format_decimal(100 * share, 1);
 
-    tks_row_add_number(row, g_strconcat(share < 0.0005L ? "< 0.1" : percent, "%", NULL), share);
+    tks_row_add_number(
+        row, g_strconcat(share > 0 && share < 0.0005L ? "< 0.1" : percent, "%", NULL), share);
 }
 
 static TksRow *add_event_row(GPtrArray *rows, const TksRecording *recording, guint32 event)
@@ -64,27 +69,58 @@ static void show_events(TksSummaryTab *self, const TksScopeSummary *summary, con
     tks_table_set_rows(self->span_table, spans);
 }
 
+static void add_time_or_none(TksRow *row, const TksClock *clock, TksLength time)
+{
+    if (time > 0)
+        tks_row_add_length(row, clock, time);
+    else
+        tks_row_add_count(row, 0);
+}
+
+static void add_thread_row(GPtrArray *rows, const TksRecording *recording,
+                           const TksScopeSummary *summary, guint32 lane, const TksClock *clock)
+{
+    const TksThreadSummary *thread = &summary->threads[lane];
+    const TksLength *times = thread->times;
+    TksLength off_cpu[] = {times[TKS_THREAD_READY], times[TKS_THREAD_PREEMPTED],
+                           times[TKS_THREAD_BLOCKED] + times[TKS_THREAD_SLEEPING],
+                           thread->longest_wait};
+    const char *name = tks_recording_lane_name(recording, lane);
+    gboolean is_idle = tks_catalog_lane(recording->catalog, lane)->is_idle;
+    g_autofree char *idle_name = is_idle ? g_strdup_printf(_("Idle (%s)"), name) : NULL;
+    TksRow *row = tks_row_new(rows, NULL, lane);
+    long double share;
+
+    tks_row_add_text(row, is_idle ? idle_name : name);
+    if (tks_scope_summary_cpu_share(summary, lane, &share))
+        add_share(row, share);
+    else
+        tks_row_add_missing(row);
+    add_time_or_none(row, clock, times[TKS_THREAD_RUNNING]);
+    for (guint i = 0; i < G_N_ELEMENTS(off_cpu); i++) {
+        if (is_idle)
+            tks_row_add_missing(row);
+        else
+            add_time_or_none(row, clock, off_cpu[i]);
+    }
+}
+
 static void show_threads(TksSummaryTab *self, const TksScopeSummary *summary, const TksClock *clock)
 {
     const TksRecording *recording = self->document->recording;
     const TksFilter *filter = self->document->filter;
     GPtrArray *threads = tks_rows_array_new();
+    g_autofree char *lost = tks_format_length(clock, summary->lost);
+    g_autofree char *note =
+        g_strdup_printf(_("Data was lost for %s, which the shares of the CPU leave out."), lost);
 
     gtk_column_view_column_set_title(
         tks_table_column(self->thread_table, 0),
         filter->events || filter->conditions->len > 0 ? _("Thread (all events)") : _("Thread"));
-    for (guint32 lane = 0; lane < recording->catalog->lanes->len; lane++) {
-        TksLength running = summary->running[lane];
-        TksRow *row;
-
-        if (running == 0)
-            continue;
-        row = tks_row_new(threads, NULL, lane);
-        tks_row_add_text(row, tks_recording_lane_name(recording, lane));
-        tks_row_add_length(row, clock, running);
-        add_share(row, running / (long double)(summary->range.to - summary->range.from));
-    }
-    gtk_widget_set_visible(GTK_WIDGET(self->thread_table), threads->len > 0);
+    for (guint32 lane = 0; lane < recording->catalog->lanes->len; lane++)
+        if (summary->threads[lane].has_states)
+            add_thread_row(threads, recording, summary, lane, clock);
+    tks_label_show(self->lost_label, summary->lost > 0 ? note : NULL);
     tks_table_set_rows(self->thread_table, threads);
 }
 
@@ -93,7 +129,9 @@ static void show_nothing(TksSummaryTab *self, const char *reason)
     tks_table_set_placeholder(self->event_table, reason);
     tks_table_set_rows(self->event_table, tks_rows_array_new());
     gtk_widget_hide(GTK_WIDGET(self->span_table));
-    gtk_widget_hide(GTK_WIDGET(self->thread_table));
+    tks_table_set_placeholder(self->thread_table, reason);
+    tks_table_set_rows(self->thread_table, tks_rows_array_new());
+    tks_label_show(self->lost_label, NULL);
     gtk_widget_remove_css_class(GTK_WIDGET(self), "outdated");
 }
 
@@ -123,6 +161,7 @@ static void take_summary(gpointer owner, gpointer data, const GError *error)
     }
     tks_table_set_placeholder(self->event_table,
                               _("No record starts in this range. Zoom out, or remove a filter."));
+    tks_table_set_placeholder(self->thread_table, _("No thread’s state is known in this range."));
     show_events(self, ((Summing *)data)->summary, &clock);
     show_threads(self, ((Summing *)data)->summary, &clock);
     gtk_widget_remove_css_class(GTK_WIDGET(self), "outdated");
@@ -150,13 +189,23 @@ static void refresh(TksSummaryTab *self)
     tks_worker_restart(&self->worker, &work, self, g_memdup2(&summing, sizeof summing));
 }
 
+static void offer_threads(TksSummaryTab *self, gboolean has_threads)
+{
+    if (has_threads == gtk_widget_get_visible(self->view_bar))
+        return;
+    gtk_widget_set_visible(self->view_bar, has_threads);
+    gtk_toggle_button_set_active(has_threads ? self->threads_button : self->events_button, TRUE);
+}
+
 static void on_document_changed(TksSummaryTab *self, TksChange changes)
 {
     if (!(changes & (TKS_CHANGE_SCOPE | TKS_CHANGE_FILTER | TKS_CHANGE_UNITS)))
         return;
     tks_worker_cancel(&self->worker);
-    if (changes & TKS_CHANGE_RECORDING)
+    if (changes & TKS_CHANGE_RECORDING) {
         show_nothing(self, "");
+        offer_threads(self, self->document->recording->has_thread_states);
+    }
     self->is_outdated = TRUE;
     gtk_widget_add_css_class(GTK_WIDGET(self), "outdated");
     refresh(self);
@@ -206,6 +255,10 @@ static void tks_summary_tab_class_init(TksSummaryTabClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TksSummaryTab, event_table);
     gtk_widget_class_bind_template_child(widget_class, TksSummaryTab, span_table);
     gtk_widget_class_bind_template_child(widget_class, TksSummaryTab, thread_table);
+    gtk_widget_class_bind_template_child(widget_class, TksSummaryTab, threads_button);
+    gtk_widget_class_bind_template_child(widget_class, TksSummaryTab, view_bar);
+    gtk_widget_class_bind_template_child(widget_class, TksSummaryTab, events_button);
+    gtk_widget_class_bind_template_child(widget_class, TksSummaryTab, lost_label);
 }
 
 static void tks_summary_tab_init(TksSummaryTab *self)
@@ -221,7 +274,11 @@ static void tks_summary_tab_init(TksSummaryTab *self)
     tks_table_add_column(self->span_table, _("Self"), TKS_COLUMN_NUMBER, 7);
     tks_table_make_sortable(self->span_table, 2);
     tks_table_add_column(self->thread_table, _("Thread"), TKS_COLUMN_WIDE_TEXT, 10);
-    tks_table_add_column(self->thread_table, _("Running"), TKS_COLUMN_NUMBER, 7);
     tks_table_add_column(self->thread_table, _("Of one CPU"), TKS_COLUMN_NUMBER, 6);
-    tks_table_make_sortable(self->thread_table, 1);
+    tks_table_add_column(self->thread_table, _("Running"), TKS_COLUMN_NUMBER, 7);
+    tks_table_add_column(self->thread_table, _("Ready"), TKS_COLUMN_NUMBER, 7);
+    tks_table_add_column(self->thread_table, _("Preempted"), TKS_COLUMN_NUMBER, 7);
+    tks_table_add_column(self->thread_table, _("Waiting"), TKS_COLUMN_NUMBER, 7);
+    tks_table_add_column(self->thread_table, _("Longest Wait"), TKS_COLUMN_NUMBER, 7);
+    tks_table_make_sortable(self->thread_table, 2);
 }

@@ -1,5 +1,5 @@
 #include "plot/figure/plot.h"
-#include "cli/command.h"
+#include "cli/call-options.h"
 #include "cli/json.h"
 
 typedef struct {
@@ -11,11 +11,12 @@ typedef struct {
     char *length_scale;
     char *count_scale;
     gboolean cycles;
+    TksCallOptions calls;
 } Options;
 
 static const TksOption options_table[] = {
-    {"kind", "KIND", N_("timeline, histogram, over-time or tail"), G_STRUCT_OFFSET(Options, kind),
-     FALSE},
+    {"kind", "KIND", N_("timeline, histogram, over-time, tail or flame"),
+     G_STRUCT_OFFSET(Options, kind), FALSE},
     {"output", "FILE", N_("The .svg, .pdf or .png file to write"), G_STRUCT_OFFSET(Options, output),
      FALSE},
     {"size", "WxH", N_("In pixels, from 320x200 to 8000x8000"), G_STRUCT_OFFSET(Options, size),
@@ -30,6 +31,7 @@ static const TksOption options_table[] = {
      G_STRUCT_OFFSET(Options, count_scale), FALSE},
     {"cycles", NULL, N_("Show cycles although the clock rate is known"),
      G_STRUCT_OFFSET(Options, cycles), FALSE},
+    TKS_CALL_OPTIONS(Options),
     {0},
 };
 
@@ -70,14 +72,19 @@ static gboolean parse_options(const TksInvocation *invocation, TksPlotRequest *r
     const Options *options = invocation->options;
 
     if (!options->kind)
-        return tks_fail(error, TKS_ERROR_USAGE,
-                        _("Choose the plot with --kind: timeline, histogram, over-time or tail."));
+        return tks_fail(
+            error, TKS_ERROR_USAGE,
+            _("Choose the plot with --kind: timeline, histogram, over-time, tail or flame."));
     request->title = options->title;
     request->show_ticks = options->cycles;
     return tks_plot_kind_parse(options->kind, &request->kind, error) &&
            (!options->tracks || request->kind == TKS_PLOT_TIMELINE ||
             tks_fail(error, TKS_ERROR_USAGE,
                      _("--track is for --kind timeline. Choose pairs with --pair."))) &&
+           (!(options->calls.source || options->calls.bottom_up) ||
+            request->kind == TKS_PLOT_FLAME ||
+            tks_fail(error, TKS_ERROR_USAGE,
+                     _("--bottom-up and --source are for --kind flame."))) &&
            tks_invocation_check_output(invocation, options->output, error) &&
            tks_plot_check_path(options->output, error) &&
            parse_size(options->size, request, error) &&
@@ -164,6 +171,31 @@ static TksPlot *plot_charts(const TksInvocation *invocation, TksPlotRequest requ
     return tks_plot_new(&request, invocation->job, error);
 }
 
+static TksPlot *plot_pairs(const TksInvocation *invocation, TksPlotRequest request,
+                           TksChartRequest chart, TksRecording *recording, GError **error)
+{
+    gboolean is_timeline = request.kind == TKS_PLOT_TIMELINE;
+    g_autoptr(GPtrArray) rules = tks_invocation_rules(invocation, recording, !is_timeline, error);
+    g_autoptr(GPtrArray) latencies =
+        rules ? tks_invocation_measure(invocation, recording, rules, error) : NULL;
+
+    if (!latencies)
+        return NULL;
+    return is_timeline ? plot_timeline(invocation, request, recording, latencies, error)
+                       : plot_charts(invocation, request, chart, latencies, error);
+}
+
+static TksPlot *plot_calls(const TksInvocation *invocation, TksPlotRequest request,
+                           TksRecording *recording, GError **error)
+{
+    const Options *options = invocation->options;
+    g_autoptr(TksCallTree) tree =
+        tks_invocation_call_tree(invocation, recording, &options->calls, error);
+
+    request.calls = tree;
+    return tree ? tks_plot_new(&request, invocation->job, error) : NULL;
+}
+
 static void write_json(const TksPlot *plot, const char *output)
 {
     g_autoptr(TksJson) json = tks_json_begin();
@@ -179,19 +211,14 @@ static gboolean run(TksInvocation *invocation, GError **error)
     TksPlotRequest request = {0};
     TksChartRequest chart = {0};
     g_autoptr(TksRecording) recording = NULL;
-    g_autoptr(GPtrArray) rules = NULL;
-    g_autoptr(GPtrArray) latencies = NULL;
     g_autoptr(TksPlot) plot = NULL;
 
     if (!parse_options(invocation, &request, &chart, error) ||
-        !(recording = tks_invocation_open(invocation, invocation->arguments[0], error)) ||
-        !(rules = tks_invocation_rules(invocation, recording, request.kind != TKS_PLOT_TIMELINE,
-                                       error)) ||
-        !(latencies = tks_invocation_measure(invocation, recording, rules, error)))
+        !(recording = tks_invocation_open(invocation, invocation->arguments[0], error)))
         return FALSE;
-    plot = request.kind == TKS_PLOT_TIMELINE
-               ? plot_timeline(invocation, request, recording, latencies, error)
-               : plot_charts(invocation, request, chart, latencies, error);
+    plot = request.kind == TKS_PLOT_FLAME
+               ? plot_calls(invocation, request, recording, error)
+               : plot_pairs(invocation, request, chart, recording, error);
     if (!plot || !tks_plot_save(plot, options->output, TRUE, error))
         return FALSE;
     if (invocation->json)
@@ -202,7 +229,7 @@ static gboolean run(TksInvocation *invocation, GError **error)
 const TksCommand tks_command_plot = {
     .name = "plot",
     .arguments = "FILE",
-    .summary = N_("Draw the timeline or a latency plot as SVG, PDF or PNG"),
+    .summary = N_("Draw the timeline, a latency plot or a flame graph as SVG, PDF or PNG"),
     .takes_pairs = TRUE,
     .takes_range = TRUE,
     .options = options_table,

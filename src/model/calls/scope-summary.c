@@ -1,8 +1,7 @@
 #include "model/calls/scope-summary.h"
 
+#include "model/calls/range-walk.h"
 #include "model/records/condition.h"
-#include "store/read/cursor.h"
-#include "store/read/summary.h"
 
 #include <glib/gi18n.h>
 
@@ -14,18 +13,69 @@ typedef struct {
     TksWide free_from; /* the end of its last child */
 } Caller;
 
+/* Lost time. They are in order, and do not overlap. */
+typedef struct {
+    TksRange range;
+    TksLength before; /* the length of the earlier ones */
+} Loss;
+
 typedef struct {
     const TksFilter *filter;
     TksScopeSummary *summary;
     GPtrArray *callers; /* by lane: NULL, or a stack of Caller */
+    GArray *losses;
+    guint8 *states; /* by event */
     TksFieldReader *reader;
-    const TksJob *job;
 } Summing;
 
-static TksWide end_of(const Summing *summing, TksTime start, gint64 extent)
+static GArray *join_gaps(const TksCatalog *catalog, TksScopeSummary *summary)
 {
-    return extent == TKS_EXTENT_OPEN ? summing->filter->recording->catalog->end
-                                     : (TksWide)start + extent;
+    GArray *losses = g_array_new(FALSE, FALSE, sizeof(Loss));
+    TksWide covered_to = summary->range.from;
+
+    for (guint i = 0; i < catalog->gaps->len; i++) {
+        const TksGap *gap = &g_array_index(catalog->gaps, TksGap, i);
+        Loss loss = {{MAX(gap->from, covered_to), MIN(gap->to, summary->range.to)}, summary->lost};
+
+        if (loss.range.from >= loss.range.to)
+            continue;
+        g_array_append_val(losses, loss);
+        summary->lost += loss.range.to - loss.range.from;
+        covered_to = loss.range.to;
+    }
+    return losses;
+}
+
+static TksLength lost_before(const GArray *losses, TksWide time)
+{
+    const Loss *last = NULL;
+
+    for (guint low = 0, high = losses->len; low < high;) {
+        guint middle = low + (high - low) / 2;
+
+        if (g_array_index(losses, Loss, middle).range.from < time) {
+            last = &g_array_index(losses, Loss, middle);
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return last ? last->before + (MIN(time, last->range.to) - last->range.from) : 0;
+}
+
+static void add_state(Summing *summing, const TksRecord *record, TksRange inside)
+{
+    TksThreadSummary *thread = &summing->summary->threads[record->lane];
+    TksThreadState state = summing->states[record->event];
+    TksLength length = inside.to - inside.from;
+
+    thread->has_states = TRUE;
+    thread->times[state] += length;
+    if (state == TKS_THREAD_RUNNING)
+        thread->running_outside_gaps += length - (lost_before(summing->losses, inside.to) -
+                                                  lost_before(summing->losses, inside.from));
+    else if (state == TKS_THREAD_BLOCKED || state == TKS_THREAD_SLEEPING)
+        thread->longest_wait = MAX(thread->longest_wait, length);
 }
 
 static void nest_call(Summing *summing, const TksRecord *record, TksRange inside, guint depth,
@@ -64,111 +114,35 @@ static gboolean is_chosen(Summing *summing, const TksRecord *record)
 
 static void add_span(Summing *summing, const TksRecord *record, guint depth)
 {
+    const TksCatalog *catalog = summing->filter->recording->catalog;
     TksScopeSummary *summary = summing->summary;
     TksEventSummary *event = &summary->events[record->event];
-    TksWide end = end_of(summing, record->time,
-                         record->kind == TKS_KIND_SPAN ? record->extent : TKS_EXTENT_OPEN);
-    TksRange inside = {MAX(record->time, summary->range.from), MIN(end, summary->range.to)};
-    gboolean is_counted;
-
-    if (record->time < inside.from && end <= inside.from)
-        return;
+    TksRange inside = {MAX(record->time, summary->range.from),
+                       MIN(tks_span_range(catalog, record).to, summary->range.to)};
+    gboolean is_state = record->layer == TKS_SPAN_LAYER_STATE;
     /* An idle CPU runs nothing. */
-    if (record->layer == TKS_SPAN_LAYER_STATE &&
-        tks_catalog_lane(summing->filter->recording->catalog, record->lane)->is_idle)
-        return;
-    if ((is_counted = is_chosen(summing, record))) {
+    gboolean is_counted = !(is_state && tks_catalog_lane(catalog, record->lane)->is_idle) &&
+                          is_chosen(summing, record);
+
+    if (is_counted) {
         event->spans++;
         event->total += inside.to - inside.from;
         event->self += inside.to - inside.from;
     }
     if (record->layer == TKS_SPAN_LAYER_CALLS)
         nest_call(summing, record, inside, depth, is_counted);
-    else if (record->layer == TKS_SPAN_LAYER_STATE && record->cpu != TKS_NO_CPU)
-        summary->running[record->lane] += inside.to - inside.from;
+    else if (is_state)
+        add_state(summing, record, inside);
 }
 
-static gboolean add_records(Summing *summing, TksRange starts, GError **error)
+static void add_record(const TksRecord *record, const TksCursor *cursor, gpointer data)
 {
-    TksScan scan = tks_filter_scan(summing->filter, starts);
-    gboolean is_inside = starts.from >= summing->summary->range.from;
-    g_autoptr(TksCursor) cursor = NULL;
+    Summing *summing = data;
 
-    /* A call's children count against it even if they are filtered out. */
-    scan.events = NULL;
-    scan.with_derived = TRUE;
-    scan.stage = is_inside ? _("Counting") : NULL;
-    cursor = tks_cursor_new(summing->filter->recording->profile, &scan, summing->job);
-    for (const TksRecord *record; (record = tks_cursor_next(cursor));) {
-        if (is_inside && tks_cursor_log(cursor) == TKS_LOG_SOURCE)
-            summing->summary->events[record->event].records += is_chosen(summing, record);
-        if (tks_kind_is_span(record->kind))
-            add_span(summing, record, tks_cursor_depth(cursor));
-    }
-    return tks_cursor_check(cursor, error);
-}
-
-static int compare_times(gconstpointer a, gconstpointer b)
-{
-    return (*(const TksTime *)a > *(const TksTime *)b) -
-           (*(const TksTime *)a < *(const TksTime *)b);
-}
-
-/* When the spans began that are under way as the range begins, in order. Each track's summary
- * knows its last one. */
-static GArray *find_earlier_starts(const Summing *summing, GError **error)
-{
-    const TksRecording *recording = summing->filter->recording;
-    TksGrid grid = {.from = summing->summary->range.from, .n_bins = 1};
-    g_autoptr(GArray) tracks = g_array_new(FALSE, FALSE, sizeof(guint32));
-    g_autoptr(GPtrArray) all_series = NULL;
-    GArray *starts;
-
-    for (guint32 i = 0; i < recording->catalog->tracks->len; i++) {
-        TksTrackKind kind = g_array_index(recording->catalog->tracks, TksStoredTrack, i).kind;
-
-        if (kind == TKS_TRACK_CALLS || kind == TKS_TRACK_ASYNC || kind == TKS_TRACK_STATE ||
-            kind == TKS_TRACK_CPU)
-            g_array_append_val(tracks, i);
-    }
-    if (!(all_series = tks_profile_summarise(recording->profile, &grid, (gpointer)tracks->data,
-                                             tracks->len, summing->job, error)))
-        return NULL;
-    starts = g_array_new(FALSE, FALSE, sizeof(TksTime));
-    for (guint i = 0; i < all_series->len; i++) {
-        const TksCell *before = &((TksSeries *)all_series->pdata[i])->before;
-
-        if (before->count > 0 && before->last_start < grid.from &&
-            end_of(summing, before->last_start, before->last_extent) > grid.from)
-            g_array_append_val(starts, before->last_start);
-    }
-    g_array_sort(starts, compare_times);
-    return starts;
-}
-
-static gboolean share_chunks(const TksProfile *profile, TksTime a, TksTime b)
-{
-    for (TksLog log = 0; log < TKS_N_LOGS; log++)
-        if (tks_profile_find_chunk(profile, log, a) != tks_profile_find_chunk(profile, log, b))
-            return FALSE;
-    return TRUE;
-}
-
-static gboolean add_earlier_spans(Summing *summing, GError **error)
-{
-    const TksProfile *profile = summing->filter->recording->profile;
-    g_autoptr(GArray) starts = find_earlier_starts(summing, error);
-
-    for (guint i = 0; starts && i < starts->len;) {
-        TksTime first = g_array_index(starts, TksTime, i);
-        TksTime last = first;
-
-        while (i < starts->len && share_chunks(profile, first, g_array_index(starts, TksTime, i)))
-            last = g_array_index(starts, TksTime, i++);
-        if (!add_records(summing, (TksRange){first, (TksWide)last + 1}, error))
-            return FALSE;
-    }
-    return starts != NULL;
+    if (record->time >= summing->summary->range.from && tks_cursor_log(cursor) == TKS_LOG_SOURCE)
+        summing->summary->events[record->event].records += is_chosen(summing, record);
+    if (tks_kind_is_span(record->kind))
+        add_span(summing, record, tks_cursor_depth(cursor));
 }
 
 static void free_stack(gpointer stack)
@@ -184,17 +158,27 @@ TksScopeSummary *tks_scope_summary_new(const TksFilter *filter, TksRange range, 
     g_autoptr(TksScopeSummary) summary = g_new0(TksScopeSummary, 1);
     g_autoptr(GPtrArray) callers = g_ptr_array_new_with_free_func(free_stack);
     g_autoptr(TksFieldReader) reader = tks_field_reader_new(filter->recording);
-    Summing summing = {filter, summary, callers, reader, job};
+    g_autofree guint8 *states = g_new(guint8, catalog->events->len + 1);
+    g_autoptr(GArray) losses = NULL;
+    TksScan scan;
 
     summary->range.from = MAX(range.from, catalog->first);
     summary->range.to = MAX(MIN(range.to, (TksWide)catalog->end + 1), summary->range.from);
     summary->events = g_new0(TksEventSummary, catalog->events->len + 1);
-    summary->running = g_new0(TksLength, catalog->lanes->len + 1);
+    summary->threads = g_new0(TksThreadSummary, catalog->lanes->len + 1);
+    losses = join_gaps(catalog, summary);
     g_ptr_array_set_size(callers, (int)catalog->lanes->len);
-    if (summary->range.from == summary->range.to)
-        return g_steal_pointer(&summary);
+    for (guint32 i = 0; i < catalog->events->len; i++)
+        states[i] = tks_thread_state_of_event(tks_catalog_event(catalog, i)->topic,
+                                              tks_catalog_event(catalog, i)->name);
 
-    if (!add_earlier_spans(&summing, error) || !add_records(&summing, summary->range, error))
+    /* A call's children count against it even if they are filtered out. */
+    scan = tks_filter_scan(filter, summary->range);
+    scan.events = NULL;
+    scan.with_derived = TRUE;
+    scan.stage = _("Counting");
+    if (!tks_range_walk(filter->recording, &scan, add_record,
+                        &(Summing){filter, summary, callers, losses, states, reader}, job, error))
         return NULL;
     return g_steal_pointer(&summary);
 }
@@ -202,6 +186,18 @@ TksScopeSummary *tks_scope_summary_new(const TksFilter *filter, TksRange range, 
 void tks_scope_summary_free(TksScopeSummary *summary)
 {
     g_free(summary->events);
-    g_free(summary->running);
+    g_free(summary->threads);
     g_free(summary);
+}
+
+gboolean tks_scope_summary_cpu_share(const TksScopeSummary *summary, guint32 lane,
+                                     long double *share)
+{
+    TksWide recorded = summary->range.to - summary->range.from - summary->lost;
+
+    /* The range's last tick only holds the last record. */
+    if (recorded <= (summary->lost > 0))
+        return FALSE;
+    *share = summary->threads[lane].running_outside_gaps / (long double)recorded;
+    return TRUE;
 }

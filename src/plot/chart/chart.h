@@ -11,6 +11,7 @@ typedef enum {
     TKS_PLOT_HISTOGRAM,
     TKS_PLOT_OVER_TIME,
     TKS_PLOT_TAIL,
+    TKS_PLOT_FLAME, /* nor is this */
     TKS_N_PLOT_KINDS,
 } TksPlotKind;
 

@@ -1,4 +1,5 @@
 plot_sources += files(
+  'flame.c',
   'panels.c',
   'plot-file.c',
   'plot.c',

@@ -15,6 +15,7 @@ static const struct {
     [TKS_PLOT_HISTOGRAM] = {"histogram", N_("Latency histogram")},
     [TKS_PLOT_OVER_TIME] = {"over-time", N_("Latency over time")},
     [TKS_PLOT_TAIL] = {"tail", N_("Latency tail")},
+    [TKS_PLOT_FLAME] = {"flame", N_("Flame graph")},
 };
 
 gboolean tks_plot_kind_parse(const char *text, TksPlotKind *kind, GError **error)
@@ -24,7 +25,8 @@ gboolean tks_plot_kind_parse(const char *text, TksPlotKind *kind, GError **error
             return TRUE;
     return tks_fail(
         error, TKS_ERROR_USAGE,
-        _("“%s” is no kind of plot. There are timeline, histogram, over-time and tail."), text);
+        _("“%s” is no kind of plot. There are timeline, histogram, over-time, tail and flame."),
+        text);
 }
 
 static gboolean check_request(const TksPlotRequest *request, GError **error)
@@ -36,7 +38,7 @@ static gboolean check_request(const TksPlotRequest *request, GError **error)
         return tks_fail(error, TKS_ERROR_LIMIT, _("A plot’s size is from %dx%d to %dx%d pixels."),
                         TKS_PLOT_MIN_WIDTH, TKS_PLOT_MIN_HEIGHT, TKS_PLOT_MAX_SIZE,
                         TKS_PLOT_MAX_SIZE);
-    return request->kind == TKS_PLOT_TIMELINE || request->n_charts > 0 ||
+    return request->kind == TKS_PLOT_TIMELINE || request->calls || request->n_charts > 0 ||
            tks_fail(error, TKS_ERROR_USAGE, _("This kind of plot needs a pair."));
 }
 
@@ -46,7 +48,9 @@ static char *title_of(const TksPlotRequest *request)
 
     if (request->title)
         return tks_text_printable(request->title);
-    if (request->kind == TKS_PLOT_TIMELINE || request->n_charts > 1)
+    if (request->calls && request->calls->is_bottom_up)
+        return g_strdup(_("Flame graph, bottom-up"));
+    if (request->kind == TKS_PLOT_TIMELINE || request->n_charts != 1)
         return g_strdup(_(kinds[request->kind].title));
     title = g_strdup_printf(_("%s: %s"), _(kinds[request->kind].title),
                             request->charts[0].latency->plan->rule->name);
@@ -104,10 +108,17 @@ TksPlot *tks_plot_new(const TksPlotRequest *request, const TksJob *job, GError *
 
     if (!check_request(request, error))
         return NULL;
-    recording = is_timeline ? tks_track_list_recording(request->tracks)
-                            : request->charts[0].latency->plan->recording;
-    range = settle_range(is_timeline ? request->range : request->charts[0].latency->range,
-                         tks_timeline_bounds(recording->catalog));
+    if (is_timeline) {
+        recording = tks_track_list_recording(request->tracks);
+        range = request->range;
+    } else if (request->calls) {
+        recording = request->calls->recording;
+        range = request->calls->range;
+    } else {
+        recording = request->charts[0].latency->plan->recording;
+        range = request->charts[0].latency->range;
+    }
+    range = settle_range(range, tks_timeline_bounds(recording->catalog));
     plot->show_ticks = request->show_ticks;
     plot->title = title_of(request);
     plot->subtitle = subtitle_of(recording, range, request->show_ticks);
@@ -115,9 +126,11 @@ TksPlot *tks_plot_new(const TksPlotRequest *request, const TksJob *job, GError *
                            *plot->title ? TITLE_HEIGHT : UNTITLED_HEIGHT};
     if (is_timeline)
         plot->timeline = tks_timeline_figure_new(request, range, &plot->page, job, error);
+    else if (request->calls)
+        plot->flame = tks_flame_figure_new(request, &plot->page);
     else
         plot->panels = tks_panels_new(request, &plot->page, job, error);
-    return plot->timeline || plot->panels ? g_steal_pointer(&plot) : NULL;
+    return plot->timeline || plot->flame || plot->panels ? g_steal_pointer(&plot) : NULL;
 }
 
 static void clear(gpointer data)
@@ -127,6 +140,7 @@ static void clear(gpointer data)
     g_free(plot->title);
     g_free(plot->subtitle);
     g_clear_pointer(&plot->timeline, tks_timeline_figure_free);
+    g_clear_pointer(&plot->flame, tks_flame_figure_free);
     g_clear_pointer(&plot->panels, tks_panels_free);
 }
 
@@ -174,6 +188,8 @@ static void draw(const TksPlot *plot, cairo_t *cr, double scale)
     tks_figure_translate(painter, 0, page->top);
     if (plot->timeline)
         tks_timeline_figure_draw(plot->timeline, painter);
+    else if (plot->flame)
+        tks_flame_figure_draw(plot->flame, painter);
     else
         tks_panels_draw(plot->panels, painter);
     cairo_restore(cr);

@@ -2,6 +2,7 @@
  * computed on a worker and never changes, so any thread may draw it. */
 #pragma once
 
+#include "model/calls/call-tree.h"
 #include "plot/chart/chart.h"
 #include "plot/timeline/timeline.h"
 
@@ -23,6 +24,10 @@ typedef struct {
     TksRange range; /* an edge as in TKS_RANGE_ALL is the recording's own */
     const TksMarker *markers;
     guint n_markers;
+
+    /* A flame graph. */
+    TksCallTree *calls;
+    guint32 focus; /* the node that fills the width */
 
     /* The other kinds: a panel for each. */
     const TksChartRequest *charts;
@@ -50,7 +55,7 @@ gboolean tks_plot_check_path(const char *path, GError **error);
 /* Whole or not at all, in the format that the name calls for. */
 gboolean tks_plot_save(const TksPlot *plot, const char *path, gboolean replace, GError **error);
 
-/* "timeline", "histogram", "over-time" or "tail". */
+/* "timeline", "histogram", "over-time", "tail" or "flame". */
 gboolean tks_plot_kind_parse(const char *text, TksPlotKind *kind, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksPlot, tks_plot_unref)

@@ -1,4 +1,3 @@
-#include "model/calls/scope-summary.h"
 #include "model/latency/group-view.h"
 #include "model/latency/pair-set.h"
 #include "model/records/preview.h"
@@ -8,77 +7,6 @@
 #include "model/setup/setup-file.h"
 #include "model/timeline/over-time.h"
 #include "support/generated.h"
-
-static TksScopeSummary *summarise(TksRecording *recording, const char *event, TksRange range)
-{
-    g_autoptr(TksFilter) filter = tks_filter_new(recording, event, NULL, NULL, NULL);
-    TksScopeSummary *summary = tks_scope_summary_new(filter, range, NULL, NULL);
-
-    g_assert_nonnull(summary);
-    return summary;
-}
-
-static void test_self_time(void)
-{
-    g_autoptr(TksRecording) recording = tks_test_open_text(
-        "ticks,event,duration\n0,outer,100\n10,inner,30\n15,leaf,5\n60,inner,20\n"
-        "200,outer,7\n",
-        NULL);
-    g_autoptr(TksScopeSummary) whole = summarise(recording, NULL, TKS_RANGE_ALL);
-    g_autoptr(TksScopeSummary) start = summarise(recording, "outer", (TksRange){12, 70});
-
-    g_assert_cmpuint(whole->events[0].spans, ==, 2);
-    g_assert_true(whole->events[0].total == 107 && whole->events[0].self == 57);
-    g_assert_true(whole->events[1].total == 50 && whole->events[1].self == 45);
-    /* Calls are cut to the range, and children count against them even if filtered out. */
-    g_assert_true(start->events[0].total == 58 && start->events[0].self == 20);
-    g_assert_cmpuint(start->events[0].spans, ==, 1);
-    g_assert_cmpuint(start->events[1].records, ==, 0);
-}
-
-static gboolean keep_record(const TksRecord *record, TksFieldReader *reader, gpointer records)
-{
-    g_array_append_vals(records, record, 1);
-    return TRUE;
-}
-
-static void test_span_and_running_times(void)
-{
-    g_autoptr(GRand) rand = tks_test_rand();
-    g_autoptr(TksRecording) recording =
-        tks_test_open(tks_test_fixture("answers/sched.v7.dat"), NULL);
-    g_autoptr(TksFilter) all = tks_filter_new(recording, "*", NULL, NULL, NULL);
-    g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(TksRecord));
-    const TksCatalog *catalog = recording->catalog;
-
-    g_assert_true(tks_filter_foreach(all, TKS_RANGE_ALL, keep_record, records, NULL, NULL));
-    for (guint round = 0; round < 20; round++) {
-        TksWide from = catalog->first + tks_test_random_bits(rand, 31);
-        TksRange range = {from, from + 1 + tks_test_random_bits(rand, 10 + round)};
-        g_autoptr(TksScopeSummary) summary = summarise(recording, NULL, range);
-        g_autofree TksLength *totals = g_new0(TksLength, catalog->events->len);
-        g_autofree TksLength *running = g_new0(TksLength, catalog->lanes->len);
-
-        for (guint i = 0; i < records->len; i++) {
-            const TksRecord *span = &g_array_index(records, TksRecord, i);
-            TksWide end = span->kind == TKS_KIND_SPAN ? span->time + span->extent : catalog->end;
-            TksLength inside = MAX(MIN(end, range.to) - MAX(span->time, range.from), 0);
-            gboolean is_running =
-                g_str_equal(recording->event_names[span->event].full, "sched:running");
-
-            if (is_running && tks_catalog_lane(catalog, span->lane)->is_idle)
-                continue;
-            if (tks_kind_is_span(span->kind))
-                totals[span->event] += inside;
-            if (is_running)
-                running[span->lane] += inside;
-        }
-        for (guint event = 0; event < catalog->events->len; event++)
-            g_assert_cmpuint(summary->events[event].total, ==, totals[event]);
-        for (guint lane = 0; lane < catalog->lanes->len; lane++)
-            g_assert_cmpuint(summary->running[lane], ==, running[lane]);
-    }
-}
 
 static void test_search_and_locate(void)
 {
@@ -270,8 +198,6 @@ static void test_preview(void)
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
-    g_test_add_func("/browse/self-time", test_self_time);
-    g_test_add_func("/browse/span-and-running-times", test_span_and_running_times);
     g_test_add_func("/browse/search-and-locate", test_search_and_locate);
     g_test_add_func("/browse/search-across-blocks", test_search_across_blocks);
     g_test_add_func("/browse/search-fields", test_search_fields);

@@ -1,0 +1,3 @@
+plot_sources += files(
+  'flame.c',
+)
