@@ -63,6 +63,7 @@ static gboolean start_pass(const Plan *plan, TksImport *import, GError **error)
         .reparse_flags = plan->reparse_flags,
         .previous = G_MININT64,
     };
+    tks_notes_follow(import->notes, &import->count);
     import->catalog->format = g_strdup(plan->format->name);
     import->catalog->source = display_name(plan->request->path, FALSE);
     if (truncate(plan->destination, 0) != 0)
@@ -144,6 +145,7 @@ static gboolean finish_pass(const Plan *plan, TksImport *import, GError **error)
     if (tks_source_is_cut_short(plan->source))
         tks_notes_add(import->notes, "cut-short", 1,
                       _("The compressed data stops before its end, so later records are missing."));
+    tks_notes_add_outer_damage(import->notes, import->catalog->format);
     tks_notes_export(import->notes, import->catalog->notes);
     return tks_writer_finish(import->writer, plan->request->setup, import->attachment, error) &&
            (import->catalog->counts[TKS_LOG_SOURCE] > 0 ||

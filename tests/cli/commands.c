@@ -173,6 +173,67 @@ static void test_usage(void)
     }
 }
 
+static void assert_kept(const char *path, const char *text, const char *pattern, TksTestRun *taken)
+{
+    g_autoptr(TksTestRun) run = taken;
+    g_autofree char *contents = NULL;
+
+    g_assert_cmpint(run->status, ==, 2);
+    tks_assert_matches(run->err, pattern);
+    g_assert_true(g_file_get_contents(path, &contents, NULL, NULL));
+    g_assert_cmpstr(contents, ==, text);
+}
+
+static void test_outputs_spare_inputs(void)
+{
+    static const char names[] = "#define A 1\n";
+    static const char ini[] = "[import]\nnames = names.h\n";
+    const char *input = tks_test_write("run.csv", "time,event\n1,x_start\n2,x_end\n", -1);
+    const char *header = tks_test_write("names.h", names, -1);
+    const char *locked = tks_test_write("locked.csv", "old", -1);
+    const char *link = tks_test_path("link.csv");
+    const char *setup;
+
+    g_assert_cmpint(symlink(header, link), ==, 0);
+    g_assert_cmpint(chmod(locked, 0444), ==, 0);
+    assert_kept(
+        header, names, "is an input",
+        tks_test_cli("export", input, "--names", header, "--as", "csv", "-o", header, NULL));
+    assert_kept(header, names, "is an input",
+                tks_test_cli("report", input, "--elf", header, "-o", link, NULL));
+    assert_kept(locked, "old", "write-protected",
+                tks_test_cli("export", input, "-o", locked, NULL));
+    setup = tks_test_write("tickscope.ini", ini, -1);
+    assert_kept(header, names, "is an input",
+                tks_test_cli("import", input, "--force", "-o", header, NULL));
+    assert_kept(setup, ini, "is an input",
+                tks_test_cli("check", input, "--budget", "max < 5", "--junit", setup, NULL));
+}
+
+static void test_standard_output(void)
+{
+    const char *input = tks_test_write("run.csv", "time,event\n1,a\n2,b\n", -1);
+    g_autoptr(TksTestRun) run = tks_test_cli("export", input, "--as", "csv", "-o", "-", NULL);
+    g_autoptr(TksTestRun) both =
+        tks_test_cli("export", input, "--as", "csv", "-o", "-", "--json", NULL);
+
+    tks_assert_matches(run->out, "^[^\n]*time[^\n]*\n1,[^\n]*\n2,[^\n]*\n$");
+    tks_assert_matches(run->err, "Wrote 2 records");
+    g_assert_false(g_file_test("-", G_FILE_TEST_EXISTS));
+    g_assert_cmpint(both->status, ==, 2);
+}
+
+static void test_units_of_the_table(void)
+{
+    const char *input = tks_test_write(
+        "run.csv", "time_ns,event,duration_ns\n0,quick,1500\n9,slow,43458523000\n", -1);
+    g_autoptr(TksTestRun) both = tks_test_cli("latency", input, NULL);
+    g_autoptr(TksTestRun) one = tks_test_cli("latency", input, "--span", "quick", NULL);
+
+    tks_assert_matches(both->out, "^Pair +Count.*slow +1 +43.46 s .*quick +1 +1.500 µs ");
+    tks_assert_matches(one->out, "^Pair \\(µs\\).*quick +1 +1.50 ");
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -187,5 +248,8 @@ int main(int argc, char **argv)
                     test_full_disk_leaves_the_old_profile);
     g_test_add_func("/commands/names-stay-text", test_names_stay_text);
     g_test_add_func("/commands/usage", test_usage);
+    g_test_add_func("/commands/outputs-spare-inputs", test_outputs_spare_inputs);
+    g_test_add_func("/commands/standard-output", test_standard_output);
+    g_test_add_func("/commands/units-of-the-table", test_units_of_the_table);
     return g_test_run();
 }

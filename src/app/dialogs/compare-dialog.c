@@ -13,6 +13,11 @@
 
 #define CHART_WIDTH 520
 
+enum {
+    MISSES_COLUMN = 7,
+    BUDGET_COLUMN = 8,
+};
+
 typedef struct {
     char *base_path;
     char *path;
@@ -110,6 +115,15 @@ static void add_difference(TksRow *row, const TksComparison *pair, TksCompared f
     tks_row_add_number(row, tks_difference_format_change(difference), 0);
 }
 
+/* Takes the nullable text. The column is hidden until a pair has some. */
+static void add_optional(TksCompareDialog *self, TksRow *row, guint column, char *text)
+{
+    tks_row_add_text(row, text ? text : "");
+    if (text)
+        gtk_column_view_column_set_visible(tks_table_column(self->comparison_table, column), TRUE);
+    g_free(text);
+}
+
 static void choose(TksCompareDialog *self, const TksRow *row)
 {
     const TksComparison *pair = self->shown.comparisons->pairs->pdata[row->tag];
@@ -135,6 +149,8 @@ static void show_comparisons(TksCompareDialog *self)
         tks_row_add_text(row, pair->newer->plan->rule->name);
         add_difference(row, pair, TKS_COMPARED_P50);
         add_difference(row, pair, TKS_COMPARED_P99);
+        add_optional(self, row, MISSES_COLUMN, tks_comparison_format_misses(pair));
+        add_optional(self, row, BUDGET_COLUMN, tks_comparison_format_budget(pair));
         tks_row_add_text(row, tks_verdict_label(pair->verdict))->style =
             pair->verdict == TKS_VERDICT_SLOWER   ? "error"
             : pair->verdict == TKS_VERDICT_FASTER ? "success"
@@ -235,5 +251,9 @@ static void tks_compare_dialog_init(TksCompareDialog *self)
     tks_table_add_column(self->comparison_table, _("Base p99"), TKS_COLUMN_NUMBER, 11);
     tks_table_add_column(self->comparison_table, _("New p99"), TKS_COLUMN_NUMBER, 9);
     tks_table_add_column(self->comparison_table, _("Change"), TKS_COLUMN_NUMBER, 7);
+    tks_table_add_column(self->comparison_table, _("Misses"), TKS_COLUMN_NUMBER, 6);
+    tks_table_add_column(self->comparison_table, _("Budget"), TKS_COLUMN_TEXT, 12);
     tks_table_add_column(self->comparison_table, _("Verdict"), TKS_COLUMN_TEXT, 9);
+    for (guint column = MISSES_COLUMN; column <= BUDGET_COLUMN; column++)
+        gtk_column_view_column_set_visible(tks_table_column(self->comparison_table, column), FALSE);
 }

@@ -26,11 +26,16 @@ static const TksOption options_table[] = {
     {0},
 };
 
-static void write_side(TksJson *json, const char *key, const TksLatency *latency)
+static void write_side(TksJson *json, const char *key, const TksLatency *latency,
+                       TksStanding standing)
 {
     tks_json_open_object(json, key);
     tks_json_clock(json, &latency->plan->recording->clock);
     tks_json_statistics(json, &latency->statistics, latency->plan);
+    if (standing == TKS_STANDING_UNTESTED)
+        tks_json_null(json, "holds");
+    else
+        tks_json_boolean(json, "holds", standing == TKS_STANDING_HOLDS);
     tks_json_close_object(json);
 }
 
@@ -38,8 +43,8 @@ static void write_comparison(TksJson *json, const TksComparison *comparison)
 {
     tks_json_open_object(json, NULL);
     tks_json_string(json, "name", comparison->newer->plan->rule->name);
-    write_side(json, "base", comparison->base);
-    write_side(json, "new", comparison->newer);
+    write_side(json, "base", comparison->base, comparison->standings[0]);
+    write_side(json, "new", comparison->newer, comparison->standings[1]);
     tks_json_string(json, "verdict", tks_verdict_key(comparison->verdict));
     tks_json_real(json, "p_value", comparison->p_value);
     tks_json_string(json, "message", comparison->sentence);
@@ -85,6 +90,23 @@ static void add_length(TksTextTable *table, const TksUnit *unit, double length)
     tks_text_table_take(table, isnan(length) ? g_strdup("–") : tks_unit_format(unit, length));
 }
 
+/* A row with no change and no interval. */
+static void add_sides(TksTextTable *table, const char *title, const char *base, const char *newer)
+{
+    const char *cells[] = {title, base, newer, "", ""};
+
+    for (guint i = 0; i < G_N_ELEMENTS(cells); i++)
+        tks_text_table_add(table, cells[i]);
+}
+
+static void add_counts(TksTextTable *table, const char *title, guint64 base, guint64 newer)
+{
+    g_autofree char *before = tks_format_count(base);
+    g_autofree char *now = tks_format_count(newer);
+
+    add_sides(table, title, before, now);
+}
+
 static void print_comparison(const TksComparison *comparison)
 {
     const TksDifference *median = &comparison->differences[TKS_COMPARED_P50];
@@ -102,11 +124,15 @@ static void print_comparison(const TksComparison *comparison)
     tks_text_table_add(table, _("Change"));
     /* xgettext:no-c-format */
     tks_text_table_add(table, _("95% interval"));
-    tks_text_table_add(table, "count");
-    tks_text_table_take(table, tks_format_count(comparison->base->statistics.count));
-    tks_text_table_take(table, tks_format_count(comparison->newer->statistics.count));
-    tks_text_table_add(table, "");
-    tks_text_table_add(table, "");
+    add_counts(table, "count", comparison->base->statistics.count,
+               comparison->newer->statistics.count);
+    if (tks_comparison_has_deadlines(comparison))
+        add_counts(table, "misses", comparison->base->statistics.tally.misses,
+                   comparison->newer->statistics.tally.misses);
+    if (comparison->standings[0] != TKS_STANDING_UNTESTED ||
+        comparison->standings[1] != TKS_STANDING_UNTESTED)
+        add_sides(table, "budget", tks_standing_label(comparison->standings[0]),
+                  tks_standing_label(comparison->standings[1]));
     for (TksCompared figure = 0; figure < TKS_N_COMPARED; figure++) {
         const TksDifference *difference = &comparison->differences[figure];
 

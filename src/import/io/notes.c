@@ -7,10 +7,14 @@ typedef struct {
     char *message;
     guint64 count;
     TksPlace first;
+    guint64 leading;  /* occurrences before the first record */
+    guint64 trailing; /* occurrences at `position`, which is that of the latest */
+    guint64 position;
 } Entry;
 
 struct TksNotes {
     GArray *entries;
+    const guint64 *position; /* nullable */
 };
 
 char *tks_place_describe(TksPlace place)
@@ -41,7 +45,7 @@ static void clear_entry(gpointer entry)
 
 TksNotes *tks_notes_new(void)
 {
-    TksNotes *notes = g_new(TksNotes, 1);
+    TksNotes *notes = g_new0(TksNotes, 1);
 
     notes->entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     g_array_set_clear_func(notes->entries, clear_entry);
@@ -54,34 +58,95 @@ void tks_notes_free(TksNotes *notes)
     g_free(notes);
 }
 
+void tks_notes_follow(TksNotes *notes, const guint64 *position)
+{
+    notes->position = position;
+}
+
+static void count_occurrence(const TksNotes *notes, Entry *entry)
+{
+    guint64 position = notes->position ? *notes->position : 0;
+
+    entry->count++;
+    entry->leading += position == 0;
+    entry->trailing = (position == entry->position ? entry->trailing : 0) + (position > 0);
+    entry->position = position;
+}
+
 void tks_notes_count(TksNotes *notes, const char *kind, TksPlace place, const char *format, ...)
 {
-    Entry entry = {kind, NULL, 1, place};
+    Entry entry = {kind, .first = place};
     va_list arguments;
 
     for (guint i = 0; i < notes->entries->len; i++) {
         Entry *known = &g_array_index(notes->entries, Entry, i);
 
         if (g_str_equal(known->kind, kind)) {
-            known->count++;
+            count_occurrence(notes, known);
             return;
         }
     }
     va_start(arguments, format);
     entry.message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    count_occurrence(notes, &entry);
     g_array_append_val(notes->entries, entry);
 }
 
 void tks_notes_add(TksNotes *notes, const char *kind, guint64 count, const char *format, ...)
 {
-    Entry entry = {kind, NULL, count, TKS_NOWHERE};
+    Entry entry = {kind, .count = count, .first = TKS_NOWHERE};
     va_list arguments;
 
     va_start(arguments, format);
     entry.message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_array_append_val(notes->entries, entry);
+}
+
+gboolean tks_note_is_loss(const char *format, const char *kind)
+{
+    /* All but the first are in stored profiles. */
+    static const char *const kinds[] = {
+        "damaged-record", "bad-change",    "bad-duration",
+        "bad-row",        "bad-switch",    "bad-tag",
+        "bad-time",       "bad-wake-up",   "damaged-json",
+        "damaged-line",   "doubtful-date", "dropped-events",
+        "foreign-item",   "large-record",  "long-row",
+        "no-event",       "no-hours",      "other-clock",
+        "skipped-cycles", "unknown-event", NULL,
+    };
+
+    /* A dump's lines have addresses and the recorder's have numbers, so a missed one leaves a gap.
+     */
+    if ((g_str_has_prefix(format, "recorder") || g_str_equal(format, "tfm")) &&
+        g_str_equal(kind, "damaged-line"))
+        return FALSE;
+    return g_strv_contains(kinds, kind);
+}
+
+void tks_notes_add_outer_damage(TksNotes *notes, const char *format)
+{
+    g_autofree char *number = NULL;
+    guint64 count = 0;
+
+    /* Its events come in any order, so the first and the last in the file may be at any time. */
+    if (g_str_equal(format, "chrome-json"))
+        return;
+    for (guint i = 0; i < notes->entries->len; i++) {
+        const Entry *entry = &g_array_index(notes->entries, Entry, i);
+
+        if (tks_note_is_loss(format, entry->kind))
+            count += entry->leading + (entry->position == *notes->position ? entry->trailing : 0);
+    }
+    number = tks_format_count(count);
+    if (count > 0)
+        tks_notes_add(
+            notes, TKS_NOTE_OUTER_DAMAGE, count,
+            ngettext("Of what was skipped, %s item lay before the first record or after the last.",
+                     "Of what was skipped, %s items lay before the first record or after the last.",
+                     count),
+            number);
 }
 
 static char *full_message(const Entry *entry)

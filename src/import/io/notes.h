@@ -36,6 +36,19 @@ void tks_notes_count(TksNotes *notes, const char *kind, TksPlace place, const ch
 void tks_notes_add(TksNotes *notes, const char *kind, guint64 count, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
+/* Whether a note of this kind counts records that were skipped and left no gap, and so may hide a
+ * slow interval. A new reader uses "damaged-record" for those. */
+gboolean tks_note_is_loss(const char *format, const char *kind);
+
+/* This note counts those of them that lay before the first record or after the last. */
+#define TKS_NOTE_OUTER_DAMAGE "outer-damage"
+
+/* `position` outlives the notes. It is 0 until the first record, and grows with each. */
+void tks_notes_follow(TksNotes *notes, const guint64 *position);
+
+/* Adds the note TKS_NOTE_OUTER_DAMAGE if there is any, once the last record has been read. */
+void tks_notes_add_outer_damage(TksNotes *notes, const char *format);
+
 /* Appends a TksNote for each, in order of first occurrence. */
 void tks_notes_export(const TksNotes *notes, GArray *into);
 

@@ -4,6 +4,13 @@
 
 #include <math.h>
 
+const char *tks_standing_label(TksStanding standing)
+{
+    return standing == TKS_STANDING_HOLDS   ? _("holds")
+           : standing == TKS_STANDING_FAILS ? _("fails")
+                                            : "–";
+}
+
 static void clear_finding(gpointer data)
 {
     TksFinding *finding = data;
@@ -27,6 +34,7 @@ void tks_check_free(TksCheck *check)
     g_clear_pointer(&check->latency, tks_latency_unref);
     g_array_unref(check->findings);
     g_free(check->counts);
+    g_free(check->coverage);
     g_free(check->name);
     g_free(check);
 }
@@ -147,24 +155,55 @@ static gboolean test_budget(TksCheck *check, const TksBudget *budget, const TksL
     return TRUE;
 }
 
+static gboolean has_budget(GArray *budgets, const char *key)
+{
+    for (guint i = 0; i < budgets->len; i++)
+        if (g_str_equal(g_array_index(budgets, TksBudget, i).key, key))
+            return TRUE;
+    return FALSE;
+}
+
+static void fail_for_losses(TksCheck *check, guint64 lost)
+{
+    g_autofree char *count = tks_format_count(lost);
+
+    add_finding(
+        check, "lost", TKS_STANDING_FAILS, lost, 0,
+        g_strdup_printf(ngettext("At least %s record was lost or damaged, so a slow interval may "
+                                 "be missing. Allow that with a budget for lost.",
+                                 "At least %s records were lost or damaged, so slow intervals may "
+                                 "be missing. Allow that with a budget for lost.",
+                                 lost),
+                        count));
+}
+
+static char *describe_coverage(TksRange covered, const TksClock *clock)
+{
+    g_autofree char *from = tks_format_time(clock, covered.from);
+    g_autofree char *to = tks_format_time(clock, covered.to);
+
+    return g_strdup_printf(_("This covers the time from %s to %s."), from, to);
+}
+
 /* Figures that keep to a budget prove nothing if they miss what happened. */
 static void test_measurement(TksCheck *check, GArray *budgets)
 {
     const TksStatistics *statistics = &check->latency->statistics;
     const char *gaps = check->latency->remarks[TKS_REMARK_GAPS];
 
-    for (guint i = 0; i < budgets->len; i++)
-        if (g_str_equal(g_array_index(budgets, TksBudget, i).key, "across_gaps"))
-            gaps = NULL;
     if (statistics->count == 0)
         add_failure(check, "no-intervals", g_strdup(_("No interval was measured.")));
     else if (statistics->max == 0)
         add_failure(check, "zero-length",
                     g_strdup(_("Every interval has length 0. The counter may be stopped, or the "
                                "overhead too large.")));
+    if (has_budget(budgets, "across_gaps"))
+        return;
     if (gaps)
         add_failure(check, "across-gaps",
                     g_strdup_printf(_("%s Allow that with a budget for across_gaps."), gaps));
+    if (statistics->lost > 0 && !has_budget(budgets, "lost"))
+        fail_for_losses(check, statistics->lost);
 }
 
 TksCheck *tks_check_new(TksLatency *latency, const TksLatency *baseline, GError **error)
@@ -177,6 +216,8 @@ TksCheck *tks_check_new(TksLatency *latency, const TksLatency *baseline, GError 
         return NULL;
     check->latency = tks_latency_ref(latency);
     check->counts = describe_counts(&latency->statistics.tally);
+    check->covered = tks_losses_covered(plan->losses, latency->range);
+    check->coverage = describe_coverage(check->covered, &plan->recording->clock);
     if (budgets->len > 0)
         test_measurement(check, budgets);
     for (guint i = 0; i < budgets->len; i++)

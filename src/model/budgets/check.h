@@ -10,6 +10,9 @@ typedef enum {
     TKS_STANDING_FAILS,
 } TksStanding;
 
+/* "holds", "fails" or a dash; translated. */
+const char *tks_standing_label(TksStanding standing);
+
 /* The result of one budget, or a failure that any budget implies. */
 typedef struct {
     char *name; /* the budget as written, or a stable key such as "no-intervals" */
@@ -25,6 +28,8 @@ typedef struct {
     TksStanding standing; /* it fails if any finding does, else holds if any does */
     GArray *findings;     /* TksFinding */
     char *counts;         /* "160 intervals, 2 unmatched starts" */
+    TksRange covered;     /* as from tks_losses_covered() */
+    char *coverage;       /* a sentence that says so; NULL without `latency` */
 } TksCheck;
 
 /* `baseline` is nullable: the same pair in another recording. */
@@ -37,7 +42,8 @@ GPtrArray *tks_check_recording(TksRecording *recording, TksRecording *baseline,
                                const TksPairRequest *request, TksRange range, const TksJob *job,
                                GError **error);
 
-/* A test suite for each TksCheck, and a test case for each finding. */
-char *tks_checks_to_junit(GPtrArray *checks);
+/* A test suite for each TksCheck, and a test case for each finding. The nullable sentence
+ * `untested` becomes a skipped case. */
+char *tks_checks_to_junit(GPtrArray *checks, const char *untested);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksCheck, tks_check_free)

@@ -19,7 +19,9 @@ static guint count_failures(const TksCheck *check)
 static void append_suite(GString *xml, const TksCheck *check)
 {
     g_autofree char *pair = escape(check->name);
-    g_autofree char *counts = escape(check->counts);
+    g_autofree char *summary =
+        g_strconcat(check->counts, check->coverage ? ". " : NULL, check->coverage, NULL);
+    g_autofree char *counts = escape(summary);
 
     g_string_append_printf(xml,
                            "  <testsuite name=\"%s\" tests=\"%u\" failures=\"%u\" errors=\"0\">\n",
@@ -43,10 +45,22 @@ static void append_suite(GString *xml, const TksCheck *check)
     g_string_append_printf(xml, "    <system-out>%s</system-out>\n  </testsuite>\n", counts);
 }
 
-char *tks_checks_to_junit(GPtrArray *checks)
+static void append_untested(GString *xml, const char *untested)
+{
+    g_autofree char *sentence = escape(untested);
+
+    g_string_append_printf(
+        xml,
+        "  <testsuite name=\"untested\" tests=\"1\" failures=\"0\" errors=\"0\" skipped=\"1\">\n"
+        "    <testcase classname=\"untested\" name=\"suggested pairs\">\n"
+        "      <skipped message=\"%s\"/>\n    </testcase>\n  </testsuite>\n",
+        sentence);
+}
+
+char *tks_checks_to_junit(GPtrArray *checks, const char *untested)
 {
     GString *xml = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    guint tests = 0;
+    guint tests = untested != NULL;
     guint failures = 0;
 
     for (guint i = 0; i < checks->len; i++) {
@@ -57,5 +71,7 @@ char *tks_checks_to_junit(GPtrArray *checks)
                            tests, failures);
     for (guint i = 0; i < checks->len; i++)
         append_suite(xml, checks->pdata[i]);
+    if (untested)
+        append_untested(xml, untested);
     return g_string_free(g_string_append(xml, "</testsuites>\n"), FALSE);
 }

@@ -44,6 +44,24 @@ char *tks_difference_format_interval(const TksDifference *difference)
     return g_strdup_printf(_("%s to %s"), low, high);
 }
 
+char *tks_comparison_format_misses(const TksComparison *comparison)
+{
+    g_autofree char *base = tks_format_count(comparison->base->statistics.tally.misses);
+    g_autofree char *newer = tks_format_count(comparison->newer->statistics.tally.misses);
+
+    return tks_comparison_has_deadlines(comparison) ? g_strconcat(base, " → ", newer, NULL) : NULL;
+}
+
+char *tks_comparison_format_budget(const TksComparison *comparison)
+{
+    const TksStanding *standings = comparison->standings;
+
+    if (standings[0] == TKS_STANDING_UNTESTED && standings[1] == TKS_STANDING_UNTESTED)
+        return NULL;
+    return g_strconcat(tks_standing_label(standings[0]), " → ", tks_standing_label(standings[1]),
+                       NULL);
+}
+
 char *tks_comparisons_describe_method(const TksComparisons *comparisons)
 {
     return g_strdup_printf(_("Verdicts come from a Mann-Whitney test of all intervals and Fisher’s "
@@ -80,7 +98,30 @@ static void append_figure(GString *markdown, const TksComparison *comparison, Tk
     g_string_append(markdown, " |");
 }
 
-static void append_row(GString *markdown, const TksComparison *comparison)
+/* A column that is there only if some pair fills it. */
+typedef struct {
+    const char *title;
+    char *(*format)(const TksComparison *comparison);
+} Column;
+
+static GArray *choose_columns(const TksComparisons *comparisons)
+{
+    const Column all[] = {{_("Misses"), tks_comparison_format_misses},
+                          {_("Budget"), tks_comparison_format_budget}};
+    GArray *columns = g_array_new(FALSE, FALSE, sizeof(Column));
+
+    for (guint i = 0; i < G_N_ELEMENTS(all); i++) {
+        g_autofree char *cell = NULL;
+
+        for (guint j = 0; !cell && j < comparisons->pairs->len; j++)
+            cell = all[i].format(comparisons->pairs->pdata[j]);
+        if (cell)
+            g_array_append_val(columns, all[i]);
+    }
+    return columns;
+}
+
+static void append_row(GString *markdown, const TksComparison *comparison, GArray *columns)
 {
     const char *emphasis = comparison->verdict == TKS_VERDICT_SLOWER ? "**" : "";
     g_autofree char *base = tks_format_count(comparison->base->statistics.count);
@@ -93,6 +134,11 @@ static void append_row(GString *markdown, const TksComparison *comparison)
     append_figure(markdown, comparison, TKS_COMPARED_P50);
     append_figure(markdown, comparison, TKS_COMPARED_P99);
     append_figure(markdown, comparison, TKS_COMPARED_MAX);
+    for (guint i = 0; i < columns->len; i++) {
+        g_autofree char *cell = g_array_index(columns, Column, i).format(comparison);
+
+        g_string_append_printf(markdown, " %s |", cell ? cell : "");
+    }
     g_string_append_c(markdown, '\n');
 }
 
@@ -109,12 +155,18 @@ char *tks_comparisons_to_markdown(const TksComparisons *comparisons)
 {
     GString *markdown = g_string_new(NULL);
     g_autofree char *method = tks_comparisons_describe_method(comparisons);
+    g_autoptr(GArray) columns = choose_columns(comparisons);
 
-    g_string_printf(markdown, "| %s | %s | %s | p50 | %s | p99 | %s | max | %s |\n", _("Pair"),
+    g_string_printf(markdown, "| %s | %s | %s | p50 | %s | p99 | %s | max | %s |", _("Pair"),
                     _("Verdict"), _("Count"), _("Change"), _("Change"), _("Change"));
-    g_string_append(markdown, "|---|---|--:|--:|--:|--:|--:|--:|--:|\n");
+    for (guint i = 0; i < columns->len; i++)
+        g_string_append_printf(markdown, " %s |", g_array_index(columns, Column, i).title);
+    g_string_append(markdown, "\n|---|---|--:|--:|--:|--:|--:|--:|--:|");
+    for (guint i = 0; i < columns->len; i++)
+        g_string_append(markdown, "--:|");
+    g_string_append_c(markdown, '\n');
     for (guint i = 0; i < comparisons->pairs->len; i++)
-        append_row(markdown, comparisons->pairs->pdata[i]);
+        append_row(markdown, comparisons->pairs->pdata[i], columns);
     g_string_append_c(markdown, '\n');
     for (guint i = 0; i < comparisons->pairs->len; i++) {
         const TksComparison *comparison = comparisons->pairs->pdata[i];

@@ -73,32 +73,66 @@ static gboolean find_differences(TksComparison *comparison, GError **error)
 
     for (TksCompared figure = 0; figure < TKS_N_COMPARED; figure++) {
         Estimate base, newer;
-        double change;
+        double change, low;
 
         if (!estimate_figure(comparison->base, figure, &base, error) ||
             !estimate_figure(comparison->newer, figure, &newer, error))
             return FALSE;
         change = newer.value - base.value * scale;
+        low = change - hypot(newer.below, base.above * scale);
+        /* No length falls below 0. A NAN stays. */
+        if (low < -base.value * scale)
+            low = -base.value * scale;
         comparison->differences[figure] = (TksDifference){
             compared[figure].key,
             base.value * scale,
             newer.value,
-            change - hypot(newer.below, base.above * scale),
+            low,
             change + hypot(newer.above, base.below * scale),
         };
     }
     return TRUE;
 }
 
-static char *find_caveat(const TksPairPlan *base, const TksPairPlan *newer)
+static void add_loss(GString *caveat, const TksLatency *latency, gboolean is_base)
 {
-    g_autofree char *before = tks_pair_plan_describe(base);
-    g_autofree char *now = tks_pair_plan_describe(newer);
+    g_autofree char *count = tks_format_count(latency->statistics.lost);
+    guint64 lost = latency->statistics.lost;
 
-    if (g_str_equal(before, now))
-        return NULL;
-    return g_strdup_printf(_("The base was measured as “%s”, and the new run as “%s”."), before,
-                           now);
+    if (lost == 0)
+        return;
+    g_string_append(caveat, caveat->len > 0 ? " " : "");
+    g_string_append_printf(
+        caveat,
+        is_base
+            ? ngettext("The base lost at least %s record, so slow intervals may be missing.",
+                       "The base lost at least %s records, so slow intervals may be missing.", lost)
+            : ngettext("The new run lost at least %s record, so slow intervals may be missing.",
+                       "The new run lost at least %s records, so slow intervals may be missing.",
+                       lost),
+        count);
+}
+
+static char *find_caveat(const TksLatency *base, const TksLatency *newer)
+{
+    g_autofree char *before = tks_pair_plan_describe(base->plan);
+    g_autofree char *now = tks_pair_plan_describe(newer->plan);
+    GString *caveat = g_string_new(NULL);
+
+    if (!g_str_equal(before, now))
+        g_string_printf(caveat, _("The base was measured as “%s”, and the new run as “%s”."),
+                        before, now);
+    add_loss(caveat, base, TRUE);
+    add_loss(caveat, newer, FALSE);
+    return g_string_free(caveat, caveat->len == 0);
+}
+
+/* A budget that cannot be read is for `check` to complain about. */
+static TksStanding find_standing(TksLatency *latency, const TksLatency *baseline)
+{
+    g_autoptr(TksCheck) check = tks_check_new(latency, baseline, NULL);
+
+    return check ? check->standing : TKS_STANDING_UNTESTED;
 }
 
 TksComparison *tks_comparison_new(TksLatency *base, TksLatency *newer, double threshold,
@@ -116,7 +150,9 @@ TksComparison *tks_comparison_new(TksLatency *base, TksLatency *newer, double th
     if (!tks_clock_is_known(base_clock))
         comparison->clock.ticks = 0;
     comparison->scale = (double)scale;
-    comparison->caveat = find_caveat(base->plan, newer->plan);
+    comparison->caveat = find_caveat(base, newer);
+    comparison->standings[0] = find_standing(base, NULL);
+    comparison->standings[1] = find_standing(newer, base);
     if (!find_differences(comparison, error) ||
         !tks_comparison_judge(comparison, threshold, job, error))
         return NULL;

@@ -2,8 +2,7 @@
  * gives the method. */
 #pragma once
 
-#include "model/latency/latency.h"
-#include "model/pairing/pairs.h"
+#include "model/budgets/check.h"
 
 #define TKS_DEFAULT_THRESHOLD 0.02
 
@@ -40,9 +39,10 @@ typedef struct {
     TksClock clock; /* for showing those ticks */
     TksDifference differences[TKS_N_COMPARED];
     TksVerdict verdict;
-    double p_value; /* of the test that decided; NAN with too few */
-    char *sentence; /* the reason for the verdict */
-    char *caveat;   /* nullable: the two sides were not measured alike */
+    double p_value;           /* of the test that decided; NAN with too few */
+    char *sentence;           /* the reason for the verdict */
+    char *caveat;             /* nullable: the two sides were not measured alike, or lost records */
+    TksStanding standings[2]; /* of the base's budget and the new run's */
 } TksComparison;
 
 /* `threshold` is the smallest change that matters, as a fraction. Fails where one side is in
@@ -56,6 +56,18 @@ gboolean tks_threshold_parse(const char *text, double *threshold, GError **error
 
 const char *tks_verdict_key(TksVerdict verdict);   /* stable: "too_few" */
 const char *tks_verdict_label(TksVerdict verdict); /* translated */
+
+/* "0 → 5"; NULL unless both sides have a deadline. */
+char *tks_comparison_format_misses(const TksComparison *comparison);
+
+/* "holds → fails"; NULL if neither side's budget was tested. */
+char *tks_comparison_format_budget(const TksComparison *comparison);
+
+static inline gboolean tks_comparison_has_deadlines(const TksComparison *comparison)
+{
+    return comparison->base->plan->extras.has_deadline &&
+           comparison->newer->plan->extras.has_deadline;
+}
 
 /* "+10.2%", or a dash. */
 char *tks_difference_format_change(const TksDifference *difference);

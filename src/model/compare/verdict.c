@@ -7,10 +7,12 @@
 
 enum {
     FEWEST_INTERVALS = 8,
+    FEWEST_NEW_MISSES = 5,
     SAMPLED_LENGTHS = 100000,
 };
 
-/* One test of the bulk and seven of the tail each way: together at most 4.3% of false alarms. */
+/* One test of the bulk and seven of the tail each way: together at most 4.3% of false alarms,
+ * without the test of the misses. */
 #define BULK_LEVEL 0.015
 #define TAIL_LEVEL 0.002
 static const double tail_shares[] = {0.1, 0.05, 0.035, 0.025, 0.015, 0.0075, 0.001};
@@ -144,10 +146,10 @@ static char *format_chance(double p_value)
     return p_value < 0.001 ? g_strdup("p < 0.001") : g_strdup_printf("p = %.3f", p_value);
 }
 
-static char *format_share(guint64 count, const Sample *sample)
+static char *format_share(guint64 count, const TksLatency *latency)
 {
     g_autofree char *part = tks_format_count(count);
-    g_autofree char *whole = tks_format_count(sample->latency->statistics.count);
+    g_autofree char *whole = tks_format_count(latency->statistics.count);
 
     return g_strdup_printf(_("%s of %s"), part, whole);
 }
@@ -164,8 +166,8 @@ static gboolean decide_by_tail(TksComparison *comparison, TksVerdict verdict, co
     if (!count_above(base, tail->cut, &in_base, error) ||
         !count_above(newer, tail->cut, &in_new, error))
         return FALSE;
-    before = format_share(in_base, base);
-    now = format_share(in_new, newer);
+    before = format_share(in_base, base->latency);
+    now = format_share(in_new, newer->latency);
     comparison->verdict = verdict;
     comparison->p_value = tail->p_value;
     g_free(comparison->sentence);
@@ -206,6 +208,43 @@ static void decide_by_bulk(TksComparison *comparison, const Sample *base, const 
     }
 }
 
+/* The deadline is one more cut, and it needs no margin: the user has said that it matters. Misses
+ * where there were none count from fewer than the test would need. */
+static gboolean has_more_misses(const TksStatistics *heavy, const TksStatistics *light,
+                                double *p_value)
+{
+    *p_value =
+        tks_fisher_tail(heavy->tally.misses, heavy->count, light->tally.misses, light->count);
+    return *p_value < TAIL_LEVEL ||
+           (heavy->tally.misses >= FEWEST_NEW_MISSES && light->tally.misses == 0);
+}
+
+/* Only where both sides have the same deadline, to a tick. */
+static gboolean decide_by_misses(TksComparison *comparison, TksVerdict verdict)
+{
+    const TksLatency *base = comparison->base;
+    const TksLatency *newer = comparison->newer;
+    gboolean is_slower = verdict == TKS_VERDICT_SLOWER;
+    double deadline = (double)newer->plan->extras.deadline;
+    g_autofree char *limit = tks_format_length(&comparison->clock, deadline);
+    g_autofree char *before = format_share(base->statistics.tally.misses, base);
+    g_autofree char *now = format_share(newer->statistics.tally.misses, newer);
+    double p_value;
+
+    if (!tks_comparison_has_deadlines(comparison) ||
+        fabs((double)base->plan->extras.deadline * comparison->scale - deadline) >
+            (comparison->scale == 1 ? 0 : MAX(comparison->scale, 1)) ||
+        !has_more_misses(&(is_slower ? newer : base)->statistics,
+                         &(is_slower ? base : newer)->statistics, &p_value))
+        return FALSE;
+    comparison->verdict = verdict;
+    comparison->p_value = p_value;
+    g_free(comparison->sentence);
+    comparison->sentence = g_strdup_printf(
+        _("%s intervals miss the deadline of %s, against %s before."), now, limit, before);
+    return TRUE;
+}
+
 gboolean tks_comparison_judge(TksComparison *comparison, double threshold, const TksJob *job,
                               GError **error)
 {
@@ -227,9 +266,14 @@ gboolean tks_comparison_judge(TksComparison *comparison, double threshold, const
         !test_tail(&base, &newer, 1 + threshold, &faster, error))
         return FALSE;
     decide_by_bulk(comparison, &base, &newer, threshold);
+    if (comparison->verdict != TKS_VERDICT_SLOWER &&
+        decide_by_misses(comparison, TKS_VERDICT_SLOWER))
+        return TRUE;
     if (comparison->verdict != TKS_VERDICT_SLOWER && slower.p_value < TAIL_LEVEL)
         return decide_by_tail(comparison, TKS_VERDICT_SLOWER, &slower, &base, &newer, error);
     if (comparison->verdict == TKS_VERDICT_SAME && faster.p_value < TAIL_LEVEL)
         return decide_by_tail(comparison, TKS_VERDICT_FASTER, &faster, &base, &newer, error);
+    if (comparison->verdict == TKS_VERDICT_SAME)
+        decide_by_misses(comparison, TKS_VERDICT_FASTER);
     return TRUE;
 }

@@ -148,6 +148,7 @@ static gboolean measure_partition(Split *split, guint first, guint end)
                                     &split->failure) ||
             !advance(split, split->filled[i] - from))
             return FALSE;
+        statistics->lost = split->latency->statistics.lost;
     }
     return TRUE;
 }

@@ -104,6 +104,7 @@ TksLatency *tks_latency_measure(TksIntervals *intervals, TksRange range, const T
                                 error) ||
         !remark_on_lost_end(latency, job, error))
         return NULL;
+    latency->statistics.lost = tks_losses_count(latency->plan->losses, range);
     add_remarks(latency);
     return g_steal_pointer(&latency);
 }

@@ -42,6 +42,8 @@ static void append_matching(GString *text, const TksPairPlan *plan)
         g_string_append(text, plan->within_lanes ? _(", in each lane") : _(", across lanes"));
     if (plan->match != TKS_MATCH_FIRST)
         g_string_append_printf(text, _(", match %s"), rule->match);
+    if (plan->thread_states)
+        g_string_append(text, _(", from the wake-up"));
     if (rule->abort)
         g_string_append_printf(text, _(", aborted by %s"), rule->abort);
     if (rule->where)

@@ -211,6 +211,34 @@ gboolean tks_ledger_read(const TksLedger *ledger, guint64 block,
     return TRUE;
 }
 
+TksLedger *tks_ledger_sort(const TksLedger *ledger, const TksJob *job, GError **error)
+{
+    g_autoptr(TksSorter) sorter = tks_sorter_new(0);
+    g_autoptr(TksLedger) sorted = tks_ledger_new();
+    TksInterval entries[TKS_LEDGER_BLOCK];
+
+    for (guint64 i = 0; i < ledger->count; i++) {
+        const TksInterval *entry = &entries[i % TKS_LEDGER_BLOCK];
+
+        if (entry == entries && (!tks_job_check(job, error) ||
+                                 !tks_ledger_read(ledger, i / TKS_LEDGER_BLOCK, entries, error)))
+            return NULL;
+        if (!tks_sorter_add(sorter,
+                            &(TksRecord){entry->start, .fields = (const guint8 *)entry,
+                                         .fields_size = sizeof *entry},
+                            i, error))
+            return NULL;
+    }
+    for (guint64 i = 0, order; i < ledger->count; i++) {
+        TksRecord record;
+
+        if (!tks_sorter_take(sorter, &record, &order, error))
+            return NULL;
+        tks_ledger_append(sorted, memcpy(entries, record.fields, sizeof *entries));
+    }
+    return tks_ledger_close(sorted, error) ? g_steal_pointer(&sorted) : NULL;
+}
+
 gboolean tks_ledger_count_before(const TksLedger *ledger, TksWide time, guint64 *count,
                                  GError **error)
 {

@@ -3,6 +3,7 @@
  * memory. Later amendments are sorted, and applied when the ledger is closed. */
 #pragma once
 
+#include "base/job.h"
 #include "model/pairing/interval.h"
 
 #define TKS_LEDGER_BLOCK 2048
@@ -18,6 +19,9 @@ void tks_ledger_amend(TksLedger *ledger, guint64 number, const TksInterval *entr
 
 /* After the last change. From then on, any thread may read. */
 gboolean tks_ledger_close(TksLedger *ledger, GError **error);
+
+/* For a closed ledger whose entries were not appended in order of their start: a copy that is. */
+TksLedger *tks_ledger_sort(const TksLedger *ledger, const TksJob *job, GError **error);
 
 guint64 tks_ledger_count(const TksLedger *ledger);
 

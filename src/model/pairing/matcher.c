@@ -5,6 +5,7 @@
 #include "model/pairing/open-starts.h"
 #include "model/recording/gaps.h"
 #include "store/read/cursor.h"
+#include "store/thread-state.h"
 
 #include <glib/gi18n.h>
 
@@ -23,7 +24,27 @@ typedef struct {
     TksOpenStarts open;
     TksKeys *keys;
     GSequence *open_spans; /* OpenSpan by end, where the records inside them matter */
+    TksTime *woken;        /* nullable; by lane, how far a start moves back, or NOT_WOKEN */
 } Matcher;
+
+#define NOT_WOKEN G_MAXINT64
+
+static void see_thread_state(Matcher *matcher, const TksRecord *record)
+{
+    TksThreadState state = matcher->plan->thread_states[record->event];
+
+    if (state == TKS_THREAD_READY)
+        matcher->woken[record->lane] = record->time;
+    else if (state == TKS_THREAD_BLOCKED || state == TKS_THREAD_SLEEPING)
+        matcher->woken[record->lane] = NOT_WOKEN;
+}
+
+/* The thread's next start does not move back beyond this end. */
+static inline void see_end(Matcher *matcher, guint32 lane, TksTime time)
+{
+    if (matcher->woken)
+        matcher->woken[lane] = MAX(matcher->woken[lane], time);
+}
 
 static inline gboolean overlaps_gap(const Matcher *matcher, TksTime start, TksTime end,
                                     const TksMark *where)
@@ -80,9 +101,12 @@ static void drop_open(Matcher *matcher, guint64 key, TksTime time)
 static inline TksOpenStart enter_start(Matcher *matcher, const TksRecord *record, gboolean is_open)
 {
     TksOpenStart start = {.mark = tks_interval_filter_mark(matcher->filter, record, TRUE)};
-    TksInterval entry =
-        tks_interval_filter_unmatched(matcher->filter, &start.mark, TKS_OUTCOME_UNMATCHED_START);
+    TksInterval entry;
 
+    if (matcher->woken)
+        start.mark.time = MIN(start.mark.time, matcher->woken[record->lane]);
+    entry =
+        tks_interval_filter_unmatched(matcher->filter, &start.mark, TKS_OUTCOME_UNMATCHED_START);
     entry.flags = is_open && entry.outcome != TKS_OUTCOME_EXCLUDED ? TKS_INTERVAL_STILL_OPEN : 0;
     if (is_open && matcher->plan->subject == TKS_SUBJECT_PERIOD)
         entry.outcome = TKS_OUTCOME_EXCLUDED; /* the last of a series is no loss */
@@ -121,6 +145,7 @@ static inline void complete(Matcher *matcher, const TksOpenStart *start, const T
                                     is_across ? TKS_OUTCOME_ACROSS_GAP : TKS_OUTCOME_MATCHED);
 
     entry.flags |= start->is_restarted ? TKS_INTERVAL_RESTARTED : 0;
+    see_end(matcher, start->mark.lane, end->time);
     tks_ledger_amend(matcher->ledger, start->entry, &entry);
 }
 
@@ -145,6 +170,7 @@ static void enter_unmatched_end(Matcher *matcher, const TksRecord *record)
     TksInterval entry =
         tks_interval_filter_unmatched(matcher->filter, &end, TKS_OUTCOME_UNMATCHED_END);
 
+    see_end(matcher, record->lane, record->time);
     tks_ledger_append(matcher->ledger, &entry);
 }
 
@@ -228,12 +254,22 @@ static void match_span(Matcher *matcher, const TksRecord *record)
         complete_span(matcher, &span);
 }
 
-static TksScan choose_scan(const TksPairPlan *plan)
+static guint8 *choose_events(const TksPairPlan *plan)
+{
+    guint count = plan->recording->catalog->events->len;
+    guint8 *events = g_memdup2(plan->event_roles, count + 1);
+
+    for (guint i = 0; plan->thread_states && i < count; i++)
+        events[i] |= plan->thread_states[i] > TKS_THREAD_RUNNING;
+    return events;
+}
+
+static TksScan choose_scan(const TksPairPlan *plan, const guint8 *events)
 {
     TksScan scan = {TKS_RANGE_ALL, .with_derived = TRUE, .stage = _("Pairing")};
 
     if (!tks_interval_filter_watches_all(plan)) {
-        scan.events = plan->event_roles;
+        scan.events = events;
         scan.lanes = plan->lane_roles;
     }
     scan.with_fields = tks_conditions_need_fields(plan->conditions) ||
@@ -246,7 +282,8 @@ static TksScan choose_scan(const TksPairPlan *plan)
 static gboolean walk(Matcher *matcher, const TksJob *job, GError **error)
 {
     const TksPairPlan *plan = matcher->plan;
-    TksScan scan = choose_scan(plan);
+    g_autofree guint8 *events = choose_events(plan);
+    TksScan scan = choose_scan(plan, events);
     g_autoptr(TksCursor) cursor = tks_cursor_new(plan->recording->profile, &scan, job);
 
     for (const TksRecord *record; (record = tks_cursor_next(cursor));) {
@@ -255,6 +292,8 @@ static gboolean walk(Matcher *matcher, const TksJob *job, GError **error)
         if (matcher->open_spans)
             complete_spans_until(matcher, record->time);
         tks_interval_filter_see(matcher->filter, record, tks_cursor_log(cursor) == TKS_LOG_SOURCE);
+        if (matcher->woken)
+            see_thread_state(matcher, record);
         if (plan->subject != TKS_SUBJECT_SPAN)
             match_record(matcher, record, roles);
         else if (roles && tks_kind_is_span(record->kind))
@@ -271,6 +310,15 @@ static gboolean walk(Matcher *matcher, const TksJob *job, GError **error)
     return tks_cursor_check(cursor, error) && tks_ledger_close(matcher->ledger, error);
 }
 
+static TksTime *list_unwoken(const TksCatalog *catalog)
+{
+    TksTime *woken = g_new(TksTime, catalog->lanes->len);
+
+    for (guint lane = 0; lane < catalog->lanes->len; lane++)
+        woken[lane] = NOT_WOKEN;
+    return woken;
+}
+
 TksLedger *tks_match(const TksPairPlan *plan, TksInterner *groups, const TksJob *job,
                      GError **error)
 {
@@ -283,8 +331,9 @@ TksLedger *tks_match(const TksPairPlan *plan, TksInterner *groups, const TksJob 
             : NULL;
     g_autoptr(TksLedger) ledger = tks_ledger_new();
     g_autoptr(TksKeys) keys = tks_keys_new(plan);
+    g_autofree TksTime *woken = plan->thread_states ? list_unwoken(catalog) : NULL;
     g_autoptr(GSequence) open_spans =
-        plan->subject == TKS_SUBJECT_SPAN && tks_interval_filter_watches_all(plan)
+        plan->subject == TKS_SUBJECT_SPAN && (woken || tks_interval_filter_watches_all(plan))
             ? g_sequence_new(g_free)
             : NULL;
     Matcher matcher = {
@@ -296,9 +345,12 @@ TksLedger *tks_match(const TksPairPlan *plan, TksInterner *groups, const TksJob 
         .ledger = ledger,
         .keys = keys,
         .open_spans = open_spans,
+        .woken = woken,
     };
     gboolean done = walk(&matcher, job, error);
 
     tks_open_starts_clear(&matcher.open);
+    if (done && woken)
+        return tks_ledger_sort(ledger, job, error);
     return done ? g_steal_pointer(&ledger) : NULL;
 }

@@ -146,6 +146,28 @@ static gboolean choose_lanes(TksPairPlan *plan, GError **error)
     return TRUE;
 }
 
+/* A period starts at the previous end, and a wait for the CPU at its cause, so neither moves. */
+static gboolean choose_wake_ups(TksPairPlan *plan, GError **error)
+{
+    const TksCatalog *catalog = plan->recording->catalog;
+    gboolean has_wake_ups = FALSE;
+
+    if (!plan->rule->from_wake_up || plan->subject == TKS_SUBJECT_PERIOD || plan->is_waiting)
+        return TRUE;
+    plan->thread_states = g_new0(guint8, catalog->events->len + 1);
+    for (guint32 i = 0; i < catalog->events->len; i++) {
+        const TksEvent *event = tks_catalog_event(catalog, i);
+
+        if (event->counts[TKS_LOG_DERIVED] > 0)
+            plan->thread_states[i] = tks_thread_state_of_event(event->topic, event->name);
+        has_wake_ups |= plan->thread_states[i] == TKS_THREAD_READY;
+    }
+    return has_wake_ups ||
+           tks_fail(error, TKS_ERROR_USAGE,
+                    _("--from-wake-up needs the threads’ wake-ups, and this recording has none. On "
+                      "Linux, record sched_switch and sched_waking; on an RTOS, the task hooks."));
+}
+
 static gboolean choose_grouping(TksPairPlan *plan, GError **error)
 {
     const char *by = plan->rule->by;
@@ -212,8 +234,10 @@ TksPairPlan *tks_pair_plan_new(TksRecording *recording, const TksPairRule *rule,
     plan->lane_roles = g_new0(guint8, recording->catalog->lanes->len + 1);
     if (!tks_pair_rule_check(rule, error) || !choose_match(plan, error) ||
         !choose_extras(plan, error) || !choose_events(plan, error) || !choose_key(plan, error) ||
-        !choose_lanes(plan, error) || !choose_grouping(plan, error) ||
-        !(plan->conditions = tks_conditions_parse(recording, rule->where, error)))
+        !choose_lanes(plan, error) || !choose_wake_ups(plan, error) ||
+        !choose_grouping(plan, error) ||
+        !(plan->conditions = tks_conditions_parse(recording, rule->where, error)) ||
+        !(plan->losses = tks_losses_new(recording, plan->lane_roles, error)))
         return NULL;
     return g_steal_pointer(&plan);
 }
@@ -224,6 +248,8 @@ void tks_pair_plan_free(TksPairPlan *plan)
     g_free(plan->event_roles);
     g_free(plan->lane_roles);
     g_free(plan->kept_lanes);
+    g_free(plan->thread_states);
+    g_clear_pointer(&plan->losses, tks_losses_free);
     tks_pair_rule_free(plan->rule);
     tks_recording_unref(plan->recording);
     g_free(plan);

@@ -1,6 +1,7 @@
 /* A pair's rule, resolved against a recording. */
 #pragma once
 
+#include "model/recording/losses.h"
 #include "model/records/condition.h"
 
 #define TKS_MAX_PERCENTILES 16
@@ -56,8 +57,9 @@ typedef struct {
     gboolean within_lanes;
     gboolean never_share_a_lane; /* which is why they are matched across lanes */
 
-    gboolean is_waiting;   /* its intervals are a thread's waits, and no work */
-    gboolean from_wake_up; /* starts move back to their thread's wake-up */
+    gboolean is_waiting; /* its intervals are a thread's waits, and no work */
+    guint8
+        *thread_states; /* NULL unless starts move back to a wake-up: by event, a TksThreadState */
 
     gboolean has_key;
     gboolean keys_differ;
@@ -73,6 +75,7 @@ typedef struct {
     TksGrouping by;
     TksField by_field;
     TksExtras extras;
+    TksLosses *losses; /* those that concern its lanes */
 } TksPairPlan;
 
 /* `rule` is complete: its `pair` and `chain` were resolved by tks_pairs_resolve(). */

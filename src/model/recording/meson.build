@@ -3,6 +3,7 @@ model_sources += files(
   'field.c',
   'fields-json.c',
   'gaps.c',
+  'losses.c',
   'recording-file.c',
   'recording.c',
   'selector.c',

@@ -21,6 +21,8 @@ const TksOption tks_pair_option_table[] = {
     {"across-lanes", NULL, N_("Match whatever the lane"), MEMBER(across_lanes)},
     {"skip-running", NULL, N_("Drop a wake-up of a thread that was still running"),
      MEMBER(skip_running)},
+    {"from-wake-up", NULL, N_("Move each start back to its thread’s wake-up: response time"),
+     MEMBER(from_wake_up)},
     {"where", "'F OP V'", N_("Keep intervals whose field fits: == != < <= > >= or ~"), LIST(where)},
     {"by", "FIELD", N_("Split by a field, by lane or by path"), MEMBER(by)},
     {"raw", NULL, N_("Take off no overhead"), MEMBER(raw)},

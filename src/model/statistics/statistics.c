@@ -155,6 +155,7 @@ GArray *tks_statistics_figures(const TksStatistics *statistics, const TksPairPla
     add_figure(figures, "unmatched_starts", count(tally->outcomes[TKS_OUTCOME_UNMATCHED_START]));
     add_figure(figures, "unmatched_ends", count(tally->outcomes[TKS_OUTCOME_UNMATCHED_END]));
     add_figure(figures, "across_gaps", count(tally->outcomes[TKS_OUTCOME_ACROSS_GAP]));
+    add_figure(figures, "lost", count(statistics->lost));
     add_figure(figures, "clamped", count(tally->clamped));
     add_figure(figures, "restarted", count(tally->restarted));
     add_extras(figures, statistics, &plan->extras);

@@ -18,6 +18,7 @@ typedef struct {
     TksMoments all;
     TksMoments steady;      /* without the outliers, */
     TksLength steady_limit; /* which are the intervals longer than this */
+    guint64 lost; /* records in the range, which may be of any group; the caller's to set */
 } TksStatistics;
 
 /* `lengths` are those of the tally's matched intervals. */

@@ -157,6 +157,125 @@ static void test_recipe(void)
     }
 }
 
+/* `option` and `value` are nullable. */
+static void assert_lost(const char *name, const char *text, const char *budget, const char *lost,
+                        int status, const char *option, const char *value)
+{
+    g_autoptr(TksTestRun) run =
+        tks_test_cli("check", tks_test_write(name, text, -1), "--start", "*a", "--end", "*b",
+                     "--json", "--budget", budget, option, value, NULL);
+
+    g_assert_cmpstr(tks_test_json(run, "pairs.0.lost"), ==, lost);
+    g_assert_cmpint(run->status, ==, status);
+}
+
+#define STAMP(second) "[00:00:0" #second ".000,000] <inf> m: "
+
+static void test_lost_records(void)
+{
+    static const char between[] =
+        STAMP(1) "a\n" STAMP(2) "b\n--- 9 messages dropped ---\n" STAMP(5) "a\n" STAMP(6) "b\n";
+    static const char outside[] =
+        "--- 9 messages dropped ---\n" STAMP(1) "a\n" STAMP(2) "b\n--- 7 messages dropped ---\n";
+
+    assert_lost("1.log", between, "max <= 2s", "9", 1, NULL, NULL);
+    assert_lost("1.log", between, "max <= 2s; lost <= 8", "9", 1, NULL, NULL);
+    assert_lost("1.log", between, "max <= 2s; lost <= 9", "9", 0, NULL, NULL);
+    assert_lost("1.log", between, "max <= 2s; across_gaps == 0", "9", 0, NULL, NULL);
+    assert_lost("1.log", between, "max <= 2s", "0", 0, "--from", "5s");
+    assert_lost("2.log", outside, "max <= 2s", "0", 0, NULL, NULL);
+    assert_lost("reset.csv", "cycles,event\n5,a\n6,b\n9,c\n1,c\n2,a\n3,b\n", "max <= 2", "0", 0,
+                "--restarts", NULL);
+}
+
+static void test_damaged_records(void)
+{
+    assert_lost("1.csv", "time,event\n1,a\n2,b\n3?,a\n9%,b\n11,a\n12,b\n", "max <= 2", "2", 1, NULL,
+                NULL);
+    assert_lost("2.csv", "time,event\n0?,b\n1,a\n2,b\n3,a\n4,b\n5?,a", "max <= 2", "0", 0, NULL,
+                NULL);
+    assert_lost("3.csv", "time,event\n0?,b\n1,a\n2,b\n2?,c\n3,a\n4,b\n", "max <= 2", "1", 1, NULL,
+                NULL);
+    assert_lost("4.csv", "time,event\n1,a\n2,b\nBooting\n\ntime,event\n3,a\n4,b\n", "max <= 2", "0",
+                0, NULL, NULL);
+    assert_lost("1.log", STAMP(1) "a\nnoise\n" STAMP(2) "b\n", "max <= 2s", "0", 0, NULL, NULL);
+}
+
+static void test_damaged_json(void)
+{
+#define SPAN(more) "{\"ph\":\"X\",\"name\":\"f\",\"pid\":1,\"tid\":1," more "}"
+#define SOUND SPAN("\"ts\":0,\"dur\":1") "," SPAN("\"ts\":9,\"dur\":1")
+    static const char *const cases[][2] = {
+        {"[" SOUND "," SPAN("\"ts\":5,\"dur\":700,\"args\":{\"a\":\"x\"y\"z\"}") "," SOUND "]",
+         "false"},
+        {"[" SOUND "," SPAN("\"ts\":\"soon\",\"dur\":700") "]", "false"},
+        {"[" SOUND ",{\"ph\":\"X\",\"na", "true"},
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *name = g_strdup_printf("%u.json", i);
+        g_autoptr(TksTestRun) run = tks_test_cli("check", tks_test_write(name, cases[i][0], -1),
+                                                 "--budget", "max <= 100us", "--json", NULL);
+
+        g_assert_cmpstr(tks_test_json(run, "holds"), ==, cases[i][1]);
+    }
+}
+
+/* One CPU's buffer was overwritten, which shortens what the verdict covers. */
+static void test_covered_time(void)
+{
+    const char *junit = tks_test_path("out.xml");
+    const char *trace = tks_test_write("trace.txt",
+                                       "# tracer: nop\n"
+                                       " x-1 [000] ..... 1.000000: tick: n=1\n"
+                                       "CPU:1 [LOST 50 EVENTS]\n"
+                                       " y-2 [001] ..... 3.000000: tick: n=1\n"
+                                       " y-2 [001] ..... 4.000000: a: n=1\n"
+                                       " y-2 [001] ..... 5.000000: b: n=1\n",
+                                       -1);
+    g_autoptr(TksTestRun) run = tks_test_cli("check", trace, "--start", "a", "--end", "b",
+                                             "--budget", "max <= 1s", "--junit", junit, NULL);
+    g_autofree char *xml = NULL;
+
+    tks_assert_matches(run->out, "from 3.0+ s to 5.0+ s.*Every budget holds");
+    g_assert_true(g_file_get_contents(junit, &xml, NULL, NULL));
+    tks_assert_matches(xml, "from 3.0+ s to 5.0+ s");
+}
+
+static void test_many_pairs(void)
+{
+    g_autoptr(GString) pairs = g_string_new("time,event\n");
+    g_autoptr(GString) spans = g_string_new("time,event,duration\n");
+    const char *junit = tks_test_path("out.xml");
+    g_autofree char *xml = NULL;
+
+    for (int i = 0; i < 150; i++)
+        g_string_append_printf(pairs, "%d,f%d_start\n%d,f%d_end\n", 1000 * i, i,
+                               1000 * i + (i == 149 ? 500 : 5), i);
+    for (int i = 0; i < 8 * 20; i++)
+        g_string_append_printf(spans, "%d,heavy%d,50\n", 1000 * i, i % 8);
+    g_string_append(spans, "900000,light,500\n");
+    {
+        const char *path = tks_test_write("spans.csv", spans->str, -1);
+        g_autoptr(TksTestRun) all = tks_test_cli(
+            "check", tks_test_write("pairs.csv", pairs->str, -1), "--budget", "max <= 100", NULL);
+        g_autoptr(TksTestRun) heaviest =
+            tks_test_cli("check", path, "--budget", "max <= 100", "--junit", junit, NULL);
+        g_autoptr(TksTestRun) named =
+            tks_test_cli("check", path, "--budget", "max <= 100", "--pair", "light", NULL);
+        g_autoptr(TksTestRun) compared = tks_test_cli("compare", path, path, "--json", NULL);
+
+        tks_assert_matches(all->out, "1 of 150 pairs fails");
+        tks_assert_matches(heaviest->out,
+                           "not tested: light.*holds for the pairs that were tested");
+        g_assert_cmpint(heaviest->status, ==, 0);
+        g_assert_cmpint(named->status, ==, 1);
+        g_assert_cmpstr(tks_test_json(compared, "pairs.8.name"), ==, "light");
+    }
+    g_assert_true(g_file_get_contents(junit, &xml, NULL, NULL));
+    tks_assert_matches(xml, "<skipped message=\"[^\"]*light");
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -166,5 +285,10 @@ int main(int argc, char **argv)
     g_test_add_func("/budgets/setup-and-junit", test_setup_and_junit);
     g_test_add_func("/budgets/recipe", test_recipe);
     g_test_add_func("/budgets/stopped-period", test_stopped_period);
+    g_test_add_func("/budgets/lost-records", test_lost_records);
+    g_test_add_func("/budgets/damaged-records", test_damaged_records);
+    g_test_add_func("/budgets/damaged-json", test_damaged_json);
+    g_test_add_func("/budgets/covered-time", test_covered_time);
+    g_test_add_func("/budgets/many-pairs", test_many_pairs);
     return g_test_run();
 }

@@ -186,6 +186,66 @@ static void test_command(void)
     g_assert_cmpint(misspelt->status, ==, 2);
 }
 
+static const char *write_run(const char *name, guint misses, const char *more)
+{
+    g_autoptr(GString) csv = g_string_new("time,event,duration\n");
+
+    for (guint i = 0; i < 2000; i++)
+        g_string_append_printf(csv, "%u,step,%u\n%s", 1000 * i, i < misses ? 900 : 100 + i % 50,
+                               i == 7 ? more : "");
+    return tks_test_write(name, csv->str, -1);
+}
+
+static void test_misses(void)
+{
+    static const struct {
+        guint base, newer;
+        const char *verdict;
+    } cases[] = {{0, 5, "slower"}, {5, 0, "faster"}, {0, 4, "same"}, {3, 6, "same"}};
+
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *base = g_strdup_printf("base%u.csv", i);
+        g_autofree char *newer = g_strdup_printf("new%u.csv", i);
+        g_autoptr(TksTestRun) run =
+            tks_test_cli("compare", write_run(base, cases[i].base, ""),
+                         write_run(newer, cases[i].newer, ""), "--deadline", "500", "--json", NULL);
+
+        g_assert_cmpstr(tks_test_json(run, "pairs.0.verdict"), ==, cases[i].verdict);
+    }
+}
+
+static void test_tables_show_misses_and_losses(void)
+{
+    const char *base = write_run("base.csv", 0, "");
+    const char *newer = write_run("new.csv", 5, "7?00,step,900\n");
+    g_autoptr(TksTestRun) table =
+        tks_test_cli("compare", base, newer, "--deadline", "500", "--budget", "max <= 500", NULL);
+    g_autoptr(TksTestRun) markdown = tks_test_cli("compare", base, newer, "--deadline", "500",
+                                                  "--budget", "max <= 500", "--markdown", NULL);
+
+    tks_assert_matches(table->out,
+                       "new run lost at least 1 record.*misses +0 +5.*budget +holds +fails");
+    tks_assert_matches(markdown->out, "Misses \\| Budget.*\\| 0 → 5 \\| holds → fails \\|");
+}
+
+/* One huge interval makes the base's mean so uncertain that the plain bound is under -100%. */
+static void test_no_length_falls_below_zero(void)
+{
+    double lengths[40];
+    g_autoptr(TksLatency) base = NULL;
+    g_autoptr(TksLatency) newer = NULL;
+    g_autoptr(TksComparison) comparison = NULL;
+
+    for (guint i = 0; i < G_N_ELEMENTS(lengths); i++)
+        lengths[i] = 100;
+    newer = measure_lengths(lengths, G_N_ELEMENTS(lengths));
+    lengths[0] = 1e6;
+    base = measure_lengths(lengths, G_N_ELEMENTS(lengths));
+    comparison = tks_comparison_new(base, newer, TKS_DEFAULT_THRESHOLD, NULL, NULL);
+    g_assert_cmpfloat(comparison->differences[TKS_COMPARED_MEAN].low, ==,
+                      -comparison->differences[TKS_COMPARED_MEAN].base);
+}
+
 int main(int argc, char **argv)
 {
     static const Shape shapes[] = {{"/compare/rates/lognormal", draw_lognormal},
@@ -199,5 +259,8 @@ int main(int argc, char **argv)
     g_test_add_func("/compare/intervals-cover", test_intervals_cover);
     g_test_add_func("/compare/known-chances", test_known_chances);
     g_test_add_func("/compare/command", test_command);
+    g_test_add_func("/compare/misses", test_misses);
+    g_test_add_func("/compare/tables-show-misses-and-losses", test_tables_show_misses_and_losses);
+    g_test_add_func("/compare/no-length-falls-below-zero", test_no_length_falls_below_zero);
     return g_test_run();
 }
