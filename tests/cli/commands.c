@@ -1,5 +1,8 @@
 #include "support/support.h"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 static void test_latency_json(void)
 {
     g_autoptr(TksTestRun) run = tks_test_cli(
@@ -217,7 +220,7 @@ static void test_standard_output(void)
     g_autoptr(TksTestRun) both =
         tks_test_cli("export", input, "--as", "csv", "-o", "-", "--json", NULL);
 
-    tks_assert_matches(run->out, "^[^\n]*time[^\n]*\n1,[^\n]*\n2,[^\n]*\n$");
+    tks_assert_matches(run->out, "^ticks[^\n]*\n1,[^\n]*\n2,[^\n]*\n$");
     tks_assert_matches(run->err, "Wrote 2 records");
     g_assert_false(g_file_test("-", G_FILE_TEST_EXISTS));
     g_assert_cmpint(both->status, ==, 2);

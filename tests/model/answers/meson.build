@@ -1,4 +1,5 @@
-foreach name : ['budgets', 'compare', 'explain', 'planted-causes', 'stages']
+foreach name : ['budgets', 'compare', 'explain', 'planted-causes', 'response-time', 'stages',
+                'suggestions']
   unit_tests += {'suite': 'answers', 'name': name, 'sources': files(name + '.c')}
 endforeach
 unit_tests += {

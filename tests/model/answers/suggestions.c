@@ -87,7 +87,7 @@ static void test_log_wording(void)
         NULL);
     g_autoptr(TksLatency) flush = tks_test_measure(recording, "pair = flush");
 
-    assert_names(recording, TKS_SUGGESTIONS_LISTED, "idle;flush;read;");
+    assert_names(recording, TKS_SUGGESTIONS_LISTED, "idle;send;flush;read;");
     assert_names(recording, TKS_SUGGESTIONS_CHECKED, "");
     g_assert_cmpuint(flush->statistics.max, ==, 40000000);
 }
