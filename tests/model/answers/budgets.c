@@ -196,8 +196,8 @@ static void test_damaged_records(void)
                 NULL);
     assert_lost("3.csv", "time,event\n0?,b\n1,a\n2,b\n2?,c\n3,a\n4,b\n", "max <= 2", "1", 1, NULL,
                 NULL);
-    assert_lost("4.csv", "time,event\n1,a\n2,b\nBooting\n\ntime,event\n3,a\n4,b\n", "max <= 2", "0",
-                0, NULL, NULL);
+    assert_lost("4.csv", "time,event\n1,a\n2,b\nBooting up\n\ntime,event\n3,a\n4,b\n", "max <= 2",
+                "0", 0, NULL, NULL);
     assert_lost("1.log", STAMP(1) "a\nnoise\n" STAMP(2) "b\n", "max <= 2s", "0", 0, NULL, NULL);
 }
 
