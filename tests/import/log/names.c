@@ -105,6 +105,22 @@ static void test_limit(void)
     g_assert_cmpuint(tks_test_note_count(recording, "many-names"), ==, 1000);
 }
 
+static void test_many_processes(void)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(TksRecording) recording = NULL;
+
+    for (guint i = 1; i <= 20100; i++)
+        g_string_append_printf(text, "Jan  1 00:00:01 box cron[%u]: run\n", i);
+    g_string_append(text,
+                    "Jan  1 00:00:02 box cron[7]: end\nJan  1 00:00:02 box cron[20050]: end\n");
+    recording = tks_test_open_text(text->str, NULL);
+    g_assert_cmpuint(recording->catalog->lanes->len, ==, 20001);
+    assert_records(recording, "end",
+                   "2000000000 cron:end thread-7 text=end\n2000000000 cron:end (other) text=end "
+                   "thread=20050\n");
+}
+
 static void test_id_without_a_digit(void)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -122,5 +138,6 @@ int main(int argc, char **argv)
     g_test_add_func("/log-names/word-is-a-key", test_word_is_a_key);
     g_test_add_func("/log-names/limit", test_limit);
     g_test_add_func("/log-names/id-without-a-digit", test_id_without_a_digit);
+    g_test_add_func("/log-names/many-processes", test_many_processes);
     return g_test_run();
 }

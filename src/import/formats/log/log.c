@@ -8,6 +8,7 @@
 
 enum {
     PROBED_LINES = 2000,
+    MAX_LANES = 20000,
 };
 
 /* Finds what each line says, which for some layouts is in a heading above it. */
@@ -30,6 +31,7 @@ typedef struct {
     TksMessages *messages;
     TksThreads *threads;
     GString *fields;
+    TksInterner *thread_ids; /* those that have a lane */
 } Log;
 
 /* Counts each line for the first dialect that reads it. Returns the number of lines. */
@@ -91,9 +93,22 @@ static LineKind parse_line(Parser *parser, TksText text, TksLogLine *line)
     return LINE_RECORD;
 }
 
+/* A busy server starts a process for every few lines. */
+static guint32 share_lane(Log *log, TksText thread)
+{
+    TksCatalog *catalog = log->import->catalog;
+
+    tks_notes_count(log->import->notes, "many-lanes", log->runs->place,
+                    _("There are over 20,000 threads. A further one is in the lane “(other)”, with "
+                      "its id in the field “thread”, so pair its lines with --key thread."));
+    tks_add_field_once(catalog, log->fields, tks_text("thread"), tks_value_parse(thread, '.'));
+    return tks_catalog_add_lane(catalog, tks_text("(other)"));
+}
+
 static guint32 find_lane(Log *log, const TksLogLine *line)
 {
     TksCatalog *catalog = log->import->catalog;
+    TksText thread = line->thread.length ? line->thread : line->process;
     gint32 cpu;
 
     if (line->lane.data)
@@ -101,8 +116,12 @@ static guint32 find_lane(Log *log, const TksLogLine *line)
                                     line->lane.length ? line->lane : tks_text("(unnamed)"));
     if (tks_lex_id(&(TksText){line->cpu.data, line->cpu.length}, &cpu) && cpu < TKS_NO_CPU)
         return tks_threads_cpu_lane(log->threads, (guint16)cpu);
-    if (line->process.length == 0 && line->thread.length == 0)
+    if (thread.length == 0)
         return tks_catalog_add_lane(catalog, tks_text("main"));
+    if (tks_interner_count(log->thread_ids) < MAX_LANES)
+        tks_interner_add(log->thread_ids, thread);
+    else if (tks_interner_find(log->thread_ids, thread) == TKS_NONE)
+        return share_lane(log, thread);
     return tks_threads_lane_in(log->threads, line->process, line->thread);
 }
 
@@ -149,8 +168,10 @@ static gboolean read_dialect(TksImport *import, TksDialect dialect, GError **err
     g_autoptr(TksMessages) messages = tks_messages_new(import);
     g_autoptr(GString) heading = g_string_new(NULL);
     g_autoptr(GString) fields = g_string_new(NULL);
+    g_autoptr(TksInterner) thread_ids = tks_interner_new();
     g_auto(TksLogRuns) runs = {0};
-    Log log = {import, &runs, {.runs = &runs, .dialect = dialect}, messages, threads, fields};
+    Log log = {import, &runs,     {.runs = &runs, .dialect = dialect}, messages, threads,
+               fields, thread_ids};
     Parser parser = {.dialect = dialect, .heading = heading};
     TksLogLine line;
     TksText text;
