@@ -1,9 +1,10 @@
-base_deps = [glib_dep, math_dep]
+base_deps = [glib_dep, math_dep, yajl_dep]
 base_lib = static_library('tks-base',
   'error.c',
   'int-map.c',
   'interner.c',
   'job.c',
+  'json.c',
   'number.c',
   'option-group.c',
   'option.c',

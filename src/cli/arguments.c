@@ -35,26 +35,30 @@ static void add_group(GOptionContext *context, GString *help, const char *title,
     }
 }
 
-/* --pair and --span may be repeated, and their names may hold any character, so they are taken out
- * here rather than joined into a list. */
-static GStrv take_subjects(TksInvocation *invocation, char **words)
+static gboolean add_subject(const char *flag, const char *name, gpointer data, GError **error)
 {
-    g_autoptr(GStrvBuilder) rest = g_strv_builder_new();
+    TksInvocation *invocation = data;
 
-    for (char **word = words; *word; word++) {
-        gboolean is_pair = g_str_has_prefix(*word, "--pair");
-        GPtrArray *names = is_pair ? invocation->pair_names : invocation->span_names;
-        const char *after =
-            is_pair || g_str_has_prefix(*word, "--span") ? *word + strlen("--pair") : "?";
+    g_ptr_array_add(g_str_equal(flag, "--pair") ? invocation->pair_names : invocation->span_names,
+                    g_strdup(name));
+    return TRUE;
+}
 
-        if (*after == '=')
-            g_ptr_array_add(names, g_strdup(after + 1));
-        else if (*after == '\0' && word[1])
-            g_ptr_array_add(names, g_strdup(*++word));
-        else
-            g_strv_builder_add(rest, *word);
-    }
-    return g_strv_builder_end(rest);
+/* --pair and --span may be repeated, and their names may hold any character, so they are not joined
+ * into a list. The main group's options go before those of the same name in others. */
+static void add_subjects(GOptionContext *context, TksInvocation *invocation)
+{
+    static const GOptionEntry entries[] = {
+        {"pair", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, (gpointer)add_subject, NULL,
+         NULL},
+        {"span", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, (gpointer)add_subject, NULL,
+         NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    GOptionGroup *group = g_option_group_new(NULL, NULL, NULL, invocation, NULL);
+
+    g_option_group_add_entries(group, entries);
+    g_option_context_set_main_group(context, group);
 }
 
 static gboolean take_arguments(TksInvocation *invocation, const TksCommand *command, char **words,
@@ -78,8 +82,7 @@ static gboolean parse(TksInvocation *invocation, const TksCommand *command, char
 {
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_autoptr(GString) help = g_string_new(NULL);
-    g_auto(GStrv) words =
-        command->takes_pairs ? take_subjects(invocation, all_words) : g_strdupv(all_words);
+    g_auto(GStrv) words = g_strdupv(all_words);
 
     g_string_printf(help, _("Usage: tickscope-cli %s %s [OPTION…]"), command->name,
                     command->arguments);
@@ -87,6 +90,8 @@ static gboolean parse(TksInvocation *invocation, const TksCommand *command, char
     g_option_context_set_help_enabled(context, FALSE);
     if (command->options)
         add_group(context, help, _("Options:"), command->options, invocation->options);
+    if (command->takes_pairs)
+        add_subjects(context, invocation);
     if (command->takes_pairs)
         add_group(context, help, _("Pair options:"), tks_pair_option_table, invocation->pair);
     if (command->takes_range)

@@ -13,6 +13,7 @@ static const TksFormat *find_by_name(const char *name, GError **error)
     }
     g_set_error(error, TKS_ERROR, TKS_ERROR_USAGE, _("--format: “%s” is not one of %s."), name,
                 names->str);
+    tks_error_set_option(error, "format");
     return NULL;
 }
 

@@ -2,6 +2,7 @@
 #include "cli/json.h"
 #include "cli/record-options.h"
 #include "cli/table.h"
+#include "model/recording/fields-json.h"
 #include "model/records/filter.h"
 
 typedef struct {
@@ -24,11 +25,6 @@ typedef struct {
     TksTextTable *table;
 } Listing;
 
-static void write_field(const char *name, const TksValue *value, gpointer json)
-{
-    tks_json_value(json, name, value);
-}
-
 static void write_record(const Listing *listing, const TksRecord *record, TksFieldReader *reader)
 {
     TksJson *json = listing->json;
@@ -47,9 +43,7 @@ static void write_record(const Listing *listing, const TksRecord *record, TksFie
         tks_json_boolean(json, "open", TRUE);
     if (tks_kind_is_counter(record->kind))
         tks_json_value(json, "value", &value);
-    tks_json_open_object(json, "fields");
-    tks_field_reader_foreach(reader, record, write_field, json);
-    tks_json_close_object(json);
+    tks_json_fields(json, "fields", reader, record);
     tks_json_close_object(json);
 }
 

@@ -204,11 +204,12 @@ static gboolean read_header(const char *path, GString *text, GError **error)
         fclose(file);
     }
     if (failure)
-        return tks_fail(error, TKS_ERROR_IO, _("--names: Cannot read %s: %s."), name,
-                        g_strerror(failure));
+        return tks_fail_for_option(error, TKS_ERROR_IO, "names", _("--names: Cannot read %s: %s."),
+                                   name, g_strerror(failure));
     if (text->len > MAX_HEADER_BYTES || strlen(text->str) < text->len)
-        return tks_fail(error, TKS_ERROR_USAGE,
-                        _("--names: %s must be a C header in UTF-8, of up to 4 MiB."), name);
+        return tks_fail_for_option(error, TKS_ERROR_USAGE, "names",
+                                   _("--names: %s must be a C header in UTF-8, of up to 4 MiB."),
+                                   name);
     return TRUE;
 }
 

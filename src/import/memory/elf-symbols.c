@@ -29,8 +29,8 @@ gboolean tks_elf_add_symbols(const char *path, TksImage *image, GError **error)
     Elf *elf;
 
     if (fd < 0)
-        return tks_fail(error, TKS_ERROR_IO, _("--elf: Cannot read %s: %s."), name,
-                        g_strerror(errno));
+        return tks_fail_for_option(error, TKS_ERROR_IO, "elf", _("--elf: Cannot read %s: %s."),
+                                   name, g_strerror(errno));
     elf_version(EV_CURRENT);
     elf = elf_begin(fd, ELF_C_READ, NULL);
     is_elf = elf_kind(elf) == ELF_K_ELF;
@@ -39,5 +39,6 @@ gboolean tks_elf_add_symbols(const char *path, TksImage *image, GError **error)
             add_table(elf, section, &header, image);
     elf_end(elf);
     close(fd);
-    return is_elf || tks_fail(error, TKS_ERROR_USAGE, _("--elf: %s is not an ELF file."), name);
+    return is_elf || tks_fail_for_option(error, TKS_ERROR_USAGE, "elf",
+                                         _("--elf: %s is not an ELF file."), name);
 }

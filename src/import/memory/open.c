@@ -8,8 +8,8 @@ static gboolean apply_options(const TksImportOptions *options, TksImage *image, 
     gint64 address = 0;
 
     if (base && (!tks_parse_int(base, strlen(base), &address) || address < 0))
-        return tks_fail(error, TKS_ERROR_USAGE,
-                        _("--base must be an address, such as 0x20000000."));
+        return tks_fail_for_option(error, TKS_ERROR_USAGE, "base",
+                                   _("--base must be an address, such as 0x20000000."));
     if (base)
         tks_image_set_base(image, (guint64)address);
     return !options->elf || tks_elf_add_symbols(options->elf, image, error);

@@ -13,13 +13,14 @@ static gboolean parse_modulus(const TksImportOptions *options, TksWide *modulus,
     gint64 number = 0;
 
     if (bits && values)
-        return tks_fail(error, TKS_ERROR_USAGE,
-                        _("Give either --counter-bits or --counter-modulus, not both."));
+        return tks_fail_for_option(error, TKS_ERROR_USAGE, "counter-bits",
+                                   _("Give either --counter-bits or --counter-modulus, not both."));
     if (bits && (!tks_parse_int(bits, strlen(bits), &number) || number < 2 || number > 64))
-        return tks_fail(error, TKS_ERROR_USAGE, _("--counter-bits must be from 2 to 64."));
+        return tks_fail_for_option(error, TKS_ERROR_USAGE, "counter-bits",
+                                   _("--counter-bits must be from 2 to 64."));
     if (values && (!tks_parse_int(values, strlen(values), &number) || number < 2))
-        return tks_fail(error, TKS_ERROR_USAGE,
-                        _("--counter-modulus must be a whole number of at least 2."));
+        return tks_fail_for_option(error, TKS_ERROR_USAGE, "counter-modulus",
+                                   _("--counter-modulus must be a whole number of at least 2."));
     *modulus = bits ? (TksWide)1 << number : number;
     return TRUE;
 }
@@ -168,7 +169,8 @@ gboolean tks_timebase_map_slowly(TksTimebase *timebase, TksTime *time, TksPlace 
         return tks_fail_at(error, place,
                            _("The time does not fit a counter of %s values. Check --counter-bits "
                              "or --counter-modulus."),
-                           values);
+                           values) ||
+               tks_error_set_option(error, "counter-bits");
     }
     if (!is_first) {
         TksWide step = timebase->must_restart ? 0 : find_step(timebase, raw, place, notes);

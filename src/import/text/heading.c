@@ -46,10 +46,11 @@ static gboolean parse_choice(const char *columns, Choice *choice, GError **error
                g_ascii_strcasecmp(g_strstrip(parts[0]), role_words[role][0]) != 0)
             role++;
         if (role == TKS_N_ROLES || !parts[1])
-            return tks_fail(error, TKS_ERROR_USAGE,
-                            _("--columns: “%s” is not ROLE=HEADING. The roles are time, event, "
-                              "tag, topic, lane, duration and value."),
-                            *item);
+            return tks_fail_for_option(
+                error, TKS_ERROR_USAGE, "columns",
+                _("--columns: “%s” is not ROLE=HEADING. The roles are time, event, "
+                  "tag, topic, lane, duration and value."),
+                *item);
         g_free(choice->names[role]);
         choice->names[role] = g_utf8_casefold(g_strstrip(parts[1]), -1);
     }
@@ -300,8 +301,8 @@ static gboolean fail_columns(const TksHeading *heading, const char *cause, GErro
     g_autofree char *names = tks_text_excerpt(tks_text(joined));
     g_autofree char *where = tks_place_describe(TKS_LINE(heading->line));
 
-    return tks_fail(
-        error, TKS_ERROR_COLUMNS,
+    return tks_fail_for_option(
+        error, TKS_ERROR_COLUMNS, "columns",
         _("%s: %s The columns are: %s. Choose them with --columns time=NAME,event=NAME."), where,
         cause, names);
 }
@@ -320,10 +321,11 @@ gboolean tks_heading_check(const TksHeading *heading, const char *columns, GErro
     g_auto(Choice) choice = {0};
 
     if (!heading->names)
-        return tks_fail(error, TKS_ERROR_COLUMNS,
-                        _("No line is a heading with a time column and an event column, separated "
-                          "by commas, tabs or semicolons. Name them with --columns, or the text’s "
-                          "encoding with --encoding."));
+        return tks_fail_for_option(
+            error, TKS_ERROR_COLUMNS, "columns",
+            _("No line is a heading with a time column and an event column, separated "
+              "by commas, tabs or semicolons. Name them with --columns, or the text’s "
+              "encoding with --encoding."));
     if (heading->is_too_wide)
         return tks_fail(error, TKS_ERROR_LIMIT, _("The table has more than 4,096 columns."));
     if (!parse_choice(columns, &choice, error))

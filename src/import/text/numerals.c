@@ -1,5 +1,6 @@
 #include "import/text/numerals.h"
 
+#include "base/error.h"
 #include <glib/gi18n.h>
 
 enum {
@@ -144,6 +145,7 @@ gboolean tks_numerals_check(const TksNumerals *numerals, GError **error)
                                _("“%s” could have decimals or a thousands separator, and no other "
                                  "cell shows which. Give --decimal-mark point or --decimal-mark "
                                  "comma."),
-                               numerals->assumed[i].text);
+                               numerals->assumed[i].text) ||
+                   tks_error_set_option(error, "decimal-mark");
     return TRUE;
 }

@@ -37,7 +37,8 @@ static gboolean choose_mark(TksTimeColumns *columns, GError **error)
     else if (g_ascii_strcasecmp(mark, "comma") == 0 || g_str_equal(mark, ","))
         columns->numerals.known = ',';
     else
-        return tks_fail(error, TKS_ERROR_USAGE, _("--decimal-mark must be point or comma."));
+        return tks_fail_for_option(error, TKS_ERROR_USAGE, "decimal-mark",
+                                   _("--decimal-mark must be point or comma."));
     return TRUE;
 }
 
@@ -47,8 +48,8 @@ static gboolean choose_scales(TksTimeColumns *columns, gboolean has_times, GErro
     TksScale given = {0};
 
     if (unit && !tks_scale_parse(unit, &given))
-        return tks_fail(error, TKS_ERROR_USAGE,
-                        _("--time-unit must be s, ms, us, ns, ticks or cycles."));
+        return tks_fail_for_option(error, TKS_ERROR_USAGE, "time-unit",
+                                   _("--time-unit must be s, ms, us, ns, ticks or cycles."));
     columns->follows_option[TKS_COLUMN_TIME] = !columns->time.kind;
     columns->follows_option[TKS_COLUMN_DURATION] = !columns->time.kind && !columns->duration.kind;
     if (!columns->time.kind)
@@ -318,15 +319,17 @@ gboolean tks_time_columns_finish(const TksTimeColumns *columns, GError **error)
         return FALSE;
     if (is_mixed && !columns->is_unstated[TKS_COLUMN_TIME] &&
         !columns->is_unstated[TKS_COLUMN_DURATION])
-        return tks_fail(error, TKS_ERROR_INPUT,
-                        _("Of the times and the durations, one is in ticks and the other in a unit "
-                          "of time. Convert one of them, or leave the durations as a field with "
-                          "--columns duration=."));
+        return tks_fail_for_option(
+            error, TKS_ERROR_INPUT, "columns",
+            _("Of the times and the durations, one is in ticks and the other in a unit "
+              "of time. Convert one of them, or leave the durations as a field with "
+              "--columns duration=."));
     if (is_mixed)
-        return tks_fail(error, TKS_ERROR_INPUT,
-                        _("Of the times and the durations, one is in ticks and the other in a unit "
-                          "of time. Give the missing unit with --time-unit, or leave the durations "
-                          "as a field with --columns duration=."));
+        return tks_fail_for_option(
+            error, TKS_ERROR_INPUT, "time-unit",
+            _("Of the times and the durations, one is in ticks and the other in a unit "
+              "of time. Give the missing unit with --time-unit, or leave the durations "
+              "as a field with --columns duration=."));
     if (has_learnt(columns, TKS_COLUMN_TIME, REPARSE_DECIMALS))
         tks_notes_add(columns->import->notes, "seconds", 1,
                       _("The times have no unit and there are decimals, so all were read as "

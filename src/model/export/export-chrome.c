@@ -7,7 +7,7 @@
 typedef struct {
     TksExporter *exporter;
     FILE *file;
-    yajl_gen json;
+    TksJson *json;
     guint8 *named_lanes;
     guint64 n_events;
     guint64 n_async;
@@ -27,18 +27,6 @@ typedef struct {
 static void write_out(void *file, const char *text, size_t length)
 {
     fwrite_unlocked(text, 1, length, file);
-}
-
-static void add_string(Trace *trace, const char *key, const char *text)
-{
-    tks_generate_string(trace->json, key);
-    tks_generate_string(trace->json, text);
-}
-
-static void add_integer(Trace *trace, const char *key, gint64 number)
-{
-    tks_generate_string(trace->json, key);
-    yajl_gen_integer(trace->json, number);
 }
 
 /* Rounded half up, as it would be on import. */
@@ -64,8 +52,7 @@ static void add_time(Trace *trace, const char *key, TksWide nanoseconds)
 
     g_snprintf(text, sizeof text, "%s%s.%03d", nanoseconds < 0 ? "-" : "",
                tks_wide_to_text(size / 1000, digits), (int)(size % 1000));
-    tks_generate_string(trace->json, key);
-    yajl_gen_number(trace->json, text, strlen(text));
+    tks_json_number(trace->json, key, text);
 }
 
 /* The length of a thread's name without its "-ID", which the reader puts back; else 0. */
@@ -85,32 +72,30 @@ static void open_event(Trace *trace, const char *phase, const char *name, guint3
     char label[32];
 
     fputs(trace->n_events++ ? ",\n" : "\n", trace->file);
-    yajl_gen_reset(trace->json, NULL);
-    yajl_gen_map_open(trace->json);
-    add_string(trace, "ph", phase);
-    add_string(trace, "name", name);
-    add_integer(trace, "pid", lane->process_id == TKS_NO_ID ? 1 : lane->process_id);
+    tks_json_restart(trace->json);
+    tks_json_open_object(trace->json, NULL);
+    tks_json_string(trace->json, "ph", phase);
+    tks_json_string(trace->json, "name", name);
+    tks_json_integer(trace->json, "pid", lane->process_id == TKS_NO_ID ? 1 : lane->process_id);
     if (thread_name_length(lane) > 0) {
-        add_integer(trace, "tid", lane->thread_id);
+        tks_json_integer(trace->json, "tid", lane->thread_id);
     } else {
         g_snprintf(label, sizeof label, "lane %u", number);
-        add_string(trace, "tid", label);
+        tks_json_string(trace->json, "tid", label);
     }
 }
 
 static gboolean close_event(Trace *trace)
 {
-    yajl_gen_map_close(trace->json);
+    tks_json_close_object(trace->json);
     return !ferror(trace->file) && !trace->has_overflowed;
 }
 
 static void add_argument(Trace *trace, const char *key, TksValue value)
 {
-    tks_generate_string(trace->json, "args");
-    yajl_gen_map_open(trace->json);
-    tks_generate_string(trace->json, key);
-    tks_generate_value(trace->json, &value);
-    yajl_gen_map_close(trace->json);
+    tks_json_open_object(trace->json, "args");
+    tks_json_value(trace->json, key, &value);
+    tks_json_close_object(trace->json);
 }
 
 static void name_lane(Trace *trace, guint32 number)
@@ -135,10 +120,10 @@ static void open_timed(Trace *trace, const char *phase, const Subject *subject, 
     if (!trace->named_lanes[subject->lane])
         name_lane(trace, subject->lane);
     open_event(trace, phase, subject->name, subject->lane);
-    add_string(trace, "cat", subject->topic);
+    tks_json_string(trace->json, "cat", subject->topic);
     add_time(trace, "ts", to_nanoseconds(trace, time));
     if (subject->id)
-        add_integer(trace, "id", (gint64)subject->id);
+        tks_json_integer(trace->json, "id", (gint64)subject->id);
 }
 
 static gboolean write_counter(Trace *trace, const Subject *subject, const TksRecord *record)
@@ -172,9 +157,8 @@ static gboolean write_record(const TksRecord *record, gpointer data)
     if (record->kind == TKS_KIND_SPAN && !is_async)
         add_time(trace, "dur", to_nanoseconds(trace, end) - to_nanoseconds(trace, record->time));
     if (record->kind == TKS_KIND_CHECKPOINT)
-        add_string(trace, "s", "t");
-    tks_generate_string(trace->json, "args");
-    tks_generate_fields(trace->json, trace->exporter->reader, record);
+        tks_json_string(trace->json, "s", "t");
+    tks_json_fields(trace->json, "args", trace->exporter->reader, record);
     if (record->kind == TKS_KIND_SPAN && is_async) {
         close_event(trace);
         open_timed(trace, "e", &subject, end);
@@ -208,12 +192,11 @@ gboolean tks_write_chrome_json(TksExporter *exporter, FILE *file, GError **error
         return tks_fail(error, TKS_ERROR_USAGE,
                         _("Chrome JSON counts microseconds, and this recording’s clock rate is "
                           "unknown. Give it with --clock."));
-    trace.json = yajl_gen_alloc(NULL);
-    yajl_gen_config(trace.json, yajl_gen_print_callback, write_out, file);
+    trace.json = tks_json_new(write_out, file, FALSE);
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", file);
     done = tks_exporter_foreach(exporter, write_record, write_interval, &trace, error);
     fputs("\n]}\n", file);
-    yajl_gen_free(trace.json);
+    tks_json_free(trace.json);
     if (done && trace.has_overflowed)
         return tks_fail(error, TKS_ERROR_LIMIT,
                         _("A time does not fit 64 bits of nanoseconds. CSV can carry it."));

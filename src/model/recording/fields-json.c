@@ -1,31 +1,16 @@
 #include "model/recording/fields-json.h"
 
-void tks_generate_string(yajl_gen json, const char *text)
+static void write_field(const char *name, const TksValue *value, gpointer json)
 {
-    yajl_gen_string(json, (const guchar *)text, strlen(text));
+    tks_json_value(json, name, value);
 }
 
-void tks_generate_value(yajl_gen json, const TksValue *value)
+void tks_json_fields(TksJson *json, const char *key, TksFieldReader *reader,
+                     const TksRecord *record)
 {
-    g_autofree char *text = tks_value_to_string(value);
-
-    if (tks_value_is_number(value))
-        yajl_gen_number(json, text, strlen(text));
-    else
-        tks_generate_string(json, text);
-}
-
-static void generate_field(const char *name, const TksValue *value, gpointer json)
-{
-    tks_generate_string(json, name);
-    tks_generate_value(json, value);
-}
-
-void tks_generate_fields(yajl_gen json, TksFieldReader *reader, const TksRecord *record)
-{
-    yajl_gen_map_open(json);
-    tks_field_reader_foreach(reader, record, generate_field, json);
-    yajl_gen_map_close(json);
+    tks_json_open_object(json, key);
+    tks_field_reader_foreach(reader, record, write_field, json);
+    tks_json_close_object(json);
 }
 
 /* SQLite reads an integer above 2^63 as a double, and the id "00e1" as 0. */
@@ -39,13 +24,13 @@ static gboolean loses_identity_in_sql(const TksValue *value)
                                              g_ascii_isdigit(spelling.data[spelling.length - 1]));
 }
 
-static void generate_sql_field(const char *name, const TksValue *value, gpointer json)
+static void write_sql_field(const char *name, const TksValue *value, gpointer json)
 {
     TksValue identity = tks_value_identity(value);
     g_autofree char *shown = loses_identity_in_sql(value) ? tks_value_show(&identity) : NULL;
 
     identity = shown ? tks_value_text(tks_text(shown)) : *value;
-    generate_field(name, &identity, json);
+    tks_json_value(json, name, &identity);
 }
 
 static void append_text(void *text, const char *part, size_t length)
@@ -56,13 +41,12 @@ static void append_text(void *text, const char *part, size_t length)
 char *tks_fields_to_json(TksFieldReader *reader, const TksRecord *record)
 {
     GString *text = g_string_new(NULL);
-    yajl_gen json = yajl_gen_alloc(NULL);
+    TksJson *json = tks_json_new(append_text, text, FALSE);
 
-    yajl_gen_config(json, yajl_gen_print_callback, append_text, text);
-    yajl_gen_map_open(json);
-    tks_field_reader_foreach(reader, record, generate_sql_field, json);
-    yajl_gen_map_close(json);
-    yajl_gen_free(json);
+    tks_json_open_object(json, NULL);
+    tks_field_reader_foreach(reader, record, write_sql_field, json);
+    tks_json_close_object(json);
+    tks_json_free(json);
     return g_string_free(text, FALSE);
 }
 

@@ -1,13 +1,11 @@
 /* A record's fields, as the tables and exports give them. */
 #pragma once
 
+#include "base/json.h"
 #include "model/recording/field.h"
 
-#include <yajl/yajl_gen.h>
-
-void tks_generate_string(yajl_gen json, const char *text);
-void tks_generate_value(yajl_gen json, const TksValue *value);
-void tks_generate_fields(yajl_gen json, TksFieldReader *reader, const TksRecord *record);
+void tks_json_fields(TksJson *json, const char *key, TksFieldReader *reader,
+                     const TksRecord *record);
 
 /* "{"pid":7}". */
 char *tks_fields_to_json(TksFieldReader *reader, const TksRecord *record);

@@ -77,8 +77,8 @@ static gboolean choose_unit(Run *run, GError **error)
     TksScale scale = {TKS_SCALE_SECONDS, -6};
 
     if (unit && (!tks_scale_parse(unit, &scale) || scale.kind != TKS_SCALE_SECONDS))
-        return tks_fail(error, TKS_ERROR_USAGE,
-                        _("--time-unit must be us, or ns if cyclictest ran with -N."));
+        return tks_fail_for_option(error, TKS_ERROR_USAGE, "time-unit",
+                                   _("--time-unit must be us, or ns if cyclictest ran with -N."));
     if (!unit)
         tks_notes_add(run->import->notes, "microseconds", 1,
                       _("The latencies were read as microseconds. If cyclictest ran with -N, give "

@@ -7,19 +7,22 @@ static gboolean fail_without_records(const TksImport *import, const TksDumpForm 
                                      GError **error)
 {
     if (import->options->elf)
-        return tks_fail(error, TKS_ERROR_INPUT,
-                        _("It holds no recorder buffer, and the file given by --elf has no "
-                          "variable prof_database. Give the secure image’s ELF file, unstripped."));
+        return tks_fail_for_option(
+            error, TKS_ERROR_INPUT, "elf",
+            _("It holds no recorder buffer, and the file given by --elf has no "
+              "variable prof_database. Give the secure image’s ELF file, unstripped."));
     if (form)
-        return tks_fail(error, TKS_ERROR_INPUT,
-                        _("This memory dump holds no recorder buffer and does not start with a "
-                          "TF-M profiler record. If it is all of a TF-M firmware’s RAM, give the "
-                          "firmware with --elf."));
-    return tks_fail(error, TKS_ERROR_UNKNOWN,
-                    _("No reader recognises this file. For a RAM image, give the firmware with "
-                      "--elf and the image’s address with --base. Otherwise give the format with "
-                      "--format, a log’s layout with --pattern, or the encoding of text such as "
-                      "UTF-16 with --encoding."));
+        return tks_fail_for_option(
+            error, TKS_ERROR_INPUT, "elf",
+            _("This memory dump holds no recorder buffer and does not start with a "
+              "TF-M profiler record. If it is all of a TF-M firmware’s RAM, give the "
+              "firmware with --elf."));
+    return tks_fail_for_option(
+        error, TKS_ERROR_UNKNOWN, "elf",
+        _("No reader recognises this file. For a RAM image, give the firmware with "
+          "--elf and the image’s address with --base. Otherwise give the format with "
+          "--format, a log’s layout with --pattern, or the encoding of text such as "
+          "UTF-16 with --encoding."));
 }
 
 static gboolean read_as(TksImport *import, const TksDumpForm *form, GError **error)

@@ -101,7 +101,8 @@ static gboolean read_line(Log *log, GError **error)
     if (!g_regex_match_full(log->pattern->regex, log->line.data, (gssize)log->line.length, 0, 0,
                             &match, &failure)) {
         tks_log_runs_skip(log->runs, _("A line that the pattern does not match was skipped."));
-        return !failure || tks_fail_at(error, log->place, "--pattern: %s.", failure->message);
+        return !failure || tks_fail_at(error, log->place, "--pattern: %s.", failure->message) ||
+               tks_error_set_option(error, "pattern");
     }
     log->match = match;
     is_record = read_record(log, &record);

@@ -28,6 +28,7 @@ TksPattern *tks_pattern_new(const char *text, GError **error)
 
     if (!regex) {
         g_set_error(error, TKS_ERROR, TKS_ERROR_USAGE, "--pattern: %s.", failure->message);
+        tks_error_set_option(error, "pattern");
         return NULL;
     }
     pattern = g_new(TksPattern, 1);
@@ -38,6 +39,7 @@ TksPattern *tks_pattern_new(const char *text, GError **error)
     g_set_error(error, TKS_ERROR, TKS_ERROR_USAGE,
                 _("--pattern needs a group named time or duration, as in "
                   "“(?<time>\\d+) (?<event>\\S+)”."));
+    tks_error_set_option(error, "pattern");
     return NULL;
 }
 

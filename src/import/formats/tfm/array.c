@@ -54,7 +54,8 @@ static gboolean fail_to_match(const Array *array, guint64 address, GError **erro
 {
     return tks_fail_at(error, tks_image_place(array->image, address),
                        _("The profiler’s variables are not where the symbols put them. Check "
-                         "--base, and that --elf is the very build that was running."));
+                         "--base, and that --elf is the very build that was running.")) ||
+           tks_error_set_option(error, "base");
 }
 
 static gboolean find_array(Array *array, GError **error)
@@ -74,19 +75,21 @@ static gboolean find_array(Array *array, GError **error)
 
         /* The array alone needs no address. */
         if (head.length > symbol->size || !tks_tfm_starts_image(array->image))
-            return tks_fail(error, TKS_ERROR_USAGE,
-                            _("Give the address at which this image starts with --base. It must "
-                              "reach over prof_database, at 0x%llx."),
-                            (unsigned long long)symbol->address);
+            return tks_fail_for_option(
+                error, TKS_ERROR_USAGE, "base",
+                _("Give the address at which this image starts with --base. It must "
+                  "reach over prof_database, at 0x%llx."),
+                (unsigned long long)symbol->address);
         return TRUE;
     }
     array->start = first = symbol->address;
     if (symbol->size > 0)
         array->end = symbol->address + symbol->size;
     if (!tks_image_skip_hole(array->image, &first) || first >= array->end)
-        return tks_fail(error, TKS_ERROR_INPUT,
-                        _("It does not reach over prof_database, at 0x%llx. Check --base."),
-                        (unsigned long long)symbol->address);
+        return tks_fail_for_option(
+            error, TKS_ERROR_INPUT, "base",
+            _("It does not reach over prof_database, at 0x%llx. Check --base."),
+            (unsigned long long)symbol->address);
     return TRUE;
 }
 
@@ -148,7 +151,8 @@ static gboolean pass_unused_item(Array *array, guint64 address, guint32 tag, GEr
         return tks_fail_at(error, place,
                            _("It starts like a TF-M profiler dump, but this is no profiler item. "
                              "Give --format tfm to read the records before it or, for a RAM image, "
-                             "--elf and --base."));
+                             "--elf and --base.")) ||
+               tks_error_set_option(error, "format");
     return TRUE;
 }
 

@@ -128,7 +128,8 @@ static gboolean find_bare_hex(TksImport *import, BareHex *hex, GError **error)
         return tks_fail_at(error, TKS_LINE(first_line),
                            _("The counts are padded like the hex tags but lack the letters of hex, "
                              "so they could be hex or decimal. Print them with “0x” or without "
-                             "padding, or read them as decimal with --pattern."));
+                             "padding, or read them as decimal with --pattern.")) ||
+               tks_error_set_option(error, "pattern");
     hex->counts = has_letters || is_padded;
     if (hex->counts)
         tks_notes_add(import->notes, "hex-counts", 1,
