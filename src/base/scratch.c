@@ -66,10 +66,10 @@ guint64 tks_scratch_size(const TksScratch *scratch)
     return scratch->size;
 }
 
-static gboolean write_at(int fd, guint64 offset, const guint8 *data, gsize size, GError **error)
+gboolean tks_scratch_write_file(int fd, guint64 offset, gconstpointer data, gsize size, GError **error)
 {
     for (gsize done = 0; done < size;) {
-        gssize written = pwrite(fd, data + done, size - done, (off_t)(offset + done));
+        gssize written = pwrite(fd, (const guint8 *)data + done, size - done, (off_t)(offset + done));
 
         if (written < 0 && errno != EINTR)
             return fail_in_cache(errno, error);
@@ -78,8 +78,19 @@ static gboolean write_at(int fd, guint64 offset, const guint8 *data, gsize size,
     return TRUE;
 }
 
-/* -1 on failure. */
-static int open_unlinked(GError **error)
+gboolean tks_scratch_read_file(int fd, guint64 offset, gpointer data, gsize size, GError **error)
+{
+    for (gsize done = 0; done < size;) {
+        gssize got = pread(fd, (guint8 *)data + done, size - done, (off_t)(offset + done));
+
+        if (got == 0 || (got < 0 && errno != EINTR))
+            return fail_in_cache(got ? errno : EIO, error);
+        done += (gsize)MAX(got, 0);
+    }
+    return TRUE;
+}
+
+int tks_scratch_open_file(GError **error)
 {
     g_autofree char *folder = tks_scratch_folder();
     g_autofree char *path = g_build_filename(folder, "scratch-XXXXXX", NULL);
@@ -94,8 +105,8 @@ static int open_unlinked(GError **error)
 
 static gboolean move_to_file(TksScratch *scratch, GError **error)
 {
-    if ((scratch->fd = open_unlinked(error)) < 0 ||
-        !write_at(scratch->fd, 0, scratch->memory->data, scratch->memory->len, error))
+    if ((scratch->fd = tks_scratch_open_file(error)) < 0 ||
+        !tks_scratch_write_file(scratch->fd, 0, scratch->memory->data, scratch->memory->len, error))
         return FALSE;
     g_clear_pointer(&scratch->memory, g_byte_array_unref);
     return TRUE;
@@ -107,7 +118,7 @@ gboolean tks_scratch_append(TksScratch *scratch, gconstpointer data, gsize size,
         return FALSE;
     if (scratch->memory)
         g_byte_array_append(scratch->memory, data, (guint)size);
-    else if (!write_at(scratch->fd, scratch->size, data, size, error))
+    else if (!tks_scratch_write_file(scratch->fd, scratch->size, data, size, error))
         return FALSE;
     scratch->size += size;
     return TRUE;
@@ -116,21 +127,16 @@ gboolean tks_scratch_append(TksScratch *scratch, gconstpointer data, gsize size,
 gboolean tks_scratch_read(const TksScratch *scratch, guint64 offset, gpointer data, gsize size,
                           GError **error)
 {
-    if (scratch->memory && size > 0)
+    if (!scratch->memory)
+        return tks_scratch_read_file(scratch->fd, offset, data, size, error);
+    if (size > 0)
         memcpy(data, scratch->memory->data + offset, size);
-    for (gsize done = 0; !scratch->memory && done < size;) {
-        gssize got = pread(scratch->fd, (guint8 *)data + done, size - done, (off_t)(offset + done));
-
-        if (got == 0 || (got < 0 && errno != EINTR))
-            return fail_in_cache(got ? errno : EIO, error);
-        done += (gsize)MAX(got, 0);
-    }
     return TRUE;
 }
 
 gpointer tks_scratch_map(gsize size, GError **error)
 {
-    int fd = open_unlinked(error);
+    int fd = tks_scratch_open_file(error);
     gpointer memory = MAP_FAILED;
     int code;
 

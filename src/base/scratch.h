@@ -26,4 +26,10 @@ gboolean tks_scratch_read(const TksScratch *scratch, guint64 offset, gpointer da
  * munmap(). */
 gpointer tks_scratch_map(gsize size, GError **error);
 
+/* Such a file by itself, to be closed by the caller; -1 on failure. */
+int tks_scratch_open_file(GError **error);
+gboolean tks_scratch_write_file(int fd, guint64 offset, gconstpointer data, gsize size,
+                                GError **error);
+gboolean tks_scratch_read_file(int fd, guint64 offset, gpointer data, gsize size, GError **error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksScratch, tks_scratch_free)

@@ -269,3 +269,10 @@ TksCatalog *tks_catalog_decode(GBytes *bytes)
     walk_catalog(&(Walk){.decoder = &decoder, .catalog = catalog}, catalog);
     return decoder.failed ? NULL : g_steal_pointer(&catalog);
 }
+
+TksCatalog *tks_catalog_copy(TksCatalog *catalog)
+{
+    g_autoptr(GBytes) bytes = tks_catalog_encode(catalog);
+
+    return tks_catalog_decode(bytes);
+}

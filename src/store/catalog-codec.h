@@ -7,3 +7,6 @@ GBytes *tks_catalog_encode(TksCatalog *catalog);
 
 /* NULL if the bytes are malformed or refer to something that they do not hold. */
 TksCatalog *tks_catalog_decode(GBytes *bytes);
+
+/* The catalog as a profile would have it: without the keys that add events and lanes. */
+TksCatalog *tks_catalog_copy(TksCatalog *catalog);

@@ -10,6 +10,7 @@ store_sources = files(
   'tile.c',
 )
 
+subdir('growing')
 subdir('read')
 subdir('write')
 

@@ -40,3 +40,16 @@ TksRoute tks_route_signature(const TksCatalog *catalog, TksLog log, const TksSig
     }
     return routing.route;
 }
+
+TksRoute tks_count_in_tracks(TksCatalog *catalog, TksLog log, const TksSignature *signature,
+                             guint64 count)
+{
+    TksStoredTrack tracks[TKS_MAX_TARGETS];
+    TksRoute route = tks_route_signature(catalog, log, signature, tracks);
+
+    for (guint i = 0; i < route.n_targets; i++) {
+        route.targets[i].track = tks_catalog_add_track(catalog, tracks[i]);
+        g_array_index(catalog->tracks, TksStoredTrack, route.targets[i].track).count += count;
+    }
+    return route;
+}

@@ -9,6 +9,11 @@
 TksRoute tks_route_signature(const TksCatalog *catalog, TksLog log, const TksSignature *signature,
                              TksStoredTrack tracks[TKS_MAX_TARGETS]);
 
+/* Adds `count` to the tracks of the signature, which the catalog gets if it lacks them. The route
+ * has their numbers. */
+TksRoute tks_count_in_tracks(TksCatalog *catalog, TksLog log, const TksSignature *signature,
+                             guint64 count);
+
 static inline TksBatch tks_chunk_batch(const TksChunk *chunk, const TksRoute *routes)
 {
     return (TksBatch){chunk->count,        chunk->times, chunk->extents,

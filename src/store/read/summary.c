@@ -201,6 +201,8 @@ static gboolean add_tile(TksSummary *summary, guint level, guint64 index, TksRan
         summary->unscanned.to = range.to;
         return TRUE;
     }
+    if (g_bytes_get_size(directory) == 0 && level > 0)
+        return add_range(summary, level - 1, range, error);
     if (!scan_unscanned(summary, error))
         return FALSE;
     rows = tks_tile_decode_directory(directory);

@@ -37,7 +37,7 @@ typedef struct TksSummary TksSummary;
 typedef struct {
     TksTime first; /* of the records, of which there is at least one */
     TksTime last;
-    /* Leaves `*directory` NULL if the tile is not stored. */
+    /* `*directory` is NULL if the tile is not stored, and empty if the level below answers. */
     gboolean (*get_directory)(gpointer data, guint64 tile_id, GBytes **directory, GError **error);
     GBytes *(*get_row)(gpointer data, guint64 id, GError **error);
     /* Calls tks_summary_add() with each batch that has records in `range`, in order. */

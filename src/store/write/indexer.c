@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "store/routing.h"
-#include "store/write/nesting.h"
 
 enum {
     NAME_BITS = 20,
@@ -117,15 +116,13 @@ static void measure_times(TksIndexer *indexer, TksPendingChunk *pending)
     g_array_append_val(catalog->chunks[pending->log], bounds);
 }
 
-static void measure_spans(TksIndexer *indexer, const TksPendingChunk *pending)
+static void total_spans(TksIndexer *indexer, const TksChunk *chunk)
 {
-    const TksChunk *chunk = pending->chunk;
-
     memset(indexer->totals, 0, chunk->signatures->len * sizeof *indexer->totals);
     for (guint i = 0; i < chunk->count; i++) {
         guint64 *total = &indexer->totals[chunk->signature_of[i]];
 
-        if (pending->records[i].kind != TKS_KIND_SPAN)
+        if (tks_chunk_signature(chunk, i)->kind != TKS_KIND_SPAN)
             continue;
         *total = add_saturating(*total, (guint64)chunk->extents[i]);
         indexer->catalog->end = MAX(indexer->catalog->end, chunk->times[i] + chunk->extents[i]);
@@ -154,25 +151,27 @@ static TksStream *stream_of(TksIndexer *indexer, TksLog log, const TksSignature 
     return &g_array_index(streams, TksStream, index);
 }
 
-static void count_signature(TksIndexer *indexer, TksPendingChunk *pending, guint index)
+/* `change` wraps, so that it can also take records away. */
+static TksRoute count_records(TksIndexer *indexer, TksLog log, const TksSignature *signature,
+                              guint64 change)
 {
     TksCatalog *catalog = indexer->catalog;
+
+    tks_catalog_event(catalog, signature->event)->counts[log] += change;
+    tks_catalog_lane(catalog, signature->lane)->counts[log] += change;
+    catalog->has_cpus |= signature->cpu != TKS_NO_CPU;
+    stream_of(indexer, log, signature)->count += change;
+    return tks_count_in_tracks(catalog, log, signature, change);
+}
+
+static void count_signature(TksIndexer *indexer, TksPendingChunk *pending, guint index)
+{
     const TksSignature *signature = &g_array_index(pending->chunk->signatures, TksSignature, index);
     TksStream *stream = stream_of(indexer, pending->log, signature);
-    TksStoredTrack tracks[TKS_MAX_TARGETS];
-    TksRoute route = tks_route_signature(catalog, pending->log, signature, tracks);
 
-    tks_catalog_event(catalog, signature->event)->counts[pending->log] += signature->count;
-    tks_catalog_lane(catalog, signature->lane)->counts[pending->log] += signature->count;
-    catalog->has_cpus |= signature->cpu != TKS_NO_CPU;
-    stream->count += signature->count;
     stream->total = add_saturating(stream->total, indexer->totals[index]);
-    for (guint i = 0; i < route.n_targets; i++) {
-        route.targets[i].track = tks_catalog_add_track(catalog, tracks[i]);
-        g_array_index(catalog->tracks, TksStoredTrack, route.targets[i].track).count +=
-            signature->count;
-    }
-    g_array_index(pending->routes, TksRoute, index) = route;
+    g_array_index(pending->routes, TksRoute, index) =
+        count_records(indexer, pending->log, signature, signature->count);
 }
 
 gboolean tks_indexer_add(TksIndexer *indexer, TksPendingChunk *pending, GError **error)
@@ -187,7 +186,7 @@ gboolean tks_indexer_add(TksIndexer *indexer, TksPendingChunk *pending, GError *
     tks_nesting_place(indexer->nesting[pending->log], pending);
     find_signatures(indexer, pending);
     measure_times(indexer, pending);
-    measure_spans(indexer, pending);
+    total_spans(indexer, pending->chunk);
     g_array_set_size(pending->routes, pending->chunk->signatures->len);
     for (guint i = 0; i < pending->chunk->signatures->len; i++)
         count_signature(indexer, pending, i);
@@ -219,4 +218,25 @@ void tks_indexer_finish(TksIndexer *indexer)
         gap->to = MAX(gap->to, gap->from);
     }
     g_array_sort(catalog->gaps, compare_gaps);
+}
+
+TksNesting *tks_indexer_nesting(TksIndexer *indexer, TksLog log)
+{
+    return indexer->nesting[log];
+}
+
+void tks_indexer_remove(TksIndexer *indexer, TksLog log, const TksChunk *chunk)
+{
+    TksCatalog *catalog = indexer->catalog;
+
+    total_spans(indexer, chunk);
+    catalog->counts[log] -= chunk->count;
+    for (guint i = 0; i < chunk->signatures->len; i++) {
+        const TksSignature *signature = &g_array_index(chunk->signatures, TksSignature, i);
+        TksStream *stream = stream_of(indexer, log, signature);
+
+        count_records(indexer, log, signature, -(guint64)signature->count);
+        if (stream->total < G_MAXUINT64)
+            stream->total -= indexer->totals[i];
+    }
 }

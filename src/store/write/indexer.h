@@ -2,7 +2,7 @@
  * tracks and bounds in step. It runs on the reader's thread, which owns the catalog. */
 #pragma once
 
-#include "store/write/pending-chunk.h"
+#include "store/write/nesting.h"
 
 typedef struct TksIndexer TksIndexer;
 
@@ -14,3 +14,10 @@ gboolean tks_indexer_add(TksIndexer *indexer, TksPendingChunk *pending, GError *
 
 /* Completes the catalog after the last pending chunk. */
 void tks_indexer_finish(TksIndexer *indexer);
+
+/* For a store whose chunks are replaced, and so do not come in order. It lists the chunks in the
+ * catalog itself, and restores the nesting before each. */
+TksNesting *tks_indexer_nesting(TksIndexer *indexer, TksLog log);
+
+/* Takes a chunk out of the counts. Its streams and tracks stay, and the bounds do not shrink. */
+void tks_indexer_remove(TksIndexer *indexer, TksLog log, const TksChunk *chunk);

@@ -30,19 +30,22 @@ void tks_nesting_free(TksNesting *nesting)
     g_free(nesting);
 }
 
-static void place_span(TksNesting *nesting, TksPendingChunk *pending, guint index)
+static inline GArray *ends_of(TksNesting *nesting, guint key)
 {
-    TksPendingRecord *record = &pending->records[index];
-    TksTime start = pending->chunk->times[index];
-    guint key = record->lane * TKS_N_SPAN_LAYERS + record->layer;
-    GArray *ends;
-    guint depth = 0;
-
     if (key >= nesting->rows->len)
         g_ptr_array_set_size(nesting->rows, (gint)key + 1);
     if (!nesting->rows->pdata[key])
         nesting->rows->pdata[key] = g_array_new(FALSE, TRUE, sizeof(TksTime));
-    ends = nesting->rows->pdata[key];
+    return nesting->rows->pdata[key];
+}
+
+static void place_span(TksNesting *nesting, TksPendingChunk *pending, guint index)
+{
+    TksPendingRecord *record = &pending->records[index];
+    TksTime start = pending->chunk->times[index];
+    GArray *ends = ends_of(nesting, record->lane * TKS_N_SPAN_LAYERS + record->layer);
+    guint depth = 0;
+
     while (depth < MIN(ends->len, TKS_MAX_DEPTH) && g_array_index(ends, TksTime, depth) > start)
         depth++;
     if (depth == ends->len)
@@ -78,4 +81,34 @@ void tks_nesting_place(TksNesting *nesting, TksPendingChunk *pending)
             (TksKeyed){record->kind == TKS_KIND_OPEN_SPAN ? 0 : ~(guint64)chunk->extents[i], i};
     }
     place_ties(nesting, pending, n_ties);
+}
+
+GArray *tks_nesting_save(const TksNesting *nesting, TksTime time)
+{
+    GArray *busy_rows = g_array_new(FALSE, FALSE, sizeof(TksBusyRow));
+
+    for (guint32 key = 0; key < nesting->rows->len; key++) {
+        const GArray *ends = nesting->rows->pdata[key];
+
+        for (guint32 depth = 0; ends && depth < ends->len; depth++) {
+            TksBusyRow row = {key, depth, g_array_index(ends, TksTime, depth)};
+
+            if (row.end > time)
+                g_array_append_val(busy_rows, row);
+        }
+    }
+    return busy_rows;
+}
+
+void tks_nesting_restore(TksNesting *nesting, const GArray *busy_rows)
+{
+    g_ptr_array_set_size(nesting->rows, 0);
+    for (guint i = 0; i < busy_rows->len; i++) {
+        const TksBusyRow *row = &g_array_index(busy_rows, TksBusyRow, i);
+        GArray *ends = ends_of(nesting, row->key);
+
+        while (ends->len < row->depth)
+            g_array_append_vals(ends, &(TksTime){G_MININT64}, 1);
+        g_array_append_val(ends, row->end);
+    }
 }
