@@ -23,7 +23,7 @@ unit_tests = []
 foreach folder : ['base', 'store', 'import', 'import/kernel', 'import/chrome', 'import/perf',
                   'import/dump', 'import/log', 'import/logic', 'import/benchmark', 'model',
                   'model/counters', 'model/timeline', 'model/browse', 'model/answers', 'model/data',
-                  'plot', 'cli', 'gui', 'recorder', 'fuzz', 'robustness', 'data', 'bench']
+                  'live', 'plot', 'cli', 'gui', 'recorder', 'fuzz', 'robustness', 'data', 'bench']
   subdir(folder)
 endforeach
 

@@ -66,10 +66,12 @@ guint64 tks_scratch_size(const TksScratch *scratch)
     return scratch->size;
 }
 
-gboolean tks_scratch_write_file(int fd, guint64 offset, gconstpointer data, gsize size, GError **error)
+gboolean tks_scratch_write_file(int fd, guint64 offset, gconstpointer data, gsize size,
+                                GError **error)
 {
     for (gsize done = 0; done < size;) {
-        gssize written = pwrite(fd, (const guint8 *)data + done, size - done, (off_t)(offset + done));
+        gssize written =
+            pwrite(fd, (const guint8 *)data + done, size - done, (off_t)(offset + done));
 
         if (written < 0 && errno != EINTR)
             return fail_in_cache(errno, error);

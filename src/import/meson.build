@@ -3,9 +3,11 @@ import_sources = files(
   'format-table.c',
   'formats.c',
   'importer.c',
+  'pass.c',
 )
 
 subdir('c-header')
+subdir('capture')
 subdir('formats')
 subdir('io')
 subdir('linux')

@@ -104,7 +104,8 @@ static gboolean one_in(TksTestStream *stream, int n)
 static void end_span(TksTestStream *stream)
 {
     guint last = stream->open->len - 1;
-    guint index = one_in(stream, 200) ? (guint)g_rand_int_range(stream->rand, 0, (int)last + 1) : last;
+    guint index =
+        one_in(stream, 200) ? (guint)g_rand_int_range(stream->rand, 0, (int)last + 1) : last;
     Item item = g_array_index(stream->open, Item, index);
 
     g_array_remove_index(stream->open, index);
@@ -125,9 +126,13 @@ static void take_step(TksTestStream *stream)
                  stream->count++,
                  g_rand_int_range(rand, 0, 5)};
 
-    stream->now += one_in(stream, 3) ? 0 : g_rand_int_range(rand, 1, one_in(stream, 500) ? 100000 : 30);
+    stream->now +=
+        one_in(stream, 3) ? 0 : g_rand_int_range(rand, 1, one_in(stream, 500) ? 100000 : 30);
     if (one_in(stream, 700))
-        g_array_append_vals(stream->gaps, &(TksGap){stream->now - 40, stream->now, TKS_NO_CPU, one_in(stream, 2) ? TKS_NONE : item.record.lane, 0}, 1);
+        g_array_append_vals(stream->gaps,
+                            &(TksGap){stream->now - 40, stream->now, TKS_NO_CPU,
+                                      one_in(stream, 2) ? TKS_NONE : item.record.lane, 0},
+                            1);
     item.record.time = stream->now;
     if (stream->open->len > 3 && one_in(stream, 2))
         end_span(stream);

@@ -117,7 +117,8 @@ void tks_test_assert_same_cells(GRand *rand, TksProfile *profile, TksProfile *ex
         TksGrid grid = tks_grid_cover((TksRange){from, from + ((TksWide)length >> zoom)},
                                       (guint)g_rand_int_range(rand, 1, 300));
         g_autoptr(GPtrArray) found = tks_profile_summarise(profile, &grid, tracks, n, NULL, NULL);
-        g_autoptr(GPtrArray) wanted = tks_profile_summarise(expected, &grid, numbers, n, NULL, NULL);
+        g_autoptr(GPtrArray) wanted =
+            tks_profile_summarise(expected, &grid, numbers, n, NULL, NULL);
 
         for (guint i = 0; i < n; i++)
             assert_same_series(found->pdata[i], wanted->pdata[i], &grid);

@@ -37,7 +37,8 @@ static void test_saving(void)
     g_autoptr(TksProfile) snapshot = tks_test_stream_advance(stream, 3000);
     g_autoptr(TksProfile) saved = NULL;
 
-    g_assert_true(tks_profile_save(snapshot, tks_test_path("a.tks"), "[view]\n", FALSE, NULL, NULL));
+    g_assert_true(
+        tks_profile_save(snapshot, tks_test_path("a.tks"), "[view]\n", FALSE, NULL, NULL));
     saved = tks_profile_open(tks_test_path("a.tks"), NULL);
     g_assert_cmpstr(tks_profile_setup(saved), ==, "[view]\n");
     g_assert_false(tks_profile_is_snapshot(saved));

@@ -38,14 +38,40 @@ static void convert(TksInput *input)
                     (unsigned long long)input->dropped + input->buffer->len);
 }
 
+static inline void pass_breaks(TksInput *input, guint64 offset)
+{
+    while (G_UNLIKELY(input->next_break <= offset)) {
+        input->is_after_break = TRUE;
+        g_array_remove_index(input->breaks, 0);
+        input->next_break =
+            input->breaks->len > 0 ? g_array_index(input->breaks, guint64, 0) : G_MAXUINT64;
+    }
+}
+
+/* What was just read starts at `offset`. */
+static void note_break(TksInput *input, guint64 offset)
+{
+    const TksUnframer *capture = tks_source_capture(input->source);
+
+    if (!capture || capture->n_breaks == input->n_breaks)
+        return;
+    input->n_breaks = capture->n_breaks;
+    g_array_append_val(input->breaks, offset);
+    input->next_break = MIN(input->next_break, offset);
+    pass_breaks(input, tks_input_offset(input));
+}
+
 static void read_more(TksInput *input)
 {
+    guint64 offset = input->dropped + input->buffer->len;
     gssize got;
 
     g_string_erase(input->buffer, 0, (gssize)input->position);
     input->dropped += input->position;
     input->position = input->next_return = 0;
     got = append_from_source(input, input->converter ? input->unconverted : input->buffer);
+    if (got > 0)
+        note_break(input, offset);
     if (input->converter && got > 0)
         convert(input);
     input->at_end = got <= 0 || input->failure;
@@ -67,6 +93,8 @@ TksInput *tks_input_new(TksSource *source, const char *encoding, GError **error)
     input->converter = converter;
     input->unconverted = g_string_new(NULL);
     input->buffer = g_string_new(NULL);
+    input->breaks = g_array_new(FALSE, FALSE, sizeof(guint64));
+    input->next_break = G_MAXUINT64;
     tks_source_rewind(source);
     if (tks_text_has_prefix(tks_input_peek(input, 3), "\xef\xbb\xbf"))
         tks_input_skip(input, 3);
@@ -79,6 +107,7 @@ void tks_input_free(TksInput *input)
         g_iconv_close(input->converter);
     g_string_free(input->unconverted, TRUE);
     g_string_free(input->buffer, TRUE);
+    g_array_unref(input->breaks);
     g_clear_error(&input->failure);
     g_free(input);
 }
@@ -93,6 +122,7 @@ TksText tks_input_peek(TksInput *input, gsize size)
 void tks_input_skip(TksInput *input, gsize size)
 {
     input->position += size;
+    pass_breaks(input, tks_input_offset(input));
 }
 
 guint64 tks_input_offset(const TksInput *input)
@@ -119,7 +149,7 @@ static inline gsize line_end_size(const char *text, gsize at, gsize length)
     return text[at + 1] == '\n' ? 2 : 1;
 }
 
-gboolean tks_input_next_line(TksInput *input, TksText *line)
+static inline gboolean take_line(TksInput *input, TksText *line)
 {
     const GString *buffer = input->buffer;
     gsize end;
@@ -128,7 +158,9 @@ gboolean tks_input_next_line(TksInput *input, TksText *line)
         if (input->next_return <= input->position)
             input->next_return = find_byte(buffer->str, input->position, buffer->len, '\r');
         end = find_byte(buffer->str, input->position, input->next_return, '\n');
-        if (end + 2 < buffer->len || input->at_end)
+        /* A source that is being watched may be silent for long after a line. */
+        if (end + 2 < buffer->len || input->at_end ||
+            (end < buffer->len && buffer->str[buffer->len - 1] == '\n'))
             break;
         if (end - input->position > TKS_MAX_LINE_BYTES) {
             input->at_end = TRUE;
@@ -146,6 +178,18 @@ gboolean tks_input_next_line(TksInput *input, TksText *line)
     input->line_ended = end < buffer->len;
     input->position = end + line_end_size(buffer->str, end, buffer->len);
     return TRUE;
+}
+
+gboolean tks_input_next_line(TksInput *input, TksText *line)
+{
+    while (take_line(input, line)) {
+        guint64 start = input->dropped + (guint64)(line->data - input->buffer->str);
+
+        pass_breaks(input, start);
+        if (G_LIKELY(input->next_break > start + line->length))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 gboolean tks_text_next_line(TksText *text, TksText *line)

@@ -10,8 +10,9 @@
 #define TKS_MAX_LINE_BYTES (16 << 20)
 
 typedef struct {
-    guint64 line;        /* the number of the line last read, from 1 */
-    gboolean line_ended; /* FALSE if the file stops without ending it, so it may be cut */
+    guint64 line;            /* the number of the line last read, from 1 */
+    gboolean line_ended;     /* FALSE if the file stops without ending it, so it may be cut */
+    gboolean is_after_break; /* a capture's source was lost; see tks_import_take_break() */
 
     /* Private. */
     TksSource *source;
@@ -19,8 +20,11 @@ typedef struct {
     GString *unconverted;
     GString *buffer;
     gsize position;
-    guint64 dropped;   /* bytes that came before the buffer */
-    gsize next_return; /* no carriage return lies between `position` and this */
+    guint64 dropped;    /* bytes that came before the buffer */
+    gsize next_return;  /* no carriage return lies between `position` and this */
+    GArray *breaks;     /* the offsets of those ahead, as guint64 */
+    guint64 next_break; /* the first of them, or G_MAXUINT64 */
+    guint64 n_breaks;
     gboolean at_end;
     GError *failure;
 } TksInput;
@@ -38,8 +42,16 @@ void tks_input_skip(TksInput *input, gsize size);
 
 guint64 tks_input_offset(const TksInput *input);
 
+/* How many bytes lie before a capture's next break among those that were peeked; else G_MAXUINT64
+ * less the offset. */
+static inline guint64 tks_input_until_break(const TksInput *input)
+{
+    return input->next_break - input->dropped - input->position;
+}
+
 /* The next line without its LF, CR LF or CR, valid until the next call that reads. If compressed
- * data was cut short, its unfinished last line is left out. */
+ * data or a capture was cut short, its unfinished last line is left out. So is a line that a
+ * capture's break cuts in two. */
 gboolean tks_input_next_line(TksInput *input, TksText *line);
 
 /* The same over text in memory, as for a probe. Takes the line off `text`. */

@@ -1,4 +1,5 @@
 import_sources += files(
+  'capture-frames.c',
   'input.c',
   'json-stream.c',
   'notes.c',

@@ -52,6 +52,20 @@ TksNotes *tks_notes_new(void)
     return notes;
 }
 
+TksNotes *tks_notes_copy(const TksNotes *notes)
+{
+    TksNotes *copy = tks_notes_new();
+
+    copy->position = notes->position;
+    for (guint i = 0; i < notes->entries->len; i++) {
+        Entry entry = g_array_index(notes->entries, Entry, i);
+
+        entry.message = g_strdup(entry.message);
+        g_array_append_val(copy->entries, entry);
+    }
+    return copy;
+}
+
 void tks_notes_free(TksNotes *notes)
 {
     g_array_unref(notes->entries);

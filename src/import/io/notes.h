@@ -25,6 +25,7 @@ gboolean tks_fail_at(GError **error, TksPlace place, const char *format, ...) G_
 typedef struct TksNotes TksNotes;
 
 TksNotes *tks_notes_new(void);
+TksNotes *tks_notes_copy(const TksNotes *notes);
 void tks_notes_free(TksNotes *notes);
 
 /* Counts one occurrence. The first one's message is kept: a sentence about one occurrence, to

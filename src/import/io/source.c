@@ -23,6 +23,7 @@ typedef enum {
     PACKING_NONE,
     PACKING_GZIP,
     PACKING_ZSTD,
+    PACKING_CAPTURE,
 } Packing;
 
 struct TksSource {
@@ -45,6 +46,11 @@ struct TksSource {
     guint64 unpacked_size;
     gboolean is_mid_stream;
     gboolean is_cut_short;
+
+    TksUnframer unframer;
+    TksSourcePause pause;
+    gpointer pause_data;
+    gboolean has_stopped_following;
 };
 
 static gboolean fail_to_read(int code, GError **error)
@@ -107,12 +113,16 @@ static gboolean copy_stream(TksSource *source, GError **error)
 
 static gboolean find_packing(TksSource *source, GError **error)
 {
-    guint32 magic = 0;
+    char head[TKS_CAPTURE_MAGIC_SIZE] = {0};
+    guint32 magic;
 
-    if (!tks_source_read_at(source, 0, &magic, MIN(source->size, sizeof magic), error))
+    if (!tks_source_read_at(source, 0, head, MIN(source->size, sizeof head), error))
         return FALSE;
+    memcpy(&magic, head, sizeof magic);
     magic = GUINT32_FROM_LE(magic);
-    if ((magic & 0xffff) == 0x8b1f && (magic >> 16 & 0xff) == Z_DEFLATED) {
+    if (memcmp(head, TKS_CAPTURE_MAGIC, sizeof head) == 0) {
+        source->packing = PACKING_CAPTURE;
+    } else if ((magic & 0xffff) == 0x8b1f && (magic >> 16 & 0xff) == Z_DEFLATED) {
         source->packing = PACKING_GZIP;
         inflateInit2(&source->gzip, GZIP_WINDOW);
     } else if (magic == ZSTD_MAGICNUMBER ||
@@ -135,7 +145,8 @@ TksSource *tks_source_open(const char *path, const TksJob *job, GError **error)
     source->job = job;
     source->block = g_malloc(BLOCK_SIZE);
     /* Without O_NONBLOCK, opening a named pipe waits for its writer, and cannot be cancelled. */
-    source->fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    source->fd =
+        is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (source->fd < 0 || fstat(source->fd, &source->opened) != 0) {
         fail_to_read(errno, error);
         return NULL;
@@ -207,8 +218,9 @@ static gboolean check_zstd(const TksSource *source, gsize result, GError **error
                         _("There is not enough memory for the window that it was compressed with. "
                           "Compress it again without --long."));
     case ZSTD_error_dictionary_wrong:
-        return tks_fail(error, TKS_ERROR_INPUT,
-                        _("It was compressed with a dictionary. Unpack it first, with zstd -d -D."));
+        return tks_fail(
+            error, TKS_ERROR_INPUT,
+            _("It was compressed with a dictionary. Unpack it first, with zstd -d -D."));
     default:
         return fail_damaged(source, ZSTD_getErrorName(result), error);
     }
@@ -276,8 +288,50 @@ static gssize read_unpacked(TksSource *source, gpointer buffer, gsize size, GErr
     return tks_job_check(source->job, error) ? (gssize)plain.pos : -1;
 }
 
+static gssize read_unframed(TksSource *source, gpointer buffer, gsize size, GError **error)
+{
+    ZSTD_inBuffer *packed = &source->packed;
+
+    for (;;) {
+        TksText framed = {(const char *)source->block + packed->pos, packed->size - packed->pos};
+        gsize filled = tks_unframe(&source->unframer, &framed, buffer, size);
+        gssize got;
+
+        packed->pos = packed->size - framed.length;
+        if (filled > 0)
+            return (gssize)filled;
+        if (source->pause && !source->has_stopped_following &&
+            !source->pause(source->pause_data, source->offset, &source->size, error))
+            return -1;
+        if ((got = read_stored(source, source->block, BLOCK_SIZE, error)) <= 0) {
+            source->is_cut_short = !source->unframer.has_ended;
+            return got;
+        }
+        *packed = (ZSTD_inBuffer){source->block, (gsize)got, 0};
+    }
+}
+
+const TksUnframer *tks_source_capture(const TksSource *source)
+{
+    return source->packing == PACKING_CAPTURE ? &source->unframer : NULL;
+}
+
+void tks_source_follow(TksSource *source, guint64 size, TksSourcePause pause, gpointer data)
+{
+    source->size = size;
+    source->pause = pause;
+    source->pause_data = data;
+}
+
+void tks_source_stop_following(TksSource *source)
+{
+    source->has_stopped_following = TRUE;
+}
+
 gssize tks_source_read(TksSource *source, gpointer buffer, gsize size, GError **error)
 {
+    if (source->packing == PACKING_CAPTURE)
+        return read_unframed(source, buffer, size, error);
     if (source->packing == PACKING_NONE)
         return read_stored(source, buffer, size, error);
     return read_unpacked(source, buffer, size, error);
@@ -289,6 +343,8 @@ void tks_source_rewind(TksSource *source)
     source->crc = 0;
     source->packed = (ZSTD_inBuffer){0};
     source->is_mid_stream = FALSE;
+    source->unframer = (TksUnframer){0};
+    source->has_stopped_following = FALSE;
     if (source->packing == PACKING_GZIP)
         inflateReset(&source->gzip);
     else if (source->packing == PACKING_ZSTD)
@@ -302,7 +358,7 @@ static gboolean unpack_to_scratch(TksSource *source, GError **error)
     gssize got;
 
     tks_source_rewind(source);
-    while ((got = read_unpacked(source, buffer, BLOCK_SIZE, error)) > 0)
+    while ((got = tks_source_read(source, buffer, BLOCK_SIZE, error)) > 0)
         if (!tks_scratch_append(plain, buffer, (gsize)got, error))
             return FALSE;
     if (got < 0 || !tks_source_check_unchanged(source, error))
@@ -344,7 +400,7 @@ gboolean tks_source_check_unchanged(const TksSource *source, GError **error)
     const struct stat *then = &source->opened;
     struct stat now;
 
-    if (source->copy)
+    if (source->copy || source->packing == PACKING_CAPTURE) /* which only ever grows */
         return TRUE;
     if (fstat(source->fd, &now) != 0)
         return fail_to_read(errno, error);

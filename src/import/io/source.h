@@ -1,7 +1,9 @@
-/* A file's or standard input's bytes, with gzip or zstd undone. It can be read more than once. */
+/* A file's or standard input's bytes, with gzip, zstd or a capture's frames undone. It can be read
+ * more than once. */
 #pragma once
 
 #include "base/job.h"
+#include "import/io/capture-frames.h"
 
 typedef struct TksSource TksSource;
 
@@ -16,7 +18,7 @@ gboolean tks_source_is_plain_file(const TksSource *source);
 gssize tks_source_read(TksSource *source, gpointer buffer, gsize size, GError **error);
 void tks_source_rewind(TksSource *source);
 
-/* Compressed data ended before its stream did. */
+/* Compressed data ended before its stream did, or a capture before its source. */
 gboolean tks_source_is_cut_short(const TksSource *source);
 
 /* For formats that are not read front to back; compressed data is unpacked to scratch space.
@@ -31,5 +33,18 @@ gboolean tks_source_check_unchanged(const TksSource *source, GError **error);
 
 /* Whether the last byte is known to be a line feed, without unpacking anything. */
 gboolean tks_source_ends_in_newline(const TksSource *source);
+
+/* How far a capture has been read; NULL for any other file. */
+const TksUnframer *tks_source_capture(const TksSource *source);
+
+/* Called whenever the file's first `offset` bytes are used up. It may raise `size`, and the file
+ * ends unless that is then beyond `offset`. */
+typedef gboolean (*TksSourcePause)(gpointer data, guint64 offset, guint64 *size, GError **error);
+
+/* For a capture that is still being written, of which `size` bytes count. `pause` is nullable. */
+void tks_source_follow(TksSource *source, guint64 size, TksSourcePause pause, gpointer data);
+
+/* Until the next rewind, such a capture ends at what is known to have arrived. */
+void tks_source_stop_following(TksSource *source);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksSource, tks_source_free)

@@ -42,9 +42,15 @@ void tks_import_rewind(TksImport *import)
 {
     if (!tks_input_check(import->input, NULL))
         return;
-    tks_input_free(import->input);
+    g_clear_pointer(&import->input, tks_input_free);
     /* The encoding was accepted before, so this cannot fail. */
     import->input = tks_input_new(import->source, import->options->encoding, NULL);
+}
+
+void tks_import_set_finish(TksImport *import, TksFinishFunc finish, gpointer data)
+{
+    import->finish = finish;
+    import->finish_data = data;
 }
 
 guint64 tks_import_take_order(TksImport *import)
@@ -80,6 +86,20 @@ static gboolean start_sorting(TksImport *import, GError **error)
     return TRUE;
 }
 
+static inline gboolean is_survey(const TksImport *import)
+{
+    return !import->writer && !import->growing;
+}
+
+static inline gboolean store(TksImport *import, TksLog log, const TksRecord *record, guint64 order,
+                             GError **error)
+{
+    if (import->writer)
+        return tks_writer_add(import->writer, log, record, order, error);
+    tks_growing_store_add(import->growing, log, record, order);
+    return TRUE;
+}
+
 static inline gboolean add_source(TksImport *import, const TksRecord *record, guint64 order,
                                   TksPlace place, GError **error)
 {
@@ -87,12 +107,12 @@ static inline gboolean add_source(TksImport *import, const TksRecord *record, gu
         return tks_fail(error, TKS_ERROR_LIMIT,
                         _("The names of its events, lanes and fields take more than 128 MiB. Put "
                           "what changes from record to record in a field’s value."));
-    if (!import->writer || !can_be_stored(import, record, place))
+    if (is_survey(import) || !can_be_stored(import, record, place))
         return TRUE;
     if (record->time < import->previous && !import->is_sorting)
         return start_sorting(import, error);
     import->previous = record->time;
-    return tks_writer_add(import->writer, TKS_LOG_SOURCE, record, order, error);
+    return store(import, TKS_LOG_SOURCE, record, order, error);
 }
 
 gboolean tks_import_add_ordered(TksImport *import, const TksRecord *record, guint64 order,
@@ -101,8 +121,27 @@ gboolean tks_import_add_ordered(TksImport *import, const TksRecord *record, guin
     return add_source(import, record, order, place, error);
 }
 
+/* If time has not gone on, the target was reset meanwhile. A new run brings its own gap. */
+static gboolean add_after_break(TksImport *import, TksRecord *record, TksPlace place,
+                                GError **error)
+{
+    TksTimebase *timebase = &import->timebase;
+    TksTime before = timebase->latest;
+    guint n_gaps = import->catalog->gaps->len;
+
+    if (record->time < timebase->raw || timebase->shape.down)
+        tks_timebase_restart(timebase);
+    if (!tks_import_add(import, record, place, error))
+        return FALSE;
+    if (import->catalog->gaps->len == n_gaps)
+        tks_import_add_gap(import, TKS_NONE, before, record->time, record->time, 0);
+    return TRUE;
+}
+
 gboolean tks_import_add(TksImport *import, TksRecord *record, TksPlace place, GError **error)
 {
+    if (tks_import_take_break(import) && import->timebase.count > 0)
+        return add_after_break(import, record, place, error);
     return tks_timebase_map(&import->timebase, &record->time, place, import->notes,
                             import->catalog->gaps, error) &&
            add_source(import, record, import->count++, place, error);
@@ -111,8 +150,8 @@ gboolean tks_import_add(TksImport *import, TksRecord *record, TksPlace place, GE
 gboolean tks_import_add_derived(TksImport *import, const TksRecord *record, guint64 order,
                                 TksPlace place, GError **error)
 {
-    return !import->writer || !can_be_stored(import, record, place) ||
-           tks_writer_add(import->writer, TKS_LOG_DERIVED, record, order, error);
+    return is_survey(import) || !can_be_stored(import, record, place) ||
+           store(import, TKS_LOG_DERIVED, record, order, error);
 }
 
 void tks_import_add_gap(TksImport *import, guint32 lane, TksTime before, TksTime after,

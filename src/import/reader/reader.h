@@ -9,9 +9,12 @@
 #include "base/error.h"
 #include "import/io/input.h"
 #include "import/reader/timebase.h"
+#include "store/growing/growing-store.h"
 #include "store/write/writer.h"
 
 #define TKS_PROBE_BYTES (256 << 10)
+
+typedef gboolean (*TksFinishFunc)(gpointer data, GError **error);
 
 typedef struct {
     const TksImportOptions *options;
@@ -27,7 +30,10 @@ typedef struct {
 
     /* Private. */
     guint64 used_options;
-    TksWriter *writer; /* NULL once the pass is only a survey */
+    TksWriter *writer;        /* NULL once the pass is only a survey */
+    TksGrowingStore *growing; /* instead of the writer, while a capture is followed */
+    TksFinishFunc finish;
+    gpointer finish_data;
     guint64 count;
     TksTime previous;
 } TksImport;
@@ -94,6 +100,21 @@ gboolean tks_import_add_derived(TksImport *import, const TksRecord *record, guin
  * `last`, the latest time on any lane. */
 void tks_import_add_gap(TksImport *import, guint32 lane, TksTime before, TksTime after,
                         TksTime last, guint64 lost);
+
+/* Lets a running board be followed. `finish` is all that the reader does at the end of its input.
+ * It is also called whenever the reader waits for more, so it changes nothing but the catalog and
+ * the notes. Without one, each update imports everything again. */
+void tks_import_set_finish(TksImport *import, TksFinishFunc finish, gpointer data);
+
+/* Whether a capture's source was lost since the last call, before the line or the bytes that were
+ * just taken. tks_import_add() asks by itself, and adds the gap. */
+static inline gboolean tks_import_take_break(TksImport *import)
+{
+    if (G_LIKELY(!import->input->is_after_break))
+        return FALSE;
+    import->input->is_after_break = FALSE;
+    return TRUE;
+}
 
 /* Return this from a reader that has learnt something that changes what it has already added. */
 gboolean tks_import_read_again(GError **error);

@@ -81,7 +81,8 @@ gboolean tks_blob_write(TksBlob *blob, TksBlobFile *file, GBytes *bytes, GError 
         file->end += room_of(number);
     }
     g_mutex_unlock(&file->lock);
-    return tks_scratch_write_file(file->fd, blob->offset, g_bytes_get_data(bytes, NULL), size, error);
+    return tks_scratch_write_file(file->fd, blob->offset, g_bytes_get_data(bytes, NULL), size,
+                                  error);
 }
 
 GBytes *tks_blob_read(const TksBlob *blob, GError **error)

@@ -35,7 +35,8 @@ TksChanges *tks_changes_ref(TksChanges *changes)
 
 void tks_changes_unref(TksChanges *changes)
 {
-    for (TksChanges *next; changes && g_atomic_ref_count_dec(&changes->references); changes = next) {
+    for (TksChanges *next; changes && g_atomic_ref_count_dec(&changes->references);
+         changes = next) {
         next = changes->next;
         g_array_unref(changes->list);
         tks_int_map_clear(&changes->by_event);

@@ -31,8 +31,8 @@ typedef struct {
 /* A chunk, with what it takes to write it again. */
 typedef struct {
     TksKeptChunk *chunk;
-    Key from;            /* records from here on go into it or a later one */
-    GArray *busy_rows;   /* the nesting before it */
+    Key from;             /* records from here on go into it or a later one */
+    GArray *busy_rows;    /* the nesting before it */
     GString *provisional; /* those of its records, packed to be compared; NULL if it has none */
 } Slot;
 
@@ -146,8 +146,14 @@ gsize tks_growing_log_backlog(const TksGrowingLog *log)
 
 static inline TksRecord record_of(const TksGrowingLog *log, const Addition *addition)
 {
-    return (TksRecord){addition->key.time, addition->extent, addition->event, addition->lane,
-                       addition->cpu, addition->kind, addition->layer, addition->fields_size,
+    return (TksRecord){addition->key.time,
+                       addition->extent,
+                       addition->event,
+                       addition->lane,
+                       addition->cpu,
+                       addition->kind,
+                       addition->layer,
+                       addition->fields_size,
                        (const guint8 *)log->fields->str + addition->fields_offset};
 }
 
@@ -226,7 +232,8 @@ static gboolean end_chunk(Merge *merge, GError **error)
     merge->busy_rows = tks_nesting_save(nesting, chunk->bounds.last);
     g_array_append_val(merge->slots, merge->filling);
     merge->filling = (Slot){0};
-    done = tks_blob_write(&chunk->parts[TKS_PART_SIGNATURES], log->file, pending->signature_bytes, error) &&
+    done = tks_blob_write(&chunk->parts[TKS_PART_SIGNATURES], log->file, pending->signature_bytes,
+                          error) &&
            tks_blob_write(&chunk->parts[TKS_PART_CORE], log->file, pending->core_bytes, error) &&
            tks_blob_write(&chunk->parts[TKS_PART_FIELDS], log->file, pending->field_bytes, error) &&
            tks_blob_write(&chunk->parts[TKS_PART_RANKS], log->file, ranks, error);
@@ -257,7 +264,8 @@ static inline gboolean put_record(Merge *merge, const TksRecord *record, guint64
 static GArray *read_signatures(const TksGrowingLog *log, const TksKeptChunk *kept, GError **error)
 {
     g_autoptr(GBytes) bytes = tks_blob_read(&kept->parts[TKS_PART_SIGNATURES], error);
-    GArray *signatures = bytes ? tks_chunk_decode_signatures(bytes, &kept->bounds, log->catalog) : NULL;
+    GArray *signatures =
+        bytes ? tks_chunk_decode_signatures(bytes, &kept->bounds, log->catalog) : NULL;
 
     if (bytes && !signatures)
         g_set_error(error, TKS_ERROR, TKS_ERROR_DAMAGED, _("The working data is damaged."));

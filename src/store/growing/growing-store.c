@@ -17,8 +17,8 @@ struct TksGrowingStore {
     TksBlobFile *file;
     TksGrowingLog *logs[TKS_N_LOGS];
     TksTileCache *tiles[TKS_N_LOGS];
-    TksChanges *changes;  /* of the last snapshot */
-    GArray *idle_lanes;   /* gboolean by lane, as the tracks were counted */
+    TksChanges *changes; /* of the last snapshot */
+    GArray *idle_lanes;  /* gboolean by lane, as the tracks were counted */
     gboolean is_provisional;
 };
 
@@ -70,7 +70,8 @@ void tks_growing_store_begin_provisional(TksGrowingStore *store)
 gboolean tks_growing_store_is_full(const TksGrowingStore *store)
 {
     return tks_growing_log_backlog(store->logs[TKS_LOG_SOURCE]) +
-               tks_growing_log_backlog(store->logs[TKS_LOG_DERIVED]) >= MAX_BACKLOG;
+               tks_growing_log_backlog(store->logs[TKS_LOG_DERIVED]) >=
+           MAX_BACKLOG;
 }
 
 /* A lane may be named as idle long after its first records, which then leave their CPU's track. */

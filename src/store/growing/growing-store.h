@@ -1,5 +1,6 @@
 /* Records that keep coming, seen as a series of profiles that never change. A snapshot costs what
- * is new in it, and shares the rest with those before. For one thread; its snapshots are for any. */
+ * is new in it, and shares the rest with those before. For one thread; its snapshots are for any.
+ */
 #pragma once
 
 #include "store/read/profile.h"

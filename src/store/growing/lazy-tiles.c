@@ -219,7 +219,8 @@ static gboolean get_directory(gpointer data, guint64 id, GBytes **directory, GEr
         return TRUE;
     }
     for (guint i = from; i < to; i++)
-        stamp = (stamp + chunk_at(query->tiles, i)->serial) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+        stamp =
+            (stamp + chunk_at(query->tiles, i)->serial) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
     if ((tile = get_tile(query, id, stamp, &grid, error)))
         *directory = g_bytes_ref(tile->directory);
     return tile != NULL;
@@ -243,7 +244,11 @@ static gboolean summarise(const TksLazyTiles *tiles, guint64 making, TksRange ra
                           guint n_tracks, const TksJob *job, GError **error)
 {
     g_autoptr(GPtrArray) used = g_ptr_array_new_with_free_func(unref_tile);
-    TksTileSource source = {(TksTime)range.from, (TksTime)(range.to - 1), get_directory, get_row, scan,
+    TksTileSource source = {(TksTime)range.from,
+                            (TksTime)(range.to - 1),
+                            get_directory,
+                            get_row,
+                            scan,
                             &(Query){tiles, job, making, used}};
 
     return tks_summarise(&source, grid, tracks, series, n_tracks, job, error);

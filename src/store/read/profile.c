@@ -1,8 +1,9 @@
 #include "store/read/profile.h"
 
+#include "base/error.h"
 #include "base/output-file.h"
 #include "store/catalog-codec.h"
-#include "store/database.h"
+#include "store/read/profile-parts.h"
 #include "store/routing.h"
 
 /* Enough for the busiest frame in both logs; at most 40 MiB for ordinary chunks. */
@@ -19,6 +20,8 @@ typedef struct {
 struct TksProfile {
     TksCatalog *catalog;
     char *setup;
+    const TksProfileParts *parts; /* NULL if there is a database */
+    gpointer parts_data;
     GMutex lock; /* guards the rest; decoding happens outside it */
     TksDatabase *database;
     CachedChunk cache[CACHED_CHUNKS];
@@ -40,6 +43,8 @@ static void clear_profile(gpointer data)
         g_clear_pointer(&profile->cache[i].chunk, tks_chunk_unref);
     g_clear_pointer(&profile->catalog, tks_catalog_free);
     g_clear_pointer(&profile->database, tks_database_free);
+    if (profile->parts)
+        profile->parts->free(profile->parts_data);
     g_free(profile->setup);
     g_mutex_clear(&profile->lock);
 }
@@ -58,17 +63,26 @@ static GBytes *read_blob(TksProfile *profile, TksDatabaseTable table, guint64 id
 {
     GBytes *bytes;
 
+    if (profile->parts)
+        return profile->parts->read(profile->parts_data, table, id, error);
     g_mutex_lock(&profile->lock);
     bytes = tks_database_get(profile->database, table, id, error);
     g_mutex_unlock(&profile->lock);
     return bytes;
 }
 
+static gboolean fail_damaged(const TksProfile *profile, GError **error)
+{
+    return profile->database
+               ? tks_database_fail_damaged(profile->database, error)
+               : tks_fail(error, TKS_ERROR_DAMAGED, _("The working data is damaged."));
+}
+
 /* Passes on what a decoder returned, turning NULL into an error. */
 static gpointer decoded(const TksProfile *profile, gpointer result, GError **error)
 {
     if (!result)
-        tks_database_fail_damaged(profile->database, error);
+        fail_damaged(profile, error);
     return result;
 }
 
@@ -96,7 +110,25 @@ TksProfile *tks_profile_open_disposable(const char *path, gboolean verify)
     if (!profile)
         return NULL;
     tks_database_set_disposable(profile->database);
-    return !verify || tks_database_verify(profile->database, NULL) ? g_steal_pointer(&profile) : NULL;
+    return !verify || tks_database_verify(profile->database, NULL) ? g_steal_pointer(&profile)
+                                                                   : NULL;
+}
+
+TksProfile *tks_profile_from_parts(TksCatalog *catalog, const TksProfileParts *parts, gpointer data)
+{
+    TksProfile *profile = g_atomic_rc_box_new0(TksProfile);
+
+    g_mutex_init(&profile->lock);
+    profile->catalog = catalog;
+    profile->setup = g_strdup("");
+    profile->parts = parts;
+    profile->parts_data = data;
+    return profile;
+}
+
+gpointer tks_profile_parts_data(const TksProfile *profile, const TksProfileParts *parts)
+{
+    return profile->parts == parts ? profile->parts_data : NULL;
 }
 
 const TksCatalog *tks_profile_catalog(const TksProfile *profile)
@@ -123,6 +155,9 @@ gboolean tks_profile_save(TksProfile *profile, const char *path, const char *set
 
     if (!output)
         return FALSE;
+    if (profile->parts)
+        return profile->parts->write(profile, tks_output_file_draft(output), setup, job, error) &&
+               tks_output_file_commit(output, error);
     copy = tks_database_copy(profile->database, &profile->lock, tks_output_file_draft(output), job,
                              error);
     return copy && tks_database_put(copy, TKS_TABLE_HEAD, TKS_HEAD_SETUP, bytes, error) &&
@@ -222,8 +257,8 @@ gboolean tks_profile_read_fields(TksProfile *profile, TksLog log, guint number,
 {
     g_autoptr(GBytes) bytes = read_blob(profile, TKS_TABLE_FIELDS, tks_log_key(log, number), error);
 
-    return bytes && (tks_chunk_fields_decode(fields, bytes, chunk, wanted) ||
-                     tks_database_fail_damaged(profile->database, error));
+    return bytes &&
+           (tks_chunk_fields_decode(fields, bytes, chunk, wanted) || fail_damaged(profile, error));
 }
 
 typedef struct {
@@ -305,6 +340,9 @@ static gboolean summarise_log(TksProfile *profile, TksLog log, const TksGrid *gr
         return TRUE;
     source.first = bounds_of(profile, log, 0)->first;
     source.last = bounds_of(profile, log, n_chunks - 1)->last;
+    if (profile->parts)
+        return profile->parts->summarise(profile->parts_data, log, &source, grid, own_tracks,
+                                         own_series, n, job, error);
     return tks_summarise(&source, grid, own_tracks, own_series, n, job, error);
 }
 

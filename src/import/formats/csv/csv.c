@@ -414,6 +414,19 @@ static gboolean read_line(Table *table, TksText line, TksRecord *record, gboolea
     return TRUE;
 }
 
+static gboolean finish_table(gpointer data, GError **error)
+{
+    Table table = *(const Table *)data; /* a copy, since reading may go on */
+
+    weigh_unused_slots(&table);
+    if (table.n_foreign_tags > table.n_tags / 4) {
+        table.import->reparse_flags |= REPARSE_PLAIN_TAGS;
+        return tks_import_read_again(error);
+    }
+    tks_note_case_duplicates(table.import);
+    return tks_time_columns_finish(&table.rules.times, error);
+}
+
 static gboolean read_table(TksImport *import, GError **error)
 {
     g_auto(Table) table = {
@@ -426,6 +439,7 @@ static gboolean read_table(TksImport *import, GError **error)
 
     if (!start_table(&table, error))
         return FALSE;
+    tks_import_set_finish(import, finish_table, &table);
     while (tks_input_next_line(import->input, &line)) {
         TksPlace place = TKS_LINE(import->input->line);
         TksRecord record;
@@ -438,13 +452,7 @@ static gboolean read_table(TksImport *import, GError **error)
         if (is_record && !tks_import_add(import, &record, place, error))
             return FALSE;
     }
-    weigh_unused_slots(&table);
-    if (table.n_foreign_tags > table.n_tags / 4) {
-        import->reparse_flags |= REPARSE_PLAIN_TAGS;
-        return tks_import_read_again(error);
-    }
-    tks_note_case_duplicates(import);
-    return tks_time_columns_finish(&table.rules.times, error);
+    return finish_table(&table, error);
 }
 
 const TksFormat tks_format_csv = {"csv", FALSE, probe, read_table};

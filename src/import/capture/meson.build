@@ -1,0 +1,7 @@
+import_sources += files(
+  'capture.c',
+  'follow.c',
+  'leftovers.c',
+  'link.c',
+  'serial.c',
+)
