@@ -48,8 +48,13 @@ GPtrArray *tks_invocation_rules(const TksInvocation *invocation, const TksRecord
                                 gboolean required, GError **error)
 {
     TksPairRequest request = tks_invocation_request(invocation);
-    g_autoptr(GPtrArray) rules = tks_pairs_resolve(recording, &request, invocation->job, error);
+    g_autofree char *left_out = NULL;
+    g_autoptr(GPtrArray) rules = NULL;
 
+    request.left_out = &left_out;
+    rules = tks_pairs_resolve(recording, &request, invocation->job, error);
+    if (left_out && request.suggestions == TKS_SUGGESTIONS_LISTED)
+        tks_print_message(_("note"), left_out);
     if (rules && rules->len == 0 && required) {
         g_set_error_literal(error, TKS_ERROR, TKS_ERROR_USAGE, tks_no_pair_message());
         return NULL;

@@ -172,6 +172,19 @@ static gboolean is_among(TksSuggestions suggestions, const TksPairRule *rule, gu
     }
 }
 
+/* An option such as --match suits only some pairs, and must not fail for a newer suggestion that
+ * nobody asked for. Nor may --lane turn one thread's wake-ups into another's. */
+static gboolean takes_options(const TksPairRule *rule, const TksPairRule *options)
+{
+    g_autoptr(TksPairRule) changed = NULL;
+
+    if (!options || !rule->is_additional)
+        return TRUE;
+    changed = tks_pair_rule_copy(rule);
+    tks_pair_rule_overlay(changed, options);
+    return !(rule->lane && options->lane) && tks_pair_rule_check(changed, NULL);
+}
+
 static char *describe_left_out(TksSuggestions suggestions, guint count, GString *names)
 {
     g_autofree char *number = tks_format_count(count);
@@ -183,8 +196,8 @@ static char *describe_left_out(TksSuggestions suggestions, guint count, GString 
             ? ngettext("%s further suggested pair was not tested: %s. Name it with --pair.",
                        "%s further suggested pairs were not tested: %s. Name them with --pair.",
                        count)
-            : ngettext("%s further suggested pair is not shown: %s. Name it with --pair.",
-                       "%s further suggested pairs are not shown: %s. Name them with --pair.",
+            : ngettext("%s further suggested pair was left out: %s. Name it with --pair.",
+                       "%s further suggested pairs were left out: %s. Name them with --pair.",
                        count),
         number, names->str);
 }
@@ -203,7 +216,7 @@ static gboolean add_suggested(Resolving *resolving, const TksPairRequest *reques
         const TksPairRule *rule = rules->pdata[i];
         g_autofree char *name = NULL;
 
-        if (is_among(request->suggestions, rule, i)) {
+        if (is_among(request->suggestions, rule, i) && takes_options(rule, request->options)) {
             if (!add_rule(resolving, rule, request->options, error))
                 return FALSE;
         } else if (++left_out <= NAMED_LEFT_OUT) {

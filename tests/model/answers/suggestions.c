@@ -125,6 +125,16 @@ static void test_rare_spans(void)
     tks_assert_matches(left_out, "^9 further .* a, b, c, d, e, …");
 }
 
+static void test_option_that_suits_only_some(void)
+{
+    const char *path = tks_test_write(
+        "run.csv", "time,event\n0,tick\n1,a_start\n2,a_end\n10,tick\n20,tick\n30,tick\n", -1);
+    g_autoptr(TksTestRun) run = tks_test_cli("latency", path, "--match", "last", "--json", NULL);
+
+    g_assert_cmpstr(tks_test_json(run, "pairs.#"), ==, "1");
+    tks_assert_matches(run->err, "left out: tick period");
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -133,5 +143,6 @@ int main(int argc, char **argv)
     g_test_add_func("/suggestions/log-wording", test_log_wording);
     g_test_add_func("/suggestions/periods", test_periods);
     g_test_add_func("/suggestions/rare-spans", test_rare_spans);
+    g_test_add_func("/suggestions/option-that-suits-only-some", test_option_that_suits_only_some);
     return g_test_run();
 }
