@@ -193,6 +193,16 @@ static gboolean finish(TksTileBuilder *builder, TksTime last, GError **error)
     return TRUE;
 }
 
+/* A tile is stored only if it holds a whole batch, and it must then hold every other record of its
+ * time too. So a record goes into the smallest tile around it that holds its own batch, the
+ * previous one or the next one. Tiles that hold batches further off are larger, and get it from
+ * below: a tile that is closed merges its cells, four into one, into the level above.
+ *
+ * Say that one batch has the times 0 to 520, and the next 600 to 700. Tiles of level 0 are 256
+ * ticks long, and those of level 1 are 1,024. The first batch fits no smaller tile than [0, 1024),
+ * so its records up to 511 go there. But [512, 768) will hold the second batch, so the record at
+ * 520 goes into that, and reaches level 1 when it is closed. The loop cuts a batch at each such
+ * edge. */
 gboolean tks_tile_builder_add(TksTileBuilder *builder, const TksBatch *batch,
                               const TksTime *next_last, guint n_tracks, GError **error)
 {
