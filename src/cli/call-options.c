@@ -66,12 +66,14 @@ TksCallTree *tks_invocation_call_tree(const TksInvocation *invocation, TksRecord
         !tks_invocation_range(invocation, recording, &request.range, error))
         return NULL;
     if (asks_for_pair(invocation)) {
-        if (!(request.latency = latency = measure_first_pair(invocation, recording, error)))
+        if (!(latency = measure_first_pair(invocation, recording, error)))
             return NULL;
     } else if (invocation->pair->lane) {
-        if (!(request.lanes = lanes = tks_select_lanes(recording, invocation->pair->lane, error)))
+        if (!(lanes = tks_select_lanes(recording, invocation->pair->lane, error)))
             return NULL;
     }
+    request.latency = latency;
+    request.lanes = lanes;
     tree = tks_call_tree_new(&request, invocation->job, error);
     for (guint i = 0; tree && i < tree->remarks->len; i++)
         tks_print_message(_("note"), tree->remarks->pdata[i]);

@@ -86,7 +86,8 @@ static void print_folded(const TksCallTree *tree)
         if (own <= 0 && usual <= 0)
             continue;
         path = tks_call_path(tree, node);
-        tks_print("%s", printable = tks_text_printable(path));
+        printable = tks_text_printable(path);
+        tks_print("%s", printable);
         if (tks_call_tree_compares(tree))
             tks_print(" %s", tks_wide_to_text(MAX(usual, 0), digits));
         tks_print(" %s\n", tks_wide_to_text(own, digits));

@@ -118,7 +118,7 @@ static char *path_of(GArray *records, const TksRecord *span)
 /* Tick by tick. */
 static void expect_spans(Expected *expected, GArray *records, guint32 lane, TksRange range)
 {
-    g_autofree const TksRecord **callers = g_new(const TksRecord *, records->len);
+    g_autofree const TksRecord **callers = g_new0(const TksRecord *, records->len);
 
     for (guint i = 0; i < records->len; i++)
         callers[i] =
@@ -131,7 +131,8 @@ static void expect_spans(Expected *expected, GArray *records, guint32 lane, TksR
         if (span->event == FRAME || span->lane != lane ||
             MAX(span->time, range.from) >= MIN(span->time + MAX(span->extent, 1), range.to))
             continue;
-        figures = expected_at(expected, path = path_of(records, span));
+        path = path_of(records, span);
+        figures = expected_at(expected, path);
         figures->count++;
         for (TksWide tick = MAX(span->time, range.from); tick < range.to && holds_tick(span, tick);
              tick++) {
