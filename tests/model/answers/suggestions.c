@@ -53,6 +53,21 @@ static void test_order_on_linux(void)
     g_assert_cmpuint(latency->statistics.count, ==, 5);
 }
 
+static void test_tasks(void)
+{
+    g_autoptr(TksRecording) recording =
+        tks_test_open(tks_test_fixture("released/1/dump.bin"), NULL);
+    g_autoptr(TksLatency) wake_up = tks_test_measure(recording, "pair = wake-up");
+    g_autoptr(TksLatency) irq = tks_test_measure(recording, "pair = irq");
+
+    assert_names(recording, TKS_SUGGESTIONS_LISTED,
+                 "loop;running;sleeping;preempted;filter;SysTick;ready;wake-up;preemption;irq;");
+    assert_names(recording, TKS_SUGGESTIONS_SHOWN, "loop;filter;(wake-up);(preemption);(irq);");
+    g_assert_cmpuint(wake_up->statistics.count, ==, 10);
+    g_assert_cmpuint(wake_up->statistics.max, ==, 20);
+    g_assert_cmpuint(irq->statistics.max, ==, 400);
+}
+
 static void test_nested_handlers(void)
 {
     g_autoptr(TksRecording) recording = tks_test_open_text(
@@ -139,6 +154,7 @@ int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
     g_test_add_func("/suggestions/order-on-linux", test_order_on_linux);
+    g_test_add_func("/suggestions/tasks", test_tasks);
     g_test_add_func("/suggestions/nested-handlers", test_nested_handlers);
     g_test_add_func("/suggestions/log-wording", test_log_wording);
     g_test_add_func("/suggestions/periods", test_periods);
