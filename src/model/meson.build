@@ -18,6 +18,6 @@ subdir('sql')
 subdir('statistics')
 subdir('timeline')
 
-model_deps = [import_dep, traceevent_dep, demangle_dep]
+model_deps = [import_dep, traceevent_dep, seccomp_dep, demangle_dep]
 model_lib = static_library('tks-model', model_sources, dependencies: model_deps)
 model_dep = declare_dependency(link_with: model_lib, dependencies: model_deps)

@@ -34,6 +34,8 @@ struct TksJsonParser {
     gboolean was_too_deep;
     gboolean was_too_long;
     gboolean is_in_long_string;
+    gboolean is_at_trace; /* the latest key is TKS_JSON_TRACE_KEY */
+    gboolean repairs;
     GString *held; /* of that string, and not given to yajl yet */
     TksJsonBlock *block;
     const char *start; /* of what yajl is parsing */
@@ -50,6 +52,11 @@ static inline int put_text(TksJsonParser *parser, TksTokenType type, const char 
 {
     if (G_UNLIKELY((guintptr)data - (guintptr)parser->block->bytes >= BLOCK_SIZE))
         data = g_string_chunk_insert_len(parser->block->copies, data, (gssize)length);
+    if (G_UNLIKELY(parser->repairs)) {
+        TksText text = tks_json_repair_undo((char *)data, length);
+
+        return put(parser, type, text.data, text.length);
+    }
     return put(parser, type, data, length);
 }
 
@@ -75,6 +82,8 @@ static int on_string(void *parser, const unsigned char *text, size_t length)
 
 static int on_key(void *parser, const unsigned char *text, size_t length)
 {
+    ((TksJsonParser *)parser)->is_at_trace =
+        tks_text_equal((TksText){(const char *)text, length}, tks_text(TKS_JSON_TRACE_KEY));
     return put_text(parser, TKS_TOKEN_KEY, (const char *)text, length);
 }
 
@@ -187,11 +196,12 @@ static gboolean hold_back(TksJsonParser *parser, const TksJsonBlock *block)
     if (!parser->is_in_long_string)
         return FALSE;
     if (!may_end_string(block)) {
-        gboolean can_drop = parser->held->len > TKS_MAX_LINE_BYTES &&
+        gsize limit = parser->is_at_trace ? TKS_JSON_MAX_TRACE_BYTES : TKS_MAX_LINE_BYTES;
+        gboolean can_drop = parser->held->len > limit &&
                             !may_end_in_escape(parser->held->str, parser->held->len) &&
                             !may_end_in_escape(block->bytes, block->size);
 
-        parser->was_too_long |= can_drop;
+        parser->was_too_long |= can_drop && !parser->is_at_trace;
         if (!can_drop)
             g_string_append_len(parser->held, block->bytes, (gssize)block->size);
         return TRUE;
@@ -235,7 +245,7 @@ static void free_block(gpointer block)
 /* Takes the block, and has it parsed with the next bytes. */
 static void submit(TksJsonStream *stream, TksJsonBlock *block)
 {
-    TksText bytes = tks_input_peek(stream->input, 1);
+    TksText bytes = tks_input_peek(stream->input, stream->repairs ? BLOCK_SIZE : 1);
 
     if (bytes.length == 0) {
         free_block(block);
@@ -244,13 +254,16 @@ static void submit(TksJsonStream *stream, TksJsonBlock *block)
     block->offset = tks_input_offset(stream->input);
     block->size = MIN(bytes.length, BLOCK_SIZE);
     memcpy(block->bytes, bytes.data, block->size);
+    if (stream->repairs)
+        block->size = tks_json_repair_block(&stream->repair, block->bytes, block->size,
+                                            block->size < BLOCK_SIZE);
     tks_input_skip(stream->input, block->size);
     g_string_chunk_clear(block->copies);
     g_thread_pool_push(stream->parser->pool, block, NULL);
     stream->n_pending++;
 }
 
-TksJsonStream *tks_json_stream_new(TksInput *input)
+TksJsonStream *tks_json_stream_new(TksInput *input, gboolean repairs)
 {
     /* Each changes with every token, on its own thread, so they must not share a cache line. */
     TksJsonStream *stream = g_aligned_alloc0(1, CACHE_LINES, CACHE_LINES);
@@ -261,6 +274,7 @@ TksJsonStream *tks_json_stream_new(TksInput *input)
     parser->held = g_string_new(NULL);
     parser->parsed = g_async_queue_new_full(free_block);
     parser->pool = g_thread_pool_new(parse_block, parser, 1, TRUE, NULL);
+    stream->repairs = parser->repairs = repairs;
     stream->input = input;
     stream->parser = parser;
     for (guint i = 0; i < BLOCKS_AHEAD && tks_input_peek(input, 1).length > 0; i++) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "import/io/input.h"
+#include "import/io/json-repair.h"
 #include "import/io/notes.h"
 
 typedef enum {
@@ -38,9 +39,17 @@ typedef struct {
     TksInput *input;
     TksJsonParser *parser;
     guint n_pending;
+    gboolean repairs;
+    TksJsonRepair repair;
 } TksJsonStream;
 
-TksJsonStream *tks_json_stream_new(TksInput *input);
+/* The string that is the value of this key may be as long as TKS_JSON_MAX_TRACE_BYTES, where others
+ * are shortened after TKS_MAX_LINE_BYTES. Beyond the limit, a part of it is missing. */
+#define TKS_JSON_TRACE_KEY "systemTraceEvents"
+#define TKS_JSON_MAX_TRACE_BYTES (256 << 20)
+
+/* With `repairs` it is slower, and takes the faults that json-repair.h describes. */
+TksJsonStream *tks_json_stream_new(TksInput *input, gboolean repairs);
 void tks_json_stream_free(TksJsonStream *stream);
 
 void tks_json_stream_refill(TksJsonStream *stream);

@@ -1,6 +1,7 @@
 import_sources += files(
   'capture-frames.c',
   'input.c',
+  'json-repair.c',
   'json-stream.c',
   'notes.c',
   'source.c',

@@ -7,6 +7,7 @@
 /* The size of a long, and compressed texts by name. It has no number that byte order affects. */
 #define PACKED_TYPE "(ya{say})"
 #define MAX_TEXT_BYTES (128 << 20)
+#define MACHINE "machine"
 #define SYMBOLS "symbols"
 #define PRINTK_FORMATS "printk"
 
@@ -15,9 +16,8 @@ struct TksPrintFormats {
     GVariant *texts;
 };
 
-static void add_text(GVariantBuilder *texts, const char *key, GBytes *bytes)
+static void add_text(GVariantBuilder *texts, const char *key, TksText text)
 {
-    TksText text = tks_text_of_bytes(bytes);
     gsize size = ZSTD_compressBound(text.length);
     g_autofree guint8 *packed = g_malloc(size);
 
@@ -27,8 +27,7 @@ static void add_text(GVariantBuilder *texts, const char *key, GBytes *bytes)
                               g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, packed, size, 1));
 }
 
-GBytes *tks_print_formats_pack(guint long_size, GHashTable *formats, GBytes *symbols,
-                               GBytes *printk_formats)
+GBytes *tks_print_formats_pack(const TksKernelFacts *facts)
 {
     g_autoptr(GVariant) print_formats = NULL;
     GVariantBuilder texts;
@@ -36,11 +35,15 @@ GBytes *tks_print_formats_pack(guint long_size, GHashTable *formats, GBytes *sym
     gpointer key, text;
 
     g_variant_builder_init(&texts, G_VARIANT_TYPE("a{say}"));
-    add_text(&texts, SYMBOLS, symbols);
-    add_text(&texts, PRINTK_FORMATS, printk_formats);
-    for (g_hash_table_iter_init(&iter, formats); g_hash_table_iter_next(&iter, &key, &text);)
-        add_text(&texts, key, text);
-    print_formats = g_variant_ref_sink(g_variant_new(PACKED_TYPE, long_size, &texts));
+    add_text(&texts, SYMBOLS, tks_text_of_bytes(facts->symbols));
+    add_text(&texts, PRINTK_FORMATS, tks_text_of_bytes(facts->printk_formats));
+    if (facts->machine.length > 0)
+        add_text(&texts, MACHINE, facts->machine);
+    if (facts->formats)
+        for (g_hash_table_iter_init(&iter, facts->formats);
+             g_hash_table_iter_next(&iter, &key, &text);)
+            add_text(&texts, key, tks_text_of_bytes(text));
+    print_formats = g_variant_ref_sink(g_variant_new(PACKED_TYPE, facts->long_size, &texts));
     return g_variant_get_data_as_bytes(print_formats);
 }
 
@@ -94,4 +97,9 @@ GBytes *tks_print_formats_symbols(const TksPrintFormats *print_formats)
 GBytes *tks_print_formats_printk_formats(const TksPrintFormats *print_formats)
 {
     return unpack_text(print_formats, PRINTK_FORMATS);
+}
+
+GBytes *tks_print_formats_machine(const TksPrintFormats *print_formats)
+{
+    return unpack_text(print_formats, MACHINE);
 }

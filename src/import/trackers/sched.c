@@ -29,8 +29,9 @@ typedef struct {
     Start ready;
     gint64 waker;
     gint64 priority;
-    GString *wait_fields; /* nullable */
-    guint16 cpu;          /* while running */
+    GString *wait_fields;  /* nullable */
+    GString *ready_fields; /* nullable */
+    guint16 cpu;           /* while running */
     guint16 waker_cpu;
     bool is_ready;
     bool has_priority;
@@ -59,6 +60,8 @@ static void clear_thread(gpointer thread)
 {
     if (((Thread *)thread)->wait_fields)
         g_string_free(((Thread *)thread)->wait_fields, TRUE);
+    if (((Thread *)thread)->ready_fields)
+        g_string_free(((Thread *)thread)->ready_fields, TRUE);
 }
 
 TksSched *tks_sched_new(TksSink *sink)
@@ -104,6 +107,11 @@ static inline Cpu *cpu_at(const TksSched *sched, guint16 cpu)
 guint32 tks_sched_running(const TksSched *sched, guint16 cpu)
 {
     return cpu < sched->cpus->len ? cpu_at(sched, cpu)->lane : TKS_NONE;
+}
+
+TksThreadState tks_sched_state(const TksSched *sched, guint32 lane)
+{
+    return thread_at(sched, lane)->state;
 }
 
 static inline gboolean is_waiting(const Thread *thread)
@@ -184,6 +192,9 @@ static inline void write_off_cpu(const TksSched *sched, guint32 lane, TksTime ti
     }
     if (!thread->is_ready)
         return;
+    if (thread->ready_fields)
+        g_string_append_len(sched->fields, thread->ready_fields->str,
+                            (gssize)thread->ready_fields->len);
     if (thread->waker != TKS_NO_ID)
         tks_fields_append(sched->fields, sched->waker_field, &waker);
     if (thread->waker_cpu != TKS_NO_CPU)
@@ -258,6 +269,8 @@ static inline void make_ready(TksSched *sched, Thread *thread, TksTime time, gui
     thread->waker =
         waker == TKS_NONE ? TKS_NO_ID : tks_catalog_lane(sched->catalog, waker)->thread_id;
     thread->waker_cpu = waker_cpu;
+    if (thread->ready_fields)
+        thread->ready_fields->len = 0;
 }
 
 void tks_sched_switch(TksSched *sched, const TksMoment *at, guint32 previous, TksThreadState state,
@@ -331,7 +344,8 @@ static void take_for_sleeping(TksSched *sched, Thread *thread)
     thread->state = TKS_THREAD_SLEEPING;
 }
 
-void tks_sched_ready(TksSched *sched, const TksMoment *at)
+/* FALSE if it is no wake-up. */
+static gboolean wake_task(TksSched *sched, const TksMoment *at, guint32 waker)
 {
     Thread *thread = thread_at(sched, at->lane);
 
@@ -340,10 +354,27 @@ void tks_sched_ready(TksSched *sched, const TksMoment *at)
     if (thread->state == TKS_THREAD_RUNNING ||
         tks_catalog_lane(sched->catalog, at->lane)->is_idle ||
         (sched->trusts_blocks && (thread->is_ready || thread->state == TKS_THREAD_PREEMPTED)))
-        return;
+        return FALSE;
     if (thread->state == TKS_THREAD_PREEMPTED)
         take_for_sleeping(sched, thread);
-    make_ready(sched, thread, at->time, tks_sched_running(sched, at->cpu), at->cpu);
+    make_ready(sched, thread, at->time, waker, at->cpu);
+    return TRUE;
+}
+
+void tks_sched_ready(TksSched *sched, const TksMoment *at)
+{
+    wake_task(sched, at, tks_sched_running(sched, at->cpu));
+}
+
+void tks_sched_ready_by(TksSched *sched, const TksMoment *at, const char *name, TksValue value)
+{
+    Thread *thread = thread_at(sched, at->lane);
+
+    if (!wake_task(sched, at, TKS_NONE))
+        return;
+    if (!thread->ready_fields)
+        thread->ready_fields = g_string_new(NULL);
+    tks_add_field_once(sched->catalog, thread->ready_fields, tks_text(name), value);
 }
 
 void tks_sched_block(TksSched *sched, const TksMoment *at, TksThreadState wait)
@@ -404,6 +435,13 @@ void tks_sched_exit_irq(TksSched *sched, TksTime time, guint16 cpu)
     else
         tks_notes_count(sched->sink->import->notes, "unmatched-end", sched->sink->place,
                         _("An interrupt ends whose start is not in the recording."));
+}
+
+gboolean tks_sched_is_in_irq(const TksSched *sched, guint16 cpu)
+{
+    guint32 lane = cpu_at(sched, cpu)->interrupts;
+
+    return lane != TKS_NONE && tks_spans_innermost(sched->interrupts, lane);
 }
 
 void tks_sched_cut(TksSched *sched, guint16 cpu, TksTime time)

@@ -15,6 +15,9 @@ void tks_sched_free(TksSched *sched);
 /* The lane that runs on a CPU, or TKS_NONE. */
 guint32 tks_sched_running(const TksSched *sched, guint16 cpu);
 
+/* Since the thread last came in or left: a wait stays the state after its wake-up. */
+TksThreadState tks_sched_state(const TksSched *sched, guint32 lane);
+
 /* Adds a field to the wait that the thread is in, has been woken from, or is about to enter. The
  * first value of a name holds. The model reads object_kind, object, holder, iowait and caller. */
 void tks_sched_describe_wait(TksSched *sched, guint32 lane, const char *name, TksValue value);
@@ -50,6 +53,9 @@ void tks_sched_out(TksSched *sched, const TksMoment *at);
 /* The waker is the task that runs on the moment's CPU. */
 void tks_sched_ready(TksSched *sched, const TksMoment *at);
 
+/* The same where the source knows better who woke it: this field stands in place of the waker. */
+void tks_sched_ready_by(TksSched *sched, const TksMoment *at, const char *name, TksValue value);
+
 /* `wait` is TKS_THREAD_BLOCKED or TKS_THREAD_SLEEPING. A running task enters it at its out. */
 void tks_sched_block(TksSched *sched, const TksMoment *at, TksThreadState wait);
 
@@ -60,6 +66,7 @@ void tks_sched_set_priority(TksSched *sched, guint32 lane, gint64 priority);
  * `name` empty. An exit ends the innermost. */
 void tks_sched_enter_irq(TksSched *sched, TksTime time, guint16 cpu, gint64 number, TksText name);
 void tks_sched_exit_irq(TksSched *sched, TksTime time, guint16 cpu);
+gboolean tks_sched_is_in_irq(const TksSched *sched, guint16 cpu);
 
 /* Records were lost on a CPU, or with TKS_NO_CPU on all. What ran there, and every state off the
  * CPUs, ends at `time` or at the sink's gap before it, with the field `cut`, and is unknown after.

@@ -3,8 +3,11 @@
 #include "import/io/bytes.h"
 #include "store/write/sorter.h"
 
+#include <math.h>
+
 enum {
-    SORTER_RUN = 1 << 18
+    SORTER_RUN = 1 << 18,
+    MAX_EQUAL_BEGINS = 64, /* that an end looks past */
 };
 
 struct TksSpanEdges {
@@ -14,6 +17,8 @@ struct TksSpanEdges {
     TksSorter *sorter; /* a record's extent is the length of the key that follows its fields */
     GArray *latest;    /* TksTime by lane */
     GString *packed;
+    const char *clock; /* nullable */
+    const char *difference;
 };
 
 TksSpanEdges *tks_span_edges_new(TksSink *sink, guint64 reparse_flag)
@@ -40,6 +45,61 @@ void tks_span_edges_free(TksSpanEdges *edges)
     g_free(edges);
 }
 
+void tks_span_edges_subtract(TksSpanEdges *edges, const char *clock, const char *difference)
+{
+    edges->clock = clock;
+    edges->difference = difference;
+}
+
+static void subtract_clocks(TksSpanEdges *edges, const TksRecord *begin, TksRecord *end)
+{
+    TksCatalog *catalog = edges->sink->import->catalog;
+    guint32 clock = tks_interner_find(catalog->field_names, tks_text(edges->clock));
+    TksFields early = {NULL, begin->fields, begin->fields_size, 0};
+    TksFields late = {NULL, end->fields, end->fields_size, 0};
+    TksValue from = tks_fields_get(&early, clock, NULL);
+    TksValue value;
+    guint32 name;
+
+    if (!tks_value_is_number(&from))
+        return;
+    edges->packed->len = 0;
+    while (tks_fields_next(&late, NULL, &name, &value)) {
+        if (name == clock && tks_value_is_number(&value)) {
+            /* To three decimals, which takes off what doubles add. */
+            double real =
+                (double)(roundl((tks_value_number(&value) - tks_value_number(&from)) * 1000) /
+                         1000);
+
+            name = tks_catalog_add_field(catalog, tks_text(edges->difference));
+            value = real == floor(real) && fabs(real) < 1e18 ? tks_value_int((gint64)real)
+                                                             : tks_value_real(real);
+        }
+        tks_fields_append(edges->packed, name, &value);
+    }
+    tks_record_set_fields(end, edges->packed);
+}
+
+/* Where one span ends at the time that the next begins, sorting may have put that begin first. The
+ * end then belongs to whichever of the two stands nearer before it in the file. */
+static inline TksOpenSpan *find_begin(TksSpanEdges *edges, const TksRecord *end, TksText key,
+                                      guint64 offset)
+{
+    TksOpenSpan *newest = tks_spans_find(edges->spans, end->layer, end->lane, key);
+    TksOpenSpan *older = newest;
+
+    for (guint i = 0; older && older->record.time == end->time && i < MAX_EQUAL_BEGINS; i++)
+        older = tks_spans_find_older(older, key);
+    return older && older->order > newest->order && older->order < offset ? older : newest;
+}
+
+static inline void close_span(TksSpanEdges *edges, TksOpenSpan *span, TksRecord end)
+{
+    if (edges->clock && end.fields_size > 0)
+        subtract_clocks(edges, &span->record, &end);
+    tks_spans_end(edges->spans, span, &end);
+}
+
 static inline gboolean match(TksSpanEdges *edges, const TksRecord *edge, TksText key,
                              guint64 offset, GError **error)
 {
@@ -48,8 +108,8 @@ static inline gboolean match(TksSpanEdges *edges, const TksRecord *edge, TksText
     edges->sink->place = TKS_OFFSET(offset);
     if (edge->kind == TKS_KIND_OPEN_SPAN)
         tks_spans_begin(edges->spans, edge, key, offset);
-    else if ((span = tks_spans_find(edges->spans, edge->layer, edge->lane, key)))
-        tks_spans_end(edges->spans, span, edge);
+    else if ((span = find_begin(edges, edge, key, offset)))
+        close_span(edges, span, *edge);
     else
         tks_notes_count(edges->sink->import->notes, "unmatched-end", edges->sink->place,
                         _("An end event that closes no span was skipped."));

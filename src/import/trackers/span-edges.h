@@ -18,6 +18,9 @@ void tks_span_edges_free(TksSpanEdges *edges);
 gboolean tks_span_edges_add(TksSpanEdges *edges, const TksRecord *record, TksText key,
                             guint64 offset, GError **error);
 
+/* An end's field `clock` is replaced by the field `difference`: how far it is above the begin's. */
+void tks_span_edges_subtract(TksSpanEdges *edges, const char *clock, const char *difference);
+
 /* Adds whatever is left. No later end closes a begin from before this call. */
 gboolean tks_span_edges_flush(TksSpanEdges *edges, GError **error);
 

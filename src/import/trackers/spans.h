@@ -34,6 +34,13 @@ TksOpenSpan *tks_spans_begin(TksSpans *spans, const TksRecord *record, TksText k
 /* The newest open span with that key, or NULL. Among calls, an empty key finds the innermost. */
 TksOpenSpan *tks_spans_find(TksSpans *spans, TksSpanLayer layer, guint32 lane, TksText key);
 
+/* What tks_spans_find() would give for `key` if `span` had ended. */
+static inline TksOpenSpan *tks_spans_find_older(const TksOpenSpan *span, TksText key)
+{
+    return key.length == 0 && span->record.layer == TKS_SPAN_LAYER_CALLS ? span->below
+                                                                         : span->older;
+}
+
 static inline TksOpenSpan *tks_spans_innermost(TksSpans *spans, guint32 lane)
 {
     return tks_spans_find(spans, TKS_SPAN_LAYER_CALLS, lane, tks_text(""));

@@ -19,6 +19,7 @@ typedef struct {
     guint32 lane;    /* TKS_NONE until it is needed */
     TksText name;    /* owned and terminated, or empty; any bytes */
     TksText offered; /* likewise */
+    gint32 process;  /* 0 unless it was set */
     TksTaskKind kind;
     guint reuses; /* how many lanes had this id before */
     gboolean is_idle;
@@ -172,6 +173,11 @@ void tks_threads_offer_name(TksThreads *threads, gint32 id, TksText name)
         set_name(&find_or_add(threads, BY_LINUX_ID, (guint32)id)->offered, name);
 }
 
+void tks_threads_set_process(TksThreads *threads, gint32 id, gint32 process)
+{
+    find_or_add(threads, BY_LINUX_ID, (guint32)id)->process = process;
+}
+
 static TksText name_of(const Thread *thread)
 {
     if (thread && thread->name.length > 0)
@@ -286,6 +292,11 @@ guint32 tks_threads_name_task(TksThreads *threads, guint64 id, TksText name, gbo
     return deleted;
 }
 
+void tks_threads_rename_task(TksThreads *threads, guint64 id, TksText name)
+{
+    set_name(&find_or_add(threads, BY_TASK_ID, id)->name, name);
+}
+
 G_GNUC_PRINTF(2, 3) static void rename_lane(TksLane *lane, const char *format, ...)
 {
     g_autofree char *name = NULL;
@@ -300,10 +311,12 @@ G_GNUC_PRINTF(2, 3) static void rename_lane(TksLane *lane, const char *format, .
 static void describe_linux_thread(const TksThreads *threads, const Thread *thread, TksLane *lane)
 {
     TksText name = name_of(thread);
-    TksText process = lane->process_id == TKS_NO_ID
-                          ? tks_text("")
-                          : tks_threads_name(threads, (gint32)lane->process_id);
+    TksText process = tks_text("");
 
+    if (thread->process > 0)
+        lane->process_id = thread->process;
+    if (lane->process_id != TKS_NO_ID)
+        process = tks_threads_name(threads, (gint32)lane->process_id);
     rename_lane(lane, "%s-%d", name.length ? name.data : "<...>", (int)lane->thread_id);
     if (process.length > 0)
         tks_catalog_set_text(&lane->process, process);

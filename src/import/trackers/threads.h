@@ -26,6 +26,8 @@ guint32 tks_threads_named_lane(TksThreads *threads, gint32 id, guint16 cpu, TksT
 /* A name from the kernel's cache, which may be stale, so the scheduler's comes first. */
 void tks_threads_offer_name(TksThreads *threads, gint32 id, TksText name);
 
+void tks_threads_set_process(TksThreads *threads, gint32 id, gint32 process);
+
 /* So far. Empty if it has none. */
 TksText tks_threads_name(const TksThreads *threads, gint32 id);
 
@@ -54,6 +56,9 @@ guint32 tks_threads_delete_task(TksThreads *threads, guint64 id);
 /* Under another name it is another task: then the old one is deleted, and the result is as above.
  */
 guint32 tks_threads_name_task(TksThreads *threads, guint64 id, TksText name, gboolean is_idle);
+
+/* It stays the same task. */
+void tks_threads_rename_task(TksThreads *threads, guint64 id, TksText name);
 
 /* "idle", for a source that gives the idle task no id. */
 guint32 tks_threads_idle_lane(TksThreads *threads, guint16 cpu);

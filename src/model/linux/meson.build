@@ -1,4 +1,5 @@
 model_sources += files(
   'print-checks.c',
   'printer.c',
+  'syscalls.c',
 )

@@ -121,12 +121,45 @@ static void prepare(TksKernelPrinter *printer, guint32 index)
         event->parsed = parsed;
 }
 
+/* Its print format names only the first eight callers. */
+static gboolean print_stack(TksKernelPrinter *printer, const TksRecord *record, TksText *text)
+{
+    TksFields fields = tks_catalog_fields(printer->catalog, record);
+    const TksInterner *names = printer->catalog->field_names;
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    TksValue size = tks_fields_get(&fields, tks_interner_find(names, tks_text("size")), buffer);
+    TksValue callers =
+        tks_fields_get(&fields, tks_interner_find(names, tks_text("caller")), buffer);
+    guint64 address;
+
+    if (size.type != TKS_VALUE_INT || callers.type != TKS_VALUE_TEXT)
+        return FALSE;
+    trace_seq_reset(&printer->line);
+    /* The list may end early, in 0 or -1. */
+    for (gint64 i = 0; i < size.integer && tks_lex_hex(&callers.text, 16, &address) > 0 &&
+                       address != 0 && address != G_MAXUINT32 && address != G_MAXUINT64;
+         i++, tks_lex_literal(&callers.text, ", ")) {
+        unsigned long long start = address;
+        const char *function = resolve_function(printer, &start, NULL);
+
+        if (function)
+            trace_seq_printf(&printer->line, "\t=> %s\n", function);
+        else
+            trace_seq_printf(&printer->line, "\t=> 0x%llx\n", start);
+    }
+    *text = tks_text_trim((TksText){printer->line.buffer, printer->line.len});
+    return text->length > 0 && printer->line.state == TRACE_SEQ__GOOD;
+}
+
 gboolean tks_kernel_printer_print(TksKernelPrinter *printer, const TksRecord *record, TksText *text)
 {
     struct tep_record raw = {.data = printer->padded, .size = (int)record->fields_size};
     const Event *event = &printer->events[record->event];
     gboolean is_printable;
 
+    if (g_str_equal(tks_catalog_event(printer->catalog, record->event)->name, "kernel_stack") &&
+        print_stack(printer, record, text))
+        return TRUE;
     if (!event->is_prepared)
         prepare(printer, record->event);
     if (!event->parsed || record->fields_size == 0 || record->fields_size > TKS_MAX_PRINTED_RECORD)

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "import/linux/fields.h"
 #include "model/linux/printer.h"
+#include "model/linux/syscalls.h"
 #include "store/read/cursor.h"
 
 enum {
@@ -14,6 +15,7 @@ struct TksFieldReader {
     GString *buffer;
     GString *text;
     TksKernelPrinter *printer; /* made on first use */
+    TksSyscalls *syscalls;     /* likewise */
 };
 
 static gboolean has_streams_of(const TksCatalog *catalog, TksKind kind)
@@ -36,6 +38,8 @@ static TksImplied find_implied(const TksRecording *recording, const char *name)
         return TKS_IMPLIED_DURATION;
     if (g_str_equal(name, TKS_FIELD_TEXT) && recording->is_ftrace)
         return TKS_IMPLIED_TEXT;
+    if (g_str_equal(name, "syscall") && recording->is_linux)
+        return TKS_IMPLIED_SYSCALL;
     return g_str_equal(name, "lane") ? TKS_IMPLIED_LANE : TKS_IMPLIED_NONE;
 }
 
@@ -66,7 +70,8 @@ gboolean tks_field_find(const TksRecording *recording, const char *name, TksFiel
 
 gboolean tks_field_is_stored(TksField field)
 {
-    return field.name != TKS_NONE || field.implied == TKS_IMPLIED_TEXT;
+    return field.name != TKS_NONE || field.implied == TKS_IMPLIED_TEXT ||
+           field.implied == TKS_IMPLIED_SYSCALL;
 }
 
 TksFieldReader *tks_field_reader_new(const TksRecording *recording)
@@ -84,6 +89,7 @@ void tks_field_reader_free(TksFieldReader *reader)
     g_string_free(reader->buffer, TRUE);
     g_string_free(reader->text, TRUE);
     g_clear_pointer(&reader->printer, tks_kernel_printer_free);
+    g_clear_pointer(&reader->syscalls, tks_syscalls_free);
     g_free(reader);
 }
 
@@ -118,6 +124,24 @@ static TksValue print_record(TksFieldReader *reader, const TksRecord *record)
     return tks_value_text((TksText){reader->text->str, reader->text->len});
 }
 
+static TksValue name_syscall(TksFieldReader *reader, const TksRecord *record)
+{
+    const TksCatalog *catalog = reader->recording->catalog;
+    TksFields fields = tks_catalog_fields(catalog, record);
+    const char *name = NULL;
+    TksValue id;
+
+    if (!g_str_equal(tks_catalog_event(catalog, record->event)->topic, "raw_syscalls"))
+        return (TksValue){.type = TKS_VALUE_MISSING};
+    if (!reader->syscalls)
+        reader->syscalls = tks_syscalls_new(reader->recording->profile);
+    id = tks_fields_get(&fields, tks_interner_find(catalog->field_names, tks_text("id")),
+                        reader->buffer);
+    if (id.type == TKS_VALUE_INT)
+        name = tks_syscalls_name(reader->syscalls, id.integer);
+    return name ? tks_value_text(tks_text(name)) : (TksValue){.type = TKS_VALUE_MISSING};
+}
+
 static TksValue get_implied(TksFieldReader *reader, const TksRecord *record, TksImplied implied)
 {
     if (implied == TKS_IMPLIED_CPU && record->cpu != TKS_NO_CPU)
@@ -128,6 +152,8 @@ static TksValue get_implied(TksFieldReader *reader, const TksRecord *record, Tks
         return tks_value_int(record->extent);
     if (implied == TKS_IMPLIED_TEXT)
         return print_record(reader, record);
+    if (implied == TKS_IMPLIED_SYSCALL)
+        return name_syscall(reader, record);
     if (implied == TKS_IMPLIED_LANE)
         return tks_value_text(tks_text(tks_recording_lane_name(reader->recording, record->lane)));
     return (TksValue){.type = TKS_VALUE_MISSING};
@@ -158,6 +184,8 @@ void tks_field_reader_foreach(TksFieldReader *reader, const TksRecord *record, T
     while (tks_fields_next(&fields, reader->buffer, &name, &value))
         if (name < tks_interner_count(catalog->field_names))
             func(tks_interner_get(catalog->field_names, name).data, &value, data);
+    if ((value = name_syscall(reader, record)).type != TKS_VALUE_MISSING)
+        func("syscall", &value, data);
     value = get_implied(reader, record, TKS_IMPLIED_CPU);
     if (value.type != TKS_VALUE_MISSING)
         func(reader->recording->is_ftrace ? "common_cpu" : "cpu", &value, data);

@@ -15,7 +15,7 @@ static void test_every_phase(void)
                    "5000 io:load game-7 +4000 id=16 bytes=3\n"
                    "6000 old game-7 +1000 id=1\n"
                    "10000 idle render-8 +open\n");
-    g_assert_cmpuint(tks_test_note_count(recording, "other-phase"), ==, 1);
+    g_assert_cmpuint(tks_test_note_count(recording, "unmatched-flow"), ==, 1);
     g_assert_cmpstr(lane->process, ==, "game");
     g_assert_cmpint(lane->process_id, ==, 7);
     g_assert_cmpint(lane->thread_id, ==, 8);
@@ -69,9 +69,12 @@ static void test_cut_and_damaged(void)
     assert_json("[{'ph':'i','name':'a','ts':1},{'ph':'X','ts':1,'dur':-1}]", "1000 a main\n",
                 "bad-duration");
     assert_json("[{'ph':'B','name':'outer','ts':1},{'ph':'B','name':'inner','ts':2},"
-                "{'ph':'E','ts':NaN},{'ph':'X','name':'later','ts':4,'dur':1},{'ph':'E','ts':9}]",
+                "{'ph':'E','ts':oops},{'ph':'X','name':'later','ts':4,'dur':1},{'ph':'E','ts':9}]",
                 "1000 outer main +open\n2000 inner main +open\n4000 later main +1000\n",
                 "damaged-json");
+    assert_json("[{'ph':'B','name':'outer','ts':1},{'ph':'B','name':'inner','ts':2},"
+                "{'ph':'E','ts':NaN},{'ph':'E','ts':9}]",
+                "1000 outer main +open\n2000 inner main +open\n", "bad-time");
     assert_text_refused("{\"traceEvents\": []}", NULL, "no records");
     assert_text_refused("{\"name\": 1}", NULL, "traceEvents");
     assert_survives_damage("chrome/every-phase.json", "format = chrome-json");
@@ -109,6 +112,7 @@ typedef struct {
     int name; /* 0 for an end without one */
     gboolean is_begin;
     int duration; /* -1 while it is open */
+    int place;    /* in the file */
 } Edge;
 
 static int compare_times(gconstpointer a, gconstpointer b)
@@ -124,13 +128,21 @@ static char *match_slowly(GArray *edges)
     g_array_sort(edges, compare_times);
     all = &g_array_index(edges, Edge, 0);
     for (Edge *end = all; end < all + edges->len; end++) {
+        Edge *begin = NULL;
+
         for (gssize i = end - all; !end->is_begin && i-- > 0;) {
-            if (all[i].is_begin && all[i].duration < 0 && all[i].thread == end->thread &&
-                (end->name == 0 || end->name == all[i].name)) {
-                all[i].duration = end->time - all[i].time;
+            if (!all[i].is_begin || all[i].duration >= 0 || all[i].thread != end->thread ||
+                (end->name != 0 && end->name != all[i].name))
+                continue;
+            /* Against a begin at the end's own time, an earlier one wins by its place. */
+            if (!begin || (all[i].time < end->time && all[i].place > begin->place &&
+                           all[i].place < end->place))
+                begin = &all[i];
+            if (all[i].time < end->time)
                 break;
-            }
         }
+        if (begin)
+            begin->duration = end->time - begin->time;
     }
     for (const Edge *edge = all; edge < all + edges->len; edge++) {
         if (!edge->is_begin)
@@ -157,8 +169,12 @@ static void test_against_brute_force(void)
 
         for (int i = 0; i < 20000; i++) {
             gboolean is_begin = g_rand_boolean(rand);
-            Edge edge = {i / 3 + g_rand_int_range(rand, 0, disorder), g_rand_int_range(rand, 1, 4),
-                         g_rand_int_range(rand, is_begin, 4), is_begin, -1};
+            Edge edge = {i / 3 + g_rand_int_range(rand, 0, disorder),
+                         g_rand_int_range(rand, 1, 4),
+                         g_rand_int_range(rand, is_begin, 4),
+                         is_begin,
+                         -1,
+                         i};
 
             g_array_append_val(edges, edge);
             g_string_append_printf(json, "{\"ph\":\"%c\",\"ts\":%d,\"pid\":1,\"tid\":%d",
@@ -192,6 +208,132 @@ static void test_joined_runs(void)
     }
 }
 
+static TksRecording *open_json(const char *text, const char *setup)
+{
+    g_autofree char *json = g_strdelimit(g_strdup(text), "'", '"');
+
+    return tks_test_open_text(json, setup);
+}
+
+static void test_writers_habits(void)
+{
+    g_autoptr(TksRecording) recording = open_json(
+        "{'otherData':{'cwd':'C:\\work'},'traceEvents':["
+        "{'ph':'i','name':'app\\models\\new.py','ts':1,'args':{'a':NaN,'b':[-Infinity,inf]}},\n"
+        "{'ph':'i','name':'nan','ts':2,'tid':1.0,'args':{'raw':'7e\t01\n','ok':'\\u00e9\\\\'}},\n"
+        "{'ph':'C','name':'loss','ts':3,'tid':1,'args':{'value':nan}},{}]}",
+        NULL);
+
+    assert_records(recording, NULL,
+                   "1000 app\\models\\new.py main a=NaN b=[-inf, inf]\n"
+                   "2000 nan thread-1 raw=7e\\t01\\n ok=é\\\n3000 loss thread-1 missing\n");
+    g_assert_cmpuint(recording->notes->len, ==, 0);
+}
+
+/* Over several blocks, with one line cut off in a string, which costs only its own event. */
+static void test_repairs_anywhere(void)
+{
+    g_autoptr(GRand) rand = tks_test_rand();
+    g_autoptr(GString) json = g_string_new("[");
+    g_autoptr(GString) expected = g_string_new(NULL);
+
+    for (int i = 1; i <= 12000; i++) {
+        int length = g_rand_int_range(rand, 1, 9);
+
+        g_string_append_printf(json,
+                               "{'ph':'i','name':'%.*s\\d','ts':%d,'args':{'x':-Infinity}},\n",
+                               length, "abcdefgh", i);
+        g_string_append_printf(expected, "%d000 %.*s\\d main x=-inf\n", i, length, "abcdefgh");
+        if (i == 5000)
+            g_string_append(json, "{'ph':'i','name':'cut}\n");
+    }
+    assert_json(json->str, expected->str, "damaged-json");
+}
+
+static void test_equal_stamps(void)
+{
+    assert_json("[{'ph':'B','name':'late','ts':300},{'ph':'E','ts':364},"
+                "{'ph':'B','name':'early','ts':17},{'ph':'B','name':'brief','ts':20},"
+                "{'ph':'E','ts':20},{'ph':'E','ts':300}]",
+                "17000 early main +283000\n20000 brief main +0\n300000 late main +64000\n", NULL);
+    assert_json("[{'ph':'b','name':'a','id':1,'ts':3},{'ph':'e','name':'a','id':1,'ts':7},"
+                "{'ph':'b','name':'a','id':1,'ts':1},{'ph':'e','name':'a','id':1,'ts':3}]",
+                "1000 a main +2000 id=1\n3000 a main +4000 id=1\n", NULL);
+}
+
+static void test_thread_time(void)
+{
+    assert_json(
+        "[{'ph':'X','name':'a','ts':1,'dur':9,'tts':5,'tdur':2},"
+        "{'ph':'B','name':'b','ts':20,'tts':7.1},{'ph':'E','ts':30,'tts':7.4},"
+        "{'ph':'B','name':'c','ts':40},{'ph':'E','ts':41}]",
+        "1000 a main +9000 tdur=2\n20000 b main +10000 tts=7.1 tdur=0.3\n40000 c main +1000\n",
+        NULL);
+}
+
+static void test_time_unit(void)
+{
+    static const char json[] = "[{'ph':'X','name':'a','ts':5,'dur':340}]";
+    g_autoptr(TksRecording) cycles = open_json(json, "time-unit = cycles");
+    g_autoptr(TksRecording) milliseconds = open_json(json, "time-unit = ms");
+
+    assert_records(cycles, NULL, "5 a main +340\n");
+    g_assert_cmpint(cycles->clock.kind, ==, TKS_TICK_CYCLE);
+    assert_records(milliseconds, NULL, "5000000 a main +340000000\n");
+    g_assert_cmpuint(milliseconds->notes->len, ==, 0);
+}
+
+static void test_flows(void)
+{
+    g_autoptr(TksRecording) recording =
+        open_json("[{'ph':'f','cat':'q','name':'job','id':1,'tid':3,'ts':9},"
+                  "{'ph':'s','cat':'q','name':'job','id':1,'tid':1,'ts':1},"
+                  "{'ph':'t','cat':'q','name':'job','id':1,'tid':2,'ts':4},"
+                  "{'ph':'s','cat':'other','name':'launch','id':1,'tid':1,'ts':2},"
+                  "{'ph':'f','cat':'other','name':'kernel','id':1,'tid':2,'ts':12},"
+                  "{'ph':'f','name':'now','id':2,'tid':2,'ts':15},{'ph':'s','name':'now','id':2,'"
+                  "tid':1,'ts':15},"
+                  "{'ph':'f','name':'skewed','id':3,'tid':2,'ts':16},"
+                  "{'ph':'s','name':'skewed','id':3,'tid':1,'ts':17},"
+                  "{'ph':'X','name':'job','tid':1,'ts':0,'dur':30,'bind_id':'0xa','flow_out':true},"
+                  "{'ph':'X','name':'run','tid':2,'ts':20,'dur':1,'bind_id':'0xa','flow_in':true},"
+                  "{'ph':'X','name':'run','tid':3,'ts':25,'dur':1,'bind_id':'0xa','flow_in':true}]",
+                  NULL);
+
+    assert_records(recording, "flow:*",
+                   "0 flow:job thread-1 +20000 link=5\n0 flow:job thread-1 +25000 link=6\n"
+                   "1000 flow:job thread-1 +3000 link=1\n2000 flow:launch thread-1 +10000 link=3\n"
+                   "4000 flow:job thread-2 +5000 link=2\n15000 flow:now thread-1 +0 link=4\n");
+    assert_records(recording, "link:to",
+                   "4000 link:to thread-2 link=1\n9000 link:to thread-3 link=2\n"
+                   "12000 link:to thread-2 link=3\n15000 link:to thread-2 link=4\n"
+                   "20000 link:to thread-2 link=5\n25000 link:to thread-3 link=6\n");
+    assert_records(recording, "job", "0 job thread-1 +30000\n");
+    g_assert_cmpuint(recording->catalog->counts[TKS_LOG_SOURCE], ==, 3);
+    g_assert_cmpuint(tks_test_note_count(recording, "unmatched-flow"), ==, 2);
+}
+
+/* It is longer than any other string may be, and shares its threads with the events. */
+static void test_kernel_text(void)
+{
+    g_autofree char *comment = g_strnfill(1 << 20, 'x');
+    g_autoptr(GString) json = g_string_new("{'systemTraceEvents':'");
+    g_autoptr(TksRecording) recording = NULL;
+
+    for (guint i = 0; i < 18; i++)
+        g_string_append_printf(json, "# %s\\n", comment);
+    g_string_append(json, "app-7 [000] 0.000002: sched_switch: app:7 [1] R ==> rival:8 [1]\\n");
+    g_string_append_printf(json, "# %s\\n", comment);
+    g_string_append(json,
+                    "rival-8 [000] 0.000005: sched_switch: rival:8 [1] S ==> app:7 [1]\\n',"
+                    "'traceEvents':[{'ph':'X','name':'work','pid':6,'tid':7,'ts':1,'dur':9}]}");
+    recording = open_json(json->str, NULL);
+    assert_records(recording, "sched:preempted", "2000 sched:preempted app-7 +3000\n");
+    assert_records(recording, "work", "1000 work app-7 +9000\n");
+    g_assert_cmpuint(recording->catalog->lanes->len, ==, 2);
+    g_assert_cmpuint(recording->notes->len, ==, 0);
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -203,5 +345,12 @@ int main(int argc, char **argv)
     g_test_add_func("/chrome/limits", test_limits);
     g_test_add_func("/chrome/against-brute-force", test_against_brute_force);
     g_test_add_func("/chrome/joined-runs", test_joined_runs);
+    g_test_add_func("/chrome/writers-habits", test_writers_habits);
+    g_test_add_func("/chrome/repairs-anywhere", test_repairs_anywhere);
+    g_test_add_func("/chrome/equal-stamps", test_equal_stamps);
+    g_test_add_func("/chrome/thread-time", test_thread_time);
+    g_test_add_func("/chrome/time-unit", test_time_unit);
+    g_test_add_func("/chrome/flows", test_flows);
+    g_test_add_func("/chrome/kernel-text", test_kernel_text);
     return g_test_run();
 }

@@ -214,6 +214,23 @@ void dat_add_switch(Dat *dat, DatPlace at, guint state, gint32 next)
     end_record(dat, at, record);
 }
 
+void dat_add_waking(Dat *dat, DatPlace at, gint32 woken)
+{
+    GByteArray *record = start_record(dat, at, DAT_WAKING);
+
+    put_thread(dat, record, woken);
+    end_record(dat, at, record);
+}
+
+void dat_add_numbers(Dat *dat, DatPlace at, DatEvent event, const guint64 *numbers, guint count)
+{
+    GByteArray *record = start_record(dat, at, event);
+
+    for (guint i = 0; i < count; i++)
+        put(dat, record, numbers[i], 8);
+    end_record(dat, at, record);
+}
+
 void dat_add_marker(Dat *dat, DatPlace at, const char *text)
 {
     GByteArray *record = start_record(dat, at, DAT_PRINT);
@@ -271,7 +288,12 @@ static void put_headers(const Dat *dat, GByteArray *out)
 
 static void put_ftrace_formats(const Dat *dat, GByteArray *out)
 {
-    put(dat, out, 3, 4);
+    put(dat, out, 5, 4);
+    put_format(dat, out, "kernel_stack", DAT_STACK,
+               FIELD("s64 size", 8, 8, 1) FIELD("u64 caller[8]", 16, 64, 0),
+               "\"\\t=> %ps\\n\", (void *)REC->caller[0]");
+    put_format(dat, out, "fgraph_retaddr_entry", DAT_ENTRY_WITH_RETURN, CALL_FIELDS,
+               "\"--> %ps\", (void *)REC->func");
     put_format(dat, out, "print", DAT_PRINT, FIELD("u64 ip", 8, 8, 0) FIELD("char buf[]", 16, 0, 1),
                "\"%ps: %s\", (void *)REC->ip, REC->buf");
     put_format(dat, out, "funcgraph_entry", DAT_ENTRY, CALL_FIELDS,
@@ -284,9 +306,20 @@ static void put_ftrace_formats(const Dat *dat, GByteArray *out)
 /* The states are an old kernel's, where 0x200 is parked and 0x400 marks a preemption. */
 static void put_event_formats(const Dat *dat, GByteArray *out)
 {
-    put(dat, out, 2, 4);
-    put_string(out, "sched");
+    put(dat, out, 3, 4);
+    put_string(out, "raw_syscalls");
     put(dat, out, 1, 4);
+    put_format(dat, out, "sys_enter", DAT_SYSCALL, FIELD("s64 id", 8, 8, 1),
+               "\"NR %lld\", REC->id");
+    put_string(out, "sched");
+    put(dat, out, 3, 4);
+    put_format(dat, out, "sched_waking", DAT_WAKING,
+               FIELD("char comm[16]", 8, 16, 1) FIELD("pid_t pid", 24, 4, 1),
+               "\"pid=%d\", REC->pid");
+    put_format(dat, out, "sched_blocked_reason", DAT_BLOCKED_REASON,
+               FIELD("s64 pid", 8, 8, 1) FIELD("void* caller", 16, 8, 0)
+                   FIELD("u64 io_wait", 24, 8, 0),
+               "\"pid=%lld\", REC->pid");
     put_format(
         dat, out, "sched_switch", DAT_SWITCH,
         FIELD("char prev_comm[16]", 8, 16, 1) FIELD("pid_t prev_pid", 24, 4, 1)

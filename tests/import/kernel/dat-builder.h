@@ -11,7 +11,12 @@ typedef enum {
     DAT_ENTRY = 11,
     DAT_EXIT = 10,
     DAT_PRINT = 5,
+    DAT_STACK = 4,
+    DAT_ENTRY_WITH_RETURN = 12,
     DAT_SWITCH = 300,
+    DAT_WAKING = 302,
+    DAT_BLOCKED_REASON = 303,
+    DAT_SYSCALL = 304,
     DAT_SAMPLE = 301, /* test:sample, with a signed `level` and a `label` of any length */
 } DatEvent;
 
@@ -43,6 +48,11 @@ void dat_add_option(Dat *dat, guint id, gconstpointer data, gsize size);
 /* Each CPU's records come in the order in which they are added. */
 void dat_add_sample(Dat *dat, DatPlace at, gint32 level, const char *label);
 void dat_add_switch(Dat *dat, DatPlace at, guint state, gint32 next);
+void dat_add_waking(Dat *dat, DatPlace at, gint32 woken);
+
+/* For DAT_BLOCKED_REASON: pid, caller and io_wait. For DAT_STACK: the size, then the callers. For
+ * DAT_SYSCALL: the id. */
+void dat_add_numbers(Dat *dat, DatPlace at, DatEvent event, const guint64 *numbers, guint count);
 void dat_add_marker(Dat *dat, DatPlace at, const char *text);
 void dat_add_call(Dat *dat, DatPlace at, DatEvent event, guint64 function, gint32 depth,
                   guint64 duration);

@@ -172,8 +172,6 @@ static void test_losses(void)
 static void test_refusals(void)
 {
     tks_test_assert_refused(tks_test_write("a", "# tracer: nop\n#\n", -1), NULL, "no records");
-    tks_test_assert_refused(tks_test_write("b", " 0)   1.2 us   |  kfree();\n", -1), NULL,
-                            "line 1.*funcgraph-abstime");
 }
 
 static void test_random_damage(void)

@@ -158,9 +158,15 @@ static void test_function_graph_of_exits_alone(void)
         OPEN(" 0.000010 |  0)  a-1  |   5.000 us    |  } /* early */\n",
              " 0.000030 |  0)  a-1  |   5.000 us    |    } /* inner = 0x0 */\n",
              " 0.000040 |  0)  a-1  | + 20.000 us   |  } /* outer */\n");
+    g_autoptr(TksRecording) with_entries =
+        OPEN(" 0.000010 |  0)  a-1  |   5.000 us    |  } /* early */\n",
+             " 0.000030 |  0)  a-1  |   5.000 us    |  leaf();\n");
 
     assert_dump(recording, "function:*",
-                "20000 function:outer a-1 +20000\n25000 function:inner a-1 +5000\n");
+                "5000 function:early a-1 +5000\n20000 function:outer a-1 +20000\n25000 "
+                "function:inner a-1 +5000\n");
+    assert_dump(with_entries, "function:*", "30000 function:leaf a-1 +5000\n");
+    g_assert_cmpuint(tks_test_note_count(with_entries, "unmatched-call"), ==, 1);
 }
 
 static void test_state_from_the_first_record_into_a_gap(void)

@@ -133,6 +133,77 @@ static void test_stat_repeated_event(void)
                 "repeated-event");
 }
 
+static void test_script_columns(void)
+{
+    static const char *const lines[] = {
+        "  app   7 [001] U        5.000000:        250 cycles:            401136 draw+0x16 "
+        "(/app)\n",
+        "  app   7 [001] 2026-01-05 10:00:00.123456     5.000000:        250 cycles:            "
+        "401136 draw (/app)\n",
+        "  app   7 [001] KSp   2026-01-05 10:00:00.123456     5.000000:        250 cycles:       "
+        "     401136 draw (/app)\n",
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(lines); i++)
+        assert_text(lines[i], NULL,
+                    "5000000000 cycles app-7 period=250 ip=401136 symbol=draw object=/app cpu=1\n",
+                    NULL);
+    assert_text("app 7     5.000000:     250000            401136 draw\n", NULL,
+                "5000000000 sample app-7 period=250000 ip=401136 symbol=draw\n", NULL);
+    assert_text("app 7     5.000000:            401136 add\n", NULL,
+                "5000000000 sample app-7 ip=401136 symbol=add\n", NULL);
+    assert_text(
+        "app 7 5.000000: faults:     7f00aa001000 [unknown] (//anon)           401136 add "
+        "(/app)\n",
+        NULL, "5000000000 faults app-7 addr=7f00aa001000 ip=401136 symbol=add object=/app\n", NULL);
+    assert_text("#1 worker 7 5.000000: faults:     7f00aa001000\n\t  401136 add (/app)\n\n", NULL,
+                "5000000000 faults #1 worker-7 ip=401136 symbol=add object=/app addr=7f00aa001000 "
+                "stack=add\n",
+                NULL);
+    assert_text_refused("demo  4100 cpu-clock: \n\t  400510 leaf (/opt/demo)\n\n", NULL,
+                        "perf script -F");
+    assert_text_refused("demo  4100  1 cycles:      400510 leaf (/opt/demo)\n", NULL,
+                        "perf script -F");
+}
+
+static void test_script_switches_out_of_order(void)
+{
+    g_autoptr(TksRecording) recording = tks_test_open_text(
+        "pump 8 [000] 1.000001: sched:sched_switch: pump:8 [120] S ==> swapper/0:0 [120]\n"
+        "swapper 0 [000] 1.000009: sched:sched_switch: swapper/0:0 [120] R ==> pump:8 [120]\n"
+        "app 7 [001] 1.000005: sched:sched_waking: comm=pump pid=8 prio=120\n",
+        NULL);
+
+    assert_records(recording, "sched:ready", "1000005000 sched:ready pump-8 +4000 waker=7\n");
+}
+
+static void test_script_long_chain_keeps_its_root(void)
+{
+    g_autoptr(GString) text = g_string_new("app 7 5.000000: cycles:\n\t 400 leaf (/app)\n");
+    g_autoptr(TksRecording) recording = NULL;
+    g_autofree char *dump = NULL;
+
+    for (guint i = 0; i < 60000; i++)
+        g_string_append(text, "\t 401 a_recursive_function (/app)\n");
+    recording = tks_test_open_text(g_string_append(text, "\t 402 root (/app)\n")->str, NULL);
+    dump = tks_test_dump(recording, NULL);
+    g_assert_true(strstr(dump, "stack=leaf < ") && strstr(dump, " < […] < "));
+    g_assert_true(g_str_has_suffix(dump, " < root\n"));
+    g_assert_cmpuint(tks_test_note_count(recording, "long-stack"), ==, 1);
+}
+
+static void test_stat_thread_names(void)
+{
+    assert_text(
+        " 1.000000000   Web Content-41     1,000      cycles\n"
+        " 1.000000000   GC Thread#0-42         5      cycles   # 1.0 GHz\n"
+        " 1.000000000   2 pool-1 a-43   <not counted>      cycles\n",
+        NULL,
+        "1000000000 cycles Web Content-41 value=1000\n1000000000 cycles GC Thread#0-42 value=5\n"
+        "1000000000 cycles 2 pool-1 a-43 missing\n",
+        "not-counted");
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -144,5 +215,10 @@ int main(int argc, char **argv)
     g_test_add_func("/perf/stat-garbled-count", test_stat_garbled_count);
     g_test_add_func("/perf/stat-blank-count", test_stat_blank_count);
     g_test_add_func("/perf/stat-repeated-event", test_stat_repeated_event);
+    g_test_add_func("/perf/script-columns", test_script_columns);
+    g_test_add_func("/perf/script-switches-out-of-order", test_script_switches_out_of_order);
+    g_test_add_func("/perf/script-long-chain-keeps-its-root",
+                    test_script_long_chain_keeps_its_root);
+    g_test_add_func("/perf/stat-thread-names", test_stat_thread_names);
     return g_test_run();
 }

@@ -141,7 +141,7 @@ static void clear_measurement(gpointer data)
 
 static gboolean read_report(TksImport *import, GError **error)
 {
-    g_autoptr(TksJsonStream) stream = tks_json_stream_new(import->input);
+    g_autoptr(TksJsonStream) stream = tks_json_stream_new(import->input, FALSE);
     g_autoptr(GArray) measurements = g_array_new(FALSE, FALSE, sizeof(TksAclMeasurement));
     Report report = {.import = import, .stream = stream, .measurements = measurements};
 

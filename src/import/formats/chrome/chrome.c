@@ -1,12 +1,17 @@
 /* Chrome's Trace Event JSON. A record's order is its event's offset in the file. */
 #include "import/formats/chrome/event.h"
+#include "import/formats/linux/readers.h"
+#include "import/reader/fields.h"
+#include "import/text/heading.h"
 #include "import/text/lex.h"
 #include "import/trackers/span-edges.h"
 #include "import/trackers/trackers.h"
 
 enum {
     REPARSE_SORT_CALLS = 1,
+    REPARSE_REPAIR = 2,
     MICRO_TO_NANO = 3,
+    NANO = 9,
     MAX_KEY_BYTES = 64 << 10,
 };
 
@@ -14,9 +19,11 @@ typedef struct {
     TksImport *import;
     TksJsonStream *stream;
     TksChromeEvent *event;
-    TksThreads *threads;
+    TksTrackers *trackers;
     TksSpanEdges *spans;
     GString *key;
+    GByteArray *kernel_text;
+    int time_shift; /* the decimal places from the file's unit to ticks */
     guint64 n_lists;
     gboolean is_container_broken; /* so its closing brace will come as damage */
 } Trace;
@@ -58,12 +65,12 @@ static inline TksPlace place_of(const Trace *trace)
     return TKS_OFFSET(trace->event->offset);
 }
 
-static inline gboolean parse_time(TksText text, gint64 *nanoseconds)
+static inline gboolean parse_time(const Trace *trace, TksText text, gint64 *ticks)
 {
     TksNumber number;
 
     return tks_number_parse(text.data, text.length, '.', &number) &&
-           tks_number_to_int(&number, MICRO_TO_NANO, nanoseconds);
+           tks_number_to_int(&number, trace->time_shift, ticks);
 }
 
 static inline guint32 add_event(const Trace *trace, TksText name)
@@ -94,9 +101,10 @@ static void read_metadata(const Trace *trace)
     if (name.type != TKS_VALUE_TEXT)
         return;
     if (tks_text_equal(member(trace, TKS_MEMBER_NAME), tks_text("thread_name")))
-        tks_threads_name_in(trace->threads, process, member(trace, TKS_MEMBER_THREAD), name.text);
+        tks_threads_name_in(trace->trackers->threads, process, member(trace, TKS_MEMBER_THREAD),
+                            name.text);
     else if (tks_text_equal(member(trace, TKS_MEMBER_NAME), tks_text("process_name")))
-        tks_threads_name_process(trace->threads, process, name.text);
+        tks_threads_name_process(trace->trackers->threads, process, name.text);
 }
 
 /* NAME[ID].SERIES, without the parts that say nothing. */
@@ -147,7 +155,7 @@ static gboolean add_complete(const Trace *trace, TksRecord *record, GError **err
     TksText duration = member(trace, TKS_MEMBER_DURATION);
 
     record->kind = duration.length ? TKS_KIND_SPAN : TKS_KIND_OPEN_SPAN;
-    if (duration.length && !parse_time(duration, &record->extent))
+    if (duration.length && !parse_time(trace, duration, &record->extent))
         record->extent = -1; /* which is skipped with a note */
     record->event = add_event(trace, member(trace, TKS_MEMBER_NAME));
     return add_record(trace, record, error);
@@ -164,14 +172,14 @@ static inline gboolean add_edge(const Trace *trace, TksRecord *record, gboolean 
     return tks_span_edges_add(trace->spans, record, key, trace->event->offset, error);
 }
 
-static void add_id_field(const Trace *trace, TksRecord *record)
+/* Unless an argument has that name. */
+static inline void add_member_field(const Trace *trace, TksRecord *record, TksMember which,
+                                    const char *name)
 {
-    TksValue id = tks_value_parse(member(trace, TKS_MEMBER_ID), '.');
-
-    if (find_argument(trace, "id").type != TKS_VALUE_MISSING)
+    if (member(trace, which).length == 0)
         return;
-    tks_fields_append(trace->event->fields,
-                      tks_catalog_add_field(trace->import->catalog, tks_text("id")), &id);
+    tks_add_field_once(trace->import->catalog, trace->event->fields, tks_text(name),
+                       tks_value_parse(member(trace, which), '.'));
     tks_record_set_fields(record, trace->event->fields);
 }
 
@@ -195,24 +203,80 @@ static gboolean add_async(const Trace *trace, TksRecord *record, char phase, GEr
     append_to_key(trace, TKS_MEMBER_CATEGORY, is_nestable);
     append_to_key(trace, TKS_MEMBER_NAME, TRUE);
     if (is_begin)
-        add_id_field(trace, record);
+        add_member_field(trace, record, TKS_MEMBER_ID, "id");
     record->layer = TKS_SPAN_LAYER_ASYNC;
     return add_edge(trace, record, is_begin, (TksText){trace->key->str, trace->key->len}, error);
 }
 
+static gboolean add_flow_point(const Trace *trace, const TksMoment *at, TksFlowPoint point,
+                               GError **error)
+{
+    TksText name = member(trace, TKS_MEMBER_NAME);
+
+    return tks_links_add_point(trace->trackers->links, point, at,
+                               (TksText){trace->key->str, MIN(trace->key->len, MAX_KEY_BYTES)},
+                               name.length ? name : tks_text("(unnamed)"), trace->event->offset,
+                               error);
+}
+
+static gboolean add_flow(const Trace *trace, const TksMoment *at, char phase, GError **error)
+{
+    trace->key->len = 0;
+    append_to_key(trace, TKS_MEMBER_ID, TRUE);
+    append_to_key(trace, TKS_MEMBER_PROCESS, trace->event->has_local_id);
+    append_to_key(trace, TKS_MEMBER_SCOPE, TRUE);
+    append_to_key(trace, TKS_MEMBER_CATEGORY, TRUE);
+    return add_flow_point(trace, at,
+                          phase == 's'   ? TKS_FLOW_START
+                          : phase == 't' ? TKS_FLOW_STEP
+                                         : TKS_FLOW_END,
+                          error);
+}
+
+static gboolean is_set(const Trace *trace, TksMember flag)
+{
+    return tks_lex_is(member(trace, flag), "true") || tks_lex_is(member(trace, flag), "1");
+}
+
+/* A span or an instant that is a point of a flow itself, at its start. */
+static gboolean add_bound_flow(const Trace *trace, const TksMoment *at, GError **error)
+{
+    gboolean arrives = is_set(trace, TKS_MEMBER_FLOW_IN);
+    gboolean leaves = is_set(trace, TKS_MEMBER_FLOW_OUT);
+
+    if (!arrives && !leaves)
+        return TRUE;
+    trace->key->len = 0;
+    append_to_key(trace, TKS_MEMBER_BIND_ID, TRUE);
+    return add_flow_point(trace, at,
+                          !arrives ? TKS_FLOW_START
+                          : leaves ? TKS_FLOW_STEP
+                                   : TKS_FLOW_BRANCH,
+                          error);
+}
+
 static gboolean add_timed(const Trace *trace, char phase, TksTime time, GError **error)
 {
-    TksRecord record =
-        tks_checkpoint(time, 0,
-                       tks_threads_lane_in(trace->threads, member(trace, TKS_MEMBER_PROCESS),
-                                           member(trace, TKS_MEMBER_THREAD)));
+    TksRecord record = tks_checkpoint(time, 0,
+                                      tks_threads_lane_in(trace->trackers->threads,
+                                                          member(trace, TKS_MEMBER_PROCESS),
+                                                          member(trace, TKS_MEMBER_THREAD)));
+    TksMoment at = {time, record.lane, TKS_NO_CPU};
 
+    if (member(trace, TKS_MEMBER_BIND_ID).length > 0 && !add_bound_flow(trace, &at, error))
+        return FALSE;
     tks_record_set_fields(&record, trace->event->fields);
     switch (phase) {
+    case 's':
+    case 't':
+    case 'f':
+        return add_flow(trace, &at, phase, error);
     case 'X':
+        add_member_field(trace, &record, TKS_MEMBER_THREAD_DURATION, "tdur");
         return add_complete(trace, &record, error);
     case 'B':
     case 'E':
+        add_member_field(trace, &record, TKS_MEMBER_THREAD_TIME, "tts");
         return add_edge(trace, &record, phase == 'B', member(trace, TKS_MEMBER_NAME), error);
     case 'b':
     case 'e':
@@ -222,10 +286,18 @@ static gboolean add_timed(const Trace *trace, char phase, TksTime time, GError *
     case 'C':
         return add_counters(trace, &record, error);
     default:
-        add_id_field(trace, &record);
+        add_member_field(trace, &record, TKS_MEMBER_ID, "id");
         record.event = add_event(trace, member(trace, TKS_MEMBER_NAME));
         return add_record(trace, &record, error);
     }
+}
+
+/* Without this begin or end, a later end might close the wrong span. */
+static gboolean pass_untimed(const Trace *trace, char phase, GError **error)
+{
+    tks_notes_count(trace->import->notes, "bad-time", place_of(trace),
+                    _("An event whose “ts” is absent or no time was skipped."));
+    return (phase != 'B' && phase != 'E') || tks_span_edges_flush(trace->spans, error);
 }
 
 static gboolean add_trace_event(const Trace *trace, GError **error)
@@ -235,18 +307,19 @@ static gboolean add_trace_event(const Trace *trace, GError **error)
     TksNotes *notes = trace->import->notes;
     TksTime time;
 
+    if (trace->event->is_empty)
+        return TRUE;
     if (phase == 'M')
         read_metadata(trace);
     else if (letters.length == 0)
         tks_notes_count(notes, "no-phase", place_of(trace),
                         _("An object without “ph” is no trace event, and was skipped."));
-    else if (!strchr("XBEbeSFCiIRnTp", phase))
+    else if (!strchr("XBEbeSFCiIRnTpstf", phase))
         tks_notes_count(notes, "other-phase", place_of(trace),
-                        _("An event that is no span, instant or counter, such as a flow or an "
+                        _("An event that is no span, instant, counter or flow, such as an "
                           "object, was skipped."));
-    else if (!parse_time(member(trace, TKS_MEMBER_TIME), &time))
-        tks_notes_count(notes, "bad-time", place_of(trace),
-                        _("An event whose “ts” is absent or no time was skipped."));
+    else if (!parse_time(trace, member(trace, TKS_MEMBER_TIME), &time))
+        return pass_untimed(trace, phase, error);
     else
         return add_timed(trace, phase, time, error);
     return TRUE;
@@ -269,10 +342,19 @@ static gboolean pass_damage(const Trace *trace, GError **error)
     return tks_span_edges_flush(trace->spans, error);
 }
 
+/* Damage within an event may be no more than a writer's bad habit. */
+static gboolean try_repairs(const Trace *trace, GError **error)
+{
+    if (trace->import->reparse_flags & REPARSE_REPAIR)
+        return TRUE;
+    trace->import->reparse_flags |= REPARSE_REPAIR;
+    return tks_import_read_again(error);
+}
+
 static gboolean pass_broken_event(const Trace *trace, GError **error)
 {
     if (tks_json_stream_current(trace->stream)->type != TKS_TOKEN_END)
-        return pass_damage(trace, error);
+        return try_repairs(trace, error) && pass_damage(trace, error);
     tks_notes_count(trace->import->notes, "cut-off", place_of(trace),
                     _("The file stops inside an event, which was skipped."));
     return TRUE;
@@ -306,6 +388,35 @@ static gboolean read_events(Trace *trace, GError **error)
     return TRUE;
 }
 
+static void keep_kernel_text(const Trace *trace, TksText text)
+{
+    gsize room = TKS_JSON_MAX_TRACE_BYTES - MIN(trace->kernel_text->len, TKS_JSON_MAX_TRACE_BYTES);
+
+    if (text.length > room) {
+        for (text.length = room; text.length > 0 && text.data[text.length - 1] != '\n';)
+            text.length--;
+        tks_notes_add(trace->import->notes, "cut-short", 1,
+                      _("Only the first 256 MiB of “systemTraceEvents” were read."));
+    }
+    g_byte_array_append(trace->kernel_text, (const guint8 *)text.data, (guint)text.length);
+    g_byte_array_append(trace->kernel_text, (const guint8 *)"\n", text.length > 0);
+}
+
+/* Last of all, so that the kernel's losses cut none of the program's spans. */
+static gboolean add_kernel_text(const Trace *trace, GError **error)
+{
+    g_autoptr(GBytes) text = g_bytes_new_static(trace->kernel_text->data, trace->kernel_text->len);
+
+    if (trace->kernel_text->len == 0)
+        return TRUE;
+    if (trace->import->catalog->clock.kind == TKS_TICK_TIME)
+        return tks_ftrace_add_text(trace->trackers, text, error);
+    tks_notes_add(trace->import->notes, "system-trace", 1,
+                  _("The kernel trace in “systemTraceEvents” was skipped, since it does not count "
+                    "the same ticks."));
+    return TRUE;
+}
+
 static gboolean read_container(Trace *trace, GError **error)
 {
     TksJsonStream *stream = trace->stream;
@@ -314,12 +425,11 @@ static gboolean read_container(Trace *trace, GError **error)
 
     while ((token = tks_json_stream_next(stream))->type == TKS_TOKEN_KEY) {
         gboolean is_list = tks_token_is(token, "traceEvents");
-        gboolean is_kernel_text = tks_token_is(token, "systemTraceEvents");
+        gboolean is_kernel_text = tks_token_is(token, TKS_JSON_TRACE_KEY);
 
         token = tks_json_stream_next(stream);
-        if (is_kernel_text && token->type == TKS_TOKEN_STRING && token->length > 0)
-            tks_notes_add(trace->import->notes, "system-trace", 1,
-                          _("The kernel trace in “systemTraceEvents” was skipped."));
+        if (is_kernel_text && token->type == TKS_TOKEN_STRING)
+            keep_kernel_text(trace, tks_token_text(token));
         if (is_list && token->type == TKS_TOKEN_ARRAY) {
             if (!read_events(trace, error))
                 return FALSE;
@@ -334,6 +444,8 @@ static gboolean read_container(Trace *trace, GError **error)
             note_other_value(trace);
         return TRUE;
     }
+    if (!try_repairs(trace, error))
+        return FALSE;
     trace->is_container_broken = TRUE;
     if (trace->n_lists > 0)
         return pass_damage(trace, error);
@@ -356,27 +468,50 @@ static gboolean read_top_value(Trace *trace, const TksToken *token, GError **err
     return TRUE;
 }
 
+/* The format has microseconds, but firmware often writes its own ticks. */
+static gboolean choose_clock(Trace *trace, GError **error)
+{
+    const char *unit = tks_import_use(trace->import, time_unit);
+    TksClock *clock = &trace->import->catalog->clock;
+    TksScale scale = {TKS_SCALE_SECONDS, MICRO_TO_NANO - NANO};
+
+    if (unit && !tks_scale_parse(unit, &scale))
+        return tks_fail(error, TKS_ERROR_USAGE,
+                        _("--time-unit must be s, ms, us, ns, ticks or cycles."));
+    *clock = TKS_CLOCK_NANOSECONDS;
+    if (scale.kind == TKS_SCALE_SECONDS)
+        trace->time_shift = scale.exponent + NANO;
+    else
+        *clock = (TksClock){scale.kind == TKS_SCALE_CYCLES ? TKS_TICK_CYCLE : TKS_TICK_PLAIN, 0, 1};
+    return TRUE;
+}
+
 static gboolean read_trace(TksImport *import, GError **error)
 {
-    g_autoptr(TksJsonStream) stream = tks_json_stream_new(import->input);
+    g_autoptr(TksJsonStream) stream =
+        tks_json_stream_new(import->input, (import->reparse_flags & REPARSE_REPAIR) != 0);
     g_autoptr(TksChromeEvent) event = tks_chrome_event_new(import->catalog);
     g_autoptr(TksTrackers) trackers = tks_trackers_new(import);
     g_autoptr(TksSpanEdges) spans = tks_span_edges_new(&trackers->sink, REPARSE_SORT_CALLS);
     g_autoptr(GString) key = g_string_new(NULL);
-    Trace trace = {import, stream, event, trackers->threads, spans, key, 0, FALSE};
+    g_autoptr(GByteArray) kernel_text = g_byte_array_new();
+    Trace trace = {import, stream, event, trackers, spans, key, .kernel_text = kernel_text};
     const TksToken *token;
 
-    import->catalog->clock = TKS_CLOCK_NANOSECONDS;
+    if (!choose_clock(&trace, error))
+        return FALSE;
+    tks_span_edges_subtract(spans, "tts", "tdur");
     while ((token = tks_json_stream_next(stream))->type != TKS_TOKEN_END)
         if (!read_top_value(&trace, token, error))
             return FALSE;
-    if (trace.n_lists == 0)
+    if (trace.n_lists == 0 && kernel_text->len == 0)
         return tks_fail(error, TKS_ERROR_UNKNOWN,
                         _("This JSON is neither an array of trace events nor an object with "
                           "“traceEvents”. Give its format with --format or, if each line is a "
                           "record, a --pattern."));
     tks_json_stream_note_limits(stream, import->notes);
-    return tks_span_edges_flush(spans, error) && tks_trackers_finish(trackers, error);
+    return tks_span_edges_flush(spans, error) && tks_links_join_points(trackers->links, error) &&
+           add_kernel_text(&trace, error) && tks_trackers_finish(trackers, error);
 }
 
 const TksFormat tks_format_chrome_json = {"chrome-json", TRUE, probe, read_trace};

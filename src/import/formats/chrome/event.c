@@ -43,14 +43,20 @@ static inline guint classify(const TksToken *key)
                : tks_token_is(key, "tid") ? TKS_MEMBER_THREAD
                : tks_token_is(key, "cat") ? TKS_MEMBER_CATEGORY
                : tks_token_is(key, "dur") ? TKS_MEMBER_DURATION
+               : tks_token_is(key, "tts") ? TKS_MEMBER_THREAD_TIME
                : tks_token_is(key, "id2") ? OTHER_SCOPED_ID
                                           : OTHER_UNUSED;
     case 4:
         return tks_token_is(key, "name")   ? TKS_MEMBER_NAME
+               : tks_token_is(key, "tdur") ? TKS_MEMBER_THREAD_DURATION
                : tks_token_is(key, "args") ? OTHER_ARGUMENTS
                                            : OTHER_UNUSED;
     default:
-        return tks_token_is(key, "scope") ? TKS_MEMBER_SCOPE : OTHER_UNUSED;
+        return tks_token_is(key, "scope")      ? TKS_MEMBER_SCOPE
+               : tks_token_is(key, "bind_id")  ? TKS_MEMBER_BIND_ID
+               : tks_token_is(key, "flow_in")  ? TKS_MEMBER_FLOW_IN
+               : tks_token_is(key, "flow_out") ? TKS_MEMBER_FLOW_OUT
+                                               : OTHER_UNUSED;
     }
 }
 
@@ -112,6 +118,20 @@ static gboolean read_arguments(TksChromeEvent *event, TksJsonStream *stream, gui
     return token->type == TKS_TOKEN_OBJECT_END;
 }
 
+/* A writer that has only doubles gives thread 1 as 1.0. */
+static inline TksText read_id(const TksToken *token, char digits[TKS_WIDE_TEXT_SIZE])
+{
+    TksValue value;
+
+    if (token->type != TKS_TOKEN_NUMBER)
+        return tks_token_text(token);
+    for (guint32 i = 0; i < token->length; i++)
+        if (!g_ascii_isdigit(token->data[i]) &&
+            (value = tks_value_parse(tks_token_text(token), '.')).type == TKS_VALUE_INT)
+            return tks_text(tks_wide_to_text(value.integer, digits));
+    return tks_token_text(token);
+}
+
 static inline gboolean read_member(TksChromeEvent *event, guint member, TksJsonStream *stream)
 {
     const TksToken *token = tks_json_stream_current(stream);
@@ -119,8 +139,13 @@ static inline gboolean read_member(TksChromeEvent *event, guint member, TksJsonS
     if (!tks_token_is_scalar(token))
         return tks_json_stream_skip(stream);
     if (member < TKS_N_MEMBERS && token->type != TKS_TOKEN_NULL) {
+        gboolean is_id = member == TKS_MEMBER_PROCESS || member == TKS_MEMBER_THREAD ||
+                         member == TKS_MEMBER_ID || member == TKS_MEMBER_BIND_ID;
+        char digits[TKS_WIDE_TEXT_SIZE];
+
         event->members[member]->len = 0;
-        tks_bytes_append(event->members[member], tks_token_text(token));
+        tks_bytes_append(event->members[member],
+                         is_id ? read_id(token, digits) : tks_token_text(token));
     }
     return TRUE;
 }
@@ -144,6 +169,7 @@ gboolean tks_chrome_event_read(TksChromeEvent *event, TksJsonStream *stream)
 
     event->offset = tks_json_stream_offset(stream);
     event->has_local_id = FALSE;
+    event->is_empty = TRUE;
     event->fields->len = 0;
     for (guint i = 0; i < TKS_N_MEMBERS; i++)
         event->members[i]->len = 0;
@@ -152,6 +178,7 @@ gboolean tks_chrome_event_read(TksChromeEvent *event, TksJsonStream *stream)
         gboolean is_object = tks_json_stream_next(stream)->type == TKS_TOKEN_OBJECT;
         gboolean is_whole;
 
+        event->is_empty = FALSE;
         event->path->len = 0;
         if (is_object && member == OTHER_ARGUMENTS)
             is_whole = read_arguments(event, stream, 0);

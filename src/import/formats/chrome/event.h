@@ -15,6 +15,11 @@ typedef enum {
     TKS_MEMBER_THREAD,
     TKS_MEMBER_ID,
     TKS_MEMBER_SCOPE,
+    TKS_MEMBER_THREAD_TIME,
+    TKS_MEMBER_THREAD_DURATION,
+    TKS_MEMBER_BIND_ID,
+    TKS_MEMBER_FLOW_IN,
+    TKS_MEMBER_FLOW_OUT,
     TKS_N_MEMBERS,
 } TksMember;
 
@@ -22,7 +27,8 @@ typedef struct {
     guint64 offset;
     GString *members[TKS_N_MEMBERS]; /* empty if absent */
     gboolean has_local_id;           /* it holds within the process only */
-    GString *fields;                 /* `args`; nested names are joined by dots */
+    gboolean is_empty;
+    GString *fields; /* `args`; nested names are joined by dots */
 
     /* Private. */
     TksCatalog *catalog;

@@ -2,6 +2,12 @@
 
 #include "import/trackers/spans.h"
 
+typedef struct {
+    TksRecord record;
+    guint64 order;
+    TksPlace place;
+} EarlyCall;
+
 struct TksCalls {
     TksSink *sink;
     TksSpans *spans;
@@ -9,6 +15,7 @@ struct TksCalls {
      * that a call never overlaps the one before, none starts earlier than this. */
     GArray *earliest;
     TksTime first; /* of the entries and exits */
+    GArray *early; /* the calls that began before that; NULL once there was an entry */
 };
 
 TksCalls *tks_calls_new(TksSink *sink)
@@ -16,7 +23,8 @@ TksCalls *tks_calls_new(TksSink *sink)
     TksCalls *calls = g_new(TksCalls, 1);
 
     *calls = (TksCalls){sink, tks_spans_new(sink, TKS_LOG_DERIVED, 0),
-                        g_array_new(FALSE, FALSE, sizeof(TksTime)), G_MAXINT64};
+                        g_array_new(FALSE, FALSE, sizeof(TksTime)), G_MAXINT64,
+                        g_array_new(FALSE, FALSE, sizeof(EarlyCall))};
     return calls;
 }
 
@@ -24,6 +32,7 @@ void tks_calls_free(TksCalls *calls)
 {
     tks_spans_free(calls->spans);
     g_array_unref(calls->earliest);
+    g_clear_pointer(&calls->early, g_array_unref);
     g_free(calls);
 }
 
@@ -40,9 +49,9 @@ static TksTime *earliest_in(TksCalls *calls, const TksMoment *at)
     return &g_array_index(calls->earliest, TksTime, at->lane);
 }
 
-static void note_half_call(TksCalls *calls)
+static void note_half_call(TksCalls *calls, TksPlace place)
 {
-    tks_notes_count(calls->sink->import->notes, "unmatched-call", calls->sink->place,
+    tks_notes_count(calls->sink->import->notes, "unmatched-call", place,
                     _("A function call has no span, because its entry or its exit is not in the "
                       "trace."));
 }
@@ -59,7 +68,7 @@ static TksOpenSpan *unwind(TksCalls *calls, const TksMoment *at, gint64 depth)
         if (tks_sink_cut_at_gap(calls->sink, &record))
             tks_sink_add(calls->sink, TKS_LOG_DERIVED, &record, top->order);
         else
-            note_half_call(calls);
+            note_half_call(calls, calls->sink->place);
         tks_spans_drop(calls->spans, top);
     }
     return top;
@@ -70,6 +79,9 @@ void tks_calls_enter(TksCalls *calls, const TksMoment *at, gint64 depth, guint32
     TksTime *earliest = earliest_in(calls, at);
     TksRecord record;
 
+    for (guint i = 0; calls->early && i < calls->early->len; i++)
+        note_half_call(calls, g_array_index(calls->early, EarlyCall, i).place);
+    g_clear_pointer(&calls->early, g_array_unref);
     unwind(calls, at, depth);
     *earliest = MAX(at->time, *earliest);
     record = tks_open_span(*earliest, event, at->lane, TKS_SPAN_LAYER_CALLS);
@@ -77,20 +89,26 @@ void tks_calls_enter(TksCalls *calls, const TksMoment *at, gint64 depth, guint32
         ->depth = depth;
 }
 
-/* With tracing_thresh, the kernel records nothing but exits. A call that began before the trace
- * is left out, so that the recording starts with its first record. */
+/* With tracing_thresh, the kernel records nothing but exits, and each one counts. In a trace that
+ * has entries too, a call that began before the first record is left out. */
 static void add_from_exit(TksCalls *calls, const TksMoment *at, guint32 event, gint64 duration)
 {
-    TksRecord record;
+    EarlyCall call = {.order = tks_import_next_order(calls->sink->import),
+                      .place = calls->sink->place};
+    TksTime start;
 
-    if (event == TKS_NONE || duration < 0 || (TksWide)at->time - duration < calls->first) {
-        note_half_call(calls);
+    if (event == TKS_NONE || duration < 0 || __builtin_sub_overflow(at->time, duration, &start) ||
+        (start < calls->first && !calls->early)) {
+        note_half_call(calls, call.place);
         return;
     }
-    record = tks_open_span(at->time - duration, event, at->lane, TKS_SPAN_LAYER_CALLS);
-    tks_record_close(&record, at->time);
-    tks_sink_cut_at_gap(calls->sink, &record);
-    tks_sink_add(calls->sink, TKS_LOG_DERIVED, &record, tks_import_next_order(calls->sink->import));
+    call.record = tks_open_span(start, event, at->lane, TKS_SPAN_LAYER_CALLS);
+    tks_record_close(&call.record, at->time);
+    tks_sink_cut_at_gap(calls->sink, &call.record);
+    if (start < calls->first)
+        g_array_append_val(calls->early, call);
+    else
+        tks_sink_add(calls->sink, TKS_LOG_DERIVED, &call.record, call.order);
 }
 
 void tks_calls_exit(TksCalls *calls, const TksMoment *at, gint64 depth, guint32 event,
@@ -120,5 +138,10 @@ void tks_calls_exit(TksCalls *calls, const TksMoment *at, gint64 depth, guint32 
 
 void tks_calls_finish(const TksCalls *calls)
 {
+    for (guint i = 0; calls->early && i < calls->early->len; i++) {
+        const EarlyCall *call = &g_array_index(calls->early, EarlyCall, i);
+
+        tks_sink_add(calls->sink, TKS_LOG_DERIVED, &call->record, call->order);
+    }
     tks_spans_finish(calls->spans);
 }

@@ -26,6 +26,7 @@ void tks_deriver_free(TksDeriver *deriver)
 {
     tks_calls_free(deriver->calls);
     tks_markers_free(deriver->markers);
+    g_clear_pointer(&deriver->symbols, tks_kernel_symbols_free);
     g_array_unref(deriver->events);
     g_string_free(deriver->buffer, TRUE);
     g_free(deriver);
@@ -42,6 +43,19 @@ void tks_mark_as_ftrace(TksCatalog *catalog)
     catalog->is_kernel_trace = TRUE;
     catalog->task_state_mask = TKS_USUAL_STATE_MASK;
     catalog->clock = TKS_CLOCK_NANOSECONDS;
+}
+
+TksText tks_deriver_function_at(TksDeriver *deriver, guint64 address)
+{
+    guint64 start;
+    TksText name;
+
+    if (!deriver->symbols)
+        deriver->symbols = tks_kernel_symbols_new(deriver->symbol_table);
+    if (tks_kernel_symbols_find(deriver->symbols, address, &name, &start))
+        return name;
+    g_string_printf(deriver->buffer, "0x%" G_GINT64_MODIFIER "x", address);
+    return tks_text(deriver->buffer->str);
 }
 
 /* `values` are a thread's id and its name. TKS_NONE if the id is missing. */
@@ -90,6 +104,48 @@ static void follow_marker(TksDeriver *deriver, const TksMoment *at, const TksVal
         tks_markers_read(deriver->markers, at, values[0].text);
 }
 
+/* Android's kernels log this when they wake a thread or, later ones, just before it leaves. */
+static void follow_blocked_reason(TksDeriver *deriver, const TksMoment *at, const TksValue *values)
+{
+    TksSched *sched = deriver->trackers->sched;
+    guint32 lane = lane_of(deriver, at, values);
+    TksValue caller = values[4];
+
+    if (lane == TKS_NONE ||
+        (lane != at->lane && tks_sched_state(sched, lane) != TKS_THREAD_BLOCKED))
+        return;
+    if (caller.type == TKS_VALUE_TEXT)
+        caller = tks_value_text(tks_lex_until(&caller.text, '+'));
+    else if (caller.type != TKS_VALUE_MISSING)
+        caller = tks_value_text(tks_deriver_function_at(deriver, caller.large));
+    tks_sched_describe_wait(sched, lane, "iowait", values[2]);
+    tks_sched_describe_wait(sched, lane, "iowait", values[3]);
+    tks_sched_describe_wait(sched, lane, "caller", caller);
+}
+
+/* The record comes when the handler or the thread starts, and says how long ago the timer expired.
+ */
+static void follow_timerlat(TksDeriver *deriver, const TksMoment *at, const TksValue *values)
+{
+    static const char *const contexts[] = {"irq", "thread", "user"};
+    TksSink *sink = &deriver->trackers->sink;
+    TksCatalog *catalog = sink->import->catalog;
+    TksRecord record;
+    TksTime expiry;
+
+    if (values[0].type != TKS_VALUE_INT || values[0].large >= G_N_ELEMENTS(contexts) ||
+        values[1].type != TKS_VALUE_INT || catalog->clock.kind != TKS_TICK_TIME ||
+        __builtin_sub_overflow(at->time, values[1].integer, &expiry))
+        return;
+    record = tks_open_span(
+        expiry,
+        tks_catalog_add_event(catalog, tks_text("timerlat"), tks_text(contexts[values[0].large])),
+        at->lane, TKS_SPAN_LAYER_ASYNC);
+    record.cpu = at->cpu;
+    tks_record_close(&record, at->time);
+    tks_sink_add(sink, TKS_LOG_DERIVED, &record, tks_import_next_order(sink->import));
+}
+
 const TksKernelRule *tks_kernel_rule_find(TksText event)
 {
     static const TksKernelRule rules[] = {
@@ -99,6 +155,10 @@ const TksKernelRule *tks_kernel_rule_find(TksText event)
         {"sched_waking", {"pid", "comm"}, follow_wake_up},
         {"sched_wakeup", {"pid", "comm"}, follow_wake_up},
         {"sched_wakeup_new", {"pid", "comm"}, follow_wake_up},
+        {"sched_blocked_reason",
+         {"pid", "comm", "iowait", "io_wait", "caller"},
+         follow_blocked_reason},
+        {"timerlat", {"context", "timer_latency"}, follow_timerlat},
         {"print", {"buf"}, follow_marker},
     };
 

@@ -8,6 +8,7 @@
 
 #include "import/formats/linux/calls.h"
 #include "import/formats/linux/markers.h"
+#include "import/linux/symbols.h"
 #include "import/linux/task-state.h"
 
 #define TKS_MAX_CPUS 16384
@@ -18,8 +19,10 @@ typedef struct {
     TksMarkers *markers;
     TksCalls *calls;
     char state_letters[64]; /* for each bit of the catalog's task_state_mask */
+    GBytes *symbol_table;   /* nullable, borrowed: the text of /proc/kallsyms */
 
     /* Private. */
+    TksKernelSymbols *symbols;
     GArray *events;
     GString *buffer;
 } TksDeriver;
@@ -30,6 +33,9 @@ void tks_deriver_free(TksDeriver *deriver);
 /* For any kernel event; the first one marks the recording as Linux's. A sched_switch without
  * prev_pid leaves whichever thread runs on its CPU. */
 void tks_deriver_add(TksDeriver *deriver, const TksRecord *record);
+
+/* The function at an address or, without a symbol, the address. It lasts until the next call. */
+TksText tks_deriver_function_at(TksDeriver *deriver, guint64 address);
 
 /* Before tks_trackers_finish(), and like it. */
 void tks_deriver_finish(const TksDeriver *deriver);

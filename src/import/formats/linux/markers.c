@@ -1,5 +1,6 @@
 #include "import/formats/linux/markers.h"
 
+#include "import/reader/fields.h"
 #include "import/text/lex.h"
 
 struct TksMarkers {
@@ -81,6 +82,17 @@ static void add_counter(TksMarkers *markers, const TksMoment *at, gint32 process
                  tks_import_next_order(markers->sink->import));
 }
 
+static void add_instant(TksMarkers *markers, const TksMoment *at, TksText track, TksText name)
+{
+    TksRecord record = tks_checkpoint(at->time, event_named(markers, name), at->lane);
+    g_autoptr(GString) fields = g_string_new(NULL);
+
+    tks_add_field_once(markers->catalog, fields, tks_text("track"), tks_value_text(track));
+    tks_record_set_fields(&record, fields);
+    tks_sink_add(markers->sink, TKS_LOG_DERIVED, &record,
+                 tks_import_next_order(markers->sink->import));
+}
+
 /* `scope` is what both ends have besides the cookie: the name for S and F, the track for G and H.
  */
 static void read_async(TksMarkers *markers, const TksMoment *at, char kind, gint32 process,
@@ -124,6 +136,10 @@ void tks_markers_read(TksMarkers *markers, const TksMoment *at, TksText text)
         lane->process_id = process;
     if (kind == 'B')
         begin(markers, at, TKS_SPAN_LAYER_CALLS, tks_text(""), rest);
+    else if (kind == 'I')
+        add_instant(markers, at, tks_text(""), rest);
+    else if (kind == 'N' && tks_lex_split_at(&rest, "|", &name))
+        add_instant(markers, at, name, rest);
     else if (kind == 'C' && split_at_number(rest, &name, &number))
         add_counter(markers, at, process, name, number);
     else if ((kind == 'S' || kind == 'F') && split_at_number(rest, &name, &number))

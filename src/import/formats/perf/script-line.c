@@ -2,6 +2,12 @@
 
 #include "import/text/lex.h"
 
+/* Of perf's columns. */
+enum {
+    PERIOD_WIDTH = 10,
+    ADDRESS_WIDTH = 16,
+};
+
 static TksText take_last_word(TksText *text)
 {
     gsize end;
@@ -17,10 +23,26 @@ static gboolean is_id(TksText text)
     return tks_lex_is_digits(text) || tks_lex_is(text, "-1");
 }
 
+/* The columns `misc` and `tod` stand before the time: letters such as "U" or "Sp", a date and a
+ * time of day. */
+static gboolean is_extra_column(TksText word)
+{
+    const char *set = tks_lex_contains(word, ":")                                  ? "0123456789:."
+                      : word.length == strlen("2026-01-05") && word.data[4] == '-' ? "0123456789-"
+                                                                                   : "KUHGgMESp";
+
+    for (gsize i = 0; i < word.length; i++)
+        if (!strchr(set, word.data[i]))
+            return FALSE;
+    return word.length > 0;
+}
+
 static gboolean parse_thread(TksText before, TksScriptHeader *header)
 {
     TksText word = take_last_word(&before);
 
+    for (guint i = 0; i < 3 && is_extra_column(word); i++)
+        word = take_last_word(&before);
     header->cpu = TKS_NO_CPU;
     if (tks_lex_literal(&word, "[")) {
         if (!tks_lex_is(word, "-01]") && (!tks_lex_count(&word, &header->cpu) ||
@@ -38,6 +60,7 @@ static void parse_event(TksText after, TksScriptHeader *header)
 {
     TksText rest = after;
     TksText word = tks_lex_word(&rest);
+    gsize width = after.length - rest.length; /* which tells a period from an address */
 
     header->period = header->event = tks_text("");
     if (tks_lex_is_digits(word)) {
@@ -47,8 +70,10 @@ static void parse_event(TksText after, TksScriptHeader *header)
     if (word.length > 1 && word.data[word.length - 1] == ':') {
         header->event = (TksText){word.data, word.length - 1};
         after = rest;
+    } else if (header->period.length > 0 && width >= PERIOD_WIDTH && width < ADDRESS_WIDTH) {
+        tks_lex_take(&after, width);
     } else {
-        header->period.length = 0; /* it may as well be an address */
+        header->period.length = 0;
     }
     header->rest = tks_text_trim(after);
 }
@@ -95,4 +120,23 @@ gboolean tks_script_parse_frame(TksText text, TksText *address, TksText *symbol,
     if ((offset = memmem(symbol->data, symbol->length, "+0x", 3)))
         symbol->length = (gsize)(offset - symbol->data);
     return address->length > 0;
+}
+
+TksText tks_script_take_address(TksText *text)
+{
+    TksText rest = *text;
+    TksText first = tks_lex_word(&rest);
+
+    while (rest.length > 0) {
+        TksText from = rest;
+        TksText word = tks_lex_word(&rest);
+        guint64 number;
+
+        if (from.length - rest.length >= ADDRESS_WIDTH &&
+            tks_lex_hex(&word, ADDRESS_WIDTH, &number) > 0 && word.length == 0) {
+            *text = from;
+            return first;
+        }
+    }
+    return tks_text("");
 }

@@ -20,3 +20,7 @@ gboolean tks_script_parse_header(TksText line, TksScriptHeader *header);
 
 /* "ADDRESS SYMBOL+OFFSET (OBJECT)", of which only the address is sure to be there. */
 gboolean tks_script_parse_frame(TksText text, TksText *address, TksText *symbol, TksText *object);
+
+/* With the column `addr`, a data address and perhaps its symbol come before the sample's frame.
+ * Takes them off and returns that address, or an empty text if there is just one. */
+TksText tks_script_take_address(TksText *text);

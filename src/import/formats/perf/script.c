@@ -1,38 +1,59 @@
 /* `perf script`: a line for each sample, then any call chain. */
+#include "import/formats/linux/deriver.h"
 #include "import/formats/linux/text/events.h"
 #include "import/formats/perf/script-line.h"
+#include "import/linux/print-formats.h"
 #include "import/reader/fields.h"
-#include "import/reader/reader.h"
 #include "import/text/lex.h"
-#include "import/trackers/threads.h"
+#include "store/write/sorter.h"
 
 enum {
+    REPARSE_HAS_SWITCHES = 1,
     PROBED_LINES = 200,
-    MAX_STACK_BYTES = 64 << 10,
+    MAX_STACK_BYTES = 1 << 20,
 };
 
 typedef struct {
     TksImport *import;
     TksThreads *threads;
+    TksDeriver *deriver;
+    TksSorter *tracepoints; /* NULL while the samples come in order */
     TksInterner *commands;
     TksPayloadReader *payloads;
     TksIntMap command_of; /* by lane */
     GArray *latest;       /* TksTime, by CPU plus 1 */
     gboolean has_sample;  /* that waits for its call chain */
+    gboolean is_tracepoint;
+    gboolean has_untimed_frames;
     TksRecord sample;
     TksPlace place;
     GString *fields;
+    GString *own_frame; /* what followed the event on the sample's line */
     GString *stack;
 } Script;
 
+/* A thread's name may start with "#" too. */
 static gboolean is_remark(TksText line)
 {
-    return tks_text_trim(line).length == 0 || line.data[0] == '#';
+    TksScriptHeader header;
+
+    return tks_text_trim(line).length == 0 ||
+           (line.data[0] == '#' && !tks_script_parse_header(line, &header));
+}
+
+/* "ADDRESS SYMBOL (OBJECT)", alone or after an event's name. */
+static gboolean ends_in_frame(TksText line)
+{
+    TksText address, symbol, object;
+
+    tks_lex_past(&line, ":  ");
+    return tks_script_parse_frame(line, &address, &symbol, &object) && address.length >= 3 &&
+           (tks_text_has_prefix(object, "/") || tks_text_has_prefix(object, "["));
 }
 
 static TksFit probe(const TksProbe *probe)
 {
-    guint n_samples = 0, n_others = 0;
+    guint n_samples = 0, n_others = 0, n_frames = 0;
     TksText head = probe->head;
     TksText line;
     TksScriptHeader header;
@@ -43,15 +64,34 @@ static TksFit probe(const TksProbe *probe)
             continue;
         if (tks_script_parse_header(line, &header))
             n_samples++;
+        else if (ends_in_frame(line))
+            n_frames++;
         else
             n_others += !g_ascii_isspace(line.data[0]);
     }
+    if (n_samples == 0)
+        return n_frames > 0 && n_frames >= n_others ? TKS_FIT_GENERAL : TKS_FIT_NONE;
     return n_samples > n_others / 4 ? TKS_FIT_SPECIFIC : TKS_FIT_NONE;
 }
 
 static void add_field(Script *script, TksText name, TksValue value)
 {
     tks_add_field_once(script->import->catalog, script->fields, name, value);
+}
+
+/* In the middle, since both the root and the leaf say where the time went. */
+static void shorten_stack(Script *script)
+{
+    GString *stack = script->stack;
+    const char *from = strstr(stack->str + stack->len / 4, " < ");
+    const char *to = strstr(stack->str + stack->len / 4 * 3, " < ");
+    gssize at = from ? from - stack->str : 0;
+
+    if (!from || !to)
+        return;
+    g_string_insert(g_string_erase(stack, at, to - from), at, " < […]");
+    tks_notes_count(script->import->notes, "long-stack", script->place,
+                    _("A call chain of more than 1 MiB lost frames from its middle."));
 }
 
 static gboolean add_frame(Script *script, TksText text)
@@ -67,10 +107,11 @@ static gboolean add_frame(Script *script, TksText text)
     }
     if (symbol.length == 0)
         symbol = address;
-    if (script->stack->len < MAX_STACK_BYTES) {
-        g_string_append(script->stack, script->stack->len ? " < " : "");
-        g_string_append_len(script->stack, symbol.data, (gssize)symbol.length);
-    }
+    if (script->stack->len > MAX_STACK_BYTES)
+        shorten_stack(script);
+    g_string_append(script->stack, script->stack->len ? " < " : "");
+    g_string_append_len(script->stack, symbol.data,
+                        (gssize)MIN(symbol.length, MAX_STACK_BYTES / 8));
     return TRUE;
 }
 
@@ -83,6 +124,8 @@ static void add_tracepoint_fields(Script *script, TksText event, TksText text)
     add_field(script, tks_text("text"), tks_value_text(text));
     for (guint i = 0; i < fields.count; i++)
         add_field(script, fields.items[i].name, fields.items[i].value);
+    if (tks_lex_is(event, "print") && tks_lex_past(&text, ": "))
+        add_field(script, tks_text("buf"), tks_value_text(text));
 }
 
 /* "sched:sched_switch" is a tracepoint, but "cycles:u" has a modifier. */
@@ -107,8 +150,10 @@ static guint32 add_lane(Script *script, const TksScriptHeader *header)
     char cpu[16];
     guint32 lane;
 
-    /* Each CPU has its own idle thread. */
+    /* Each CPU has its own idle thread, which must be the one that its switches name. */
     if (tks_lex_is(header->thread, "0") && header->cpu != TKS_NO_CPU) {
+        if (script->import->reparse_flags & REPARSE_HAS_SWITCHES)
+            return tks_threads_lane(script->threads, 0, (guint16)header->cpu);
         g_snprintf(cpu, sizeof cpu, "CPU %u", (guint)header->cpu);
         process = tks_text(cpu);
     }
@@ -141,7 +186,7 @@ static void read_side_band(Script *script, const TksScriptHeader *header)
         TksGap gap = {MIN(*latest_on(script, cpu), header->time), header->time, cpu, TKS_NONE,
                       (guint64)lost};
 
-        g_array_append_val(script->import->catalog->gaps, gap);
+        tks_sink_add_gap(&script->deriver->trackers->sink, &gap);
         tks_notes_count(script->import->notes, "lost-events", script->place,
                         _("perf lost samples, which is shown as a gap."));
     } else {
@@ -154,6 +199,7 @@ static void start_sample(Script *script, const TksScriptHeader *header)
 {
     TksText name = header->event.length ? header->event : tks_text("sample");
     TksText system = take_system(&name);
+    TksText address, symbol, object;
 
     script->place = TKS_LINE(script->import->input->line);
     if (tks_text_has_prefix(header->event.length ? header->event : header->rest, "PERF_RECORD_")) {
@@ -172,10 +218,46 @@ static void start_sample(Script *script, const TksScriptHeader *header)
     *latest_on(script, script->sample.cpu) = header->time;
     g_string_truncate(script->fields, 0);
     g_string_truncate(script->stack, 0);
+    g_string_truncate(script->own_frame, 0);
+    script->is_tracepoint = system.length > 0;
     add_field(script, tks_text("period"), tks_value_parse(header->period, '.'));
-    if (system.length > 0 || !add_frame(script, header->rest))
+    if (script->is_tracepoint || !tks_script_parse_frame(header->rest, &address, &symbol, &object))
         add_tracepoint_fields(script, name, header->rest);
-    g_string_truncate(script->stack, 0);
+    else
+        g_string_append_len(script->own_frame, header->rest.data, (gssize)header->rest.length);
+}
+
+/* A call chain takes the place of the sample's own frame, so any address before one is of data. */
+static void add_own_frame(Script *script)
+{
+    TksText text = {script->own_frame->str, script->own_frame->len};
+    gboolean has_chain = script->stack->len > 0;
+
+    add_field(script, tks_text("addr"),
+              tks_value_text(has_chain ? tks_lex_word(&text) : tks_script_take_address(&text)));
+    if (has_chain)
+        add_field(script, tks_text("stack"),
+                  tks_value_text((TksText){script->stack->str, script->stack->len}));
+    else
+        add_frame(script, text);
+}
+
+static gboolean follow_tracepoint(Script *script, GError **error)
+{
+    TksImport *import = script->import;
+    TksSink *sink = &script->deriver->trackers->sink;
+
+    if (!(import->reparse_flags & REPARSE_HAS_SWITCHES) &&
+        g_str_equal(tks_catalog_event(import->catalog, script->sample.event)->name,
+                    "sched_switch")) {
+        import->reparse_flags |= REPARSE_HAS_SWITCHES;
+        return tks_import_read_again(error);
+    }
+    if (script->tracepoints)
+        return tks_sorter_add(script->tracepoints, &script->sample, script->place.number, error);
+    sink->place = script->place;
+    tks_deriver_add(script->deriver, &script->sample);
+    return tks_sink_check(sink, error);
 }
 
 static gboolean finish_sample(Script *script, GError **error)
@@ -183,43 +265,85 @@ static gboolean finish_sample(Script *script, GError **error)
     if (!script->has_sample)
         return TRUE;
     script->has_sample = FALSE;
-    add_field(script, tks_text("stack"),
-              tks_value_text((TksText){script->stack->str, script->stack->len}));
+    add_own_frame(script);
     tks_record_set_fields(&script->sample, script->fields);
-    return tks_import_add(script->import, &script->sample, script->place, error);
+    return tks_import_add(script->import, &script->sample, script->place, error) &&
+           (!script->is_tracepoint || follow_tracepoint(script, error));
+}
+
+static void read_remark(TksImport *import, TksText line)
+{
+    if (tks_lex_literal(&line, "# arch : ") && !import->attachment)
+        import->attachment =
+            tks_print_formats_pack(&(TksKernelFacts){.machine = tks_text_trim(line)});
+}
+
+static gboolean read_line(Script *script, TksText line, GError **error)
+{
+    TksImport *import = script->import;
+    TksScriptHeader header;
+
+    if (is_remark(line)) {
+        read_remark(import, line);
+        return finish_sample(script, error);
+    }
+    if (tks_script_parse_header(line, &header) &&
+        (import->input->line_ended || header.event.length > 0)) {
+        if (!finish_sample(script, error))
+            return FALSE;
+        start_sample(script, &header);
+    } else if (!script->has_sample || !g_ascii_isspace(line.data[0]) || !add_frame(script, line)) {
+        script->has_untimed_frames |= ends_in_frame(line);
+        tks_notes_count(import->notes, "other-line", TKS_LINE(import->input->line),
+                        _("A line that is neither a sample nor a frame was skipped."));
+    }
+    return TRUE;
+}
+
+static gboolean finish(Script *script, GError **error)
+{
+    TksTrackers *trackers = script->deriver->trackers;
+    guint64 count = script->tracepoints ? tks_sorter_count(script->tracepoints) : 0;
+
+    if (script->has_untimed_frames && tks_import_next_order(script->import) == 0)
+        return tks_fail(error, TKS_ERROR_INPUT,
+                        _("These samples of perf have no times. Record them with “perf record -T”, "
+                          "and print them with “perf script -F +time”."));
+    for (guint64 i = 0; i < count; i++) {
+        TksRecord record;
+        guint64 line;
+
+        if (!tks_sorter_take(script->tracepoints, &record, &line, error))
+            return FALSE;
+        trackers->sink.place = TKS_LINE(line);
+        tks_deriver_add(script->deriver, &record);
+    }
+    tks_deriver_finish(script->deriver);
+    return tks_trackers_finish(trackers, error);
 }
 
 static gboolean read_script(TksImport *import, GError **error)
 {
-    g_autoptr(TksThreads) threads = tks_threads_new(import->catalog);
+    g_autoptr(TksTrackers) trackers = tks_trackers_new(import);
+    g_autoptr(TksDeriver) deriver = tks_deriver_new(trackers);
+    g_autoptr(TksSorter) tracepoints = import->is_sorting ? tks_sorter_new(0) : NULL;
     g_autoptr(TksInterner) commands = tks_interner_new();
     g_autoptr(TksPayloadReader) payloads = tks_payload_reader_new();
     g_autoptr(GArray) latest = g_array_new(FALSE, FALSE, sizeof(TksTime));
     g_autoptr(GString) fields = g_string_new(NULL);
+    g_autoptr(GString) own_frame = g_string_new(NULL);
     g_autoptr(GString) stack = g_string_new(NULL);
-    Script script = {import,           threads,          commands,      payloads,
-                     .latest = latest, .fields = fields, .stack = stack};
+    Script script = {import,           trackers->threads, deriver,
+                     tracepoints,      commands,          payloads,
+                     .latest = latest, .fields = fields,  .own_frame = own_frame,
+                     .stack = stack};
     gboolean is_sound = TRUE;
-    TksText line;
-    TksScriptHeader header;
 
     import->catalog->clock = TKS_CLOCK_NANOSECONDS;
-    while (is_sound && tks_input_next_line(import->input, &line)) {
-        if (is_remark(line)) {
-            is_sound = finish_sample(&script, error);
-        } else if (tks_script_parse_header(line, &header) &&
-                   (import->input->line_ended || header.event.length > 0)) {
-            is_sound = finish_sample(&script, error);
-            start_sample(&script, &header);
-        } else if (!script.has_sample || !g_ascii_isspace(line.data[0]) ||
-                   !add_frame(&script, line)) {
-            tks_notes_count(import->notes, "other-line", TKS_LINE(import->input->line),
-                            _("A line that is neither a sample nor a frame was skipped."));
-        }
-    }
+    for (TksText line; is_sound && tks_input_next_line(import->input, &line);)
+        is_sound = read_line(&script, line, error);
     tks_int_map_clear(&script.command_of);
-    tks_threads_finish(threads);
-    return is_sound && finish_sample(&script, error);
+    return is_sound && finish_sample(&script, error) && finish(&script, error);
 }
 
 const TksFormat tks_format_perf_script = {"perf-script", FALSE, probe, read_script};

@@ -5,6 +5,7 @@
 enum {
     TIME_DECIMALS = 9,
     PLAIN_DECIMALS = 2,
+    MAX_THREAD_NAME = 32,
 };
 
 /* Marks follow the locale. Only plain lines group digits, and their decimals come in twos. */
@@ -124,13 +125,38 @@ static TksText take_plain_count(TksText *text)
     return tks_lex_is(word, "<not") ? join(word, tks_lex_word(text)) : word;
 }
 
+/* "COMM-TID" before a count, where the name may hold blanks, digits or "#". Empty if there is none.
+ */
+static TksText take_thread(TksText *text)
+{
+    TksText start = *text;
+
+    tks_lex_blanks(&start);
+    for (TksText rest = start;
+         tks_lex_past(&rest, "-") && rest.data - start.data <= MAX_THREAD_NAME;) {
+        TksText after = rest;
+        TksValue value;
+
+        if (tks_lex_digits(&after).length == 0 || !tks_text_has_prefix(after, " "))
+            continue;
+        rest = after;
+        if (parse_count(take_plain_count(&after), TRUE, &value)) {
+            *text = rest;
+            return (TksText){start.data, (gsize)(rest.data - start.data)};
+        }
+    }
+    return tks_text("");
+}
+
 static TksStatKind parse_plain(TksText text, TksStatLine *line)
 {
+    TksText thread = take_thread(&text);
     TksText remark = text;
     TksText counts = tks_lex_field(&remark, '#');
     TksText count = take_plain_count(&counts);
     gboolean may_have_unit;
 
+    line->place = thread;
     if (count.length > 0 && !parse_count(count, TRUE, &line->value)) {
         line->place = count;
         if (is_group_of_cpus(line->place))

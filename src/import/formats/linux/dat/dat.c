@@ -231,8 +231,9 @@ static gboolean read_buffers(TksImport *import, TksDatFile *file, GError **error
         tks_dat_stream_clear(&cpus[i].stream);
     if (!merged)
         return FALSE;
-    import->attachment = tks_print_formats_pack(file->long_size, events->used_formats,
-                                                file->symbols, file->printk_formats);
+    import->attachment = tks_print_formats_pack(
+        &(TksKernelFacts){file->long_size, events->used_formats, file->symbols,
+                          file->printk_formats, tks_text(file->machine ? file->machine : "")});
     tks_deriver_finish(deriver);
     return tks_trackers_finish(trackers, error);
 }

@@ -21,6 +21,7 @@ TksDatEvents *tks_dat_events_new(TksDatFile *file, TksDeriver *deriver)
     events->used_formats = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     events->file = file;
     events->deriver = deriver;
+    deriver->symbol_table = file->symbols;
     events->catalog = deriver->trackers->sink.import->catalog;
     events->buffer = g_string_new(NULL);
     for (guint i = 0; i < file->formats->len; i++) {
@@ -41,7 +42,6 @@ void tks_dat_events_free(TksDatEvents *events)
     g_hash_table_unref(events->used_formats);
     tks_int_map_clear(&events->formats);
     tks_int_map_clear(&events->functions);
-    g_clear_pointer(&events->symbols, tks_kernel_symbols_free);
     g_string_free(events->buffer, TRUE);
     g_free(events);
 }
@@ -160,19 +160,11 @@ static inline gboolean is_chosen(TksDatEvents *events, guint16 cpu, guint instan
 static guint32 function_event(TksDatEvents *events, guint64 address)
 {
     guint32 event = tks_int_map_get(&events->functions, address);
-    g_autofree char *number = NULL;
-    guint64 start;
-    TksText name;
 
     if (event != TKS_NONE)
         return event;
-    if (!events->symbols)
-        events->symbols = tks_kernel_symbols_new(events->file->symbols);
-    if (!tks_kernel_symbols_find(events->symbols, address, &name, &start)) {
-        number = g_strdup_printf("0x%" G_GINT64_MODIFIER "x", address);
-        name = tks_text(number);
-    }
-    event = tks_calls_event(events->deriver->calls, name);
+    event =
+        tks_calls_event(events->deriver->calls, tks_deriver_function_at(events->deriver, address));
     tks_int_map_set(&events->functions, address, event);
     return event;
 }

@@ -3,7 +3,6 @@
 
 #include "import/formats/linux/dat/file.h"
 #include "import/formats/linux/deriver.h"
-#include "import/linux/symbols.h"
 
 typedef enum {
     TKS_DAT_ROLE_NONE,
@@ -34,8 +33,7 @@ typedef struct {
     TksIntMap formats; /* by id */
     GString *buffer;
     guint switch_instances[TKS_MAX_CPUS]; /* plus one */
-    TksKernelSymbols *symbols;
-    TksIntMap functions; /* events by address */
+    TksIntMap functions;                  /* events by address */
 } TksDatEvents;
 
 TksDatEvents *tks_dat_events_new(TksDatFile *file, TksDeriver *deriver);

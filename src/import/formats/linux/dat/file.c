@@ -99,6 +99,11 @@ void tks_dat_read_option(TksDatFile *file, guint id, GBytes *data)
         file->dropped += count ? g_ascii_strtoull(count + strlen(DROPPED_LABEL), NULL, 10) : 0;
     } else if (id == TKS_DAT_CLOCK) {
         tks_dat_read_clock(file, data);
+    } else if (id == TKS_DAT_UNAME) {
+        g_autofree char *text = tks_dat_take_string(&cursor);
+        const char *last_word = strrchr(text, ' ');
+
+        tks_catalog_set_text(&file->machine, tks_text(last_word ? last_word + 1 : text));
     } else if (id == TKS_DAT_CPU_COUNT) {
         file->n_cpus = (guint32)tks_dat_take_number(&cursor, 4);
     } else if (id == TKS_DAT_TICKS_TO_NS) {
@@ -201,5 +206,6 @@ void tks_dat_file_free(TksDatFile *file)
     g_bytes_unref(file->thread_names);
     g_bytes_unref(file->latency_text);
     g_free(file->clock);
+    g_free(file->machine);
     g_free(file);
 }

@@ -36,6 +36,7 @@ typedef struct {
     GBytes *thread_names;
     GBytes *latency_text; /* what a latency tracer printed, instead of pages */
     char *clock;
+    char *machine;
 
     guint32 multiplier; /* if not 0, nanoseconds are ticks * multiplier >> shift */
     guint32 shift;

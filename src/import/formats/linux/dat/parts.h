@@ -11,6 +11,7 @@ typedef enum {
     TKS_DAT_CPU_STATISTICS = 2,
     TKS_DAT_BUFFER = 3,
     TKS_DAT_CLOCK = 4,
+    TKS_DAT_UNAME = 5,
     TKS_DAT_OFFSET = 7,
     TKS_DAT_CPU_COUNT = 8,
     TKS_DAT_TICKS_TO_NS = 14,

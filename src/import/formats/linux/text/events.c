@@ -75,7 +75,26 @@ static const struct {
     {"function", "^(\\S+)(?: <-+ ?(\\S+))?$", {"ip", "parent_ip"}},
     {"suspend_resume", "^(.*)\\[(-?\\d+)\\] (begin|end)$", {"action", "val", "start"}},
     {"clock_", "^(\\S+) state=(\\d+) cpu_id=(\\d+)$", {"name", "state", "cpu_id"}},
-    {"workqueue_execute_", "^work struct ([^\\s:]+)(?:: function (\\S+))?", {"work", "function"}},
+    {"workqueue_", "^work struct ([^\\s:]+)(?::? function[ =](\\S+))?", {"work", "function"}},
+    {"block_rq_complete",
+     "^(\\d+,\\d+) (\\S+) \\((.*)\\) (\\d+) \\+ (\\d+) (?:\\S+ )?\\[(-?\\d+)\\]$",
+     {"dev", "rwbs", "cmd", "sector", "nr_sector", "error"}},
+    {"block_rq_i",
+     "^(\\d+,\\d+) (\\S+) (\\d+) \\((.*)\\) (\\d+) \\+ (\\d+) (?:\\S+ )?\\[(.*)\\]$",
+     {"dev", "rwbs", "bytes", "cmd", "sector", "nr_sector", "comm"}},
+    {"contention_begin", "^(\\S+) \\(flags=(.*)\\)$", {"lock_addr", "flags"}},
+    {"contention_end", "^(\\S+) \\(ret=(-?\\d+)\\)$", {"lock_addr", "ret"}},
+    {"ipi_e", "^\\((.*)\\)$", {"reason"}},
+    {"timerlat",
+     "^(?:#|seq:)(\\d+)\\s+context[: ]\\s*(\\S+)\\s+timer_latency[: ]\\s*(\\d+)(?: ns)?$",
+     {"seqnum", "context", "timer_latency"}},
+    /* As the latency tracers print them. */
+    {"sched_switch",
+     "^(\\d+): *(-?\\d+):(\\S) ==> \\[\\d+\\] +(\\d+): *(-?\\d+):\\S ?(.*)$",
+     {"prev_pid", "prev_prio", "prev_state", "next_pid", "next_prio", "next_comm"}},
+    {"sched_wakeup",
+     "^\\d+: *-?\\d+:\\S +\\+ \\[(\\d+)\\] +(\\d+): *(-?\\d+):\\S ?(.*)$",
+     {"target_cpu", "pid", "prio", "comm"}},
 };
 
 /* Words that stand for a field's number. */
@@ -83,8 +102,19 @@ static const struct {
     const char *field;
     const char *word;
     gint64 number;
-} words[] = {
-    {"ret", "handled", 1}, {"ret", "unhandled", 0}, {"start", "begin", 1}, {"start", "end", 0}};
+} words[] = {{"ret", "handled", 1},     {"ret", "unhandled", 0}, {"start", "begin", 1},
+             {"start", "end", 0},       {"context", "irq", 0},   {"context", "thread", 1},
+             {"context", "user-ret", 2}};
+
+/* Fields that are printed under another name than their own. They get both. */
+static const struct {
+    const char *event;
+    const char *printed;
+    const char *own;
+} aliases[] = {
+    {"workqueue_queue_work", "struct", "work"},
+    {"sched_blocked_reason", "iowait", "io_wait"},
+};
 
 struct TksPayloadReader {
     GRegex *patterns[G_N_ELEMENTS(forms)];
@@ -123,7 +153,7 @@ void tks_text_fields_add_flags(TksTextFields *fields, TksText flags)
         tks_text_fields_add(fields, tks_text(TKS_FIELD_IRQS_OFF),
                             tks_value_int(g_ascii_tolower(flags.data[0]) == 'd'));
     tks_text_fields_add(fields, tks_text(TKS_FIELD_NEED_RESCHED),
-                        tks_value_int(flags.data[1] && strchr("NnBL", flags.data[1])));
+                        tks_value_int(flags.data[1] && strchr("NnBb", flags.data[1])));
     tks_text_fields_add(fields, tks_text(TKS_FIELD_IRQ_CONTEXT), tks_value_text(tks_text(context)));
     tks_text_fields_add(fields, tks_text(TKS_FIELD_PREEMPT_DEPTH),
                         tks_value_int(MAX(g_ascii_xdigit_value(flags.data[context_at + 1]), 0)));
@@ -265,4 +295,8 @@ void tks_payload_reader_read(TksPayloadReader *reader, TksText event, TksText pa
             read_form(reader->patterns[i], forms[i].fields, payload, fields))
             return;
     read_assignments(payload, fields);
+    for (guint i = 0; i < G_N_ELEMENTS(aliases); i++)
+        if (tks_lex_is(event, aliases[i].event))
+            tks_text_fields_add(fields, tks_text(aliases[i].own),
+                                tks_text_fields_get(fields, aliases[i].printed));
 }

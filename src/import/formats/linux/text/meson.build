@@ -4,4 +4,5 @@ import_sources += files(
   'records.c',
   'source.c',
   'text.c',
+  'untimed.c',
 )

@@ -92,6 +92,21 @@ static void read_call(TksTextRecords *records, const TksTraceLine *line)
                         tks_value_int(MAX(indent / GRAPH_INDENT - 1, 0)));
 }
 
+/* "name (depth) <- caller", from a trace-cmd that does not draw this event as part of the graph. */
+static void read_raw_entry(TksTextRecords *records, TksText payload)
+{
+    TksCalls *calls = records->deriver->calls;
+    TksText name = tks_lex_word(&payload);
+    gint32 depth;
+
+    if (!tks_lex_past(&payload, "(") || !tks_lex_id(&payload, &depth))
+        return;
+    tks_calls_enter(calls, &records->at, ((gint64)depth + 1) * GRAPH_INDENT,
+                    tks_calls_event(calls, name));
+    tks_text_fields_add(&records->fields, tks_text("func"), tks_value_text(name));
+    tks_text_fields_add(&records->fields, tks_text("depth"), tks_value_int(depth));
+}
+
 /* trace-cmd's --ts-diff puts "(+123)" first. */
 static TksText skip_time_difference(TksText body)
 {
@@ -112,14 +127,40 @@ static void skip_symbol_suffix(TksText *text)
         tks_lex_until(text, ':');
 }
 
+/* The tracers' own records: "#1 context irq timer_latency ...", and "0:120:R   + [003] ..." or
+ * "0:120:R ==> [003] ..." for a wake-up or a switch. NULL for any other. */
+static const char *find_tracer_event(TksText body)
+{
+    gint64 number;
+
+    if (tks_lex_char(&body, '#'))
+        return tks_lex_contains(body, " timer_latency ") ? "timerlat" : NULL;
+    if (tks_lex_digits(&body).length == 0 || !tks_lex_char(&body, ':'))
+        return NULL;
+    tks_lex_blanks(&body);
+    tks_lex_char(&body, '-');
+    if (!tks_lex_count(&body, &number) || !tks_lex_char(&body, ':') ||
+        tks_lex_word(&body).length != 1)
+        return NULL;
+    tks_lex_blanks(&body);
+    return tks_text_has_prefix(body, "+ [")     ? "sched_wakeup"
+           : tks_text_has_prefix(body, "==> [") ? "sched_switch"
+                                                : NULL;
+}
+
 /* The kernel prints some events without their names. Returns the payload. */
 static TksText find_event(TksTextRecords *records, TksText body, const char *otherwise)
 {
     TksText rest = body;
     TksText word = tks_lex_identifier(&rest);
     gboolean is_exit = tks_lex_literal(&rest, " -> ");
+    const char *own = find_tracer_event(body);
 
     records->text = body;
+    if (own) {
+        records->event = tks_text(own);
+        return body;
+    }
     if (tks_lex_is(word, MARKER_FUNCTION))
         skip_symbol_suffix(&rest);
     if (!is_exit && word.length > 0 && tks_lex_char(&rest, ':')) {
@@ -153,7 +194,12 @@ static void read_event(TksTextRecords *records, TksTraceLine *line, const char *
         read_marker(records, payload);
         return;
     }
-    if (tks_text_has_prefix(event, "funcgraph_") && memchr(payload.data, '|', payload.length)) {
+    if (tks_lex_is(event, "fgraph_retaddr_entry") && tks_lex_literal(&payload, "--> ")) {
+        read_raw_entry(records, payload);
+        return;
+    }
+    if ((tks_text_has_prefix(event, "funcgraph_") || tks_lex_is(event, "fgraph_retaddr_entry")) &&
+        memchr(payload.data, '|', payload.length)) {
         line->body = payload;
         tks_trace_line_take_graph_columns(line);
         read_call(records, line);

@@ -7,11 +7,13 @@
 
 #include "import/formats/linux/text/records.h"
 #include "import/formats/linux/text/source.h"
+#include "import/formats/linux/text/untimed.h"
 #include "import/text/lex.h"
 #include "store/write/sorter.h"
 
 enum {
     REPARSE_SORT_LINES = 1,
+    REPARSE_UNTIMED = 2,
     PROBED_LINES = 200,
     LINES_PER_STEP = 1 << 14,
 };
@@ -27,14 +29,15 @@ typedef struct {
     TksImport *import;
     TksDeriver *deriver;
     TksTextRecords *records;
-    TksSorter *sorter; /* NULL until the lines prove to be out of order */
+    TksSorter *sorter;        /* NULL until the lines prove to be out of order */
+    TksUntimedGraph *untimed; /* NULL unless no line has a time */
     GArray *gaps;
     Cpu *cpus;
     guint flags_width;
     TksTime latest;
     gboolean has_times;
     gboolean counts_ticks;
-    guint64 untimed_line; /* the first, or 0 */
+    gboolean has_untimed_lines;
 } Reading;
 
 static gboolean ask_for_sorting(Reading *reading, GError **error)
@@ -62,6 +65,8 @@ static void follow_switch(Reading *reading, const TksTraceLine *line)
 {
     Cpu *cpu = &reading->cpus[line->cpu];
 
+    if (cpu->thread == TKS_UNKNOWN_THREAD && reading->untimed)
+        tks_untimed_graph_identify(reading->untimed, line->cpu, line->previous_thread);
     if (cpu->thread == TKS_UNKNOWN_THREAD)
         cpu->first_thread = line->previous_thread;
     cpu->thread = line->thread;
@@ -79,7 +84,7 @@ static gboolean keep_line(Reading *reading, TksText text, const TksTraceLine *li
                       .fields = (const guint8 *)text.data,
                       .fields_size = (guint32)text.length};
 
-    if (line->time < cpu->latest)
+    if (line->time < cpu->latest && !reading->untimed)
         tks_notes_count(reading->import->notes, "time-steps-back", TKS_LINE(number),
                         _("Time steps back on one CPU, so its clock or the file is faulty. The "
                           "records were sorted."));
@@ -122,6 +127,17 @@ static void read_totals(const Reading *reading, TksText text, guint64 number)
                           "missing. A larger buffer_size_kb keeps more."));
 }
 
+static gboolean read_untimed(Reading *reading, TksText text, TksTraceLine *line, guint64 number,
+                             GError **error)
+{
+    if (tks_text_trim(line->body).length == 0)
+        return TRUE;
+    if (line->thread == TKS_UNKNOWN_THREAD)
+        line->thread = reading->cpus[line->cpu].thread;
+    line->time = tks_untimed_graph_place(reading->untimed, line);
+    return keep_line(reading, text, line, number, error);
+}
+
 static gboolean read_line(Reading *reading, TksText text, guint64 number, GError **error)
 {
     TksTraceLine line;
@@ -129,6 +145,8 @@ static gboolean read_line(Reading *reading, TksText text, guint64 number, GError
     tks_trace_line_parse(text, &reading->flags_width, &line);
     if (line.kind == TKS_LINE_EVENT || line.kind == TKS_LINE_GRAPH)
         return read_record(reading, text, &line, number, error);
+    if (line.kind == TKS_LINE_UNTIMED && reading->untimed)
+        return read_untimed(reading, text, &line, number, error);
     if (line.kind == TKS_LINE_LOSS && !reading->sorter)
         return ask_for_sorting(reading, error);
     if (line.kind == TKS_LINE_LOSS)
@@ -140,8 +158,7 @@ static gboolean read_line(Reading *reading, TksText text, guint64 number, GError
     else
         tks_notes_count(reading->import->notes, "unknown-line", TKS_LINE(number),
                         _("A line that is no trace record was skipped."));
-    if (line.kind == TKS_LINE_UNTIMED && reading->untimed_line == 0)
-        reading->untimed_line = number;
+    reading->has_untimed_lines |= line.kind == TKS_LINE_UNTIMED;
     return TRUE;
 }
 
@@ -172,6 +189,8 @@ static gboolean add_sorted_lines(Reading *reading, GError **error)
             return FALSE;
         tks_trace_line_parse((TksText){(const char *)kept.fields, kept.fields_size},
                              &reading->flags_width, &line);
+        if (line.kind == TKS_LINE_UNTIMED)
+            line.kind = TKS_LINE_GRAPH;
         line.time = kept.time;
         line.thread = kept.extent == TKS_UNKNOWN_THREAD ? reading->cpus[line.cpu].first_thread
                                                         : (gint32)kept.extent;
@@ -182,44 +201,75 @@ static gboolean add_sorted_lines(Reading *reading, GError **error)
     return TRUE;
 }
 
-static gboolean finish(Reading *reading, GError **error)
+static void describe_times(const Reading *reading)
 {
-    if (!reading->has_times && reading->untimed_line > 0)
-        return tks_fail_at(error, TKS_LINE(reading->untimed_line),
-                           _("This function graph has no time column, so it has no timeline. "
-                             "Record it with ftrace’s option funcgraph-abstime."));
+    TksImport *import = reading->import;
+
+    if (reading->untimed) {
+        import->catalog->is_end_to_end = TRUE;
+        tks_notes_add(import->notes, "no-times", 1,
+                      _("This function graph has no time column, so each thread’s calls were laid "
+                        "end to end. ftrace’s option funcgraph-abstime records their times."));
+    }
     if (reading->counts_ticks) {
-        reading->import->catalog->clock = (TksClock){TKS_TICK_PLAIN, 0, 1};
-        tks_notes_add(reading->import->notes, "trace-clock", 1,
+        import->catalog->clock = (TksClock){TKS_TICK_PLAIN, 0, 1};
+        tks_notes_add(import->notes, "trace-clock", 1,
                       _("The trace’s clock does not count seconds, so times are its ticks. Give "
                         "its rate with --clock."));
     }
-    if (reading->sorter && !add_sorted_lines(reading, error))
-        return FALSE;
-    tks_deriver_finish(reading->deriver);
-    return tks_trackers_finish(reading->deriver->trackers, error);
 }
 
-gboolean tks_ftrace_read_text(TksImport *import, GBytes *memory, GError **error)
+/* Within another format's file, the times are nanoseconds, and the reparse flags are not ours. */
+static gboolean read_lines(TksTrackers *trackers, GBytes *memory, gboolean is_embedded,
+                           GError **error)
 {
+    TksImport *import = trackers->sink.import;
+    guint64 flags = is_embedded ? REPARSE_SORT_LINES : import->reparse_flags;
     g_autoptr(TksTraceText) source = tks_trace_text_new(import, memory);
-    g_autoptr(TksTrackers) trackers = tks_trackers_new(import);
     g_autoptr(TksDeriver) deriver = tks_deriver_new(trackers);
     g_autoptr(TksTextRecords) records = tks_text_records_new(deriver);
-    g_autoptr(TksSorter) sorter =
-        import->reparse_flags & REPARSE_SORT_LINES ? tks_sorter_new(0) : NULL;
+    g_autoptr(TksSorter) sorter = flags & REPARSE_SORT_LINES ? tks_sorter_new(0) : NULL;
+    g_autoptr(TksUntimedGraph) untimed = flags & REPARSE_UNTIMED ? tks_untimed_graph_new() : NULL;
     g_autoptr(GArray) gaps = g_array_new(FALSE, FALSE, sizeof(TksGap));
     g_autofree Cpu *cpus = g_new(Cpu, TKS_MAX_CPUS);
-    Reading reading = {import, deriver, records, sorter, gaps, cpus, .latest = G_MININT64};
+    Reading reading = {import,
+                       deriver,
+                       records,
+                       sorter,
+                       untimed,
+                       gaps,
+                       cpus,
+                       .latest = G_MININT64,
+                       .has_times = is_embedded};
     guint64 number;
 
-    tks_mark_as_ftrace(import->catalog);
     for (guint i = 0; i < TKS_MAX_CPUS; i++)
         cpus[i] = (Cpu){G_MININT64, TKS_NONE, TKS_UNKNOWN_THREAD, TKS_UNKNOWN_THREAD};
     for (TksText text; !trackers->sink.failure && tks_trace_text_next(source, &text, &number);)
         if (!read_line(&reading, text, number, error))
             return FALSE;
-    return finish(&reading, error);
+    if (!reading.has_times && reading.has_untimed_lines) {
+        import->reparse_flags |= REPARSE_UNTIMED;
+        return ask_for_sorting(&reading, error);
+    }
+    describe_times(&reading);
+    if (sorter && !add_sorted_lines(&reading, error))
+        return FALSE;
+    tks_deriver_finish(deriver);
+    return TRUE;
+}
+
+gboolean tks_ftrace_add_text(TksTrackers *trackers, GBytes *text, GError **error)
+{
+    return read_lines(trackers, text, TRUE, error);
+}
+
+gboolean tks_ftrace_read_text(TksImport *import, GBytes *memory, GError **error)
+{
+    g_autoptr(TksTrackers) trackers = tks_trackers_new(import);
+
+    tks_mark_as_ftrace(import->catalog);
+    return read_lines(trackers, memory, FALSE, error) && tks_trackers_finish(trackers, error);
 }
 
 /* trace.dat is ftrace's too, so --format ftrace takes either. */
