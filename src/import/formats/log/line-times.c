@@ -95,7 +95,10 @@ static gint64 count_midnights(TksLineTimes *times, const TksLogLine *line)
 static gboolean look_for_system_time(TksLineTimes *times, TksTime uptime)
 {
     g_autoptr(GString) buffer = g_string_new(NULL);
-    TksText ahead = tks_input_peek(times->runs->import->input, TKS_PROBE_BYTES);
+    TksImport *import = times->runs->import;
+    /* A running board is not waited for. */
+    TksText ahead =
+        tks_input_peek(import->input, tks_source_capture(import->source) ? 0 : TKS_PROBE_BYTES);
     TksLogLine line;
     TksText text;
 

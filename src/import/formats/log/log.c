@@ -54,11 +54,25 @@ static guint count_dialects(TksText head, guint counts[TKS_N_DIALECTS])
     return n_lines;
 }
 
+static gboolean has_line_of(TksText head, TksDialect dialect)
+{
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    TksLogLine parsed;
+    TksText line;
+
+    for (guint n = 0; n < PROBED_LINES && tks_text_next_line(&head, &line); n++)
+        if (tks_log_line_parse(dialect, tks_log_clean(line, buffer), &parsed))
+            return TRUE;
+    return FALSE;
+}
+
 /* Only the dialect with the most lines fits, so they never tie. */
 static TksFit probe_dialect(const TksProbe *probe, TksDialect wanted)
 {
     guint counts[TKS_N_DIALECTS] = {0};
-    guint n_lines = probe->is_text ? count_dialects(probe->head, counts) : 0;
+    guint n_lines = probe->is_text && has_line_of(probe->head, wanted)
+                        ? count_dialects(probe->head, counts)
+                        : 0;
     TksDialect best = 0;
 
     for (TksDialect dialect = 1; dialect < TKS_N_DIALECTS; dialect++)
@@ -154,12 +168,19 @@ static void survey_messages(Log *log, Parser *parser)
     TksLogLine line;
     TksText text;
 
+    tks_source_stop_following(log->import->source);
     while (tks_input_next_line(log->import->input, &text))
         if ((text = tks_log_clean(text, buffer)).length > 0 &&
             parse_line(parser, text, &line) == LINE_RECORD)
             tks_messages_survey(log->messages, line.topic, line.message);
     tks_messages_end_survey(log->messages);
     g_string_truncate(parser->heading, 0);
+}
+
+static gboolean name_lanes(gpointer threads, GError **error)
+{
+    tks_threads_finish(threads);
+    return TRUE;
 }
 
 static gboolean read_dialect(TksImport *import, TksDialect dialect, GError **error)
@@ -178,7 +199,7 @@ static gboolean read_dialect(TksImport *import, TksDialect dialect, GError **err
 
     if (tks_messages_need_survey(messages))
         survey_messages(&log, &parser);
-    tks_log_runs_init(&runs, import);
+    tks_log_runs_init(&runs, import, name_lanes, threads);
     while (tks_log_runs_next_line(&runs, &text)) {
         LineKind kind = parse_line(&parser, text, &line);
 
@@ -187,7 +208,6 @@ static gboolean read_dialect(TksImport *import, TksDialect dialect, GError **err
         else if (kind == LINE_RECORD && !add_line(&log, &line, error))
             return FALSE;
     }
-    tks_threads_finish(threads);
     return tks_log_runs_finish(&runs, error);
 }
 

@@ -116,6 +116,7 @@ static void survey_messages(Log *log)
 {
     g_autoptr(GString) buffer = g_string_new(NULL);
 
+    tks_source_stop_following(log->import->source);
     while (tks_input_next_line(log->import->input, &log->line)) {
         g_autoptr(GMatchInfo) match = NULL;
 
@@ -128,6 +129,11 @@ static void survey_messages(Log *log)
             tks_messages_survey(log->messages, group(log, "topic"), tks_text_trim(log->line));
     }
     tks_messages_end_survey(log->messages);
+}
+
+static gboolean finish_times(gpointer times, GError **error)
+{
+    return tks_time_columns_finish(times, error);
 }
 
 static gboolean read_log(TksImport *import, GError **error)
@@ -150,14 +156,14 @@ static gboolean read_log(TksImport *import, GError **error)
         return FALSE;
     if (tks_messages_need_survey(messages))
         survey_messages(&log);
-    tks_log_runs_init(&runs, import);
+    tks_log_runs_init(&runs, import, finish_times, &log.rules.times);
     runs.second = log.rules.times.time.kind == TKS_SCALE_SECONDS ? 1000000000 : 0;
     while (tks_log_runs_next_line(&runs, &log.line)) {
         log.place = runs.place;
         if (!read_line(&log, error))
             return FALSE;
     }
-    return tks_log_runs_finish(&runs, error) && tks_time_columns_finish(&log.rules.times, error);
+    return tks_log_runs_finish(&runs, error);
 }
 
 const TksFormat tks_format_pattern = {"pattern", FALSE, probe, read_log};

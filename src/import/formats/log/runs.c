@@ -47,9 +47,22 @@ typedef struct {
     TksLogInterlude before;
 } Entry;
 
-void tks_log_runs_init(TksLogRuns *runs, TksImport *import)
+static gboolean finish_so_far(gpointer data, GError **error)
 {
-    *runs = (TksLogRuns){.import = import, .buffer = g_string_new(NULL)};
+    const TksLogRuns *runs = data;
+    const TksTimebase *timebase = &runs->import->timebase;
+
+    if (runs->interlude.has_loss && timebase->count > 0)
+        tks_import_add_gap(runs->import, TKS_NONE, timebase->latest, G_MAXINT64, timebase->latest,
+                           runs->interlude.lost);
+    return runs->finish(runs->finish_data, error);
+}
+
+void tks_log_runs_init(TksLogRuns *runs, TksImport *import, TksFinishFunc finish, gpointer data)
+{
+    *runs = (TksLogRuns){
+        .import = import, .finish = finish, .finish_data = data, .buffer = g_string_new(NULL)};
+    tks_import_set_finish(import, finish_so_far, runs);
 }
 
 void tks_log_runs_clear(TksLogRuns *runs)
@@ -145,7 +158,7 @@ static gboolean commit(TksLogRuns *runs, const Entry *entry, gboolean is_reset, 
                           "If the target was reset there, an interval may span the reset."));
     if (!tks_import_add(import, &record, entry->place, error))
         return FALSE;
-    if (entry->before.has_loss || has_booted)
+    if (entry->before.has_loss || has_booted || (entry->before.has_break && !is_first && !is_reset))
         tks_import_add_gap(import, TKS_NONE, before, record.time, record.time, entry->before.lost);
     return TRUE;
 }
@@ -180,7 +193,8 @@ static gboolean release(TksLogRuns *runs, gboolean is_reset, GError **error)
 static gboolean add(TksLogRuns *runs, const Entry *entry, GError **error)
 {
     const TksTimebase *timebase = &runs->import->timebase;
-    gboolean follows_boot = entry->before.has_banner || entry->before.has_boot;
+    gboolean follows_boot =
+        entry->before.has_banner || entry->before.has_boot || entry->before.has_break;
     TksTime time = entry->record.time;
     gboolean steps_back = timebase->count > 0 && time < timebase->raw && !timebase->given.down;
     gboolean steps_far = steps_back && runs->second > 0 && !timebase->given.modulus &&
@@ -203,19 +217,19 @@ gboolean tks_log_runs_add(TksLogRuns *runs, const TksRecord *record, GError **er
 {
     Entry entry = {*record, runs->place, runs->interlude};
 
+    entry.before.has_break = tks_import_take_break(runs->import);
     runs->interlude = (TksLogInterlude){0};
-    return add(runs, &entry, error);
+    if (!add(runs, &entry, error))
+        return FALSE;
+    /* Records that are held cannot be added for the moment only. */
+    tks_import_set_finish(runs->import, runs->held.length ? NULL : finish_so_far, runs);
+    return TRUE;
 }
 
 gboolean tks_log_runs_finish(TksLogRuns *runs, GError **error)
 {
-    const TksTimebase *timebase = &runs->import->timebase;
-
     while (runs->held.length > 0)
         if (!release(runs, TRUE, error))
             return FALSE;
-    if (runs->interlude.has_loss && timebase->count > 0)
-        tks_import_add_gap(runs->import, TKS_NONE, timebase->latest, G_MAXINT64, timebase->latest,
-                           runs->interlude.lost);
-    return TRUE;
+    return finish_so_far(runs, error);
 }

@@ -8,7 +8,8 @@
 typedef struct {
     gboolean has_banner; /* which deferred logging may print within its own run */
     gboolean has_kernel_banner;
-    gboolean has_boot; /* for certain */
+    gboolean has_boot;  /* for certain */
+    gboolean has_break; /* in a capture, while its source was away */
     gboolean has_loss;
     guint64 lost;
 } TksLogInterlude;
@@ -20,12 +21,15 @@ typedef struct {
     TksLogInterlude interlude; /* since the latest record */
 
     /* Private. */
+    TksFinishFunc finish;
+    gpointer finish_data;
     GString *buffer;
     gboolean is_announcement; /* the latest line is one */
     GQueue held;              /* records that are either late or the start of a new run */
 } TksLogRuns;
 
-void tks_log_runs_init(TksLogRuns *runs, TksImport *import);
+/* `finish` is what else the reader does at the end, as for tks_import_set_finish(). */
+void tks_log_runs_init(TksLogRuns *runs, TksImport *import, TksFinishFunc finish, gpointer data);
 void tks_log_runs_clear(TksLogRuns *runs);
 
 /* The next line that is not empty, as tks_log_clean() gives it. */
