@@ -121,8 +121,9 @@ static void print_rows(const TksMeasurement *measurement, gboolean with_relative
         add_row(&rows, "", plan->rule->name, &result->latency->statistics, plan, result->relative);
         for (guint j = 0; parts && j < parts->len; j++) {
             const TksGroup *group = &g_array_index(parts, TksGroup, j);
+            g_autofree char *label = tks_group_label(group->name);
 
-            add_row(&rows, "  ", group->name, &group->statistics, plan, NAN);
+            add_row(&rows, "  ", label, &group->statistics, plan, NAN);
         }
     }
     tks_text_table_finish(rows.table);

@@ -100,7 +100,10 @@ static void test_addresses(void)
                                              "--json", NULL);
     g_autoptr(TksTestRun) text = tks_test_cli("records", path, NULL);
     g_autoptr(TksTestRun) json = tks_test_cli("records", path, "--json", NULL);
+    g_autoptr(TksTestRun) groups =
+        tks_test_cli("latency", path, "--period", "a", "--by", "p", NULL);
 
+    tks_assert_matches(groups->out, " 0xffff888000000018 ");
     g_assert_cmpstr(tks_test_json(sql, "rows.0.0"), ==, "5");
     g_assert_cmpstr(tks_test_json(sql, "rows.0.1"), ==, "0xffff888000000018");
     g_assert_cmpstr(tks_test_json(sql, "rows.0.2"), ==, "16");

@@ -266,3 +266,10 @@ GArray *tks_latency_groups(const TksLatency *latency, const TksJob *job, GError 
         g_array_sort(groups, compare_largest_first);
     return groups;
 }
+
+char *tks_group_label(const char *name)
+{
+    TksValue value = tks_value_parse(tks_text(name), '.');
+
+    return value.type == TKS_VALUE_UINT ? tks_value_show(&value) : g_strdup(name);
+}

@@ -17,3 +17,6 @@ GArray *tks_latency_lanes(const TksLatency *latency, const TksJob *job, GError *
 /* The same for each group, largest maximum first. Without --by, the groups are the
  * lanes. */
 GArray *tks_latency_groups(const TksLatency *latency, const TksJob *job, GError **error);
+
+/* A group's name for people, in which an address is in hex. */
+char *tks_group_label(const char *name);

@@ -172,7 +172,7 @@ static gboolean add_groups(Page *page, GError **error)
     for (guint i = 0; i < MIN(groups->len, LISTED_GROUPS); i++) {
         const TksGroup *group = &g_array_index(groups, TksGroup, i);
 
-        tks_sheet_take(&sheet, g_strdup(group->name), page->theme->text);
+        tks_sheet_take(&sheet, tks_group_label(group->name), page->theme->text);
         tks_sheet_add_figures(&sheet, &group->statistics, &page->unit, page->theme);
     }
     tks_pages_heading(page->pages, heading);
