@@ -12,7 +12,8 @@ gboolean tks_timestamp_take_month(TksText *text, int *month)
     static const char names[] = "janfebmaraprmayjunjulaugsepoctnovdec";
 
     for (*month = 1; *month <= 12 && text->length >= 3; ++*month) {
-        if (g_ascii_strncasecmp(text->data, names + 3 * (*month - 1), 3) != 0)
+        if ((text->data[0] | 0x20) != names[3 * (*month - 1)] ||
+            g_ascii_strncasecmp(text->data, names + 3 * (*month - 1), 3) != 0)
             continue;
         while (text->length > 0 && g_ascii_isalpha(text->data[0]))
             tks_lex_take(text, 1);
@@ -50,6 +51,8 @@ static gboolean take_date(TksText *text, gint64 *days)
     int year = 0, month = 0, day = 0;
     GDate date;
 
+    if (text->length > 2 && text->data[2] == ':') /* a time of day, as in most lines of a log */
+        return TRUE;
     while (*form && !take_form(text, *form, &year, &month, &day))
         form++;
     if (!*form)

@@ -172,6 +172,8 @@ static void test_sigrok_times_snap_to_samples(void)
 
 static void test_sigrok_without_labels(void)
 {
+    assert_text("\"; Channels (1/8): a\";\n; Samplerate: 1 MHz;\nBench 2;\n1;0\n71;1\n", NULL,
+                "70000 a:rise signals\n", "title-row");
     assert_text(SIGROK_AT("1 MHz") "1,0\n71,1\n101,0\n", NULL,
                 "70000 a:rise signals\n100000 a:fall signals\n", NULL);
     assert_text(SIGROK_AT("1 MHz") "0\n1\n1\n0\n", NULL,

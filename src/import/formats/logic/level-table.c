@@ -96,7 +96,15 @@ static void number_unnamed_channels(TksLevelTable *table)
     }
 }
 
-/* Titles may also lie between the comments that show the format and the heading. */
+static gboolean holds_only_digits(const TksCells *row)
+{
+    for (guint column = 0; column < tks_cells_used(row); column++)
+        if (!tks_lex_is_digits(row->texts[column]))
+            return FALSE;
+    return tks_cells_used(row) > 0;
+}
+
+/* Titles may also lie between the comments that show the format and the heading or first row. */
 static guint count_titles(const TksLevelDialect *dialect, TksText head)
 {
     TksText line;
@@ -108,7 +116,7 @@ static guint count_titles(const TksLevelDialect *dialect, TksText head)
         g_autoptr(TksCells) cells = tks_level_table_split_heading(line);
 
         if (!tks_level_table_is_comment(line) &&
-            (dialect->begins_capture(line) ||
+            (dialect->begins_capture(line) || holds_only_digits(cells) ||
              tks_level_table_find_time_column(dialect, cells) != TKS_NONE))
             return n + more;
     }

@@ -4,7 +4,6 @@
 
 enum {
     REPARSE_EXACT_TIMES = 1,
-    NANO_PER_SECOND = 1000000000,
 };
 
 typedef struct {
@@ -31,6 +30,9 @@ static void read_comment(TksLevelTable *table, TksText line)
         g_strstrip(g_strdelimit(text, ",;\"", ' '));
         tks_clock_parse(text, &capture->rate, NULL);
     } else if (tks_lex_past(&line, "Channels (") && tks_lex_past(&line, "):")) {
+        /* A spreadsheet saves the line in quotes, and fills it up with separators. */
+        while (line.length > 0 && strchr(",;\t\" ", line.data[line.length - 1]))
+            line.length--;
         text = tks_text_dup(tks_text_trim(line));
         g_strfreev(capture->listed_names);
         capture->listed_names = g_strsplit(text, ", ", TKS_MAX_COLUMNS);
@@ -78,12 +80,7 @@ static gboolean start_rows(TksLevelTable *table, GError **error)
 
     look_for_missing_heading(table, capture->listed_names);
     name_channels(table, capture->listed_names);
-    if (tks_clock_is_known(&capture->rate))
-        table->import->catalog->clock = TKS_CLOCK_NANOSECONDS;
-    else
-        tks_notes_add(table->import->notes, "no-sample-rate", 1,
-                      _("The file does not give its sample rate, so times are ticks. Give their "
-                        "rate with --clock."));
+    tks_waveforms_set_rate(table->import, &capture->rate);
     return TRUE;
 }
 
@@ -120,39 +117,36 @@ static gboolean find_time(TksLevelTable *table, TksPlace place, TksTime *time)
 {
     Capture *capture = table->data;
     gboolean has_times = table->time_column != TKS_NONE;
-    TksNumber count = {table->n_rows - 1, 0, TRUE};
+    TksWide count = table->n_rows - 1;
     TksWide ticks = capture->rate.ticks, seconds = capture->rate.seconds;
-    TksWide per_second = 1, period, result;
+    TksWide per_second = 1, period;
 
     if (has_times) {
         TksValue value = parse_whole(table->cells->texts[table->time_column], place);
 
         if (value.type != TKS_VALUE_INT || value.integer < 0)
             return FALSE;
-        count.digits = value.integer;
+        count = value.integer;
     }
     if (!tks_clock_is_known(&capture->rate))
-        return tks_number_to_int(&count, 0, time);
+        return tks_waveforms_time_of_sample(&capture->rate, count, time);
     while (per_second * seconds < ticks)
         per_second *= 1000;
     period = per_second * seconds / ticks;
     if (has_times && table->import->reparse_flags & REPARSE_EXACT_TIMES) {
         if (ticks > G_MAXUINT64 >> 16 || seconds > G_MAXUINT16)
             return FALSE;
-        count.digits = snap_to_sample(capture, count.digits, ticks, per_second * seconds);
+        count = snap_to_sample(capture, count, ticks, per_second * seconds);
     } else if (has_times) {
         /* Only the first rows decide, so that one damaged time does not change all the others. */
-        if (count.digits == 0 || count.digits % period != 0) {
+        if (count == 0 || count % period != 0) {
             table->import->reparse_flags |=
                 table->n_rows <= TKS_LEVEL_PROBED_ROWS ? REPARSE_EXACT_TIMES : 0;
             return FALSE;
         }
-        count.digits = count.digits / period - 1;
+        count = count / period - 1;
     }
-    if (!tks_number_to_ratio(&count, NANO_PER_SECOND * seconds, ticks, &result))
-        return FALSE;
-    *time = (TksTime)result;
-    return *time == result;
+    return tks_waveforms_time_of_sample(&capture->rate, count, time);
 }
 
 /* With dedup=true, those later versions advance the time by one sample a row, however long it was.

@@ -25,6 +25,28 @@ void tks_waveforms_start(TksImport *import)
     tks_catalog_add_lane(import->catalog, tks_text("signals"));
 }
 
+void tks_waveforms_set_rate(TksImport *import, const TksClock *rate)
+{
+    if (tks_clock_is_known(rate))
+        import->catalog->clock = TKS_CLOCK_NANOSECONDS;
+    else
+        tks_notes_add(import->notes, "no-sample-rate", 1,
+                      _("The file does not give its sample rate, so times are ticks. Give their "
+                        "rate with --clock."));
+}
+
+gboolean tks_waveforms_time_of_sample(const TksClock *rate, TksWide sample, TksTime *time)
+{
+    TksWide result = sample;
+
+    if (tks_clock_is_known(rate) &&
+        !tks_number_to_ratio(&(TksNumber){sample, 0, TRUE}, (TksWide)1000000000 * rate->seconds,
+                             rate->ticks, &result))
+        return FALSE;
+    *time = (TksTime)result;
+    return *time == result;
+}
+
 TksWaveform tks_waveform_new(TksCatalog *catalog, TksText name)
 {
     TksWaveform waveform = {.level = TKS_LEVEL_NONE, .last_known = TKS_LEVEL_NONE};

@@ -23,6 +23,13 @@ TksLevel tks_level_from_letter(char letter);
 /* Adds the lane, as number 0. */
 void tks_waveforms_start(TksImport *import);
 
+/* For a capture of samples: its times are nanoseconds if `rate` is known, and otherwise, with a
+ * note, the samples' numbers. */
+void tks_waveforms_set_rate(TksImport *import, const TksClock *rate);
+
+/* Rounded half up. FALSE if it does not fit. */
+gboolean tks_waveforms_time_of_sample(const TksClock *rate, TksWide sample, TksTime *time);
+
 /* A name that was used before gets a number. */
 TksWaveform tks_waveform_new(TksCatalog *catalog, TksText name);
 
