@@ -1,5 +1,7 @@
 #include "import/formats.h"
 
+#include "import/foreign-formats.h"
+
 static const TksFormat *find_by_name(const char *name, GError **error)
 {
     g_autoptr(GString) names = g_string_new(NULL);
@@ -55,6 +57,8 @@ const TksFormat *tks_format_choose(TksInput *input, const TksImportOptions *opti
             rival = *format;
         }
     }
+    if (best_fit < TKS_FIT_SPECIFIC && !tks_check_not_foreign(probe.head, error))
+        return NULL;
     if (!best)
         fail_unknown(&probe, error);
     else if (rival)

@@ -1,5 +1,6 @@
 import_sources = files(
   'cache.c',
+  'foreign-formats.c',
   'format-table.c',
   'formats.c',
   'importer.c',

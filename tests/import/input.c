@@ -1,6 +1,7 @@
 #include "import/io/input.h"
 #include "base/error.h"
 #include "import/cache.h"
+#include "import/reader/reader.h"
 #include "model/recording/recording-file.h"
 #include "support/support.h"
 
@@ -71,7 +72,7 @@ static void test_line_ends_across_blocks(void)
             tks_test_open_text(g_string_append(table, "x,a,1")->str, NULL);
 
         g_assert_cmpuint(recording->catalog->counts[TKS_LOG_SOURCE], ==, 150000);
-        g_assert_cmpuint(recording->notes->len, ==, 1);
+        g_assert_cmpuint(tks_test_note_count(recording, "bad-time"), ==, 1);
         tks_assert_matches(g_array_index(recording->notes, TksNote, 0).message, "line 150002");
     }
 }
@@ -112,6 +113,36 @@ static void test_unreadable_files(void)
                             "--format.*--elf.*--base");
     tks_test_assert_refused(tks_test_path("prose"), "format = morse", "not one of.*csv");
     tks_test_assert_refused(tks_test_write("long", table, -1), NULL, "Line 3 is longer");
+}
+
+static void test_foreign_formats(void)
+{
+    static const struct {
+        gsize offset;
+        const char *start;
+        const char *message;
+    } cases[] = {
+        {0, "PERFILE2h", "perf.data.*perf script"},
+        {0, "tr\xfdP\1\4", "Tracy.*csvexport.*--columns"},
+        {0, "LPKSHHRH", "journalctl --file"},
+        {0, "<SALEAE>", "Saleae.*Export it as CSV"},
+        {0, "PK\3\4 xl/workbook.xml", "spreadsheet.*--convert-to csv"},
+        {0, "PK\3\4", "zip archive.*unzip"},
+        {0,
+         "\xfd"
+         "7zXZ",
+         "xz -dk"},
+        {257, "ustar", "tar xf"},
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *bytes = g_malloc0(2 * TKS_PROBE_BYTES);
+
+        /* Every other one is so large that it could be a RAM image. */
+        memcpy(bytes + cases[i].offset, cases[i].start, strlen(cases[i].start));
+        tks_test_assert_refused(tks_test_write("foreign", bytes, i % 2 ? 2 * TKS_PROBE_BYTES : 512),
+                                NULL, cases[i].message);
+    }
 }
 
 static guint count_files(const char *folder)
@@ -173,7 +204,8 @@ static char *damage_profile(const char *folder)
     sqlite3 *connection;
 
     g_assert_cmpint(sqlite3_open(path, &connection), ==, SQLITE_OK);
-    g_assert_cmpint(sqlite3_exec(connection, "UPDATE core SET crc = crc + 1", NULL, NULL, NULL), ==, SQLITE_OK);
+    g_assert_cmpint(sqlite3_exec(connection, "UPDATE core SET crc = crc + 1", NULL, NULL, NULL), ==,
+                    SQLITE_OK);
     sqlite3_close(connection);
     return path;
 }
@@ -291,7 +323,8 @@ static void test_file_that_changes(void)
     for (guint round = 0; round < 2; round++, g_string_truncate(longer, table->len)) {
         g_autoptr(GError) error = NULL;
 
-        g_assert_null(open_while_changing(table->str, (Change){.text = longer->str, .flags = O_TRUNC}, &error));
+        g_assert_null(open_while_changing(table->str,
+                                          (Change){.text = longer->str, .flags = O_TRUNC}, &error));
         tks_assert_matches(error->message, "rewritten while it was being read");
     }
 }
@@ -332,6 +365,7 @@ int main(int argc, char **argv)
     g_test_add_func("/input/line-ends-across-blocks", test_line_ends_across_blocks);
     g_test_add_func("/input/encodings", test_encodings);
     g_test_add_func("/input/unreadable-files", test_unreadable_files);
+    g_test_add_func("/input/foreign-formats", test_foreign_formats);
     g_test_add_func("/input/cancelling-leaves-nothing", test_cancelling_leaves_nothing);
     g_test_add_func("/input/cache", test_cache);
     g_test_add_func("/input/file-without-a-size", test_file_without_a_size);
