@@ -44,6 +44,7 @@ zlib_dep = dependency('zlib', include_type: 'system')
 deflate_dep = dependency('libdeflate', include_type: 'system') # for its fast CRC-32
 zstd_dep = dependency('libzstd', include_type: 'system')
 yajl_dep = dependency('yajl', include_type: 'system')
+zip_dep = dependency('libzip', include_type: 'system')
 elf_dep = dependency('libelf', include_type: 'system')
 traceevent_dep = dependency('libtraceevent', include_type: 'system')
 seccomp_dep = dependency('libseccomp')

@@ -17,6 +17,6 @@ subdir('reader')
 subdir('text')
 subdir('trackers')
 
-import_deps = [store_dep, zlib_dep, yajl_dep, elf_dep]
+import_deps = [store_dep, zlib_dep, yajl_dep, elf_dep, zip_dep]
 import_lib = static_library('tks-import', import_sources, dependencies: import_deps)
 import_dep = declare_dependency(link_with: import_lib, dependencies: import_deps)
