@@ -36,6 +36,7 @@ static void convert(TksInput *input)
         g_set_error(&input->failure, TKS_ERROR, TKS_ERROR_INPUT,
                     _("After %llu bytes of text, it is not in the encoding that --encoding names."),
                     (unsigned long long)input->dropped + input->buffer->len);
+    tks_error_set_option(error, "encoding");
 }
 
 static inline void pass_breaks(TksInput *input, guint64 offset)
@@ -86,6 +87,7 @@ TksInput *tks_input_new(TksSource *source, const char *encoding, GError **error)
         g_set_error(error, TKS_ERROR, TKS_ERROR_USAGE,
                     _("--encoding: “%s” is unknown. Examples are UTF-16 and WINDOWS-1252."),
                     encoding);
+        tks_error_set_option(error, "encoding");
         return NULL;
     }
     input = g_new0(TksInput, 1);

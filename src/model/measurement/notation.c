@@ -9,8 +9,7 @@
 TksNotation tks_notation_choose(const TksMeasurement *measurement, const TksClock *clock)
 {
     TksNotation notation = {.clock = *clock};
-    long double smallest_tail = INFINITY;
-    long double smallest_median = INFINITY;
+    TksLength smallest = G_MAXUINT64; /* of the medians */
     TksLength largest = 0;
 
     for (guint i = 0; i < measurement->measured->len; i++) {
@@ -20,13 +19,10 @@ TksNotation tks_notation_choose(const TksMeasurement *measurement, const TksCloc
         if (!statistics || statistics->max == 0)
             continue;
         largest = MAX(largest, statistics->max);
-        smallest_tail = fminl(smallest_tail, statistics->p99 ? statistics->p99 : statistics->max);
-        if (statistics->p50 > 0)
-            smallest_median = fminl(smallest_median, statistics->p50);
+        smallest = MIN(smallest, statistics->p50 ? statistics->p50 : statistics->max);
     }
-    notation.unit =
-        tks_unit_choose(clock, largest ? fminl(smallest_tail, 10 * smallest_median) : 0);
-    notation.decimals = smallest_tail < 100 * notation.unit.ticks ? 2 : 1;
+    notation.unit = tks_unit_choose(clock, MIN(smallest, largest));
+    notation.decimals = smallest < 100 * notation.unit.ticks ? 2 : 1;
     notation.has_one_unit =
         !tks_clock_is_known(clock) || largest < LARGEST_FIGURE * notation.unit.ticks;
     return notation;
