@@ -237,6 +237,19 @@ static void test_units_of_the_table(void)
     tks_assert_matches(one->out, "^Pair \\(µs\\).*quick +1 +1.50 ");
 }
 
+static void test_tasks_by_name(void)
+{
+    const char *log = tks_test_fixture("recorder/version-1.log");
+    g_autoptr(TksTestRun) table =
+        tks_test_cli("records", log, "--where", "task == sensor", "--event", "sched:switch", NULL);
+    g_autoptr(TksTestRun) json = tks_test_cli("records", log, "--where", "task != idle", "--event",
+                                              "sched:switch", "--json", NULL);
+
+    tks_assert_matches(table->out, "^[^\n]*\n([^\n]*task=sensor\n){2}$");
+    g_assert_cmpstr(tks_test_json(json, "records.#"), ==, "2");
+    g_assert_cmpstr(tks_test_json(json, "records.0.fields.task"), ==, "536871168");
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -254,5 +267,6 @@ int main(int argc, char **argv)
     g_test_add_func("/commands/outputs-spare-inputs", test_outputs_spare_inputs);
     g_test_add_func("/commands/standard-output", test_standard_output);
     g_test_add_func("/commands/units-of-the-table", test_units_of_the_table);
+    g_test_add_func("/commands/tasks-by-name", test_tasks_by_name);
     return g_test_run();
 }

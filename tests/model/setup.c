@@ -1,3 +1,4 @@
+#include "base/error.h"
 #include "model/recording/recording-file.h"
 #include "model/setup/setup-file.h"
 #include "support/support.h"
@@ -131,6 +132,24 @@ static void test_rules_follow_renamed_events(void)
     g_assert_cmpstr(stages->chain, ==, "b,a,c,d");
 }
 
+static void test_errors_name_their_option(void)
+{
+    static const char *const cases[][3] = {
+        {"time,event\n1,a\n", "time-unit = parsec", "time-unit"},
+        {"time,event\n1,a\n", "overhead = 1us", "clock"},
+        {"time,event\n1,a\n300,a\n", "counter-bits = 8", "counter-bits"},
+        {"", NULL, NULL},
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GError) error = NULL;
+
+        g_assert_null(
+            tks_test_try_open(tks_test_write("run.csv", cases[i][0], -1), cases[i][1], &error));
+        g_assert_cmpstr(tks_error_option(error), ==, cases[i][2]);
+    }
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -141,5 +160,6 @@ int main(int argc, char **argv)
     g_test_add_func("/setup/says-which-file-applied", test_says_which_file_applied);
     g_test_add_func("/setup/names-that-fit-nothing", test_names_that_fit_nothing);
     g_test_add_func("/setup/rules-follow-renamed-events", test_rules_follow_renamed_events);
+    g_test_add_func("/setup/errors-name-their-option", test_errors_name_their_option);
     return g_test_run();
 }

@@ -36,7 +36,7 @@ static void convert(TksInput *input)
         g_set_error(&input->failure, TKS_ERROR, TKS_ERROR_INPUT,
                     _("After %llu bytes of text, it is not in the encoding that --encoding names."),
                     (unsigned long long)input->dropped + input->buffer->len);
-    tks_error_set_option(error, "encoding");
+    tks_error_set_option(&input->failure, "encoding");
 }
 
 static inline void pass_breaks(TksInput *input, guint64 offset)

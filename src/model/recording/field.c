@@ -5,6 +5,7 @@
 #include "model/linux/printer.h"
 #include "model/linux/syscalls.h"
 #include "store/read/cursor.h"
+#include "store/thread-state.h"
 
 enum {
     SAMPLED_RECORDS = 200
@@ -93,12 +94,51 @@ void tks_field_reader_free(TksFieldReader *reader)
     g_free(reader);
 }
 
+gboolean tks_field_is_task(const TksRecording *recording, const char *name)
+{
+    static const char *const names[] = {"task", "waker", "holder", "thread_id", NULL};
+
+    return recording->has_thread_states && !recording->is_linux && g_strv_contains(names, name);
+}
+
+guint32 tks_find_task(const TksRecording *recording, gint64 id)
+{
+    guint32 found = TKS_NONE;
+
+    for (guint32 lane = 0; lane < recording->catalog->lanes->len; lane++) {
+        gint64 own = tks_catalog_lane(recording->catalog, lane)->thread_id;
+
+        if (own == TKS_NO_ID || (own != id && own % TKS_THREAD_ID_STEP != id))
+            continue;
+        if (found != TKS_NONE)
+            return TKS_NONE;
+        found = lane;
+    }
+    return found;
+}
+
+char *tks_field_reader_show(const TksFieldReader *reader, const char *name, const TksValue *value)
+{
+    guint32 lane = value->type == TKS_VALUE_INT && tks_field_is_task(reader->recording, name)
+                       ? tks_find_task(reader->recording, value->integer)
+                       : TKS_NONE;
+
+    return lane != TKS_NONE ? g_strdup(tks_recording_lane_name(reader->recording, lane))
+                            : tks_value_show(value);
+}
+
+typedef struct {
+    const TksFieldReader *reader;
+    GString *text;
+} Describing;
+
 static void append_field(const char *name, const TksValue *value, gpointer data)
 {
-    GString *text = data;
-    g_autofree char *shown = tks_value_show(value);
+    Describing *describing = data;
+    g_autofree char *shown = tks_field_reader_show(describing->reader, name, value);
 
-    g_string_append_printf(text, "%s%s=%s", text->len ? " " : "", name, shown);
+    g_string_append_printf(describing->text, "%s%s=%s", describing->text->len ? " " : "", name,
+                           shown);
 }
 
 /* A record whose print format is of no use gets its own fields, as the kernel's raw output has. */
@@ -120,7 +160,7 @@ static TksValue print_record(TksFieldReader *reader, const TksRecord *record)
     while (tks_fields_next(&fields, reader->buffer, &name, &value) &&
            name < tks_interner_count(catalog->field_names) &&
            !tks_text_has_prefix(text = tks_interner_get(catalog->field_names, name), "common_"))
-        append_field(text.data, &value, reader->text);
+        append_field(text.data, &value, &(Describing){reader, reader->text});
     return tks_value_text((TksText){reader->text->str, reader->text->len});
 }
 
@@ -207,7 +247,7 @@ char *tks_field_reader_describe(TksFieldReader *reader, const TksRecord *record)
             g_string_append_len(text, value.text.data, (gssize)value.text.length);
     }
     if (text->len == 0)
-        tks_field_reader_foreach(reader, record, append_field, text);
+        tks_field_reader_foreach(reader, record, append_field, &(Describing){reader, text});
     return tks_text_printable(text->str);
 }
 

@@ -35,6 +35,15 @@ void tks_field_reader_free(TksFieldReader *reader);
 /* A text lasts as long as the record, and until the reader's next call. */
 TksValue tks_field_reader_get(TksFieldReader *reader, const TksRecord *record, TksField field);
 
+/* Whether the field holds an RTOS task's id, which people know by the task's name. */
+gboolean tks_field_is_task(const TksRecording *recording, const char *name);
+
+/* The lane of the task with that id. TKS_NONE if there is none, or if several have had the id. */
+guint32 tks_find_task(const TksRecording *recording, gint64 id);
+
+/* A field's value for people: as from tks_value_show(), but a task by its name. */
+char *tks_field_reader_show(const TksFieldReader *reader, const char *name, const TksValue *value);
+
 typedef void (*TksFieldFunc)(const char *name, const TksValue *value, gpointer data);
 
 /* Every field that a table of records shows. */

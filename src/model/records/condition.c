@@ -1,6 +1,8 @@
 #include "model/records/condition.h"
 
 #include "base/error.h"
+#include "model/recording/selector.h"
+#include "store/thread-state.h"
 
 enum {
     LESS = 1,
@@ -43,6 +45,36 @@ static gboolean set_value(const TksRecording *recording, TksCondition *condition
     return TRUE;
 }
 
+/* Turns a task's name into the id that the field holds. */
+static gboolean identify_task(const TksRecording *recording, TksCondition *condition,
+                              GError **error)
+{
+    const TksCatalog *catalog = recording->catalog;
+    g_autofree guint8 *lanes = NULL;
+    guint32 found = TKS_NONE;
+
+    if (condition->value.type != TKS_VALUE_TEXT || condition->field.name == TKS_NONE ||
+        !tks_field_is_task(recording,
+                           tks_interner_get(catalog->field_names, condition->field.name).data) ||
+        !(lanes = tks_select_lanes(recording, condition->text, NULL)))
+        return TRUE;
+    for (guint32 lane = 0; lane < catalog->lanes->len; lane++) {
+        gint64 id = tks_catalog_lane(catalog, lane)->thread_id;
+
+        if (!lanes[lane] || id == TKS_NO_ID)
+            continue;
+        if (found != TKS_NONE || tks_find_task(recording, id % TKS_THREAD_ID_STEP) != lane)
+            return tks_fail(error, TKS_ERROR_USAGE,
+                            _("--where: “%s” fits several tasks, or one whose id others have had "
+                              "too. Give the id instead."),
+                            condition->text);
+        found = lane;
+        condition->value = tks_value_int(id);
+        condition->accepted = condition->accepted ? condition->accepted : EQUAL;
+    }
+    return TRUE;
+}
+
 static gboolean parse_condition(const TksRecording *recording, TksText text, GArray *conditions,
                                 GError **error)
 {
@@ -53,14 +85,17 @@ static gboolean parse_condition(const TksRecording *recording, TksText text, GAr
 
     for (guint i = 0; *name && i < G_N_ELEMENTS(operators); i++) {
         TksCondition condition = {.accepted = operators[i].accepted};
+        TksCondition *added;
 
         if (!g_str_has_prefix(whole + at, operators[i].sign))
             continue;
         if (!tks_field_find(recording, name, &condition.field, error))
             return FALSE;
         g_array_append_val(conditions, condition);
-        return set_value(recording, &g_array_index(conditions, TksCondition, conditions->len - 1),
-                         tks_text_trim(tks_text(whole + at + strlen(operators[i].sign))), error);
+        added = &g_array_index(conditions, TksCondition, conditions->len - 1);
+        return set_value(recording, added,
+                         tks_text_trim(tks_text(whole + at + strlen(operators[i].sign))), error) &&
+               identify_task(recording, added, error);
     }
     return tks_fail(error, TKS_ERROR_USAGE,
                     _("--where: “%s” is not a field, one of == != < <= > >= ~, and a value."),

@@ -20,6 +20,7 @@ typedef struct {
     GStrvBuilder *numbers;
     const char *description;
     char *flags;
+    const TksFieldReader *reader;
 } Listing;
 
 static void list_flag(char *flags, const char *name, const char *text)
@@ -46,7 +47,7 @@ static void list_flag(char *flags, const char *name, const char *text)
 static void list_field(const char *name, const TksValue *value, gpointer data)
 {
     Listing *listing = data;
-    g_autofree char *text = tks_value_show(value);
+    g_autofree char *text = tks_field_reader_show(listing->reader, name, value);
 
     if (tks_value_is_number(value))
         g_strv_builder_add(listing->numbers, name);
@@ -68,7 +69,7 @@ static gboolean list_record(const TksRecord *record, TksFieldReader *reader, gpo
 
     listed.fields = tks_field_reader_describe(reader, record);
     tks_field_reader_foreach(reader, record, list_field,
-                             &(Listing){details, numbers, listed.fields, listed.flags});
+                             &(Listing){details, numbers, listed.fields, listed.flags, reader});
     listed.details = tks_text_printable(*details->str ? details->str : listed.fields);
     listed.numbers = g_strv_builder_end(numbers);
     listed.record.fields = NULL;

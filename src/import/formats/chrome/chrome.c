@@ -476,8 +476,8 @@ static gboolean choose_clock(Trace *trace, GError **error)
     TksScale scale = {TKS_SCALE_SECONDS, MICRO_TO_NANO - NANO};
 
     if (unit && !tks_scale_parse(unit, &scale))
-        return tks_fail(error, TKS_ERROR_USAGE,
-                        _("--time-unit must be s, ms, us, ns, ticks or cycles."));
+        return tks_fail_for_option(error, TKS_ERROR_USAGE, "time-unit",
+                                   _("--time-unit must be s, ms, us, ns, ticks or cycles."));
     *clock = TKS_CLOCK_NANOSECONDS;
     if (scale.kind == TKS_SCALE_SECONDS)
         trace->time_shift = scale.exponent + NANO;
@@ -505,10 +505,11 @@ static gboolean read_trace(TksImport *import, GError **error)
         if (!read_top_value(&trace, token, error))
             return FALSE;
     if (trace.n_lists == 0 && kernel_text->len == 0)
-        return tks_fail(error, TKS_ERROR_UNKNOWN,
-                        _("This JSON is neither an array of trace events nor an object with "
-                          "“traceEvents”. Give its format with --format or, if each line is a "
-                          "record, a --pattern."));
+        return tks_fail_for_option(
+            error, TKS_ERROR_UNKNOWN, "format",
+            _("This JSON is neither an array of trace events nor an object with "
+              "“traceEvents”. Give its format with --format or, if each line is a "
+              "record, a --pattern."));
     tks_json_stream_note_limits(stream, import->notes);
     return tks_span_edges_flush(spans, error) && tks_links_join_points(trackers->links, error) &&
            add_kernel_text(&trace, error) && tks_trackers_finish(trackers, error);
