@@ -247,7 +247,7 @@ static void test_tasks_by_name(void)
 
     tks_assert_matches(table->out, "^[^\n]*\n([^\n]*task=sensor\n){2}$");
     g_assert_cmpstr(tks_test_json(json, "records.#"), ==, "2");
-    g_assert_cmpstr(tks_test_json(json, "records.0.fields.task"), ==, "536871168");
+    g_assert_cmpstr(tks_test_json(json, "records.0.fields.task"), ==, "1");
 }
 
 int main(int argc, char **argv)
