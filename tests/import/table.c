@@ -336,6 +336,22 @@ static void test_joined_tables(void)
                    "line 3: A second heading");
 }
 
+static void test_announced_loss(void)
+{
+    static const char *const texts[] = {
+        "time,event\n10,a\n--- 7 messages dropped ---\n20,b\n30,a\n",
+        "tag=0x1 count=10\n--- 7 messages dropped ---\ntag=0x10001 count=20\ntag=0x1 count=30\n",
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_autoptr(TksRecording) recording = tks_test_open_text(texts[i], NULL);
+
+        g_assert_cmpuint(recording->catalog->gaps->len, ==, 1);
+        g_assert_cmpint(g_array_index(recording->catalog->gaps, TksGap, 0).from, ==, 10);
+        g_assert_cmpint(g_array_index(recording->catalog->gaps, TksGap, 0).to, ==, 20);
+    }
+}
+
 static void test_start_beside_duration(void)
 {
     assert_reads_as("name,start_time,duration\nSPI,0.5,8.0e-06\n", NULL,
@@ -388,6 +404,7 @@ int main(int argc, char **argv)
     g_test_add_func("/table/times-of-day", test_times_of_day);
     g_test_add_func("/table/bare-hexadecimal", test_bare_hexadecimal);
     g_test_add_func("/table/joined-tables", test_joined_tables);
+    g_test_add_func("/table/announced-loss", test_announced_loss);
     g_test_add_func("/table/start-beside-duration", test_start_beside_duration);
     g_test_add_func("/table/refusal-names-the-cause", test_refusal_names_the_cause);
     g_test_add_func("/table/sparse-hex-durations", test_sparse_hex_durations);

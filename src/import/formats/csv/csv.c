@@ -2,6 +2,7 @@
 #include "import/formats/csv/case-duplicates.h"
 #include "import/formats/csv/date-column.h"
 #include "import/formats/csv/row-memo.h"
+#include "import/formats/log/announcements.h"
 #include "import/formats/tfm/items.h"
 #include "import/text/lex.h"
 #include "import/text/row-rules.h"
@@ -307,8 +308,9 @@ static gboolean read_row(Table *table, TksRecord *record, TksPlace place)
     if (used == 0)
         return FALSE;
     if (is_prose(cells, used)) {
-        tks_notes_count(table->import->notes, "other-line", place,
-                        _("A line that is no row was skipped."));
+        if (!tks_take_announced_loss(table->import, cells->texts[0]))
+            tks_notes_count(table->import->notes, "other-line", place,
+                            _("A line that is no row was skipped."));
         return FALSE;
     }
     if (used > table->n_columns || cells->is_malformed) {

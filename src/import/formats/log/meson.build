@@ -1,4 +1,5 @@
 import_sources += files(
+  'announcements.c',
   'layouts.c',
   'line-times.c',
   'log.c',

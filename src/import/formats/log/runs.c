@@ -1,44 +1,11 @@
 #include "import/formats/log/runs.h"
 
-#include "import/formats/log/template.h"
-#include "import/text/lex.h"
+#include "import/formats/log/announcements.h"
 #include "import/text/log-lines.h"
 
 enum {
     MAX_LATE_LINES = 16,
     LEAST_HOLE = 16, /* NULs in a row; fewer are noise on a serial line */
-};
-
-typedef enum {
-    NEWS_LOSS,
-    NEWS_BOOT,
-    NEWS_BANNER,
-    NEWS_KERNEL_BANNER,
-} News;
-
-/* `word` is looked for first, since that is much faster. */
-static const struct {
-    const char *word;
-    const char *template;
-    News news;
-} announcements[] = {
-    {"message", "%*--- %n messages dropped", NEWS_LOSS},       /* Zephyr */
-    {"message", "%*** %n printk messages dropped", NEWS_LOSS}, /* Linux's console */
-    {"message", "%*Suppressed %n messages from", NEWS_LOSS},   /* journald */
-    {"message", "%*Missed %n kernel messages", NEWS_LOSS},
-    {"message", "%*/dev/kmsg buffer overrun, some messages lost", NEWS_LOSS},
-    {"message", "%*imuxsock%* lost %n messages", NEWS_LOSS}, /* rsyslog */
-    {"message", "%*: %n messages lost due to rate-limiting", NEWS_LOSS},
-    {"message", "%*message repeated %n time", NEWS_LOSS},
-    {"suppressed", "%*: %n {callbacks|messages|output lines} suppressed",
-     NEWS_LOSS},                                        /* Linux's rate limits */
-    {"expire", "%*chatty%* expire %n line", NEWS_LOSS}, /* Android */
-    {"oot", "-- {Boot %a|Reboot} --$", NEWS_BOOT},      /* journalctl */
-    {"oot", "%*{*** Booting |Booting TF-M}", NEWS_BANNER},
-    {"oot", "%*Booting Linux", NEWS_KERNEL_BANNER},
-    {"Linux version ", "", NEWS_KERNEL_BANNER},
-    {"rst:0x", "", NEWS_BANNER},
-    {"ESP-ROM:", "", NEWS_BANNER},
 };
 
 typedef struct {
@@ -75,26 +42,13 @@ void tks_log_runs_clear(TksLogRuns *runs)
 static void read_announcement(TksLogRuns *runs, TksText line)
 {
     TksLogInterlude *interlude = &runs->interlude;
-    gboolean has_word = FALSE;
-    TksLogLine found;
+    TksNews news = tks_read_announcement(runs->import, line, &interlude->lost);
 
-    for (guint i = 0; i < G_N_ELEMENTS(announcements); i++) {
-        if (i == 0 || announcements[i].word != announcements[i - 1].word)
-            has_word = tks_lex_contains(line, announcements[i].word);
-        if (!has_word || !tks_template_match(announcements[i].template, line, &found))
-            continue;
-        runs->is_announcement = announcements[i].news < NEWS_BANNER;
-        interlude->has_banner |= announcements[i].news >= NEWS_BANNER;
-        interlude->has_kernel_banner |= announcements[i].news == NEWS_KERNEL_BANNER;
-        interlude->has_boot |= announcements[i].news == NEWS_BOOT;
-        if (announcements[i].news == NEWS_LOSS) {
-            interlude->has_loss = TRUE;
-            interlude->lost += (guint64)found.count;
-            tks_notes_count(runs->import->notes, "lost-events", runs->place,
-                            _("The logger dropped messages, which is shown as a gap."));
-        }
-        return;
-    }
+    runs->is_announcement = news == TKS_NEWS_LOSS || news == TKS_NEWS_BOOT;
+    interlude->has_loss |= news == TKS_NEWS_LOSS;
+    interlude->has_boot |= news == TKS_NEWS_BOOT;
+    interlude->has_banner |= news == TKS_NEWS_BANNER || news == TKS_NEWS_KERNEL_BANNER;
+    interlude->has_kernel_banner |= news == TKS_NEWS_KERNEL_BANNER;
 }
 
 /* After a power cut, a file has zeros in place of what had not reached the disk. */
@@ -119,7 +73,6 @@ gboolean tks_log_runs_next_line(TksLogRuns *runs, TksText *line)
         look_for_hole(runs, *line);
         *line = tks_log_clean(*line, runs->buffer);
     } while (line->length == 0);
-    runs->is_announcement = FALSE;
     read_announcement(runs, *line);
     return TRUE;
 }

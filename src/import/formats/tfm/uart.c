@@ -1,4 +1,5 @@
 /* The profiler's items as a firmware prints them: "tag=0x00020001 count=15850" among other text. */
+#include "import/formats/log/announcements.h"
 #include "import/formats/tfm/items.h"
 #include "import/text/lex.h"
 
@@ -155,6 +156,8 @@ static void note_other_line(TksImport *import, TksText line, TksPlace place)
     TksText rest = line;
     TksText value;
 
+    if (tks_take_announced_loss(import, line))
+        return;
     if (take_value(&rest, "tag", &value) || take_value(&line, "count", &value))
         tks_notes_count(import->notes, "damaged-line", place,
                         _("A line with a cut or garbled record was skipped."));
