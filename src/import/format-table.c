@@ -29,6 +29,7 @@
     X(cyclictest)                                                                                  \
     X(averages)                                                                                    \
     X(recorder)                                                                                    \
+    X(recorder_frames)                                                                             \
     X(recorder_log)
 
 #define DECLARE(name) extern const TksFormat tks_format_##name;

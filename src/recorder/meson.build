@@ -1,5 +1,7 @@
 recorder_inc = include_directories('.')
 recorder_core = files('tickscope-recorder.c')
+recorder_frames = files('tickscope-frames.c')
+recorder_rtos = files('tickscope-rtos.c')
 recorder_port = files('cortex-m/tickscope-port.c')
 recorder_linux_inc = include_directories('.', 'linux')
 recorder_linux_sources = files('linux/counters.c', 'linux/lane.c', 'linux/session.c')
@@ -18,8 +20,16 @@ import('pkgconfig').generate(recorder_lib,
   description: 'Records checkpoints, spans and counters for Tickscope',
 )
 
-# The four files to copy into a firmware.
-install_data(recorder_core, recorder_port, 'tickscope-recorder.h', 'cortex-m/tickscope-port.h',
+recorder_headers = files(
+  'cortex-m/tickscope-port.h',
+  'tickscope-frames.h',
+  'tickscope-freertos.h',
+  'tickscope-recorder.h',
+  'tickscope-rtos.h',
+)
+
+# The files to copy into a firmware.
+install_data(recorder_core, recorder_frames, recorder_rtos, recorder_port, recorder_headers,
   install_dir: package_data_dir / 'recorder',
 )
 

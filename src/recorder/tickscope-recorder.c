@@ -21,10 +21,12 @@ void tickscope_port_unlock(uint32_t state);
 #ifdef __GNUC__
 #define HOT static inline __attribute__((always_inline))
 #define HAVE(first, second) __asm__("" : "+r"(first) : "r"(second))
+#define LIKELY(condition) __builtin_expect(condition, 1)
 #define KEEP_ORDER() __asm__ volatile("" : : : "memory")
 #else
 #define HOT static inline
 #define HAVE(first, second) ((void)0)
+#define LIKELY(condition) (condition)
 #define KEEP_ORDER() ((void)0)
 #endif
 
@@ -37,13 +39,7 @@ enum {
     RECORDS_BETWEEN_DESCRIPTIONS = 1024
 };
 
-static TickscopeBuffer *recorder;
-
-static struct {
-    uint32_t sent;
-    uint32_t described;
-    uint32_t since_description;
-} stream;
+TickscopeState tickscope_state;
 
 HOT TickscopeRecord *slot_at(TickscopeBuffer *buffer, uint32_t index)
 {
@@ -82,8 +78,9 @@ HOT uint32_t read_counter(TickscopeBuffer *buffer)
     return count;
 }
 
-static uint64_t ticks_of(TickscopeBuffer *buffer, uint32_t count, uint32_t wraps)
+uint64_t tickscope_ticks(uint32_t count, uint32_t wraps)
 {
+    const TickscopeBuffer *buffer = tickscope_state.buffer;
     uint32_t top = buffer->clock.low;
 
     return (uint64_t)wraps * top + wraps + (buffer->flip ? top - count : count);
@@ -92,17 +89,24 @@ static uint64_t ticks_of(TickscopeBuffer *buffer, uint32_t count, uint32_t wraps
 void tickscope_record(uint32_t tag, uint32_t value)
 {
     uint32_t state = tickscope_port_lock();
-    TickscopeBuffer *buffer = recorder;
 
-    if (buffer) {
+    /* Before the start no topic is on. */
+    if (LIKELY(tickscope_state.is_on[tag >> 8 & 0xff]) ||
+        (!tickscope_has_topic(tag) && *(TickscopeBuffer *volatile *)&tickscope_state.buffer)) {
+        TickscopeBuffer *buffer = tickscope_state.buffer;
         uint32_t count = read_counter(buffer);
         uint32_t next = buffer->next;
 
         if (next != buffer->limit) {
+            uint32_t capacity, laps;
+
             fill(slot_at(buffer, next), tag, value, count, buffer->wraps);
             KEEP_ORDER(); /* for a debugger that halts the core here */
-            if (++next == buffer->capacity) {
-                buffer->laps++;
+            capacity = buffer->capacity;
+            laps = buffer->laps;
+            HAVE(laps, capacity);
+            if (++next == capacity) {
+                buffer->laps = laps + 1;
                 KEEP_ORDER();
                 next = 0;
             }
@@ -117,13 +121,13 @@ void tickscope_record(uint32_t tag, uint32_t value)
 uint64_t tickscope_now(void)
 {
     uint32_t state = tickscope_port_lock();
-    TickscopeBuffer *buffer = recorder;
+    TickscopeBuffer *buffer = tickscope_state.buffer;
     uint64_t now = 0;
 
     if (buffer) {
         uint32_t count = read_counter(buffer);
 
-        now = ticks_of(buffer, count, buffer->wraps);
+        now = tickscope_ticks(count, buffer->wraps);
     }
     tickscope_port_unlock(state);
     return now;
@@ -132,7 +136,7 @@ uint64_t tickscope_now(void)
 void tickscope_overflow(void)
 {
     uint32_t state = tickscope_port_lock();
-    TickscopeBuffer *buffer = recorder;
+    TickscopeBuffer *buffer = tickscope_state.buffer;
 
     if (buffer && buffer->saw_wrap) {
         buffer->saw_wrap = 0;
@@ -158,7 +162,7 @@ static void set_limit(TickscopeBuffer *buffer)
 static void set_frozen(uint32_t is_frozen)
 {
     uint32_t state = tickscope_port_lock();
-    TickscopeBuffer *buffer = recorder;
+    TickscopeBuffer *buffer = tickscope_state.buffer;
 
     if (buffer) {
         buffer->is_frozen = is_frozen;
@@ -177,6 +181,17 @@ void tickscope_resume(void)
     set_frozen(0);
 }
 
+void tickscope_switch_topic(uint8_t topic, int is_on)
+{
+    uint32_t state = tickscope_port_lock();
+
+    if (tickscope_state.buffer && tickscope_state.is_on[topic] == !is_on) {
+        tickscope_state.is_on[topic] ^= 1;
+        TICKSCOPE_LOG(TOPIC_SWITCH, topic, 0, is_on != 0);
+    }
+    tickscope_port_unlock(state);
+}
+
 /* The least time between two checkpoints in a row. */
 static uint32_t measure_overhead(TickscopeBuffer *buffer)
 {
@@ -190,8 +205,8 @@ static uint32_t measure_overhead(TickscopeBuffer *buffer)
 
         call(TICKSCOPE_KIND_CHECKPOINT, 0);
         call(TICKSCOPE_KIND_CHECKPOINT, 0);
-        cost = (uint32_t)(ticks_of(buffer, slots[1].low, slots[1].high) -
-                          ticks_of(buffer, slots[0].low, slots[0].high));
+        cost = (uint32_t)(tickscope_ticks(slots[1].low, slots[1].high) -
+                          tickscope_ticks(slots[0].low, slots[0].high));
         if (cost < least)
             least = cost;
         buffer->next = 0;
@@ -219,14 +234,18 @@ int tickscope_start(uint32_t *buffer, size_t size, const TickscopeClock *clock,
          TICKSCOPE_TAG(TICKSCOPE_KIND_CLOCK, header->flip & TICKSCOPE_COUNTS_DOWN, 0), clock->hz,
          clock->top, 0);
     set_limit(header);
-    stream.sent = stream.described = stream.since_description = 0;
+    tickscope_state.sent = tickscope_state.described = tickscope_state.since_description = 0;
     /* A buffer that was given up must not be found in the RAM. */
-    if (recorder)
-        recorder->signature.tag = 0;
-    recorder = header;
+    if (tickscope_state.buffer)
+        tickscope_state.buffer->signature.tag = 0;
+    tickscope_state.buffer = header;
+    for (size_t topic = 0; topic < sizeof tickscope_state.is_on; topic++)
+        ((volatile uint8_t *)tickscope_state.is_on)[topic] = 1;
     header->clock.high = measure_overhead(header);
     fill(&header->signature, TICKSCOPE_MAGIC_TAG, TICKSCOPE_MAGIC_VALUE,
          TICKSCOPE_VERSION + TICKSCOPE_IN_BUFFER, 0);
+    if (tickscope_state.on_start)
+        tickscope_state.on_start();
     tickscope_port_unlock(state);
     return 1;
 }
@@ -236,7 +255,7 @@ void tickscope_name(uint32_t kind, uint32_t subject, const char *name)
 {
     uint32_t length = tickscope_name_length(name);
     uint32_t state = tickscope_port_lock();
-    TickscopeBuffer *buffer = recorder;
+    TickscopeBuffer *buffer = tickscope_state.buffer;
 
     if (buffer && buffer->n_names + (length + 7) / 8 < buffer->name_slots) {
         for (uint32_t start = 0; start < length; start += 8) {
@@ -256,10 +275,11 @@ void tickscope_name(uint32_t kind, uint32_t subject, const char *name)
 
 static void take_description(TickscopeBuffer *buffer, TickscopeRecord *out)
 {
-    uint32_t index = stream.described++;
+    uint32_t index = tickscope_state.described++;
 
     if (index == 0)
-        fill(out, TICKSCOPE_MAGIC_TAG, TICKSCOPE_MAGIC_VALUE, TICKSCOPE_VERSION, stream.sent);
+        fill(out, TICKSCOPE_MAGIC_TAG, TICKSCOPE_MAGIC_VALUE, TICKSCOPE_VERSION,
+             tickscope_state.sent);
     else
         copy(out, index == 1 ? &buffer->clock : slot_at(buffer, buffer->capacity + index - 2));
 }
@@ -290,8 +310,8 @@ static int take_records(TickscopeBuffer *buffer, TickscopeRecord out[2])
     if (held > 0) {
         copy(&out[count++], slot_at(buffer, buffer->oldest));
         pass_slot(buffer, buffer->oldest, buffer->oldest_laps);
-        if (++stream.since_description == RECORDS_BETWEEN_DESCRIPTIONS)
-            stream.since_description = stream.described = 0;
+        if (++tickscope_state.since_description == RECORDS_BETWEEN_DESCRIPTIONS)
+            tickscope_state.since_description = tickscope_state.described = 0;
     } else if (buffer->dropped[0] || buffer->dropped[1]) {
         uint32_t cause = buffer->is_frozen ? TICKSCOPE_LOSS_FROZEN : TICKSCOPE_LOSS_FULL;
 
@@ -303,13 +323,13 @@ static int take_records(TickscopeBuffer *buffer, TickscopeRecord out[2])
     return count;
 }
 
-static int take(TickscopeRecord out[2])
+int tickscope_take(TickscopeRecord out[2])
 {
     uint32_t state = tickscope_port_lock();
-    TickscopeBuffer *buffer = recorder;
+    TickscopeBuffer *buffer = tickscope_state.buffer;
     int count = buffer != NULL;
 
-    if (buffer && stream.described < 2 + buffer->n_names)
+    if (buffer && tickscope_state.described < 2 + buffer->n_names)
         take_description(buffer, out);
     else if (buffer)
         count = take_records(buffer, out);
@@ -328,7 +348,8 @@ static char *put_hex(char *at, uint32_t word, int least_digits)
 
 static void write_line(const TickscopeRecord *record, TickscopeWrite write, void *context)
 {
-    uint32_t words[5] = {stream.sent, record->tag, record->value, record->low, record->high};
+    uint32_t words[5] = {tickscope_state.sent, record->tag, record->value, record->low,
+                         record->high};
     char line[64];
     char *at = line;
 
@@ -348,8 +369,8 @@ static size_t drain(TickscopeWrite write, void *context, size_t limit, int as_te
     TickscopeRecord records[2];
     size_t done = 0;
 
-    for (int count; done < limit && (count = take(records)) > 0; done++) {
-        for (int i = 0; i < count; i++, stream.sent++) {
+    for (int count; done < limit && (count = tickscope_take(records)) > 0; done++) {
+        for (int i = 0; i < count; i++, tickscope_state.sent++) {
             if (as_text)
                 write_line(&records[i], write, context);
             else

@@ -26,11 +26,16 @@ extern "C" {
 #define TICKSCOPE_IRQ_EXIT(number) TICKSCOPE_LOG(IRQ_EXIT, 0, number, 0)
 
 /* For an RTOS. A task is a number or a pointer. BLOCK and SLEEP say that the running task is about
- * to wait; one that is switched out without them was preempted. */
+ * to wait; one that is switched out without them was preempted. tickscope-rtos.h has more. */
 #define TICKSCOPE_TASK_RUN(task) TICKSCOPE_LOG(TASK_RUN, 0, 0, (uintptr_t)(task))
 #define TICKSCOPE_TASK_READY(task) TICKSCOPE_LOG(TASK_READY, 0, 0, (uintptr_t)(task))
 #define TICKSCOPE_TASK_BLOCK() TICKSCOPE_LOG(TASK_BLOCK, 0, 0, 0)
 #define TICKSCOPE_TASK_SLEEP() TICKSCOPE_LOG(TASK_SLEEP, 0, 0, 0)
+
+/* While a topic is off, its checkpoints, spans and counters take no room. The start turns all on.
+ */
+#define TICKSCOPE_TOPIC_OFF(topic) tickscope_switch_topic(topic, 0)
+#define TICKSCOPE_TOPIC_ON(topic) tickscope_switch_topic(topic, 1)
 
 /* The name is copied, up to 64 bytes of UTF-8. */
 #define TICKSCOPE_NAME(topic, id, name) TICKSCOPE_LABEL(EVENT, TICKSCOPE_TAG(0, topic, id), name)
@@ -88,6 +93,8 @@ TICKSCOPE_API(int tickscope_start(uint32_t *buffer, size_t size, const Tickscope
 TICKSCOPE_API(uint64_t tickscope_now(void), return 0)
 TICKSCOPE_API(void tickscope_overflow(void), return )
 
+TICKSCOPE_API(void tickscope_switch_topic(uint8_t topic, int is_on), (void)topic; (void)is_on)
+
 /* While it is frozen, the buffer stays as it is and further records are only counted. After such
  * losses, resuming takes effect once the buffer has been drained. */
 TICKSCOPE_API(void tickscope_freeze(void), return )
@@ -104,7 +111,8 @@ static inline int tickscope_freeze_if_over(uint64_t since, uint64_t ticks)
 }
 
 /* Both hand up to `limit` records to `write`, which runs with interrupts as they were, and return
- * how many: 0 when none is left. One gives bytes, the other lines of text. Drain from one place. */
+ * how many: 0 when none is left. One gives bytes, the other lines of text. Drain from one place.
+ * tickscope-frames.h has a form that is four times as dense. */
 TICKSCOPE_API(size_t tickscope_drain(TickscopeWrite write, void *context, size_t limit),
               (void)write;
               (void)context; (void)limit; return 0)
@@ -133,11 +141,12 @@ typedef struct {
 } TickscopeRecord;
 
 enum {
-    TICKSCOPE_VERSION = 1,
+    TICKSCOPE_VERSION = 2,
     TICKSCOPE_IN_BUFFER = 0x10000, /* added to the version, unless it is a stream */
     TICKSCOPE_NAME_BYTES = 64,
     TICKSCOPE_COUNTS_DOWN = 1, /* the clock's flags */
-    TICKSCOPE_NANOSECONDS = 2
+    TICKSCOPE_NANOSECONDS = 2,
+    TICKSCOPE_REFERENCE_CLOCK = 4 /* SysTick's, whose rate only the chip's calibration tells */
 };
 
 enum {
@@ -153,6 +162,17 @@ enum {
     TICKSCOPE_KIND_COUNTER,
     TICKSCOPE_KIND_TASK_RUN,
     TICKSCOPE_KIND_TASK_READY,
+    TICKSCOPE_KIND_TASK_RUN_AT,
+    TICKSCOPE_KIND_TASK_READY_BY,
+    TICKSCOPE_KIND_TASK_WAIT,
+    TICKSCOPE_KIND_TASK_HOLDER,
+    TICKSCOPE_KIND_TASK_PRIORITY,
+    TICKSCOPE_KIND_TASK_SUSPEND,
+    TICKSCOPE_KIND_TASK_DELETE,
+    TICKSCOPE_KIND_OBJECT_TAKE,
+    TICKSCOPE_KIND_OBJECT_GIVE,
+    TICKSCOPE_KIND_TOPIC_SWITCH,
+    TICKSCOPE_KIND_CLOCK_FAULT,
 
     TICKSCOPE_KIND_CLOCK = 0x80, /* from here they have no time */
     TICKSCOPE_KIND_LOSS,
@@ -164,13 +184,21 @@ enum {
     TICKSCOPE_KIND_THREAD,
     TICKSCOPE_KIND_READING,
     TICKSCOPE_KIND_SIGNATURE, /* the magic's low byte */
-    TICKSCOPE_KIND_STOP
+    TICKSCOPE_KIND_STOP,
+    TICKSCOPE_KIND_OBJECT_NAME,
+    TICKSCOPE_KIND_LAST_TASK_NAME /* of the task whose deletion comes next */
 };
 
 enum {
     TICKSCOPE_LOSS_FULL,
     TICKSCOPE_LOSS_OVERWRITTEN,
-    TICKSCOPE_LOSS_FROZEN
+    TICKSCOPE_LOSS_FROZEN,
+    TICKSCOPE_LOSS_UNTIMED /* the counter was beyond its top */
+};
+
+enum {
+    TICKSCOPE_CLOCK_STOPPED, /* and was started again */
+    TICKSCOPE_CLOCK_CHANGED
 };
 
 /* The start of a buffer. `capacity` slots for records follow it, and then the names. */
@@ -195,6 +223,38 @@ typedef struct {
     uint32_t overwrites;
     uint32_t name_slots;
 } TickscopeBuffer;
+
+/* What the recorder's files share. It is one object, so that a checkpoint loads one address. */
+typedef struct {
+    uint8_t is_on[256]; /* by topic */
+    TickscopeBuffer *buffer;
+
+    /* For a port's use. */
+    uint32_t usual_flags;
+    const volatile uint32_t *count;
+    const volatile uint32_t *flags;
+
+    uint32_t sent;      /* records that were drained */
+    uint32_t described; /* of the signature, the clock and the names */
+    uint32_t since_description;
+    void (*on_start)(void);
+} TickscopeState;
+
+extern TickscopeState tickscope_state;
+
+/* Takes what is to be sent next, and returns how many records that is. */
+int tickscope_take(TickscopeRecord out[2]);
+
+uint64_t tickscope_ticks(uint32_t count, uint32_t wraps);
+
+/* Whether the record is a checkpoint, an end of a span or a counter, which alone have topics. */
+static inline int tickscope_has_topic(uint32_t tag)
+{
+    uint32_t kind = tag & 0xffU;
+
+    return kind <= TICKSCOPE_KIND_END ||
+           (kind >= TICKSCOPE_KIND_VALUE && kind <= TICKSCOPE_KIND_COUNTER);
+}
 
 static inline uint32_t tickscope_name_length(const char *name)
 {

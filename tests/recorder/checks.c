@@ -1,6 +1,7 @@
 #include "checks.h"
 
 #include "model/records/filter.h"
+#include "scenarios.h"
 
 typedef struct {
     const TksCatalog *catalog;
@@ -64,4 +65,19 @@ void run_program(const char *const *arguments)
     g_assert_no_error(error);
     if (status != 0)
         g_error("%s ended with status %d: %s", arguments[0], status, messages);
+}
+
+const char *run_firmware(const char *firmware, int shift, int scenario)
+{
+    const char *path = tks_test_path("uart");
+    g_autofree char *serial = g_strconcat("file:", path, NULL);
+    g_autofree char *timing = g_strdup_printf("shift=%d,sleep=off", shift);
+    g_autofree char *choice =
+        g_strdup_printf("loader,addr=%d,data=%d,data-len=4", SCENARIO_ADDRESS, scenario);
+
+    run_program((const char *[]){"qemu-system-arm", "-M", "mps2-an385", "-display", "none",
+                                 "-monitor", "none", "-nic", "none", "-no-reboot", "-icount",
+                                 timing, "-serial", serial, "-device", choice, "-kernel", firmware,
+                                 NULL});
+    return path;
 }

@@ -21,3 +21,13 @@ const char *product_or_skip(const char *name, const char *needs);
 
 /* Asserts that the program succeeds. */
 void run_program(const char *const *arguments);
+
+#define FIRMWARE_NEEDS "arm-none-eabi-gcc and qemu-system-arm"
+
+enum {
+    FAST_SHIFT = 5, /* an instruction takes 2^shift ns */
+    SLOW_SHIFT = 10,
+};
+
+/* Runs it in QEMU, and returns the path of what it sent. */
+const char *run_firmware(const char *firmware, int shift, int scenario);

@@ -1,6 +1,9 @@
 /* The core against a model: whatever is recorded comes back at its true time, or is counted. */
 #include "checks.h"
 #include "fake-port.h"
+#include "tickscope-frames.h"
+
+typedef size_t (*Drain)(TickscopeWrite write, void *context, size_t limit);
 
 static const TickscopeClock plain_clock = {1000000, G_MAXUINT32, FALSE};
 
@@ -61,14 +64,15 @@ static void pass_time(GRand *rand, guint64 period, gboolean has_hook)
 
 static void test_against_model(void)
 {
+    static const Drain drains[] = {tickscope_drain, tickscope_drain, tickscope_drain_text,
+                                   tickscope_drain_frames};
     static const guint32 tops[] = {0xff, 999, 0xffffff, G_MAXUINT32};
     g_autoptr(GRand) rand = tks_test_rand();
 
     for (guint round = 0; round < 96; round++) {
         TickscopeClock clock = {0, tops[g_rand_int_range(rand, 0, 4)], g_rand_boolean(rand)};
-        size_t (*drain)(TickscopeWrite, void *, size_t) =
-            round % 3 == 1 ? tickscope_drain : tickscope_drain_text;
-        gboolean is_drained = round % 3 > 0, has_hook = g_rand_boolean(rand);
+        Drain drain = drains[round / 2 % 4];
+        gboolean is_drained = round / 2 % 4 > 0, has_hook = g_rand_boolean(rand);
         g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(TksTime));
         g_autoptr(GString) stream = g_string_new(NULL);
         g_autoptr(GString) dump = NULL;
@@ -90,6 +94,7 @@ static void test_against_model(void)
         }
         dump = fake_dump();
         drain(fake_write, stream, SIZE_MAX);
+        tickscope_flush_frames(fake_write, stream);
         assert_accounted(is_drained ? stream : dump, times);
     }
 }
@@ -153,6 +158,41 @@ static void test_names_that_do_not_fit(void)
     g_assert_cmpuint(tks_test_note_count(recording, "names-full"), ==, 1);
 }
 
+/* A span whose end was left out must not take a later one for its own. */
+static void test_topics(void)
+{
+    g_autoptr(GString) dump = NULL;
+    g_autoptr(TksRecording) recording = NULL;
+    g_autoptr(TksLatency) switched = NULL;
+    g_autoptr(TksLatency) other = NULL;
+    g_autoptr(TksLatency) interrupt = NULL;
+
+    fake_start(400, plain_clock, TICKSCOPE_STOP_WHEN_FULL);
+    for (int i = 0; i < 10; i++) {
+        fake_time += 10;
+        TICKSCOPE_BEGIN(0, 1);
+        if (i == 3 || i == 6)
+            tickscope_switch_topic(0, i == 6);
+        fake_time += 10;
+        TICKSCOPE_END(0, 1);
+        TICKSCOPE_IRQ_ENTER(1);
+        TICKSCOPE_BEGIN(255, 1);
+        fake_time += 10;
+        TICKSCOPE_END(255, 1);
+        TICKSCOPE_IRQ_EXIT(1);
+    }
+    dump = fake_dump();
+    recording = open_bytes(dump);
+    switched = tks_test_measure(recording, "span = 0:1");
+    other = tks_test_measure(recording, "span = 255:1");
+    interrupt = tks_test_measure(recording, "span = irq:1");
+    g_assert_cmpuint(switched->statistics.count, ==, 6);
+    g_assert_cmpuint(switched->statistics.max, ==, 10);
+    g_assert_cmpuint(other->statistics.count, ==, 10);
+    g_assert_cmpuint(interrupt->statistics.count, ==, 10);
+    g_assert_cmpuint(tks_test_note_count(recording, "topic-off"), ==, 1);
+}
+
 static void test_small_buffer_is_refused(void)
 {
     guint32 buffer[39];
@@ -167,6 +207,7 @@ int main(int argc, char **argv)
     g_test_add_func("/core/late-overflow-hook", test_late_overflow_hook);
     g_test_add_func("/core/freeze-keeps-the-bad-case", test_freeze_keeps_the_bad_case);
     g_test_add_func("/core/names-that-do-not-fit", test_names_that_do_not_fit);
+    g_test_add_func("/core/topics", test_topics);
     g_test_add_func("/core/small-buffer-is-refused", test_small_buffer_is_refused);
     return g_test_run();
 }

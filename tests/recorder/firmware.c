@@ -1,41 +1,24 @@
 /* The recorder on an emulated Cortex-M3. QEMU counts instructions as time, so runs repeat exactly.
  */
 #include "checks.h"
+#include "clocks.h"
 #include "scenarios.h"
 
 #include <fcntl.h>
 #include <gelf.h>
 #include <unistd.h>
 
-#define NEEDS "arm-none-eabi-gcc and qemu-system-arm"
-
 enum {
-    MAX_CODE_BYTES = 2048,
+    MAX_CORE_BYTES = 2048,
+    MAX_BYTES = 4096,
     MAX_INSTRUCTIONS = 40,
     TICK_NS = 40,
-    SLOW_SHIFT = 10, /* an instruction takes 2^shift ns */
-    EXAMPLE_SHIFT = 5,
 };
-
-static const char *run_firmware(const char *firmware, int shift, int scenario)
-{
-    const char *path = tks_test_path("uart");
-    g_autofree char *serial = g_strconcat("file:", path, NULL);
-    g_autofree char *timing = g_strdup_printf("shift=%d,sleep=off", shift);
-    g_autofree char *choice =
-        g_strdup_printf("loader,addr=%d,data=%d,data-len=4", SCENARIO_ADDRESS, scenario);
-
-    run_program((const char *[]){"qemu-system-arm", "-M", "mps2-an385", "-display", "none",
-                                 "-monitor", "none", "-nic", "none", "-no-reboot", "-icount",
-                                 timing, "-serial", serial, "-device", choice, "-kernel", firmware,
-                                 NULL});
-    return path;
-}
 
 /* NULL if the test is skipped. */
 static TksRecording *run_scenario(const char *product, int scenario)
 {
-    const char *firmware = product_or_skip(product, NEEDS);
+    const char *firmware = product_or_skip(product, FIRMWARE_NEEDS);
 
     return firmware ? tks_test_open(run_firmware(firmware, SLOW_SHIFT, scenario), NULL) : NULL;
 }
@@ -76,23 +59,25 @@ static Contents inspect(const char *path)
     return contents;
 }
 
-static void test_size(void)
+static void test_size(gconstpointer product)
 {
-    const char *core = product_or_skip("CORE", NEEDS);
+    const char *object = product_or_skip(product, FIRMWARE_NEEDS);
     Contents contents;
 
-    if (!core)
+    if (!object)
         return;
-    contents = inspect(core);
-    g_test_message("The core has %d bytes of code.", (int)contents.code_bytes);
+    contents = inspect(object);
+    g_test_message("It has %d bytes of code, and %d of data.", (int)contents.code_bytes,
+                   (int)contents.data_bytes);
     g_assert_cmpuint(contents.code_bytes, >, 0);
-    g_assert_cmpuint(contents.code_bytes, <=, MAX_CODE_BYTES);
+    g_assert_cmpuint(contents.code_bytes, <=,
+                     g_str_equal(product, "CORE") ? MAX_CORE_BYTES : MAX_BYTES);
     g_assert_cmpuint(contents.n_foreign_symbols, ==, 0);
 }
 
 static void test_compiles_away(void)
 {
-    const char *disabled = product_or_skip("MOTOR_LOOP_DISABLED", NEEDS);
+    const char *disabled = product_or_skip("MOTOR_LOOP_DISABLED", FIRMWARE_NEEDS);
 
     if (!disabled)
         return;
@@ -184,6 +169,54 @@ static void test_under_interrupts(gconstpointer data)
         ==, lost);
 }
 
+typedef struct {
+    const char *path;
+    int trial;
+    const char *note; /* nullable */
+    gint64 span_us;   /* 0 if it must not be measured, and -1 if it may be wrong */
+} ClockTrial;
+
+static const ClockTrial clock_trials[] = {
+    {"/firmware/clock/long-silence", CLOCKS_LONG_SILENCE, NULL,
+     (gint64)CLOCKS_SILENT_SECONDS *G_USEC_PER_SEC},
+    {"/firmware/clock/debugger-leaves", CLOCKS_DEBUGGER_LEAVES, "clock-stopped", 0},
+    {"/firmware/clock/no-systick", CLOCKS_NO_SYSTICK, NULL, CLOCKS_SPAN_US},
+    {"/firmware/clock/reference", CLOCKS_REFERENCE, "reference-clock", CLOCKS_SPAN_US},
+    {"/firmware/clock/masked-on-systick", CLOCKS_MASKED_ON_SYSTICK, "short-clock", -1},
+    {"/firmware/clock/masked-on-timer", CLOCKS_MASKED_ON_TIMER, NULL, CLOCKS_SPAN_US},
+    {"/firmware/clock/new-period", CLOCKS_NEW_PERIOD, "clock-changed", 0},
+    {"/firmware/clock/tickless", CLOCKS_TICKLESS, "clock-changed", 0},
+};
+
+static void test_clock(gconstpointer data)
+{
+    const ClockTrial *trial = data;
+    const char *firmware = product_or_skip("CLOCKS", FIRMWARE_NEEDS);
+    g_autoptr(TksRecording) recording = NULL;
+    g_autoptr(TksLatency) span = NULL;
+
+    if (!firmware)
+        return;
+    recording = tks_test_open(run_firmware(firmware, FAST_SHIFT, trial->trial), NULL);
+    span = tks_test_measure(recording, "span = 0:1");
+    if (trial->note)
+        g_assert_cmpuint(tks_test_note_count(recording, trial->note), >, 0);
+    else
+        g_assert_cmpuint(recording->catalog->notes->len, ==, 0);
+    g_assert_cmpuint(tks_test_note_count(recording, "damaged-records"), ==, 0);
+    g_assert_cmpuint(span->statistics.count, ==, trial->span_us != 0);
+    if (trial->span_us > 0)
+        g_assert_cmpint(
+            ABS((gint64)span->statistics.max * 1000000 / (gint64)recording->clock.ticks -
+                trial->span_us),
+            <, trial->span_us / 100);
+    if (trial->trial == CLOCKS_DEBUGGER_LEAVES) {
+        g_autoptr(GArray) demcr = samples_of(recording, "0:2", NULL);
+
+        g_assert_cmpint(SAMPLE(demcr, 0).value, !=, 0);
+    }
+}
+
 static void assert_is_motor_loop(const char *path)
 {
     g_autoptr(TksRecording) recording = tks_test_open(path, NULL);
@@ -203,10 +236,10 @@ static void assert_is_motor_loop(const char *path)
 
 static void test_example(void)
 {
-    const char *firmware = product_or_skip("MOTOR_LOOP", NEEDS);
+    const char *firmware = product_or_skip("MOTOR_LOOP", FIRMWARE_NEEDS);
 
     if (firmware)
-        assert_is_motor_loop(run_firmware(firmware, EXAMPLE_SHIFT, 0));
+        assert_is_motor_loop(run_firmware(firmware, FAST_SHIFT, 0));
 }
 
 static void test_bundled_example(void)
@@ -220,7 +253,8 @@ static void test_bundled_example(void)
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
-    g_test_add_func("/firmware/size", test_size);
+    g_test_add_data_func("/firmware/size", "CORE", test_size);
+    g_test_add_data_func("/firmware/size-of-everything", "EVERYTHING", test_size);
     g_test_add_func("/firmware/compiles-away", test_compiles_away);
     g_test_add_func("/firmware/instructions", test_instructions);
     g_test_add_data_func("/firmware/silences", "SCENARIOS", test_silences);
@@ -231,6 +265,8 @@ int main(int argc, char **argv)
                          test_under_interrupts);
     g_test_add_data_func("/firmware/drain-as-text", GINT_TO_POINTER(SCENARIO_DRAIN_AS_TEXT),
                          test_under_interrupts);
+    for (guint i = 0; i < G_N_ELEMENTS(clock_trials); i++)
+        g_test_add_data_func(clock_trials[i].path, &clock_trials[i], test_clock);
     g_test_add_func("/firmware/example", test_example);
     g_test_add_func("/firmware/bundled-example", test_bundled_example);
     return g_test_run();

@@ -1,8 +1,4 @@
 recorder_source = meson.project_source_root() / 'src/recorder'
-recorder_headers = files(
-  recorder_source / 'tickscope-recorder.h',
-  recorder_source / 'cortex-m/tickscope-port.h',
-)
 strict = ['-pedantic', '-Wall', '-Wextra', '-Wconversion', '-Werror']
 
 # What the tests run or inspect, by the name of the variable that gives them its path. A test skips
@@ -19,8 +15,14 @@ if cross_gcc.found() and qemu.found()
   script = recorder_source / 'example/board.ld'
   m3 = ['-mcpu=cortex-m3', '-T', script]
   motor_loop = [files(recorder_source / 'example/motor-loop.c'), recorder_port, board]
+  everything = [recorder_frames, recorder_rtos, recorder_port]
+  tasks = [files('scheduler.c', 'tasks.c'), everything, board]
   foreach name, recipe : {
     'CORE': [[], ['-mcpu=cortex-m3', '-c']],
+    'EVERYTHING': [everything, ['-mcpu=cortex-m3', '-r']],
+    'TASKS': [tasks, [m3, '-std=c11']],
+    'CLOCKS': [[files('clocks.c'), everything, board],
+               [m3, '-include', meson.current_source_dir() / 'clocks.h']],
     'MOTOR_LOOP': [motor_loop, m3],
     'MOTOR_LOOP_DISABLED': [motor_loop, [m3, '-DTICKSCOPE_DISABLE']],
     'SCENARIOS': [[files('scenarios.c'), recorder_port, board], m3],
@@ -31,7 +33,7 @@ if cross_gcc.found() and qemu.found()
       input: [recorder_core, recipe[0]],
       output: name.to_lower() + '.elf',
       command: [cross, recipe[1]],
-      depend_files: [recorder_headers, script, files('scenarios.h')],
+      depend_files: [recorder_headers, script, files('clocks.h', 'scenarios.h', 'scheduler.h', 'tasks.h')],
     )}
   endforeach
 endif
@@ -66,9 +68,18 @@ foreach name, product : products
 endforeach
 
 recorder_test_inc = include_directories('../../src/recorder/cortex-m', '../../src/recorder/example')
+on_host = declare_dependency(
+  link_with: static_library('tks-fake-port', recorder_core, recorder_frames, recorder_rtos, 'fake-port.c',
+    include_directories: recorder_inc,
+    dependencies: support_dep.partial_dependency(compile_args: true, includes: true),
+  ),
+  include_directories: recorder_inc,
+)
 foreach name, needs : {
-  'core': declare_dependency(sources: [recorder_core, 'fake-port.c'], include_directories: recorder_inc),
-  'reader': declare_dependency(sources: [recorder_core, 'fake-port.c'], include_directories: recorder_inc),
+  'core': on_host,
+  'frames': on_host,
+  'reader': on_host,
+  'rtos': on_host,
   'firmware': elf_dep,
   'linux': recorder_dep,
 }
@@ -85,7 +96,7 @@ endforeach
 executable('recorder-bench', 'bench.c', dependencies: recorder_dep)
 
 # Never built: it tells editors and clang-tidy how these are compiled.
-static_library('tks-test-programs', 'scenarios.c', 'threads.c',
+static_library('tks-test-programs', 'clocks.c', 'scenarios.c', 'tasks.c', 'threads.c',
   include_directories: [recorder_test_inc, recorder_linux_inc],
   build_by_default: false,
 )

@@ -11,18 +11,18 @@ enum {
 
 static const TickscopeClock systick = {64000000, 0xffffff, TRUE};
 
-static const char *const story_records = "10 sched:switch main task=1\n"
+static const char *const story_records = "10 sched:switch main task=sensor\n"
                                          "20 queue:send sensor value=4000000000\n"
                                          "30 sched:block sensor\n"
-                                         "35 sched:switch sensor task=536871168\n"
+                                         "35 sched:switch sensor task=idle\n"
                                          "40 queue:work idle +45 value=7\n"
                                          "50 irq:DMA interrupts +20 cpu=0\n"
                                          "55 irq:9 interrupts +5 cpu=0\n"
-                                         "65 sched:wake interrupts task=1\n"
-                                         "72 sched:switch idle task=1\n"
+                                         "65 sched:wake interrupts task=sensor\n"
+                                         "72 sched:switch idle task=sensor\n"
                                          "75 queue:3 sensor value=-5\n"
                                          "78 sched:sleep sensor\n"
-                                         "80 sched:switch sensor task=536871168\n"
+                                         "80 sched:switch sensor task=idle\n"
                                          "90 queue:work idle +open\n";
 
 static void record_story(void)
@@ -67,11 +67,12 @@ static void assert_records(TksRecording *recording, const char *event, const cha
 static void assert_is_story(const char *path, const char *format)
 {
     g_autoptr(TksRecording) recording = tks_test_open(path, NULL);
+    g_autofree char *records = tks_test_dump(recording, NULL); /* a log starts with a banner */
 
     g_assert_cmpstr(recording->catalog->format, ==, format);
     g_assert_cmpuint(recording->clock.ticks, ==, systick.hz);
     g_assert_cmpuint(recording->catalog->gaps->len, ==, 0);
-    assert_records(recording, NULL, story_records);
+    g_assert_cmpstr(strstr(records, "10 sched:"), ==, story_records);
 }
 
 /* Dumps of the format's first version, which every later Tickscope must read. */
@@ -91,8 +92,7 @@ static void test_thread_states(void)
                    "10 sched:running sensor +25 cpu=0\n35 sched:running idle +37 cpu=0\n"
                    "72 sched:running sensor +8 cpu=0\n80 sched:running idle +open cpu=0\n");
     assert_records(recording, "sched:blocked", "35 sched:blocked sensor +30\n");
-    assert_records(recording, "sched:ready",
-                   "65 sched:ready sensor +7 waker=536871168 waker_cpu=0\n");
+    assert_records(recording, "sched:ready", "65 sched:ready sensor +7 waker=idle waker_cpu=0\n");
     g_assert_null(tks_select_events(recording, "sched:preempted", NULL)); /* idle only runs */
     assert_records(recording, "sched:sleeping", "80 sched:sleeping sensor +open\n");
 }
@@ -104,7 +104,7 @@ static void test_every_container(void)
     g_autoptr(GString) ram = g_string_new(NULL);
     g_autoptr(GString) words = g_string_new(NULL);
     g_autoptr(GString) print = g_string_new("$1 = {0");
-    g_autoptr(GString) log = g_string_new("Booting\r\n");
+    g_autoptr(GString) log = g_string_new(NULL);
 
     assert_is_story(save(buffer), "recorder");
     tickscope_drain(fake_write, stream, SIZE_MAX);
@@ -129,9 +129,26 @@ static void test_every_container(void)
 
     record_story();
     do
-        g_string_append(log, "[00:00:01.250,000] <inf> app: alive\r\n\033[0m[12:00:01] ");
+        g_string_append(log, "\r\n\033[0m[12:00:01] ");
     while (tickscope_drain_text(fake_write, log, 1));
-    assert_is_story(save(log), "recorder-log");
+    assert_is_story(save(g_string_truncate(log, log->len - strlen("[12:00:01] "))), "recorder-log");
+}
+
+static void test_lines_of_text(void)
+{
+    g_autoptr(GString) log = g_string_new("Booting\r\n");
+    g_autoptr(TksRecording) recording = NULL;
+
+    fake_start(64, systick, TICKSCOPE_STOP_WHEN_FULL);
+    AT(10, TICKSCOPE_CHECKPOINT(0, 1));
+    tickscope_drain_text(fake_write, log, SIZE_MAX);
+    g_string_append(log, "battery at 71%\r\n\r\ns 3 10001 0 fffff0 0 1f2e\r\n");
+    AT(20, TICKSCOPE_CHECKPOINT(0, 1));
+    tickscope_drain_text(fake_write, log, SIZE_MAX);
+    recording = tks_test_open(save(log), NULL);
+    assert_records(recording, NULL,
+                   "10 printf:Booting printf text=Booting\n10 0:1 main\n"
+                   "10 printf:battery at #% printf text=battery at 71% n1=71\n20 0:1 main\n");
 }
 
 static void test_loss_cuts_spans_and_tasks(void)
@@ -151,7 +168,7 @@ static void test_loss_cuts_spans_and_tasks(void)
     tickscope_drain(fake_write, stream, SIZE_MAX);
     recording = tks_test_open(save(stream), NULL);
     assert_records(recording, NULL,
-                   "10 0:2 main\n20 0:1 main +1 cut=1\n60 sched:switch unknown task task=1\n");
+                   "10 0:2 main\n20 0:1 main +1 cut=1\n60 sched:switch unknown task task=task 1\n");
     latency = tks_test_measure(recording, "span = 0:1");
     g_assert_cmpuint(latency->statistics.count, ==, 0);
     g_assert_cmpuint(latency->statistics.tally.outcomes[TKS_OUTCOME_ACROSS_GAP], ==, 1);
@@ -230,7 +247,7 @@ static void test_damaged_buffers(void)
     head->capacity = 0;
     tks_test_assert_refused(save(buffer), NULL, "offset 0: .*damaged");
     head->signature.low++;
-    tks_test_assert_refused(save(buffer), NULL, "version 2");
+    tks_test_assert_refused(save(buffer), NULL, "version 3");
 }
 
 int main(int argc, char **argv)
@@ -240,6 +257,7 @@ int main(int argc, char **argv)
     g_test_add_func("/reader/thread-states", test_thread_states);
     g_test_add_func("/reader/every-container", test_every_container);
     g_test_add_func("/reader/loss-cuts-spans-and-tasks", test_loss_cuts_spans_and_tasks);
+    g_test_add_func("/reader/lines-of-text", test_lines_of_text);
     g_test_add_func("/reader/lossy-line", test_lossy_line);
     g_test_add_func("/reader/reset-starts-a-run", test_reset_starts_a_run);
     g_test_add_func("/reader/damaged-buffers", test_damaged_buffers);

@@ -25,7 +25,7 @@ typedef struct {
 gboolean tks_follow_check_format(const char *name, GError **error)
 {
     static const char *const names[] = {
-        "recorder", "recorder-log", "recorder-stream", "systemview", "csv",     "ftrace", "zephyr",
+        "recorder", "recorder-log", "recorder-frames", "systemview", "csv",     "ftrace", "zephyr",
         "esp-idf",  "dmesg",        "logcat",          "syslog",     "pattern", NULL,
     };
 

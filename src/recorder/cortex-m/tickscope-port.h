@@ -8,39 +8,52 @@
 extern "C" {
 #endif
 
-/* Starts on the cycle counter, or on SysTick where there is none; `hz` is that counter's rate.
- * Either way, call tickscope_now() in SysTick's handler, so that no wrap goes unseen.
+/* Starts on the cycle counter, or on SysTick where there is none; `hz` is the core's rate. Either
+ * way, call tickscope_now() in SysTick's handler, so that no wrap goes unseen. Returns 0 if the
+ * core has no SysTick, or the buffer is too small.
  *
- * A SysTick that is needed but not running is started, with its interrupt. One that is running is
- * left as it is, so start after the RTOS has set it up. If its period changes, the recorder
- * freezes. */
+ * A SysTick that is not running is started, with its interrupt. One that is running is left as it
+ * is. If it is the clock and its period changes, the recorder freezes. */
 TICKSCOPE_API(int tickscope_cortex_m_start(uint32_t *buffer, size_t size, uint32_t hz,
                                            TickscopeWhenFull when_full),
               (void)buffer;
               (void)size; (void)hz; (void)when_full; return 1)
 
+/* The same for an RTOS whose tick is SysTick, at `tick_hz`, before or after its scheduler starts.
+ * It leaves the interrupt to the RTOS. */
+TICKSCOPE_API(int tickscope_cortex_m_start_rtos(uint32_t *buffer, size_t size, uint32_t hz,
+                                                uint32_t tick_hz, TickscopeWhenFull when_full),
+              (void)buffer;
+              (void)size; (void)hz; (void)tick_hz; (void)when_full; return 1)
+
+/* Starts on a timer that runs freely, whose count one 32-bit read of `counter` gives. Call
+ * tickscope_now() more often than it wraps. */
+TICKSCOPE_API(int tickscope_cortex_m_start_timer(uint32_t *buffer, size_t size,
+                                                 const volatile uint32_t *counter,
+                                                 const TickscopeClock *clock,
+                                                 TickscopeWhenFull when_full),
+              (void)buffer;
+              (void)size; (void)counter; (void)clock; (void)when_full; return 1)
+
 /* The rest is for the recorder. */
 
 #define TICKSCOPE_PORT_INLINE static inline __attribute__((always_inline))
-#define TICKSCOPE_PORT_WRAPPED 0x10000U /* SysTick's COUNTFLAG, which a read clears */
 
-typedef struct {
-    const volatile uint32_t *count;
-    const volatile uint32_t *flags;
-} TickscopePortRegisters;
+uint32_t tickscope_port_clock_after_change(uint32_t flags);
 
-extern TickscopePortRegisters tickscope_port_registers;
-
-uint32_t tickscope_port_clock_after_wrap(void);
-
-/* The flag, unlike the interrupt, tells of a wrap also while interrupts are masked. */
+/* The flags tell of SysTick's wrap, also while interrupts are masked, or that a debugger has
+ * stopped the cycle counter. */
 TICKSCOPE_PORT_INLINE uint32_t tickscope_port_clock(void)
 {
-    TickscopePortRegisters registers = tickscope_port_registers;
-    uint32_t count = *registers.count;
+    uint32_t usual_flags = tickscope_state.usual_flags;
+    const volatile uint32_t *count_at = tickscope_state.count, *flags_at = tickscope_state.flags;
+    uint32_t count, flags;
 
-    if (*registers.flags & TICKSCOPE_PORT_WRAPPED)
-        count = tickscope_port_clock_after_wrap();
+    __asm__ volatile("" : : "r"(usual_flags)); /* so that it shares a load with its neighbour */
+    count = *count_at;
+    flags = *flags_at;
+    if (flags != usual_flags)
+        count = tickscope_port_clock_after_change(flags);
     return count;
 }
 
@@ -55,6 +68,18 @@ TICKSCOPE_PORT_INLINE uint32_t tickscope_port_lock(void)
 TICKSCOPE_PORT_INLINE void tickscope_port_unlock(uint32_t state)
 {
     __asm__ volatile("msr primask, %0" : : "r"(state) : "memory");
+}
+
+/* The interrupt that is being handled, as CMSIS numbers them: SysTick is -1. */
+#define TICKSCOPE_PORT_IRQ() ((int)tickscope_port_exception() - 16)
+#define TICKSCOPE_PORT_IS_IN_IRQ() (tickscope_port_exception() != 0)
+
+TICKSCOPE_PORT_INLINE uint32_t tickscope_port_exception(void)
+{
+    uint32_t number;
+
+    __asm__ volatile("mrs %0, ipsr" : "=r"(number));
+    return number;
 }
 
 #ifdef __cplusplus

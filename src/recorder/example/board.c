@@ -55,10 +55,15 @@ void board_write(const void *bytes, size_t size, void *context)
     }
 }
 
-static void reset_board(void)
+void board_reset(void)
 {
     for (;;)
         AIRCR = AIRCR_RESET;
+}
+
+__attribute__((weak)) void pendsv_handler(void)
+{
+    board_reset();
 }
 
 static void start_board(void)
@@ -68,13 +73,13 @@ static void start_board(void)
     UART_DIVIDER = BOARD_HZ / 115200;
     UART_CONTROL = UART_TRANSMIT;
     firmware_main();
-    reset_board();
+    board_reset();
 }
 
 __attribute__((section(".vectors"), used)) static const struct {
     uint32_t *stack;
     void (*handlers[25])(void); /* by exception number, from 1 */
 } vectors = {stack_top,
-             {start_board, reset_board, reset_board, [14] = systick_handler,
+             {start_board, board_reset, board_reset, [13] = pendsv_handler, [14] = systick_handler,
               [15 + BOARD_TIMER_IRQ(BOARD_TIMER_0)] = timer_0_handler,
               [15 + BOARD_TIMER_IRQ(BOARD_TIMER_1)] = timer_1_handler}};

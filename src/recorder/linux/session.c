@@ -17,8 +17,9 @@ enum {
     FROZEN = 1, /* added to a session's number, which is even */
 };
 
-/* The session's number, or 0 outside one. The hot path reads nothing else that is shared. */
+/* The session's number, or 0 outside one. The hot path reads nothing shared but these. */
 static _Alignas(TICKSCOPE_CACHE_LINE) atomic_uint current;
+static atomic_bool is_off[UINT8_MAX + 1]; /* by topic */
 static _Thread_local TickscopeLane *own_lane __attribute__((tls_model("initial-exec")));
 
 static _Alignas(TICKSCOPE_CACHE_LINE) pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -119,6 +120,9 @@ __attribute__((noinline)) void tickscope_record(uint32_t tag, uint32_t value)
     unsigned number = atomic_load_explicit(&current, memory_order_relaxed);
     TickscopeLane *lane = own_lane;
 
+    if (atomic_load_explicit(&is_off[tag >> 8 & 0xff], memory_order_relaxed) &&
+        tickscope_has_topic(tag))
+        return;
     if (!lane || lane->session != number) {
         if (!(lane = find_own_lane(number, 1)))
             return;
@@ -128,6 +132,12 @@ __attribute__((noinline)) void tickscope_record(uint32_t tag, uint32_t value)
         }
     }
     tickscope_lane_record(lane, tag, value);
+}
+
+void tickscope_switch_topic(uint8_t topic, int is_on)
+{
+    if (atomic_exchange(&is_off[topic], !is_on) != !is_on)
+        TICKSCOPE_LOG(TOPIC_SWITCH, topic, 0, is_on != 0);
 }
 
 void tickscope_name(uint32_t kind, uint32_t subject, const char *name)
@@ -249,6 +259,8 @@ static int open_session(const char *path)
     session.number += 2;
     session.error = add_own_lane() ? 0 : ENOMEM;
     if (!session.error) {
+        for (size_t topic = 0; topic <= UINT8_MAX; topic++)
+            is_off[topic] = false;
         current = session.number;
         write_record(
             (TickscopeRecord){TICKSCOPE_MAGIC_TAG, TICKSCOPE_MAGIC_VALUE, TICKSCOPE_VERSION, 0});

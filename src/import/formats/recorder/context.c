@@ -5,9 +5,7 @@
 #define NO_VALUE ((TksValue){.type = TKS_VALUE_MISSING})
 
 enum {
-    REPARSE_HAS_TASKS = 1,
-    MAX_OPEN_SPANS = 256,    /* in a lane */
-    LEAST_POINTER = 0x10000, /* a task with a higher number is shown in hex */
+    MAX_OPEN_SPANS = 256 /* in a lane */
 };
 
 void tks_recorder_context_init(TksRecorderContext *context, TksImport *import)
@@ -18,19 +16,19 @@ void tks_recorder_context_init(TksRecorderContext *context, TksImport *import)
         .fields = g_string_new(NULL),
         .labels = tks_labels_new(import->catalog),
         .thread = TKS_NONE,
-        .task = TKS_NONE,
         .base_lane = TKS_NONE,
         .interrupts = TKS_NONE,
-        .has_tasks = import->reparse_flags == REPARSE_HAS_TASKS,
+        .has_tasks = (import->reparse_flags & TKS_RECORDER_HAS_TASKS) != 0,
     };
     context->spans = tks_spans_new(&context->trackers->sink, TKS_LOG_SOURCE, MAX_OPEN_SPANS);
     tks_open_lanes_init(&context->lanes, context->trackers, context->spans);
-    tks_sched_trust_blocks(context->trackers->sched);
+    context->tasks = tks_recorder_tasks_new(context->trackers, context->labels);
 }
 
 void tks_recorder_context_clear(TksRecorderContext *context)
 {
     tks_open_lanes_clear(&context->lanes);
+    tks_recorder_tasks_free(context->tasks);
     tks_labels_free(context->labels);
     tks_spans_free(context->spans);
     tks_trackers_free(context->trackers);
@@ -39,7 +37,8 @@ void tks_recorder_context_clear(TksRecorderContext *context)
 
 void tks_recorder_context_forget(TksRecorderContext *context, gboolean is_restart)
 {
-    context->task = context->base_lane = TKS_NONE;
+    tks_recorder_tasks_forget(context->tasks);
+    context->base_lane = TKS_NONE;
     context->depth = 0;
     context->is_after_loss = !is_restart;
 }
@@ -53,19 +52,17 @@ static guint32 named_lane(TksRecorderContext *context, guint32 *lane, const char
 
 static guint32 current_lane(TksRecorderContext *context, guint kind)
 {
+    guint32 task = tks_recorder_tasks_running(context->tasks);
+
     if (context->thread != TKS_NONE)
         return context->thread;
-    if (context->depth > 0 || kind == TICKSCOPE_KIND_IRQ_ENTER || kind == TICKSCOPE_KIND_IRQ_EXIT)
+    if (context->depth > 0 || kind == TICKSCOPE_KIND_IRQ_ENTER || kind == TICKSCOPE_KIND_IRQ_EXIT ||
+        kind == TICKSCOPE_KIND_TASK_READY_BY)
         return named_lane(context, &context->interrupts, "interrupts");
-    if (context->task != TKS_NONE)
-        return context->task;
+    if (task != TKS_NONE)
+        return task;
     return named_lane(context, &context->base_lane,
                       context->has_tasks && context->is_after_loss ? "unknown task" : "main");
-}
-
-static guint32 sched_event(const TksRecorderContext *context, const char *name)
-{
-    return tks_catalog_add_event(context->import->catalog, tks_text("sched"), tks_text(name));
 }
 
 /* With a field, unless `value` is missing. A span's begin is kept until its end. */
@@ -100,33 +97,45 @@ static void end_span(TksRecorderContext *context, TksRecord record)
                           "or lies in another lane."));
 }
 
-static void add_task_hook(TksRecorderContext *context, const TickscopeRecord *source,
-                          TksRecord record)
+/* Whether the innermost interrupt that was recorded is the one with that number. */
+static gboolean is_handling(TksRecorderContext *context, guint32 number)
 {
-    guint kind = source->tag & 0xff;
-    TksSched *sched = context->trackers->sched;
-    TksMoment at = {record.time, context->task, 0};
+    const TksOpenSpan *span =
+        context->depth > 0 ? tks_spans_innermost(context->spans, context->interrupts) : NULL;
 
-    if (kind == TICKSCOPE_KIND_TASK_BLOCK || kind == TICKSCOPE_KIND_TASK_SLEEP) {
-        gboolean is_block = kind == TICKSCOPE_KIND_TASK_BLOCK;
+    while (span && span->depth == 0)
+        span = span->below;
+    return span && span->depth == (gint64)number + 1;
+}
 
-        record.event = sched_event(context, is_block ? "block" : "sleep");
-        add_record(context, record, NULL, NO_VALUE);
-        if (at.lane != TKS_NONE)
-            tks_sched_block(sched, &at, is_block ? TKS_THREAD_BLOCKED : TKS_THREAD_SLEEPING);
-        return;
+static void enter_interrupt(TksRecorderContext *context, guint32 number, TksRecord record)
+{
+    if (is_handling(context, number))
+        tks_notes_count(context->import->notes, "no-irq-exit", context->trackers->sink.place,
+                        _("An interrupt is entered again before its exit. If its handler lacks the "
+                          "hook for the exit, later records are in the wrong lane."));
+    record.event = tks_labels_interrupt(context->labels, number);
+    record.kind = TKS_KIND_OPEN_SPAN;
+    record.cpu = 0;
+    context->depth++;
+    add_record(context, record, NULL, NO_VALUE);
+    tks_spans_innermost(context->spans, record.lane)->depth = (gint64)number + 1;
+}
+
+/* An interval may have lost either end while its topic was off, so turning it on leaves a gap. */
+static void switch_topic(TksRecorderContext *context, const TickscopeRecord *source,
+                         TksRecord record)
+{
+    guint topic = source->tag >> 8 & 0xff;
+
+    if (!source->value) {
+        tks_notes_count(context->import->notes, "topic-off", context->trackers->sink.place,
+                        _("A topic was switched off, and has no records until it is on again."));
+    } else if (context->has_topic[topic]) {
+        tks_open_lanes_lose(&context->lanes, TKS_NONE, 0);
+        tks_open_lanes_reach(&context->lanes, record.lane, record.time);
+        tks_recorder_tasks_resume(context->tasks, record.time);
     }
-    at.lane = tks_threads_task(context->trackers->threads, source->value,
-                               source->value < LEAST_POINTER ? TKS_TASK_NUMBER : TKS_TASK_ADDRESS);
-    record.event = sched_event(context, kind == TICKSCOPE_KIND_TASK_RUN ? "switch" : "wake");
-    add_record(context, record, "task", tks_value_int(source->value));
-    if (kind == TICKSCOPE_KIND_TASK_READY) {
-        tks_sched_ready(sched, &at);
-        return;
-    }
-    context->has_tasks = TRUE;
-    context->task = at.lane;
-    tks_sched_in(sched, &at);
 }
 
 static void add_timed(TksRecorderContext *context, const TickscopeRecord *source, TksRecord record)
@@ -134,6 +143,7 @@ static void add_timed(TksRecorderContext *context, const TickscopeRecord *source
     guint kind = source->tag & 0xff;
     TksValue value = kind >= TICKSCOPE_KIND_VALUE ? tks_value_int(source->value) : NO_VALUE;
 
+    context->has_topic[source->tag >> 8 & 0xff] |= tickscope_has_topic(source->tag);
     switch (kind) {
     case TICKSCOPE_KIND_CHECKPOINT:
     case TICKSCOPE_KIND_VALUE:
@@ -157,19 +167,20 @@ static void add_timed(TksRecorderContext *context, const TickscopeRecord *source
         end_span(context, record);
         break;
     case TICKSCOPE_KIND_IRQ_ENTER:
-        record.event = tks_labels_interrupt(context->labels, source->tag >> 16);
-        record.kind = TKS_KIND_OPEN_SPAN;
-        record.cpu = 0;
-        context->depth++;
-        add_record(context, record, NULL, NO_VALUE);
+        enter_interrupt(context, source->tag >> 16, record);
         break;
     case TICKSCOPE_KIND_IRQ_EXIT:
         record.event = tks_labels_interrupt(context->labels, source->tag >> 16);
         context->depth -= context->depth > 0;
         end_span(context, record);
         break;
+    case TICKSCOPE_KIND_TOPIC_SWITCH:
+        switch_topic(context, source, record);
+        break;
     default:
-        add_task_hook(context, source, record);
+        tks_recorder_tasks_add(context->tasks, source, record,
+                               kind == TICKSCOPE_KIND_TASK_READY_BY &&
+                                   is_handling(context, source->tag >> 16));
     }
 }
 
@@ -177,30 +188,19 @@ gboolean tks_recorder_context_add(TksRecorderContext *context, const TickscopeRe
                                   TksTime time, TksPlace place, GError **error)
 {
     guint kind = source->tag & 0xff;
+    gboolean is_switch = kind == TICKSCOPE_KIND_TASK_RUN || kind == TICKSCOPE_KIND_TASK_RUN_AT;
     TksRecord record = tks_checkpoint(time, TKS_NONE, current_lane(context, kind));
 
     /* Records since the loss were put in the lane of a firmware without tasks. */
-    if (kind == TICKSCOPE_KIND_TASK_RUN && !context->has_tasks && context->is_after_loss) {
-        context->import->reparse_flags = REPARSE_HAS_TASKS;
+    if (is_switch && !context->has_tasks && context->is_after_loss) {
+        context->import->reparse_flags |= TKS_RECORDER_HAS_TASKS;
         return tks_import_read_again(error);
     }
+    context->has_tasks |= is_switch;
     context->trackers->sink.place = place;
     tks_open_lanes_reach(&context->lanes, record.lane, time);
     add_timed(context, source, record);
     return tks_sink_check(&context->trackers->sink, error);
-}
-
-void tks_recorder_context_add_name(TksRecorderContext *context, const TickscopeRecord *part)
-{
-    TksText name = tks_labels_add_part(context->labels, part);
-    guint32 deleted;
-
-    if ((part->tag & 0xff) != TICKSCOPE_KIND_TASK_NAME || name.length == 0)
-        return;
-    deleted = tks_threads_name_task(context->trackers->threads, part->value, name,
-                                    name.length == 4 && !g_ascii_strncasecmp(name.data, "idle", 4));
-    if (deleted != TKS_NONE)
-        tks_sched_exit(context->trackers->sched, deleted, context->lanes.everywhere.latest);
 }
 
 static const char *explain_failed_read(guint32 code)

@@ -3,6 +3,13 @@
 
 #include "import/formats/recorder/labels.h"
 #include "import/formats/recorder/lanes.h"
+#include "import/formats/recorder/tasks.h"
+
+/* The reparse flags. */
+enum {
+    TKS_RECORDER_HAS_TASKS = 1,
+    TKS_RECORDER_IS_DESCRIBED_LATE = 2, /* records come before the first names */
+};
 
 typedef struct {
     TksImport *import;
@@ -10,14 +17,15 @@ typedef struct {
     TksSpans *spans;
     TksOpenLanes lanes;
     TksLabels *labels;
+    TksRecorderTasks *tasks;
     guint32 thread;     /* on Linux, the lane of the records that follow; else TKS_NONE */
-    guint32 task;       /* the running one's lane, or TKS_NONE */
     guint32 base_lane;  /* for records outside tasks and interrupts; TKS_NONE until needed */
     guint32 interrupts; /* their lane; TKS_NONE until needed */
     guint depth;        /* of the interrupts being handled */
     GString *fields;
     gboolean has_tasks;
     gboolean is_after_loss;
+    guint8 has_topic[G_MAXUINT8 + 1]; /* whether any record had it */
 } TksRecorderContext;
 
 void tks_recorder_context_init(TksRecorderContext *context, TksImport *import);
@@ -28,9 +36,6 @@ void tks_recorder_context_forget(TksRecorderContext *context, gboolean is_restar
 
 gboolean tks_recorder_context_add(TksRecorderContext *context, const TickscopeRecord *source,
                                   TksTime time, TksPlace place, GError **error);
-
-/* Takes a record of one of the four kinds of name. */
-void tks_recorder_context_add_name(TksRecorderContext *context, const TickscopeRecord *part);
 
 /* Adds a counter that was read with the thread's latest record. */
 gboolean tks_recorder_context_add_reading(TksRecorderContext *context,

@@ -1,15 +1,18 @@
 #include "import/formats/recorder/labels.h"
 
 enum {
-    PART_BYTES = 8
+    PART_BYTES = 8,
+    SYSTICK = 0xffff, /* -1 */
 };
 
 typedef struct {
     guint32 kind; /* of the records that name it */
     guint32 number;
     guint32 entry; /* in the catalog, or TKS_NONE */
-    guint length;
+    guint length;  /* of the latest whole name */
     char name[TICKSCOPE_NAME_BYTES];
+    guint n_gathered; /* bytes of the name whose parts are coming in */
+    char gathered[TICKSCOPE_NAME_BYTES];
 } Subject;
 
 struct TksLabels {
@@ -79,9 +82,13 @@ guint32 tks_labels_interrupt(TksLabels *labels, guint32 number)
     return subject->entry;
 }
 
-static gboolean is_whole(const Subject *subject)
+TksText tks_labels_name(const TksLabels *labels, guint32 kind, guint32 number)
 {
-    return subject->length > 0 && !memchr(subject->name, 0, subject->length);
+    const Subject *subject = find(labels, kind, number);
+
+    if (subject && subject->length > 0)
+        return (TksText){subject->name, subject->length};
+    return tks_text(kind == TICKSCOPE_KIND_IRQ_NAME && number == SYSTICK ? "SysTick" : "");
 }
 
 TksText tks_labels_add_part(TksLabels *labels, const TickscopeRecord *part)
@@ -97,16 +104,21 @@ TksText tks_labels_add_part(TksLabels *labels, const TickscopeRecord *part)
     /* An interrupt's number has 16 bits in its records, so that SysTick can be -1. */
     subject = find_or_add(labels, kind,
                           kind == TICKSCOPE_KIND_IRQ_NAME ? part->value & 0xffff : part->value);
+    subject->n_gathered = start == 0 || start == subject->n_gathered ? start + PART_BYTES : 0;
+    memcpy(subject->gathered + start, words, PART_BYTES);
+    if (subject->n_gathered < length || memchr(subject->gathered, 0, length))
+        return tks_text("");
+    subject->n_gathered = 0;
     subject->length = length;
-    memcpy(subject->name + start, words, PART_BYTES);
-    return (TksText){subject->name, start + PART_BYTES >= length && is_whole(subject) ? length : 0};
+    return (TksText){memcpy(subject->name, subject->gathered, length), length};
 }
 
-/* A name of which a part was lost is not used. `subject` is nullable. */
-static void apply_name(const Subject *subject, char **string)
+static void apply_name(const TksLabels *labels, guint32 kind, guint32 number, char **string)
 {
-    if (subject && is_whole(subject))
-        tks_catalog_set_text(string, (TksText){subject->name, subject->length});
+    TksText name = tks_labels_name(labels, kind, number);
+
+    if (name.length > 0)
+        tks_catalog_set_text(string, name);
 }
 
 void tks_labels_apply(const TksLabels *labels)
@@ -116,9 +128,10 @@ void tks_labels_apply(const TksLabels *labels)
 
         if (subject->entry == TKS_NONE)
             continue;
-        apply_name(subject, &tks_catalog_event(labels->catalog, subject->entry)->label);
+        apply_name(labels, subject->kind, subject->number,
+                   &tks_catalog_event(labels->catalog, subject->entry)->label);
         if (subject->kind == TICKSCOPE_KIND_EVENT_NAME)
-            apply_name(find(labels, TICKSCOPE_KIND_TOPIC_NAME, subject->number >> 8 & 0xff),
+            apply_name(labels, TICKSCOPE_KIND_TOPIC_NAME, subject->number >> 8 & 0xff,
                        &tks_catalog_event(labels->catalog, subject->entry)->topic_label);
     }
 }

@@ -13,7 +13,10 @@ void tks_labels_free(TksLabels *labels);
 guint32 tks_labels_event(TksLabels *labels, guint32 tag);
 guint32 tks_labels_interrupt(TksLabels *labels, guint32 number);
 
-/* Takes a record of one of the four kinds of name. Returns the name if this is its last part and no
+/* So far; empty if it has none. `kind` is that of the records that name it. */
+TksText tks_labels_name(const TksLabels *labels, guint32 kind, guint32 number);
+
+/* Takes a record of any kind of name. Returns the name if this is its last part and no
  * part was lost, and otherwise an empty text. */
 TksText tks_labels_add_part(TksLabels *labels, const TickscopeRecord *part);
 

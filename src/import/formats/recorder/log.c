@@ -52,45 +52,82 @@ static TksFit probe(const TksProbe *probe)
     return TKS_FIT_NONE;
 }
 
-/* The capture may have begun after the first one, and the records before the next need it too. */
-static gboolean read_first_clock(TksImport *import, TksRecorderDecoder *decoder, GError **error)
+/* The capture may have begun after the first, and the records before the next need it too. */
+static gboolean read_description(TksImport *import, TksRecorderDecoder *decoder, GError **error)
 {
     TickscopeRecord record;
     guint32 number;
 
-    for (TksText line; tks_input_next_line(import->input, &line);) {
+    for (TksText line; tks_input_next_line(import->input, &line);)
         if (take_record(&line, &number, &record) == LINE_RECORD &&
-            (record.tag & 0xff) == TICKSCOPE_KIND_CLOCK) {
-            TksPlace place = TKS_LINE(import->input->line);
-
-            tks_import_rewind(import);
-            return tks_recorder_decoder_set_clock(decoder, &record, place, error);
-        }
-    }
-    return tks_fail(error, TKS_ERROR_INPUT,
+            !tks_recorder_decoder_look_ahead(decoder, &record))
+            break;
+    tks_import_rewind(import);
+    return tks_recorder_decoder_has_clock(decoder) ||
+           tks_fail(error, TKS_ERROR_INPUT,
                     _("The log lacks the recorder’s line that describes its clock. That comes "
                       "first and after every 1,024 records, so capture from the start or for "
                       "longer."));
 }
 
+/* What is left of a record's line whose start was lost: words in hex, and then a check. */
+static gboolean is_rest_of_record(TksText line)
+{
+    line = tks_text_trim(line);
+    for (gsize i = 0; i < line.length; i++)
+        if (!strchr(TICKSCOPE_LINE_PREFIX " 0123456789abcdef", line.data[i]))
+            return FALSE;
+    return line.length > CHECK_DIGITS && line.data[line.length - CHECK_DIGITS - 1] == ' ';
+}
+
+static void survey_lines(TksImport *import, TksPrintedLines *printed)
+{
+    if (!tks_printed_lines_need_survey(printed))
+        return;
+    for (TksText line; tks_input_next_line(import->input, &line);) {
+        TksText rest = line;
+
+        if (!tks_lex_past(&rest, TICKSCOPE_LINE_PREFIX))
+            tks_printed_lines_survey(printed, line);
+    }
+    tks_printed_lines_end_survey(printed);
+}
+
+typedef struct {
+    TksRecorderDecoder *decoder;
+    TksPlace damage; /* since the latest record */
+} Reading;
+
+static gboolean finish(gpointer data, GError **error)
+{
+    const Reading *reading = data;
+
+    return tks_recorder_decoder_finish(reading->decoder, reading->damage, error);
+}
+
 static gboolean read_log(TksImport *import, GError **error)
 {
     g_autoptr(TksRecorderDecoder) decoder = tks_recorder_decoder_new(import);
-    guint64 damaged_line = 0; /* since the latest record */
+    Reading reading = {decoder, TKS_NOWHERE};
     TickscopeRecord record;
     guint32 number;
 
-    if (!read_first_clock(import, decoder, error))
+    survey_lines(import, tks_recorder_decoder_printed(decoder));
+    if (!read_description(import, decoder, error))
         return FALSE;
+    tks_import_set_finish(import, finish, &reading);
     for (TksText line; tks_input_next_line(import->input, &line);) {
         TksPlace place = TKS_LINE(import->input->line);
+        TksText whole = line;
         LineSort sort = take_record(&line, &number, &record);
 
-        if (sort == LINE_OTHER && tks_text_trim(line).length > 0)
-            tks_notes_count(import->notes, "other-line", place,
-                            _("A line without a record was skipped."));
+        tks_recorder_decoder_follow_break(decoder);
+        if (sort == LINE_OTHER && is_rest_of_record(whole))
+            sort = LINE_DAMAGED;
+        if (sort == LINE_OTHER && !tks_recorder_decoder_add_line(decoder, whole, place, error))
+            return FALSE;
         for (; sort != LINE_OTHER; sort = take_record(&line, &number, &record)) {
-            damaged_line = sort == LINE_DAMAGED ? place.number : 0;
+            reading.damage = sort == LINE_DAMAGED ? place : TKS_NOWHERE;
             if (sort == LINE_DAMAGED) {
                 tks_notes_count(import->notes, "damaged-line", place,
                                 _("A line with a cut or garbled record was skipped."));
@@ -101,9 +138,7 @@ static gboolean read_log(TksImport *import, GError **error)
                 return FALSE;
         }
     }
-    if (damaged_line > 0)
-        tks_recorder_decoder_damage(decoder, 0, TKS_LINE(damaged_line));
-    return tks_recorder_decoder_finish(decoder, error);
+    return finish(&reading, error);
 }
 
 const TksFormat tks_format_recorder_log = {"recorder-log", TRUE, probe, read_log};

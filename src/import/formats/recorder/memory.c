@@ -218,7 +218,7 @@ gboolean tks_recorder_read_memory(TksImport *import, TksImage *image, guint64 ad
                         _("The file keeps changing while it is being read."));
     reading.is_big_endian = tks_word_at(head.data) != TICKSCOPE_MAGIC_TAG;
     return (is_buffer ? read_buffer : read_stream)(&reading, address, error) &&
-           tks_recorder_decoder_finish(decoder, error);
+           tks_recorder_decoder_finish(decoder, TKS_NOWHERE, error);
 }
 
 /* With --elf, it is read as a RAM image, which finds the recorder too. */
@@ -239,9 +239,10 @@ static gboolean read_dump(TksImport *import, GError **error)
     if (!image)
         return FALSE;
     if (!tks_recorder_find(import, image, &address))
-        return tks_fail(error, TKS_ERROR_INPUT,
-                        _("It holds no buffer or stream of the recorder. For its lines of text, "
-                          "give --format recorder-log."));
+        return tks_fail_for_option(
+            error, TKS_ERROR_INPUT, "format",
+            _("It holds no buffer or stream of the recorder. For its lines of text, "
+              "give --format recorder-log."));
     return tks_recorder_read_memory(import, image, address, error);
 }
 
