@@ -9,6 +9,9 @@ typedef struct {
     FILE *file;
     TksJson *json;
     guint8 *named_lanes;
+    GHashTable *counters; /* how many have each process and name */
+    GString *key;
+    TksTime origin; /* that is written as 0 */
     guint64 n_events;
     guint64 n_async;
     gboolean has_rounded;
@@ -66,6 +69,11 @@ static gsize thread_name_length(const TksLane *lane)
     return strlen(lane->name) - strlen(ending);
 }
 
+static gint64 process_of(const TksLane *lane)
+{
+    return lane->process_id == TKS_NO_ID ? 1 : lane->process_id;
+}
+
 static void open_event(Trace *trace, const char *phase, const char *name, guint32 number)
 {
     const TksLane *lane = tks_catalog_lane(trace->exporter->recording->catalog, number);
@@ -76,7 +84,7 @@ static void open_event(Trace *trace, const char *phase, const char *name, guint3
     tks_json_open_object(trace->json, NULL);
     tks_json_string(trace->json, "ph", phase);
     tks_json_string(trace->json, "name", name);
-    tks_json_integer(trace->json, "pid", lane->process_id == TKS_NO_ID ? 1 : lane->process_id);
+    tks_json_integer(trace->json, "pid", process_of(lane));
     if (thread_name_length(lane) > 0) {
         tks_json_integer(trace->json, "tid", lane->thread_id);
     } else {
@@ -121,9 +129,46 @@ static void open_timed(Trace *trace, const char *phase, const Subject *subject, 
         name_lane(trace, subject->lane);
     open_event(trace, phase, subject->name, subject->lane);
     tks_json_string(trace->json, "cat", subject->topic);
-    add_time(trace, "ts", to_nanoseconds(trace, time));
+    add_time(trace, "ts", to_nanoseconds(trace, time) - to_nanoseconds(trace, trace->origin));
     if (subject->id)
         tks_json_integer(trace->json, "id", (gint64)subject->id);
+}
+
+static const char *counter_key(Trace *trace, guint32 lane, const char *name)
+{
+    g_string_printf(trace->key, "%" G_GINT64_FORMAT " %s",
+                    process_of(tks_catalog_lane(trace->exporter->recording->catalog, lane)), name);
+    return trace->key->str;
+}
+
+static void count_counters(Trace *trace)
+{
+    const TksRecording *recording = trace->exporter->recording;
+
+    for (guint i = 0; i < recording->catalog->streams->len; i++) {
+        const TksStream *stream = &g_array_index(recording->catalog->streams, TksStream, i);
+        const char *key;
+
+        if (stream->kind != TKS_KIND_COUNTER)
+            continue;
+        key = counter_key(trace, stream->lane, recording->event_names[stream->event].name);
+        g_hash_table_insert(
+            trace->counters, g_strdup(key),
+            GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(trace->counters, key)) + 1));
+    }
+}
+
+/* Perfetto knows a counter by its process, name and id, and not by its category or thread. */
+static void tell_counter_apart(Trace *trace, const Subject *subject)
+{
+    const char *key = counter_key(trace, subject->lane, subject->name);
+
+    if (GPOINTER_TO_UINT(g_hash_table_lookup(trace->counters, key)) < 2)
+        return;
+    g_string_printf(trace->key, "%s%s%s", subject->topic, *subject->topic ? " in " : "",
+                    tks_recording_lane_name(trace->exporter->recording, subject->lane));
+    tks_json_string(trace->json, "id", trace->key->str);
+    tks_json_string(trace->json, "scope", "tickscope");
 }
 
 static gboolean write_counter(Trace *trace, const Subject *subject, const TksRecord *record)
@@ -132,6 +177,7 @@ static gboolean write_counter(Trace *trace, const Subject *subject, const TksRec
 
     trace->has_counter_fields |= record->fields_size > 0;
     open_timed(trace, "C", subject, record->time);
+    tell_counter_apart(trace, subject);
     add_argument(trace, "value",
                  value.type == TKS_VALUE_MISSING ? tks_value_text(tks_text("NaN")) : value);
     return close_event(trace);
@@ -185,7 +231,14 @@ static gboolean write_interval(const TksIntervals *pair, const TksInterval *inte
 gboolean tks_write_chrome_json(TksExporter *exporter, FILE *file, GError **error)
 {
     g_autofree guint8 *named_lanes = g_new0(guint8, exporter->recording->catalog->lanes->len + 1);
-    Trace trace = {exporter, file, .named_lanes = named_lanes};
+    g_autoptr(GHashTable) counters = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GString) key = g_string_new(NULL);
+    Trace trace = {exporter,
+                   file,
+                   .named_lanes = named_lanes,
+                   .counters = counters,
+                   .key = key,
+                   .origin = MIN(exporter->recording->catalog->first, 0)};
     gboolean done;
 
     if (!tks_clock_is_known(&exporter->recording->clock))
@@ -193,6 +246,7 @@ gboolean tks_write_chrome_json(TksExporter *exporter, FILE *file, GError **error
                         _("Chrome JSON counts microseconds, and this recording’s clock rate is "
                           "unknown. Give it with --clock."));
     trace.json = tks_json_new(write_out, file, FALSE);
+    count_counters(&trace);
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", file);
     done = tks_exporter_foreach(exporter, write_record, write_interval, &trace, error);
     fputs("\n]}\n", file);
@@ -203,6 +257,9 @@ gboolean tks_write_chrome_json(TksExporter *exporter, FILE *file, GError **error
     if (trace.has_rounded)
         tks_exporter_note(exporter, _("Times were rounded to whole nanoseconds, so a length may be "
                                       "off by one. CSV keeps the ticks."));
+    if (trace.origin < 0)
+        tks_exporter_note(exporter, _("Times were shifted so that the recording starts at 0, since "
+                                      "Perfetto drops what lies before."));
     if (trace.has_counter_fields)
         tks_exporter_note(exporter, _("Counter values lost their other fields."));
     return done;

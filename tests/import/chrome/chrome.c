@@ -334,6 +334,27 @@ static void test_kernel_text(void)
     g_assert_cmpuint(recording->notes->len, ==, 0);
 }
 
+static void test_export_for_perfetto(void)
+{
+    const char *table = tks_test_write("in.csv",
+                                       "time_ns,topic,name,lane,value\n-2000,a,data,x,1\n"
+                                       "-1000,b,data,x,2\n0,b,data,y,3\n500,b,level,y,4\n",
+                                       -1);
+    const char *path = tks_test_path("out.json");
+    g_autoptr(TksTestRun) run =
+        tks_test_cli("export", table, "--as", "chrome-json", "-o", path, NULL);
+    g_autoptr(TksRecording) again = tks_test_open(path, NULL);
+    g_autofree char *json = NULL;
+
+    g_assert_true(g_file_get_contents(path, &json, NULL, NULL));
+    tks_assert_matches(json, "\"id\":\"a in x\".*\"id\":\"b in x\".*\"id\":\"b in y\"");
+    g_assert_null(strstr(strstr(json, "level"), "\"id\""));
+    assert_records(again, NULL,
+                   "0 a:data x value=1\n1000 b:data x value=2\n2000 b:data y value=3\n2500 b:level "
+                   "y value=4\n");
+    g_assert_true(strstr(run->out, "shifted") || strstr(run->err, "shifted"));
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -352,5 +373,6 @@ int main(int argc, char **argv)
     g_test_add_func("/chrome/time-unit", test_time_unit);
     g_test_add_func("/chrome/flows", test_flows);
     g_test_add_func("/chrome/kernel-text", test_kernel_text);
+    g_test_add_func("/chrome/export-for-perfetto", test_export_for_perfetto);
     return g_test_run();
 }

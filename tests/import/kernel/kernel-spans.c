@@ -169,6 +169,24 @@ static void test_function_graph_of_exits_alone(void)
     g_assert_cmpuint(tks_test_note_count(with_entries, "unmatched-call"), ==, 1);
 }
 
+/* By the records' times, `late` would end after its caller, and `next` start inside it. */
+static void test_calls_nest_whatever_the_clock_does(void)
+{
+    g_autoptr(TksRecording) recording =
+        OPEN(" 0.000010 |  0)  a-1  |               |  outer() {\n",
+             " 0.000010 |  0)  a-1  |   2.000 us    |    stalled();\n",
+             " 0.000030 |  0)  a-1  |               |    late() {\n",
+             " 0.000031 |  0)  a-1  |   1.000 us    |      leaf();\n",
+             " 0.000033 |  0)  a-1  |   3.000 us    |    }\n",
+             " 0.000033 |  0)  a-1  |   9.000 us    |  }\n",
+             " 0.000033 |  0)  a-1  |   1.000 us    |  next();\n");
+
+    assert_dump(recording, "function:*",
+                "10000 function:outer a-1 +9000\n10000 function:stalled a-1 +2000\n"
+                "16000 function:late a-1 +3000\n18000 function:leaf a-1 +1000\n"
+                "33000 function:next a-1 +1000\n");
+}
+
 static void test_state_from_the_first_record_into_a_gap(void)
 {
     const char *path = tks_test_write(
@@ -225,5 +243,6 @@ int main(int argc, char **argv)
     g_test_add_func("/kernel-spans/first-record", test_state_from_the_first_record_into_a_gap);
     g_test_add_func("/kernel-spans/wake-up-without-a-thread", test_wake_up_without_a_thread);
     g_test_add_func("/kernel-spans/markers-on-tracks", test_markers_on_tracks);
+    g_test_add_func("/kernel-spans/calls-nest", test_calls_nest_whatever_the_clock_does);
     return g_test_run();
 }

@@ -107,7 +107,8 @@ static void read_metadata(const Trace *trace)
         tks_threads_name_process(trace->trackers->threads, process, name.text);
 }
 
-/* NAME[ID].SERIES, without the parts that say nothing. */
+/* NAME[ID].SERIES, without the parts that say nothing, such as the id that our own export
+ * adds for other viewers. */
 static TksText name_counter(const Trace *trace, TksText series)
 {
     TksText name = member(trace, TKS_MEMBER_NAME);
@@ -115,7 +116,8 @@ static TksText name_counter(const Trace *trace, TksText series)
 
     key->len = 0;
     tks_bytes_append(key, name);
-    if (member(trace, TKS_MEMBER_ID).length > 0) {
+    if (member(trace, TKS_MEMBER_ID).length > 0 &&
+        !tks_lex_is(member(trace, TKS_MEMBER_SCOPE), "tickscope")) {
         tks_bytes_append(key, tks_text("["));
         tks_bytes_append(key, member(trace, TKS_MEMBER_ID));
         tks_bytes_append(key, tks_text("]"));
@@ -402,21 +404,6 @@ static void keep_kernel_text(const Trace *trace, TksText text)
     g_byte_array_append(trace->kernel_text, (const guint8 *)"\n", text.length > 0);
 }
 
-/* Last of all, so that the kernel's losses cut none of the program's spans. */
-static gboolean add_kernel_text(const Trace *trace, GError **error)
-{
-    g_autoptr(GBytes) text = g_bytes_new_static(trace->kernel_text->data, trace->kernel_text->len);
-
-    if (trace->kernel_text->len == 0)
-        return TRUE;
-    if (trace->import->catalog->clock.kind == TKS_TICK_TIME)
-        return tks_ftrace_add_text(trace->trackers, text, error);
-    tks_notes_add(trace->import->notes, "system-trace", 1,
-                  _("The kernel trace in “systemTraceEvents” was skipped, since it does not count "
-                    "the same ticks."));
-    return TRUE;
-}
-
 static gboolean read_container(Trace *trace, GError **error)
 {
     TksJsonStream *stream = trace->stream;
@@ -486,6 +473,23 @@ static gboolean choose_clock(Trace *trace, GError **error)
     return TRUE;
 }
 
+/* The kernel's text comes last, so that its losses cut none of the program's spans. */
+static gboolean finish(const Trace *trace, GError **error)
+{
+    g_autoptr(GBytes) text = g_bytes_new_static(trace->kernel_text->data, trace->kernel_text->len);
+
+    if (!tks_span_edges_flush(trace->spans, error) ||
+        !tks_links_join_points(trace->trackers->links, error))
+        return FALSE;
+    if (trace->kernel_text->len > 0 && trace->import->catalog->clock.kind == TKS_TICK_TIME)
+        return tks_ftrace_add_text(trace->trackers, text, error);
+    if (trace->kernel_text->len > 0)
+        tks_notes_add(trace->import->notes, "system-trace", 1,
+                      _("The kernel trace in “systemTraceEvents” was skipped, since it does not "
+                        "count the same ticks."));
+    return tks_trackers_finish(trace->trackers, error);
+}
+
 static gboolean read_trace(TksImport *import, GError **error)
 {
     g_autoptr(TksJsonStream) stream =
@@ -511,8 +515,7 @@ static gboolean read_trace(TksImport *import, GError **error)
               "“traceEvents”. Give its format with --format or, if each line is a "
               "record, a --pattern."));
     tks_json_stream_note_limits(stream, import->notes);
-    return tks_span_edges_flush(spans, error) && tks_links_join_points(trackers->links, error) &&
-           add_kernel_text(&trace, error) && tks_trackers_finish(trackers, error);
+    return finish(&trace, error);
 }
 
 const TksFormat tks_format_chrome_json = {"chrome-json", TRUE, probe, read_trace};

@@ -146,7 +146,6 @@ TksTraceText *tks_trace_text_new(TksImport *import, GBytes *memory)
     text->unquoted = g_string_new(NULL);
     text->joined = g_string_new(NULL);
     tks_input_skip(import->input, packed);
-    look_ahead(text);
     return text;
 }
 
@@ -159,13 +158,20 @@ void tks_trace_text_free(TksTraceText *text)
     g_free(text);
 }
 
+/* It looks ahead only for a stack's frames, so that a live trace shows its last line at once. */
 gboolean tks_trace_text_next(TksTraceText *text, TksText *line, guint64 *number)
 {
     GString *joined = g_string_truncate(text->joined, 0);
 
     if (!text->has_next)
+        look_ahead(text);
+    if (!text->has_next)
         return FALSE;
     *number = text->number;
+    *line = text->next;
+    text->has_next = FALSE;
+    if (!tks_lex_contains(*line, "stack trace") && !tks_lex_contains(*line, "_stack:"))
+        return TRUE;
     do {
         g_string_append_len(joined, "\n", joined->len > 0);
         g_string_append_len(joined, text->next.data, (gssize)text->next.length);

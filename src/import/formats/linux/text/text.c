@@ -95,6 +95,13 @@ static gboolean keep_line(Reading *reading, TksText text, const TksTraceLine *li
     return tks_sorter_add(reading->sorter, &kept, number, error);
 }
 
+/* The connection to a live trace was lost for a while. */
+static void add_break(Reading *reading, TksTime to)
+{
+    tks_sink_add_gap(&reading->deriver->trackers->sink,
+                     &(TksGap){reading->latest, MAX(reading->latest, to), TKS_NO_CPU, TKS_NONE, 0});
+}
+
 static gboolean read_record(Reading *reading, TksText text, TksTraceLine *line, guint64 number,
                             GError **error)
 {
@@ -106,8 +113,12 @@ static gboolean read_record(Reading *reading, TksText text, TksTraceLine *line, 
                         _("A line whose time is not in the first line’s unit was skipped."));
         return TRUE;
     }
-    if (reading->sorter)
+    if (tks_import_take_break(reading->import))
+        add_break(reading, line->time);
+    if (reading->sorter) {
+        reading->latest = MAX(reading->latest, line->time);
         return keep_line(reading, text, line, number, error);
+    }
     if (line->time < reading->latest || line->thread == TKS_UNKNOWN_THREAD)
         return ask_for_sorting(reading, error);
     reading->latest = line->time;
@@ -219,6 +230,18 @@ static void describe_times(const Reading *reading)
     }
 }
 
+static gboolean finish(const Reading *reading, GError **error)
+{
+    tks_deriver_finish(reading->deriver);
+    return tks_trackers_finish(reading->deriver->trackers, error);
+}
+
+static gboolean finish_unsorted(gpointer reading, GError **error)
+{
+    describe_times(reading);
+    return finish(reading, error);
+}
+
 /* Within another format's file, the times are nanoseconds, and the reparse flags are not ours. */
 static gboolean read_lines(TksTrackers *trackers, GBytes *memory, gboolean is_embedded,
                            GError **error)
@@ -245,6 +268,8 @@ static gboolean read_lines(TksTrackers *trackers, GBytes *memory, gboolean is_em
 
     for (guint i = 0; i < TKS_MAX_CPUS; i++)
         cpus[i] = (Cpu){G_MININT64, TKS_NONE, TKS_UNKNOWN_THREAD, TKS_UNKNOWN_THREAD};
+    if (!sorter)
+        tks_import_set_finish(import, finish_unsorted, &reading);
     for (TksText text; !trackers->sink.failure && tks_trace_text_next(source, &text, &number);)
         if (!read_line(&reading, text, number, error))
             return FALSE;
@@ -253,10 +278,7 @@ static gboolean read_lines(TksTrackers *trackers, GBytes *memory, gboolean is_em
         return ask_for_sorting(&reading, error);
     }
     describe_times(&reading);
-    if (sorter && !add_sorted_lines(&reading, error))
-        return FALSE;
-    tks_deriver_finish(deriver);
-    return TRUE;
+    return (!sorter || add_sorted_lines(&reading, error)) && finish(&reading, error);
 }
 
 gboolean tks_ftrace_add_text(TksTrackers *trackers, GBytes *text, GError **error)
@@ -269,7 +291,7 @@ gboolean tks_ftrace_read_text(TksImport *import, GBytes *memory, GError **error)
     g_autoptr(TksTrackers) trackers = tks_trackers_new(import);
 
     tks_mark_as_ftrace(import->catalog);
-    return read_lines(trackers, memory, FALSE, error) && tks_trackers_finish(trackers, error);
+    return read_lines(trackers, memory, FALSE, error);
 }
 
 /* trace.dat is ftrace's too, so --format ftrace takes either. */
