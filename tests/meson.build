@@ -21,9 +21,10 @@ test_env = {
 # Each folder adds {'suite', 'name', 'sources'}, and optionally 'dependencies'.
 unit_tests = []
 foreach folder : ['base', 'store', 'import', 'import/kernel', 'import/chrome', 'import/perf',
-                  'import/dump', 'import/log', 'import/logic', 'import/benchmark', 'model',
-                  'model/counters', 'model/timeline', 'model/browse', 'model/answers', 'model/data',
-                  'live', 'plot', 'cli', 'gui', 'recorder', 'fuzz', 'robustness', 'data', 'bench']
+                  'import/dump', 'import/log', 'import/logic', 'import/benchmark',
+                  'import/schedule', 'model', 'model/counters', 'model/timeline', 'model/browse',
+                  'model/answers', 'model/data', 'live', 'plot', 'cli', 'gui', 'recorder', 'fuzz',
+                  'robustness', 'data', 'bench']
   subdir(folder)
 endforeach
 
