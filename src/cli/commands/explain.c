@@ -3,18 +3,23 @@
 #include "cli/figures.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
+#include "model/explain/classes.h"
 
 enum {
-    PRINTED_STEPS = 24
+    PRINTED_STEPS = 8,
+    PRINTED_CLASSES = 20,
 };
 
 typedef struct {
     char *rank;
+    gboolean all;
 } Options;
 
 static const TksOption options_table[] = {
     {"rank", "N", N_("Explain the Nth-worst interval, not the worst"),
      G_STRUCT_OFFSET(Options, rank), FALSE},
+    {"all", NULL, N_("Class every slow interval by its root cause"), G_STRUCT_OFFSET(Options, all),
+     FALSE},
     {0},
 };
 
@@ -75,7 +80,87 @@ static void write_cause(TksJson *json, const TksCause *cause, const TksRecording
     tks_json_close_object(json);
 }
 
-static void write_json(const TksExplanation *explanation)
+static void write_strings(TksJson *json, const char *key, GStrv strings)
+{
+    tks_json_open_array(json, key);
+    for (; *strings; strings++)
+        tks_json_string(json, NULL, *strings);
+    tks_json_close_array(json);
+}
+
+/* The members that a root and a stretch share. */
+static void write_holder(TksJson *json, const TksExplanation *explanation,
+                         const TksPathStretch *holder)
+{
+    const TksRecording *recording = explanation->latency->plan->recording;
+    g_auto(GStrv) via = tks_path_via(explanation->path, holder->hop, recording);
+
+    tks_json_string(json, "kind", tks_path_kind_key(holder->kind));
+    tks_json_string(json, "name", tks_interner_get(explanation->labels, holder->name).data);
+    tks_json_string(json, "lane", tks_recording_lane_name(recording, holder->lane));
+    write_strings(json, "via", via);
+    tks_json_string(json, "within",
+                    holder->within == TKS_NONE
+                        ? NULL
+                        : tks_interner_get(explanation->labels, holder->within).data);
+}
+
+static void write_root_and_path(TksJson *json, const TksExplanation *explanation)
+{
+    const TksRoot *root = &explanation->root;
+
+    if (explanation->has_root) {
+        tks_json_open_object(json, "root");
+        write_holder(json, explanation,
+                     &(TksPathStretch){.kind = root->kind,
+                                       .name = root->name,
+                                       .within = root->within,
+                                       .hop = root->hop,
+                                       .lane = root->lane});
+        tks_json_integer(json, "time", root->time);
+        tks_json_integer(json, "usual", root->usual);
+        tks_json_boolean(json, "estimated", root->is_estimate);
+        tks_json_close_object(json);
+    } else {
+        tks_json_null(json, "root");
+    }
+    tks_json_open_array(json, "path");
+    for (guint i = 0; i < explanation->path->stretches->len; i++) {
+        tks_json_open_object(json, NULL);
+        write_stretch(json, tks_path_stretch(explanation->path, i)->stretch);
+        write_holder(json, explanation, tks_path_stretch(explanation->path, i));
+        tks_json_close_object(json);
+    }
+    tks_json_close_array(json);
+}
+
+static void write_classes(TksJson *json, const TksClasses *classes)
+{
+    tks_json_integer(json, "slow", classes->n_slow);
+    tks_json_open_array(json, "classes");
+    for (guint i = 0; i < classes->classes->len; i++) {
+        const TksClass *class = tks_classes_get(classes, i);
+
+        tks_json_open_object(json, NULL);
+        tks_json_string(json, "kind", tks_path_kind_key(class->kind));
+        tks_json_string(json, "name", class->name);
+        write_strings(json, "via", class->via);
+        tks_json_boolean(json, "estimated", class->is_estimate);
+        tks_json_integer(json, "count", class->count);
+        tks_json_integer(json, "min", class->min);
+        tks_json_integer(json, "max", class->worst.length);
+        tks_json_interval(json, "worst", &class->worst, classes->latency->plan->recording);
+        if (class->period > 0)
+            tks_json_integer(json, "period", class->period);
+        else
+            tks_json_null(json, "period");
+        tks_json_close_object(json);
+    }
+    tks_json_close_array(json);
+}
+
+/* `classes` is nullable. */
+static void write_json(const TksExplanation *explanation, const TksClasses *classes)
 {
     const TksPairPlan *plan = explanation->latency->plan;
     g_autoptr(TksJson) json = tks_json_begin();
@@ -84,6 +169,9 @@ static void write_json(const TksExplanation *explanation)
     tks_json_string(json, "pair", plan->rule->name);
     tks_json_integer(json, "rank", explanation->rank);
     tks_json_string(json, "answer", explanation->answer);
+    write_root_and_path(json, explanation);
+    if (classes)
+        write_classes(json, classes);
     write_anatomy(json, explanation, &explanation->chosen);
     tks_json_open_array(json, "causes");
     for (guint i = 0; i < explanation->causes->len; i++)
@@ -101,10 +189,7 @@ static void write_json(const TksExplanation *explanation)
     } else {
         tks_json_null(json, "usual");
     }
-    tks_json_open_array(json, "remarks");
-    for (char **remark = explanation->remarks; *remark; remark++)
-        tks_json_string(json, NULL, *remark);
-    tks_json_close_array(json);
+    write_strings(json, "remarks", explanation->remarks);
 }
 
 static guint count_longer_steps(GArray *steps, guint index)
@@ -118,6 +203,23 @@ static guint count_longer_steps(GArray *steps, guint index)
         count += other > length || (other == length && i < index);
     }
     return count;
+}
+
+/* Steps tell where in the thread's own code the time went, if one of them grew. */
+static gboolean do_steps_tell(const TksExplanation *explanation)
+{
+    GArray *steps = explanation->chosen.steps;
+
+    if (steps->len < 2 || (explanation->shares->len > 1 && explanation->chain->len > 0))
+        return FALSE;
+    for (guint i = 0; i < steps->len; i++) {
+        const TksStep *step = &g_array_index(steps, TksStep, i);
+
+        if (tks_stretch_length(step->stretch) >
+            step->usual + explanation->chosen.interval.length / 10)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 static void print_steps(const TksExplanation *explanation)
@@ -150,6 +252,79 @@ static void print_steps(const TksExplanation *explanation)
     }
 }
 
+static void print_chain(const TksExplanation *explanation)
+{
+    g_autoptr(TksTextTable) table = tks_text_table_new("llll");
+
+    tks_print("\n");
+    for (guint i = 0; i < explanation->chain->len; i++) {
+        const TksChainItem *item = &g_array_index(explanation->chain, TksChainItem, i);
+
+        tks_text_table_add(table, i == 0 ? "" : "→");
+        tks_text_table_add(table, item->name);
+        tks_text_table_add(table, item->priority ? item->priority : "");
+        tks_text_table_add(table, item->text);
+    }
+}
+
+static void print_shares(const TksExplanation *explanation)
+{
+    const TksClock *clock = &explanation->latency->plan->recording->clock;
+    g_autoptr(TksTextTable) table = tks_text_table_new("lrr");
+
+    tks_print("\n");
+    tks_text_table_add(table, _("Where the time went"));
+    tks_text_table_add(table, _("This one"));
+    tks_text_table_add(table, _("Usual"));
+    for (guint i = 0; i < explanation->shares->len; i++) {
+        const TksShare *share = &g_array_index(explanation->shares, TksShare, i);
+
+        tks_text_table_add(table, share->label);
+        tks_text_table_take(table, tks_format_length(clock, share->time));
+        tks_text_table_take(table, !share->has_usual   ? g_strdup("–")
+                                   : share->usual == 0 ? g_strdup("0")
+                                                       : tks_format_length(clock, share->usual));
+    }
+}
+
+static void print_class_table(const TksClasses *classes)
+{
+    const TksClock *clock = &classes->latency->plan->recording->clock;
+    g_autoptr(TksTextTable) table = tks_text_table_new("lrrrrr");
+    const char *headings[] = {_("Cause"), _("Count"), _("Min"),
+                              _("Max"),   _("Every"), _("Worst at")};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(headings); i++)
+        tks_text_table_add(table, headings[i]);
+    for (guint i = 0; i < MIN(classes->classes->len, PRINTED_CLASSES); i++) {
+        const TksClass *class = tks_classes_get(classes, i);
+
+        tks_text_table_take(table, class->is_estimate
+                                       ? g_strdup_printf(_("%s (estimated)"), class->label)
+                                       : g_strdup(class->label));
+        tks_text_table_take(table, tks_format_count(class->count));
+        tks_text_table_take(table, tks_format_length(clock, class->min));
+        tks_text_table_take(table, tks_format_length(clock, class->worst.length));
+        tks_text_table_take(table, class->period > 0 ? tks_format_length(clock, class->period)
+                                                     : g_strdup("–"));
+        tks_text_table_take(table, tks_format_time(clock, class->worst.start));
+    }
+}
+
+static void print_classes(const TksClasses *classes)
+{
+    g_autofree char *summary = tks_classes_summarise(classes, NULL);
+
+    tks_print("%s\n\n", summary);
+    if (classes->n_slow == 0)
+        return;
+    print_class_table(classes);
+    if (classes->classes->len > PRINTED_CLASSES)
+        tks_print(_("These are the %d slowest of %u causes; --json lists them all.\n"),
+                  PRINTED_CLASSES, classes->classes->len);
+    tks_print("\n");
+}
+
 static void print_explanation(const TksExplanation *explanation)
 {
     const TksPairPlan *plan = explanation->latency->plan;
@@ -163,16 +338,17 @@ static void print_explanation(const TksExplanation *explanation)
 
     tks_print(_("%s: number %s of %s by length, at %s in %s\n"), name, rank, count, start, lane);
     tks_print("%s\n\n", explanation->question);
-    if (explanation->causes->len == 0)
-        tks_print("%s\n", explanation->answer);
-    for (guint i = 0; i < explanation->causes->len; i++) {
-        const TksCause *cause = &g_array_index(explanation->causes, TksCause, i);
-
-        tks_print("%u. %s\n   %s\n", i + 1, cause->sentence, cause->evidence);
-    }
+    tks_print("%s\n", explanation->answer);
+    if (explanation->evidence)
+        tks_print("%s\n", explanation->evidence);
+    if (explanation->chain->len > 1 && explanation->root.hop != 0)
+        print_chain(explanation);
+    if (explanation->shares->len > 1)
+        print_shares(explanation);
+    if (do_steps_tell(explanation))
+        print_steps(explanation);
     for (char **remark = explanation->remarks; *remark; remark++)
         tks_print("%s%s\n", remark == explanation->remarks ? "\n" : "", *remark);
-    print_steps(explanation);
 }
 
 /* Of several pairs, the first that has several intervals, else the first that has one. */
@@ -205,13 +381,16 @@ static gboolean run(TksInvocation *invocation, GError **error)
     g_autoptr(GPtrArray) rules = NULL;
     g_autoptr(TksLatency) latency = NULL;
     g_autoptr(TksExplanation) explanation = NULL;
+    g_autoptr(TksClasses) classes = NULL;
     guint64 rank = 1;
 
     if (!tks_parse_count_option("rank", options->rank, &rank, error) ||
         !(recording = tks_invocation_open(invocation, invocation->arguments[0], error)) ||
         !(rules = tks_invocation_rules(invocation, recording, TRUE, error)) ||
         !(latency = measure_first(invocation, recording, rules, error)) ||
-        !(explanation = tks_explanation_new_for_rank(latency, rank, NULL, invocation->job, error)))
+        !(explanation =
+              tks_explanation_new_for_rank(latency, rank, NULL, invocation->job, error)) ||
+        (options->all && !(classes = tks_classes_new(latency, NULL, invocation->job, error))))
         return FALSE;
     if (rules->len > 1) {
         g_autofree char *note =
@@ -221,10 +400,13 @@ static gboolean run(TksInvocation *invocation, GError **error)
 
         tks_print_message(_("note"), note);
     }
-    if (invocation->json)
-        write_json(explanation);
-    else
-        print_explanation(explanation);
+    if (invocation->json) {
+        write_json(explanation, classes);
+        return TRUE;
+    }
+    if (classes)
+        print_classes(classes);
+    print_explanation(explanation);
     return TRUE;
 }
 
@@ -234,6 +416,7 @@ const TksCommand tks_command_explain = {
     .summary = N_("Say why a pair’s worst interval was slow"),
     .takes_pairs = TRUE,
     .takes_range = TRUE,
+    .suggestions = TKS_SUGGESTIONS_SHOWN,
     .options = options_table,
     .options_size = sizeof(Options),
     .run = run,

@@ -247,7 +247,20 @@ static TksLength time_past_due(const TksSamples *samples, TksFactor factor)
     return 0;
 }
 
-static TksCandidate weigh(const Weighing *weighing, const TksOccurrence *occurrence)
+static guint count_longer(const TksSamples *samples, TksFactor factor, const Presence *usual)
+{
+    guint count = 0;
+
+    for (guint i = 0; i < samples->slow->len; i++) {
+        const TksOccurrence *occurrence = tks_reading_find(samples->slow->pdata[i], factor);
+
+        count += occurrence && (double)occurrence->time > 1.5 * usual->time / samples->usual->len;
+    }
+    return count;
+}
+
+static TksCandidate weigh(const Weighing *weighing, const TksOccurrence *occurrence,
+                          gboolean is_root)
 {
     const TksSamples *samples = weighing->samples;
     Presence slow = find_presence(weighing, samples->slow, occurrence->factor);
@@ -258,6 +271,8 @@ static TksCandidate weigh(const Weighing *weighing, const TksOccurrence *occurre
         .chance = 1,
         .in_slow = slow.holders,
         .in_usual = usual.holders,
+        .longer_in_slow = count_longer(samples, occurrence->factor, &usual),
+        .most_usual_count = usual.most_count,
         .usual_count = usual.count / samples->usual->len,
         .usual_time = usual.time / samples->usual->len,
     };
@@ -268,9 +283,14 @@ static TksCandidate weigh(const Weighing *weighing, const TksOccurrence *occurre
 
     if (share < 0.5 && (double)past_due >= weighing->excess / 2 &&
         2 * usual.holders <= samples->usual->len) {
-        candidate.evidence = TKS_EVIDENCE_TOOK_MOST;
+        candidate.evidence = is_root ? TKS_EVIDENCE_IS_ROOT : TKS_EVIDENCE_TOOK_MOST;
         candidate.held_up = TRUE;
         candidate.time = past_due;
+        return candidate;
+    }
+    if (is_root) {
+        candidate.evidence = TKS_EVIDENCE_IS_ROOT;
+        candidate.time = occurrence->time - MIN((TksLength)candidate.usual_time, occurrence->time);
         return candidate;
     }
     if (may_go_along(occurrence->factor))
@@ -307,7 +327,7 @@ static int compare_likeliest_first(gconstpointer a, gconstpointer b)
            (x->occurrence->first < y->occurrence->first);
 }
 
-GArray *tks_find_candidates(const TksSamples *samples)
+GArray *tks_find_candidates(const TksSamples *samples, const TksFactor *root)
 {
     const TksCatalog *catalog = samples->latency->plan->recording->catalog;
     GArray *occurrences = samples->chosen->occurrences;
@@ -323,7 +343,10 @@ GArray *tks_find_candidates(const TksSamples *samples)
     };
 
     for (guint i = 0; i < occurrences->len && weighing.excess > 0; i++) {
-        TksCandidate candidate = weigh(&weighing, &g_array_index(occurrences, TksOccurrence, i));
+        const TksOccurrence *occurrence = &g_array_index(occurrences, TksOccurrence, i);
+        TksCandidate candidate =
+            weigh(&weighing, occurrence,
+                  root && tks_factor_key(*root) == tks_factor_key(occurrence->factor));
 
         if (candidate.evidence != TKS_EVIDENCE_NONE)
             g_array_append_val(candidates, candidate);

@@ -3,8 +3,9 @@
 
 #include "model/explain/samples.h"
 
-/* Stronger grounds come first. */
+/* Stronger evidence comes first. */
 typedef enum {
+    TKS_EVIDENCE_IS_ROOT,
     TKS_EVIDENCE_TOOK_MOST,  /* it is measured to have taken most of the excess */
     TKS_EVIDENCE_GOES_ALONG, /* it occurs in the slow intervals beyond what chance allows */
     TKS_EVIDENCE_TOOK_SOME,
@@ -22,9 +23,12 @@ typedef struct {
     gboolean held_up;
     guint in_slow;
     guint in_usual;
+    guint longer_in_slow; /* how many slow intervals it takes longer in than usual */
+    guint64 most_usual_count;
     double usual_count; /* means over the usual intervals */
     double usual_time;
 } TksCandidate;
 
-/* A TksCandidate for all that has any grounds, likeliest first. There must be a usual interval. */
-GArray *tks_find_candidates(const TksSamples *samples);
+/* A TksCandidate for all that has any evidence, likeliest first. There must be a usual interval.
+ * `root` is nullable: what holds the measured root. */
+GArray *tks_find_candidates(const TksSamples *samples, const TksFactor *root);

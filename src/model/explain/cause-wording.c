@@ -4,8 +4,8 @@
 
 const char *tks_cause_kind_key(TksCauseKind kind)
 {
-    static const char *const keys[] = {"lost_end",  "restart", "event", "span",
-                                       "interrupt", "thread",  "idle",  "blocking"};
+    static const char *const keys[] = {"lost_end",  "restart", "overrun", "event",   "span",
+                                       "interrupt", "thread",  "idle",    "blocking"};
 
     return keys[kind];
 }
@@ -23,7 +23,8 @@ static char *describe_occurrence(const TksCause *cause, const char *time)
             : g_strdup(cause->usual_count > 0 ? _("usually seldom") : _("usually never"));
 
     return g_strdup_printf(cause->is_estimate ? _("%s occurred %s here (%s): about +%s")
-                                              : _("%s ran %s here (%s): +%s"),
+                           : cause->kind == TKS_CAUSE_EVENT ? _("%s occurred %s here (%s): +%s")
+                                                            : _("%s ran %s here (%s): +%s"),
                            cause->name, times, usually, time);
 }
 
@@ -58,6 +59,8 @@ static char *describe_further_start(const TksCause *cause, const TksExplanation 
     g_autofree char *after = tks_format_length(
         clock, tks_time_distance(cause->longest.to, explanation->chosen.interval.end));
 
+    if (cause->kind == TKS_CAUSE_OVERRUN)
+        return g_strdup(_("It overran: the next start came before its end"));
     return g_strdup_printf(
         cause->kind == TKS_CAUSE_LOST_END
             ? _("An end was probably lost: its last start came after %s, and from there "
@@ -76,20 +79,25 @@ void tks_cause_put_in_words(TksCause *cause, const TksExplanation *explanation,
     gboolean is_run = cause->kind == TKS_CAUSE_SPAN ||
                       (cause->kind == TKS_CAUSE_INTERRUPT && cause->event != TKS_NONE);
 
-    if (cause->kind <= TKS_CAUSE_RESTART)
+    if (cause->kind <= TKS_CAUSE_OVERRUN)
         cause->sentence = describe_further_start(cause, explanation, clock);
     else if (cause->held_up)
         cause->sentence = g_strdup_printf(
             _("%s was running when the period was due, and went on for %s"), cause->name, time);
-    else if (cause->is_estimate || (is_run && usual_share < 0.1))
+    else if (cause->kind == TKS_CAUSE_EVENT || cause->is_estimate || (is_run && usual_share < 0.1))
         cause->sentence = describe_occurrence(cause, time);
     else
         cause->sentence = describe_taken_time(cause, clock);
     cause->label = cause->count > 1 && (is_run || cause->is_estimate)
                        ? g_strdup_printf("%s × %s", cause->name, count)
                        : g_strdup(cause->name);
+    if (cause->kind > TKS_CAUSE_OVERRUN && !cause->is_estimate && cause->kind != TKS_CAUSE_EVENT) {
+        cause->evidence = g_strdup_printf(_("It is longer than usual in %u of %u slow intervals."),
+                                          cause->longer_in_slow, explanation->n_slow);
+        return;
+    }
     cause->evidence = g_strdup_printf(
-        cause->kind <= TKS_CAUSE_RESTART
+        cause->kind <= TKS_CAUSE_OVERRUN
             ? _("A further start occurs in %u of %u slow intervals, and in %u of %u usual ones.")
         : cause->is_burst
             ? _("Such a burst occurs in %u of %u slow intervals, and in %u of %u usual ones.")

@@ -25,18 +25,6 @@ typedef struct {
     guint64 occurrence; /* numbers them in order; the pieces of one share a number */
 } TksClaim;
 
-/* Leaves `from` after `to` if they do not meet. */
-static inline TksStretch tks_stretch_overlap(TksStretch a, TksStretch b)
-{
-    return (TksStretch){MAX(a.from, b.from), MIN(a.to, b.to)};
-}
-
-/* The end of a span; the end of time for an open one. */
-static inline TksTime tks_span_end(const TksRecord *record)
-{
-    return record->kind == TKS_KIND_OPEN_SPAN ? G_MAXINT64 : record->time + record->extent;
-}
-
 GArray *tks_claims_new(void);
 
 /* Sorts the claims, and gives each moment to the one that began last, as nested spans need. */

@@ -2,22 +2,13 @@
  * sentences are translated and printable. docs/explain.md gives the method. */
 #pragma once
 
+#include "model/explain/path.h"
 #include "model/latency/latency.h"
-
-/* [from, to] on the recording's axis. */
-typedef struct {
-    TksTime from;
-    TksTime to;
-} TksStretch;
-
-static inline TksLength tks_stretch_length(TksStretch stretch)
-{
-    return tks_time_distance(stretch.from, stretch.to);
-}
 
 typedef enum {
     TKS_CAUSE_LOST_END,
     TKS_CAUSE_RESTART, /* it began again before it had got far, as a retry does */
+    TKS_CAUSE_OVERRUN, /* the next one began before it had ended */
     TKS_CAUSE_EVENT,
     TKS_CAUSE_SPAN,
     TKS_CAUSE_INTERRUPT,
@@ -40,11 +31,13 @@ typedef struct {
     gboolean held_up;  /* it was under way when a period was due; `time` is how long after */
     guint in_slow;     /* how many of the sampled intervals hold it, or such a burst of it */
     guint in_usual;
-    GArray *stretches;  /* TksStretch, in order: where it occurs in this interval */
-    TksStretch longest; /* of those: where a click should lead */
-    char *label;        /* "dma_irq × 3" */
-    char *sentence;     /* "dma_irq ran 3 times here (usually never): +46.9 µs" */
-    char *evidence;     /* "It occurs in 9 of 9 slow intervals, and in 0 of 256 usual ones." */
+    guint longer_in_slow;  /* in how many it takes longer than usual */
+    guint64 telling_count; /* of an estimate: from this many on, an interval holds it */
+    GArray *stretches;     /* TksStretch, in order: where it occurs in this interval */
+    TksStretch longest;    /* of those: where a click should lead */
+    char *label;           /* "dma_irq × 3" */
+    char *sentence;        /* "dma_irq ran 3 times here (usually never): +46.9 µs" */
+    char *evidence;        /* "It occurs in 9 of 9 slow intervals, and in 0 of 256 usual ones." */
 } TksCause;
 
 /* From one record inside an interval to the next. */
@@ -58,15 +51,6 @@ typedef struct {
     TksLength usual; /* the median of the same step in the intervals nearest the median */
 } TksStep;
 
-typedef enum {
-    TKS_PART_OWN,
-    TKS_PART_INTERRUPTS,
-    TKS_PART_PREEMPTION,
-    TKS_PART_BLOCKING,
-    TKS_PART_IDLE, /* runnable, while the CPU that it then ran on was idle */
-    TKS_N_PARTS,
-} TksPart;
-
 /* One interval's anatomy. Steps and parts add up to end - start, with no overhead taken off. */
 typedef struct {
     TksInterval interval;
@@ -78,6 +62,42 @@ static inline TksLength tks_anatomy_length(const TksAnatomy *anatomy)
 {
     return tks_time_distance(anatomy->interval.start, anatomy->interval.end);
 }
+
+/* The sum of a path's stretches that has the most time beyond its usual. */
+typedef struct {
+    TksPathKind kind;
+    guint32 name; /* these two are labels; `within` may be TKS_NONE */
+    guint32 within;
+    guint32 hop; /* these two are those of `longest` */
+    guint32 lane;
+    guint32 event; /* of a burst, a handler or an estimate; else TKS_NONE */
+    TksLength time;
+    TksLength usual;
+    TksLength within_time; /* these two are the parts of those that lie within the span or call */
+    TksLength within_usual;
+    TksStretch longest;   /* of its stretches: where a click should lead */
+    gboolean is_estimate; /* an event that goes with slowness; its time is not measured */
+} TksRoot;
+
+/* One thread on the way to the root, or the root itself. Read in order, they make a sentence. */
+typedef struct {
+    guint32 lane;       /* TKS_NONE for a handler */
+    TksStretch stretch; /* where a click should lead */
+    char *name;         /* "ctrl-loop" */
+    char *priority;     /* nullable: "real-time 50" */
+    char *text;         /* "waited 3.642 ms in futex for" */
+} TksChainItem;
+
+/* A row of where the time went. */
+typedef struct {
+    char *label; /* "logger, behind compressor" */
+    TksLength time;
+    TksLength usual;
+    gboolean has_usual;
+    gboolean is_root;
+    guint32 lane; /* these two are where a click should lead */
+    TksStretch longest;
+} TksShare;
 
 typedef struct {
     TksLatency *latency;
@@ -92,8 +112,16 @@ typedef struct {
     TksStretch silence; /* the longest with no record on the end's CPU, else in the lane */
     guint16 silent_cpu; /* or TKS_NO_CPU */
     char *question;     /* "Why 71.4 µs, when 21.2 µs is usual?" */
-    char *answer;       /* the first cause's sentence, or that nothing stands out */
-    GStrv remarks;      /* the split into parts, the step that grew most, the silence, doubts */
+    TksPath *path;
+    gboolean has_root;
+    TksRoot root;
+    GArray *chain;  /* TksChainItem; empty unless the root was measured */
+    GArray *shares; /* TksShare, largest first: a few, and one for the rest */
+    char *title;    /* "Priority inversion" */
+    char *verdict;  /* the root in one sentence, or that nothing stands out */
+    char *answer;   /* the verdict for use alone, so with the title where that adds to it */
+    char *evidence; /* nullable: "It is longer than usual in 8 of 8 slow intervals." */
+    GStrv remarks;  /* the split into parts, the step that grew most, the silence, doubts */
 } TksExplanation;
 
 /* `interval` is a matched interval of the latency's pair. It is set against those in the latency's
@@ -101,11 +129,18 @@ typedef struct {
 TksExplanation *tks_explanation_new(TksLatency *latency, const TksInterval *interval,
                                     const TksClock *clock, const TksJob *job, GError **error);
 
-/* For the interval that is number `rank`, from 1, in the order of tks_intervals_worst(). */
+/* For the interval that is number `rank` in the latency's group, from 1 for the longest. */
 TksExplanation *tks_explanation_new_for_rank(TksLatency *latency, guint64 rank,
                                              const TksClock *clock, const TksJob *job,
                                              GError **error);
 void tks_explanation_free(TksExplanation *explanation);
+
+/* Whether a stretch of the path is part of the root. */
+gboolean tks_explanation_is_root(const TksExplanation *explanation, const TksPathStretch *stretch);
+
+/* "preempted by compressor", for a stretch drawn in the lane of its hop; printable. */
+char *tks_explanation_describe_stretch(const TksExplanation *explanation,
+                                       const TksPathStretch *stretch);
 
 /* The name of a step's `from` or `to`, where `is_end` tells which; not yet printable. */
 char *tks_step_end_name(const TksExplanation *explanation, const TksStep *step, gboolean is_end);

@@ -1,21 +1,20 @@
 #include "model/explain/reading.h"
 
-#include "model/explain/kernel-time.h"
 #include "store/read/cursor.h"
+
+#include <glib/gi18n.h>
 
 enum {
     MAX_STEPS = 1000,
-    MAX_RECORDS = 2000000,
-    HANDLER_LOOK_BACK = 2000000, /* nanoseconds */
+    MAX_RECORDS = 1500000,
 };
 
 struct TksIntervalReader {
     const TksPairPlan *plan;
     TksLength look_back;
     TksInterner *labels;
-    TksKernelTime *kernel; /* NULL unless it is a kernel trace */
-    guint8 *is_interrupt;  /* by event */
-    gboolean has_parts;
+    TksTracer *tracer;
+    TksSchedule *schedule;
 };
 
 typedef struct {
@@ -30,47 +29,32 @@ typedef struct {
     TksStep step; /* the one under way */
 } Walk;
 
-TksIntervalReader *tks_interval_reader_new(const TksPairPlan *plan, TksInterner *labels,
-                                           TksLength look_back)
+TksIntervalReader *tks_interval_reader_new(const TksPairPlan *plan, TksTracer *tracer,
+                                           TksInterner *labels, TksLength look_back)
 {
     TksIntervalReader *reader = g_new0(TksIntervalReader, 1);
-    const TksCatalog *catalog = plan->recording->catalog;
+    GArray *streams = plan->recording->catalog->streams;
 
     reader->plan = plan;
     reader->labels = labels;
-    reader->is_interrupt = g_new0(guint8, catalog->events->len);
-    for (guint i = 0; i < catalog->streams->len; i++) {
-        const TksStream *stream = &g_array_index(catalog->streams, TksStream, i);
-
-        if (stream->kind != TKS_KIND_SPAN)
-            continue;
-        reader->look_back = look_back;
-        if (g_str_equal(tks_catalog_event(catalog, stream->event)->topic, "irq"))
-            reader->has_parts = reader->is_interrupt[stream->event] = TRUE;
-    }
-    if (catalog->is_kernel_trace && catalog->has_cpus) {
-        reader->kernel = tks_kernel_time_new(plan, reader->labels);
-        reader->look_back = HANDLER_LOOK_BACK;
-        for (guint i = 0; i < catalog->events->len; i++) {
-            const char *name = tks_catalog_event(catalog, i)->name;
-
-            reader->has_parts |=
-                g_str_equal(name, "sched_switch") || g_str_equal(name, "irq_handler_entry");
-        }
-    }
+    reader->tracer = tracer;
+    reader->schedule = tks_tracer_schedule(tracer);
+    for (guint i = 0; i < streams->len; i++)
+        if (g_array_index(streams, TksStream, i).kind == TKS_KIND_SPAN)
+            reader->look_back = look_back;
     return reader;
 }
 
 void tks_interval_reader_free(TksIntervalReader *reader)
 {
-    g_clear_pointer(&reader->kernel, tks_kernel_time_free);
-    g_free(reader->is_interrupt);
     g_free(reader);
 }
 
 gboolean tks_interval_reader_has_parts(const TksIntervalReader *reader)
 {
-    return reader->has_parts;
+    TksTraced traced = tks_schedule_traced(reader->schedule);
+
+    return reader->plan->recording->has_thread_states || traced.handlers || traced.timers;
 }
 
 const char *tks_event_short_name(const TksRecording *recording, guint32 event)
@@ -92,6 +76,7 @@ const char *tks_interval_reader_name(const TksIntervalReader *reader, TksFactor 
 void tks_reading_free(TksReading *reading)
 {
     g_array_unref(reading->anatomy.steps);
+    g_clear_pointer(&reading->path, tks_path_free);
     g_clear_pointer(&reading->claims, g_array_unref);
     g_array_unref(reading->occurrences);
     tks_int_map_clear(&reading->occurrence_of);
@@ -132,12 +117,10 @@ static void see_span(Walk *walk, const TksRecord *record)
     if (record->layer == TKS_SPAN_LAYER_STATE || stretch.from > stretch.to ||
         (stretch.from == stretch.to && (!walk->inside || record->time == whole.to)))
         return;
-    if (walk->reader->is_interrupt[record->event] && !encloses)
-        add_claim(walk, walk->away, record, (TksFactor){record->event, .kind = TKS_CAUSE_INTERRUPT},
-                  stretch);
-    else if (walk->reader->plan->event_roles[record->event] || (is_call && encloses))
+    if (!tks_schedule_is_own_doing(walk->reader->schedule, record) ||
+        walk->reader->plan->event_roles[record->event] || (is_call && encloses))
         return;
-    else if (is_call || !walk->reader->kernel)
+    if (is_call || !walk->reader->plan->recording->is_linux)
         add_claim(walk, is_call && stretch.from < stretch.to ? walk->spans : walk->marks, record,
                   factor, stretch);
 }
@@ -158,10 +141,10 @@ static void hear(Walk *walk, TksTime time)
     walk->last_heard = time;
 }
 
-static void see_source(Walk *walk, const TksRecord *record, gboolean may_be_cause)
+static void see_source(Walk *walk, const TksRecord *record)
 {
     const TksPairPlan *plan = walk->reader->plan;
-    TksKernelTime *kernel = walk->reader->kernel;
+    TksSchedule *schedule = walk->reader->schedule;
     gboolean is_own = is_own_lane(walk, record->lane);
     gboolean is_near = walk->reading->cpu != TKS_NO_CPU ? record->cpu == walk->reading->cpu
                                                         : record->lane == walk->interval.lane;
@@ -170,9 +153,9 @@ static void see_source(Walk *walk, const TksRecord *record, gboolean may_be_caus
         hear(walk, record->time);
     if ((plan->ends_at_switch_in ? is_near : is_own) && !tks_kind_is_counter(record->kind) &&
         walk->reading->anatomy.steps->len < MAX_STEPS)
-        end_step(walk, record->time, record->event,
-                 kernel ? tks_kernel_time_label_call(kernel, record) : TKS_NONE);
-    if (may_be_cause && !tks_kind_is_span(record->kind) && (is_own || !kernel) &&
+        end_step(walk, record->time, record->event, tks_schedule_name_record(schedule, record));
+    if (!tks_kind_is_span(record->kind) && (is_own || !plan->recording->is_linux) &&
+        tks_schedule_is_own_doing(schedule, record) &&
         !(plan->event_roles[record->event] & (TKS_ROLE_OPENS | TKS_ROLE_CLOSES)))
         add_claim(walk, walk->marks, record,
                   (TksFactor){record->event, TKS_CAUSE_EVENT, .is_elsewhere = !is_own},
@@ -203,21 +186,17 @@ static gboolean walk_records(Walk *walk, const TksJob *job, GError **error)
     TksReading *reading = walk->reading;
     TksRange range = {MAX((TksWide)walk->interval.start - reader->look_back, G_MININT64),
                       (TksWide)walk->interval.end + 1};
-    TksScan scan = {range, .with_derived = TRUE, .with_fields = reader->kernel != NULL};
+    TksScan scan = {range, .with_derived = TRUE, .with_fields = reader->plan->recording->is_linux};
     g_autoptr(TksCursor) cursor = tks_cursor_new(reader->plan->recording->profile, &scan, job);
-    gboolean has_ended = FALSE;
     guint64 n_inside = 0;
 
     for (const TksRecord *record; (record = tks_cursor_next(cursor));) {
         gboolean is_source = tks_cursor_log(cursor) == TKS_LOG_SOURCE;
-        gboolean may_be_cause =
-            !reader->kernel || !is_source || tks_kernel_time_see(reader->kernel, record);
 
         reading->n_records++;
         walk->inside |= record->time > walk->interval.start;
-        /* The kernel's records at the last tick still tell who had the time before it. */
-        if ((has_ended |= walk->inside && is_end(walk, record)))
-            continue;
+        if (walk->inside && is_end(walk, record))
+            break;
         if (walk->inside && ++n_inside > MAX_RECORDS) {
             reading->read_to = record->time;
             break;
@@ -225,7 +204,7 @@ static gboolean walk_records(Walk *walk, const TksJob *job, GError **error)
         if (tks_kind_is_span(record->kind))
             see_span(walk, record);
         if (walk->inside && is_source)
-            see_source(walk, record, may_be_cause);
+            see_source(walk, record);
         walk->inside |= is_start(walk, record);
     }
     hear(walk, reading->read_to);
@@ -233,21 +212,57 @@ static gboolean walk_records(Walk *walk, const TksJob *job, GError **error)
     return tks_cursor_check(cursor, error);
 }
 
-static gboolean walk_kernel_records(Walk *walk, const TksJob *job, GError **error)
+TksFactor tks_interval_reader_factor(const TksIntervalReader *reader, const TksAbsence *absence)
 {
-    TksIntervalReader *reader = walk->reader;
-    g_autoptr(GArray) phases = tks_read_phases(reader->plan, &walk->interval, job, error);
+    TksFactor factor = {absence->by.detail, TKS_CAUSE_INTERRUPT, .is_label = TRUE};
+    const char *name = NULL;
 
-    if (!phases)
-        return FALSE;
-    /* A span's record has the CPU of its start. */
-    if (reader->plan->subject == TKS_SUBJECT_SPAN && phases->len > 0)
-        walk->reading->cpu = g_array_index(phases, TksPhase, phases->len - 1).cpu;
-    tks_kernel_time_begin(reader->kernel, &walk->interval, phases, walk->away);
-    if (!walk_records(walk, job, error))
-        return FALSE;
-    tks_kernel_time_end(reader->kernel, walk->reading->read_to);
-    return TRUE;
+    if (absence->part == TKS_PART_BLOCKING) {
+        factor.kind = TKS_CAUSE_BLOCKING;
+        name = tks_thread_state_name(absence->by.kind);
+    } else if (absence->part == TKS_PART_IDLE) {
+        factor.kind = TKS_CAUSE_IDLE;
+        name = _("idle CPU");
+    } else if (absence->part == TKS_PART_PREEMPTION) {
+        factor.kind = TKS_CAUSE_THREAD;
+        if (absence->by.lane == TKS_NONE)
+            name = _("another thread");
+        else
+            factor.id = tks_schedule_thread_name(reader->schedule, absence->by.lane);
+    }
+    if (name)
+        factor.id = tks_interner_add(reader->labels, tks_text(name));
+    return factor;
+}
+
+static void add_absences(Walk *walk)
+{
+    TksAnatomy *anatomy = &walk->reading->anatomy;
+    GArray *absences = walk->reading->path->absences;
+
+    anatomy->parts[TKS_PART_OWN] = tks_anatomy_length(anatomy);
+    for (guint i = 0; i < absences->len; i++) {
+        const TksAbsence *absence = &g_array_index(absences, TksAbsence, i);
+        gboolean has_lane = absence->part != TKS_PART_BLOCKING && absence->by.lane != TKS_NONE;
+        TksClaim claim = {absence->stretch, tks_interval_reader_factor(walk->reader, absence),
+                          absence->part == TKS_PART_INTERRUPTS ? absence->by.event : TKS_NONE,
+                          has_lane ? absence->by.lane : walk->interval.lane,
+                          MAX(tks_time_distance(G_MININT64, absence->by.stretch.from), 1)};
+
+        g_array_append_val(walk->away, claim);
+        anatomy->parts[absence->part] += tks_stretch_length(absence->stretch);
+        anatomy->parts[TKS_PART_OWN] -= tks_stretch_length(absence->stretch);
+    }
+}
+
+/* A span's record has the CPU of its start, and the silence is looked for on that of its end. */
+static guint16 find_last_cpu(const TksIntervalReader *reader, const TksInterval *interval,
+                             const TksPath *path)
+{
+    if (reader->plan->subject != TKS_SUBJECT_SPAN || !reader->plan->recording->is_linux ||
+        path->stretches->len == 0)
+        return interval->cpu;
+    return tks_path_stretch(path, path->stretches->len - 1)->cpu;
 }
 
 static void add_occurrences(TksReading *reading, GArray *claims, gboolean take_time)
@@ -275,22 +290,6 @@ static void add_occurrences(TksReading *reading, GArray *claims, gboolean take_t
         g_array_append_vals(reading->claims, claims->data, claims->len);
 }
 
-static void split_into_parts(TksAnatomy *anatomy, GArray *away)
-{
-    anatomy->parts[TKS_PART_OWN] = tks_anatomy_length(anatomy);
-    for (guint i = 0; i < away->len; i++) {
-        const TksClaim *claim = &g_array_index(away, TksClaim, i);
-        TksCauseKind kind = claim->factor.kind;
-        TksPart part = kind == TKS_CAUSE_INTERRUPT ? TKS_PART_INTERRUPTS
-                       : kind == TKS_CAUSE_THREAD  ? TKS_PART_PREEMPTION
-                       : kind == TKS_CAUSE_IDLE    ? TKS_PART_IDLE
-                                                   : TKS_PART_BLOCKING;
-
-        anatomy->parts[part] += tks_stretch_length(claim->stretch);
-        anatomy->parts[TKS_PART_OWN] -= tks_stretch_length(claim->stretch);
-    }
-}
-
 TksReading *tks_interval_reader_read(TksIntervalReader *reader, const TksInterval *interval,
                                      gboolean keep_claims, const TksJob *job, GError **error)
 {
@@ -311,17 +310,19 @@ TksReading *tks_interval_reader_read(TksIntervalReader *reader, const TksInterva
     *reading = (TksReading){
         .anatomy = {*interval, .steps = g_array_new(FALSE, FALSE, sizeof(TksStep))},
         .silence = {interval->start, interval->start},
-        .cpu = interval->cpu,
+        .path = tks_path_new(),
         .read_to = interval->end,
         .claims = keep_claims ? tks_claims_new() : NULL,
         .occurrences = g_array_new(FALSE, FALSE, sizeof(TksOccurrence)),
     };
-    if (!(reader->kernel ? walk_kernel_records : walk_records)(&walk, job, error))
+    if (!tks_tracer_trace(reader->tracer, interval, reading->path, error))
         return NULL;
-    tks_claims_flatten(away);
+    reading->cpu = find_last_cpu(reader, interval, reading->path);
+    if (!walk_records(&walk, job, error))
+        return NULL;
+    add_absences(&walk);
     tks_claims_flatten(spans);
     tks_claims_subtract(spans, away);
-    split_into_parts(&reading->anatomy, away);
     add_occurrences(reading, away, TRUE);
     add_occurrences(reading, spans, TRUE);
     add_occurrences(reading, marks, FALSE);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/explain/claims.h"
+#include "model/explain/tracer.h"
 
 /* All of one factor's claims on an interval. */
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
 
 typedef struct {
     TksAnatomy anatomy;
+    TksPath *path;
     TksStretch silence;
     guint16 cpu;     /* of the end; may be TKS_NO_CPU */
     TksTime read_to; /* the interval's end, unless it holds too many records */
@@ -40,13 +42,15 @@ static inline TksLength tks_reading_length(const TksReading *reading)
 typedef struct TksIntervalReader TksIntervalReader;
 
 /* Spans that start up to `look_back` before an interval are seen to overlap it. Names that are no
- * event's are put in `labels`, which must outlive the reader. */
-TksIntervalReader *tks_interval_reader_new(const TksPairPlan *plan, TksInterner *labels,
-                                           TksLength look_back);
+ * event's are put in the tracer's `labels`; both must outlive the reader. */
+TksIntervalReader *tks_interval_reader_new(const TksPairPlan *plan, TksTracer *tracer,
+                                           TksInterner *labels, TksLength look_back);
 void tks_interval_reader_free(TksIntervalReader *reader);
 
 /* Whether the recording has thread states or interrupts. */
 gboolean tks_interval_reader_has_parts(const TksIntervalReader *reader);
+
+TksFactor tks_interval_reader_factor(const TksIntervalReader *reader, const TksAbsence *absence);
 
 /* Not yet printable. */
 const char *tks_interval_reader_name(const TksIntervalReader *reader, TksFactor factor);

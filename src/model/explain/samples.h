@@ -2,9 +2,12 @@
 #pragma once
 
 #include "model/explain/reading.h"
+#include "model/explain/root.h"
 
 typedef struct {
     const TksLatency *latency;
+    TksTracer *tracer; /* it traced the chosen interval last */
+    TksBaseline *baseline;
     TksIntervalReader *reader;
     TksReading *chosen; /* with its claims; it is the first of the slow ones */
     GPtrArray *slow;    /* TksReading */
@@ -18,8 +21,5 @@ void tks_samples_free(TksSamples *samples);
 
 /* By how much a reading's interval exceeds the median. */
 TksLength tks_samples_excess(const TksSamples *samples, const TksReading *reading);
-
-/* Of an array of TksLength that is not empty, which it sorts. */
-TksLength tks_lengths_median(GArray *lengths);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksSamples, tks_samples_free)

@@ -1,5 +1,7 @@
 #include "model/explain/wording.h"
 
+#include "model/explain/root-wording.h"
+
 #include <glib/gi18n.h>
 
 enum {
@@ -36,15 +38,6 @@ char *tks_step_end_name(const TksExplanation *explanation, const TksStep *step, 
     return g_strdup(tks_event_short_name(plan->recording, event));
 }
 
-/* Without thread states, a period's waiting cannot be told from its work. */
-static gboolean knows_own_time(const TksExplanation *explanation)
-{
-    const TksPairPlan *plan = explanation->latency->plan;
-
-    return explanation->has_parts &&
-           (plan->subject != TKS_SUBJECT_PERIOD || plan->recording->catalog->is_kernel_trace);
-}
-
 /* Takes the text. */
 static void add_remark(GStrvBuilder *remarks, char *text)
 {
@@ -54,19 +47,117 @@ static void add_remark(GStrvBuilder *remarks, char *text)
     g_free(text);
 }
 
-static void remark_on_parts(GStrvBuilder *remarks, const TksAnatomy *anatomy, const TksClock *clock)
+static gboolean has_event(const TksRecording *recording, const char *prefix)
 {
+    for (guint i = 0; i < recording->catalog->events->len; i++)
+        if (g_str_has_prefix(tks_catalog_event(recording->catalog, i)->name, prefix))
+            return TRUE;
+    return FALSE;
+}
+
+/* For a root that says no more than that the thread ran. */
+static void remark_on_missing_events(GStrvBuilder *remarks, const TksExplanation *explanation,
+                                     TksSchedule *schedule)
+{
+    const TksRecording *recording = explanation->latency->plan->recording;
+    TksTraced traced = tks_schedule_traced(schedule);
+    const struct {
+        gboolean is_there;
+        const char *events;
+    } wanted[] = {
+        {recording->has_thread_states, "sched:sched_switch, sched:sched_waking"},
+        {traced.handlers, "irq:*"},
+        {has_event(recording, "page_fault"), "exceptions:page_fault_user"},
+        {has_event(recording, "sys_e") || has_event(recording, "syscall_e"), "raw_syscalls:*"},
+    };
     g_autoptr(GString) list = g_string_new(NULL);
 
-    for (TksPart part = 0; part < TKS_N_PARTS; part++) {
-        g_autofree char *length = tks_format_length(clock, anatomy->parts[part]);
-
-        if (anatomy->parts[part] > 0)
-            g_string_append_printf(list, "%s%s %s", list->len ? ", " : "", tks_part_label(part),
-                                   length);
-    }
+    for (gsize i = 0; recording->is_linux && i < G_N_ELEMENTS(wanted); i++)
+        if (!wanted[i].is_there)
+            g_string_append_printf(list, "%s%s", list->len > 0 ? ", " : "", wanted[i].events);
     if (list->len > 0)
-        add_remark(remarks, g_strdup_printf(_("Its time went to %s."), list->str));
+        add_remark(
+            remarks,
+            g_strdup_printf(_("The recording lacks events that could tell more: %s."), list->str));
+    else if (!recording->has_thread_states)
+        add_remark(remarks, g_strdup(_("The recording has no task switches, so time spent waiting "
+                                       "cannot be told from running.")));
+    else if (!traced.handlers)
+        add_remark(remarks, g_strdup(_("The recording has no interrupt entries and exits, so "
+                                       "their time counts as the task’s.")));
+}
+
+static char *explain_detail(TksDetail detail, const TksRecording *recording, TksTraced traced,
+                            const char *time)
+{
+    switch (detail) {
+    case TKS_DETAIL_GAP:
+        return g_strdup_printf(_("For %s, the path runs into lost data."), time);
+    case TKS_DETAIL_NO_SWITCH:
+        return g_strdup_printf(_("For %s, the recording lacks the switch that would tell who ran."),
+                               time);
+    case TKS_DETAIL_CYCLE:
+        return g_strdup_printf(
+            _("For %s, the wake-ups lead in a circle or too far, and were not followed."), time);
+    case TKS_DETAIL_NO_WAKER:
+        return g_strdup_printf(
+            recording->is_linux && !traced.waking
+                ? _("For %s of waiting, no wake-up is recorded. Record sched:sched_waking.")
+                : _("For %s of waiting, no wake-up is recorded."),
+            time);
+    case TKS_DETAIL_UNNAMED:
+        if (!recording->is_linux)
+            return g_strdup_printf(_("For %s of waiting, the recording does not name the interrupt "
+                                     "that ended it. Record each handler’s entry and exit."),
+                                   time);
+        return g_strdup_printf(
+            traced.waking ? _("For %s of waiting, the recording does not name the interrupt that "
+                              "ended it. Record irq:* and timer:hrtimer_expire_*.")
+                          : _("For %s of waiting, sched_wakeup shows only an interrupt, which may "
+                              "have passed on another CPU’s wake-up. Record sched:sched_waking."),
+            time);
+    default:
+        return NULL;
+    }
+}
+
+/* Damage is always remarked on, and what was never recorded where it matters. */
+static void remark_on_unknown(GStrvBuilder *remarks, const TksExplanation *explanation,
+                              TksSchedule *schedule, TksLength excess, const TksClock *clock)
+{
+    TksLength times[TKS_N_DETAILS] = {0};
+
+    for (guint i = 0; i < explanation->path->stretches->len; i++) {
+        const TksPathStretch *stretch = tks_path_stretch(explanation->path, i);
+
+        if (stretch->kind == TKS_PATH_UNKNOWN)
+            times[stretch->detail] += tks_stretch_length(stretch->stretch);
+    }
+    for (TksDetail detail = 0; detail < TKS_N_DETAILS; detail++) {
+        gboolean is_damage = detail != TKS_DETAIL_UNNAMED && detail != TKS_DETAIL_NO_WAKER;
+        g_autofree char *time = tks_format_length(clock, times[detail]);
+        char *remark = times[detail] > (is_damage ? 0 : excess / 8)
+                           ? explain_detail(detail, explanation->latency->plan->recording,
+                                            tks_schedule_traced(schedule), time)
+                           : NULL;
+
+        if (remark)
+            add_remark(remarks, remark);
+    }
+}
+
+static void remark_on_throttling(GStrvBuilder *remarks, const TksExplanation *explanation)
+{
+    if (!explanation->latency->plan->recording->is_linux)
+        return;
+    if (tks_path_stretch_at(explanation->path, explanation->root.longest.from)->detail ==
+        TKS_DETAIL_IDLE)
+        add_remark(remarks, g_strdup(_("A CPU idles beside a runnable thread under real-time "
+                                       "throttling, a CPU quota or a deadline budget, or while it "
+                                       "leaves a deep idle state.")));
+    else
+        add_remark(remarks, g_strdup(_("The kernel passes over a real-time thread once its budget "
+                                       "is used up: see kernel.sched_rt_runtime_us.")));
 }
 
 static void remark_on_steps(GStrvBuilder *remarks, const TksExplanation *explanation,
@@ -100,8 +191,14 @@ static void remark_on_silence(GStrvBuilder *remarks, const TksExplanation *expla
     TksLength silence = tks_stretch_length(explanation->silence);
     g_autofree char *length = tks_format_length(clock, silence);
     g_autofree char *start = tks_format_time(clock, explanation->silence.from);
+    const TksPathStretch *during;
 
     if (silence <= excess / 2 || silence <= explanation->latency->statistics.p50)
+        return;
+    during =
+        tks_path_stretch_at(explanation->path, explanation->silence.from + (TksTime)(silence / 2));
+    if (during->kind == TKS_PATH_INTERRUPT ? during->detail != TKS_DETAIL_UNNAMED
+                                           : during->kind != TKS_PATH_RUNNING || during->hop != 0)
         return;
     if (explanation->silent_cpu != TKS_NO_CPU)
         add_remark(remarks, g_strdup_printf(_("CPU %u has no record for %s from %s."),
@@ -123,19 +220,27 @@ static void remark_on_overhead(GStrvBuilder *remarks, const TksAnatomy *anatomy,
     add_remark(remarks, g_strdup_printf(_("Its steps include %s of overhead."), overhead));
 }
 
-static void remark_on_hints(GStrvBuilder *remarks, const TksSamples *samples, GArray *candidates)
+/* Names the events with that evidence, after the first `skip`. */
+static void remark_on_hints(GStrvBuilder *remarks, const TksSamples *samples, GArray *candidates,
+                            TksEvidence evidence, guint skip)
 {
     g_autoptr(GString) names = g_string_new(NULL);
 
-    for (guint i = 0; i < MIN(candidates->len, MAX_HINTS); i++)
-        g_string_append_printf(
-            names, "%s%s", i ? ", " : "",
-            tks_interval_reader_name(
-                samples->reader, g_array_index(candidates, TksCandidate, i).occurrence->factor));
+    for (guint i = skip, n = 0; i < candidates->len && n < MAX_HINTS; i++) {
+        const TksCandidate *candidate = &g_array_index(candidates, TksCandidate, i);
+
+        if (candidate->evidence == evidence && candidate->is_estimate)
+            g_string_append_printf(
+                names, "%s%s", n++ ? ", " : "",
+                tks_interval_reader_name(samples->reader, candidate->occurrence->factor));
+    }
     if (names->len > 0)
-        add_remark(remarks, g_strdup_printf(_("Seen here and in no usual interval, which may be "
-                                              "chance: %s."),
-                                            names->str));
+        add_remark(remarks,
+                   g_strdup_printf(evidence == TKS_EVIDENCE_GOES_ALONG
+                                       ? _("Also more common in slow intervals: %s.")
+                                       : _("Seen here and in no usual interval, which may be "
+                                           "chance: %s."),
+                                   names->str));
 }
 
 /* Without a cause, it still helps to know which span holds the time. */
@@ -158,18 +263,70 @@ static void remark_on_largest_span(GStrvBuilder *remarks, const TksSamples *samp
     }
 }
 
-static const char *choose_answer(const TksExplanation *explanation, TksLength excess)
+static const char *say_why_no_root(const TksExplanation *explanation, TksLength excess)
 {
-    if (explanation->causes->len > 0)
-        return g_array_index(explanation->causes, TksCause, 0).sentence;
     if (explanation->n_usual == 0)
         return _("There is no usual interval to set it against.");
-    if (excess == 0)
-        return _("It is no slower than usual.");
-    if (knows_own_time(explanation) && explanation->chosen.parts[TKS_PART_OWN] >
-                                           explanation->usual.parts[TKS_PART_OWN] + excess / 2)
-        return _("No cause stands out: most of the extra time passed in its own execution.");
-    return _("No cause stands out.");
+    return excess == 0 ? _("It is no slower than usual.") : _("No cause stands out.");
+}
+
+/* Among the slow intervals whose excess is of the same order; NULL if there is no other. */
+static char *count_support(const TksExplanation *explanation, const TksSamples *samples)
+{
+    const TksPath *path = explanation->path;
+    guint64 key = tks_sum_key(path, tks_path_stretch_at(path, explanation->root.longest.from));
+    guint count = 1;
+    guint alike = 1;
+
+    for (guint i = 1; i < samples->slow->len; i++) {
+        const TksReading *slow = samples->slow->pdata[i];
+        GArray *sums = tks_baseline_sums(samples->baseline, slow->path);
+
+        if (tks_samples_excess(samples, slow) < tks_samples_excess(samples, samples->chosen) / 4)
+            continue;
+        alike++;
+        for (guint j = 0; j < sums->len; j++) {
+            const TksSum *sum = &g_array_index(sums, TksSum, j);
+
+            count += sum->key == key && sum->time > sum->usual &&
+                     sum->time - sum->usual >= tks_samples_excess(samples, slow) / 4;
+        }
+    }
+    return alike == 1 ? NULL
+                      : g_strdup_printf(_("It is longer than usual in %u of %u slow intervals."),
+                                        count, alike);
+}
+
+static void set_verdict(TksExplanation *explanation, const TksSamples *samples, TksLength excess,
+                        const TksClock *clock)
+{
+    const TksRoot *root = &explanation->root;
+    TksCause *first =
+        explanation->causes->len > 0 ? &g_array_index(explanation->causes, TksCause, 0) : NULL;
+
+    if (explanation->has_root && first &&
+        (root->is_estimate || root->kind > TKS_PATH_UNKNOWN || first->held_up)) {
+        explanation->title = g_strdup(root->is_estimate ? _("An event that goes with slowness")
+                                                        : tks_root_title(root->kind));
+        explanation->verdict = g_strdup(first->sentence);
+        explanation->evidence = g_strdup(first->evidence);
+    } else if (explanation->has_root) {
+        tks_root_put_in_words(explanation, samples, clock);
+        if (explanation->verdict)
+            explanation->evidence = count_support(explanation, samples);
+    }
+    if (!explanation->verdict) {
+        explanation->title = g_strdup(_("No cause"));
+        explanation->verdict = g_strdup(say_why_no_root(explanation, excess));
+    }
+    if (!explanation->answer)
+        explanation->answer = g_strdup(explanation->verdict);
+    /* The wait is the cause in the interval's own thread, and the verdict says what it was for. */
+    if (first && first->kind == TKS_CAUSE_BLOCKING && explanation->chain->len > 0 &&
+        !tks_root_only_ran(root, explanation->path)) {
+        g_free(first->sentence);
+        first->sentence = g_strdup(explanation->answer);
+    }
 }
 
 void tks_explanation_put_in_words(TksExplanation *explanation, const TksSamples *samples,
@@ -179,26 +336,41 @@ void tks_explanation_put_in_words(TksExplanation *explanation, const TksSamples 
     g_autofree char *length = tks_format_length(clock, explanation->chosen.interval.length);
     g_autofree char *usual = tks_format_length(clock, samples->latency->statistics.p50);
     g_autoptr(GStrvBuilder) remarks = g_strv_builder_new();
-    gboolean is_whole = samples->chosen->read_to == explanation->chosen.interval.end;
+    gboolean is_whole = samples->chosen->read_to == explanation->chosen.interval.end &&
+                        tks_path_is_whole(explanation->path);
+    TksSchedule *schedule = tks_tracer_schedule(samples->tracer);
+    gboolean only_ran =
+        explanation->has_root && tks_root_only_ran(&explanation->root, explanation->path);
 
     explanation->question = explanation->n_usual > 0
                                 ? g_strdup_printf(_("Why %s, when %s is usual?"), length, usual)
                                 : g_strdup_printf(_("Why %s?"), length);
-    explanation->answer = g_strdup(choose_answer(explanation, excess));
-    if (knows_own_time(explanation))
-        remark_on_parts(remarks, &explanation->chosen, clock);
+    set_verdict(explanation, samples, excess, clock);
+    remark_on_unknown(remarks, explanation, schedule, excess, clock);
+    if (explanation->has_root && explanation->root.kind == TKS_PATH_THROTTLED)
+        remark_on_throttling(remarks, explanation);
     if (excess > 0 && is_whole) {
-        if (!explanation->has_parts || explanation->causes->len == 0)
+        if (explanation->chain->len == 0 || only_ran)
             remark_on_steps(remarks, explanation, excess, clock);
         remark_on_silence(remarks, explanation, excess, clock);
     }
-    if (explanation->causes->len == 0)
+    if (explanation->causes->len == 0 && explanation->chain->len == 0)
         remark_on_largest_span(remarks, samples, clock);
-    if (candidates && explanation->causes->len == 0)
-        remark_on_hints(remarks, samples, candidates);
+    if (explanation->has_root && explanation->root.is_estimate)
+        remark_on_hints(remarks, samples, candidates, TKS_EVIDENCE_GOES_ALONG, 1);
+    if (explanation->causes->len == 0 && (only_ran || !explanation->has_root))
+        remark_on_hints(remarks, samples, candidates, TKS_EVIDENCE_ONLY_HERE, 0);
+    if (only_ran && explanation->causes->len == 0)
+        remark_on_missing_events(remarks, explanation, schedule);
     remark_on_overhead(remarks, &explanation->chosen, clock);
     if (!is_whole) {
-        g_autofree char *read = tks_format_length(clock, tks_reading_length(samples->chosen));
+        g_autofree char *read = tks_format_length(
+            clock, tks_path_is_whole(explanation->path)
+                       ? tks_reading_length(samples->chosen)
+                       : tks_time_distance(explanation->chosen.interval.start,
+                                           tks_path_stretch_at(explanation->path,
+                                                               explanation->chosen.interval.end)
+                                               ->stretch.from));
 
         add_remark(remarks, g_strdup_printf(_("It holds so many records that only its first %s "
                                               "were examined."),

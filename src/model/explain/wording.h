@@ -7,6 +7,6 @@
 void tks_cause_put_in_words(TksCause *cause, const TksExplanation *explanation,
                             const TksClock *clock);
 
-/* Sets the question, the answer and the remarks. `candidates` is nullable. */
+/* Sets the question, the verdict with all that goes with it, and the remarks. */
 void tks_explanation_put_in_words(TksExplanation *explanation, const TksSamples *samples,
                                   GArray *candidates, const TksClock *clock);

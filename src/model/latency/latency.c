@@ -4,10 +4,25 @@
 
 const char *tks_remark_key(TksRemark remark)
 {
-    static const char *const keys[TKS_N_REMARKS] = {"lost-end", "unmatched", "gaps", "clamped",
-                                                    "across-lanes"};
+    static const char *const keys[TKS_N_REMARKS] = {"lost-end", "overrun", "unmatched",
+                                                    "gaps",     "clamped", "across-lanes"};
 
     return keys[remark];
+}
+
+gboolean tks_latency_overran(const TksLatency *latency, const TksInterval *interval,
+                             gboolean *overran, GError **error)
+{
+    TksTally tally;
+    guint64 starts, ends;
+
+    if (!tks_intervals_tally(latency->intervals, (TksRange){interval->start, TKS_RANGE_ALL.to},
+                             &tally, error))
+        return FALSE;
+    starts = tally.outcomes[TKS_OUTCOME_UNMATCHED_START];
+    ends = tally.outcomes[TKS_OUTCOME_UNMATCHED_END];
+    *overran = ends > 0 && ends <= starts && ends + tally.still_open >= starts;
+    return TRUE;
 }
 
 static gboolean remark_on_lost_end(TksLatency *latency, const TksJob *job, GError **error)
@@ -16,9 +31,18 @@ static gboolean remark_on_lost_end(TksLatency *latency, const TksJob *job, GErro
     g_autofree char *other_max = NULL;
     TksIntervals *other;
     TksTally tally;
+    gboolean overran;
 
     if (statistics->count == 0 || !(statistics->tally.worst.flags & TKS_INTERVAL_RESTARTED))
         return TRUE;
+    if (!tks_latency_overran(latency, &statistics->tally.worst, &overran, error))
+        return FALSE;
+    if (overran) {
+        latency->remarks[TKS_REMARK_OVERRUN] =
+            g_strdup(_("The worst interval overran: the next start came before its end. To measure "
+                       "intervals that overlap, use --match fifo or --key."));
+        return TRUE;
+    }
     if (!(other = tks_intervals_with_match_last(latency->intervals, job, error)) ||
         !tks_intervals_tally(other, latency->range, &tally, error))
         return FALSE;

@@ -5,6 +5,7 @@
 
 typedef enum {
     TKS_REMARK_LOST_END, /* a warning about the maximum */
+    TKS_REMARK_OVERRUN,
     TKS_REMARK_UNMATCHED,
     TKS_REMARK_GAPS,
     TKS_REMARK_CLAMPED,
@@ -47,6 +48,11 @@ static inline gboolean tks_latency_holds(const TksLatency *latency, const TksInt
 {
     return tks_group_holds(latency->plan, latency->group, entry);
 }
+
+/* Whether the start that an interval ignored came before the previous end, and not in place of a
+ * lost one: from there on, as many ends as starts are left over. */
+gboolean tks_latency_overran(const TksLatency *latency, const TksInterval *interval,
+                             gboolean *overran, GError **error);
 
 /* A stable, untranslated key. */
 const char *tks_remark_key(TksRemark remark);

@@ -136,7 +136,8 @@ static void test_migration(void)
         NULL);
     g_autoptr(TksExplanation) explanation = explain(recording, "span = sched:preempted", 1);
 
-    g_assert_cmpstr(explanation->answer, ==, "hog-8 held the CPU for 1.000 ms (usually 10.00 µs)");
+    g_assert_cmpstr(cause_at(explanation, 0)->sentence, ==,
+                    "hog-8 held the CPU for 1.000 ms (usually 10.00 µs)");
 }
 
 static void test_interrupt_inside_a_span(void)
@@ -149,7 +150,9 @@ static void test_interrupt_inside_a_span(void)
     g_autoptr(TksExplanation) explanation = explain(recording, "start = a\nend = b", 1);
 
     g_assert_cmpuint(explanation->causes->len, ==, 1);
-    g_assert_cmpstr(explanation->answer, ==, "dma ran once here (usually never): +850 cycles");
+    g_assert_cmpstr(explanation->answer, ==, "main lost 850 cycles to the interrupt dma.");
+    g_assert_cmpstr(cause_at(explanation, 0)->sentence, ==,
+                    "dma ran once here (usually never): +850 cycles");
     g_assert_cmpuint(explanation->chosen.parts[TKS_PART_INTERRUPTS], ==, 900);
     g_assert_cmpuint(explanation->chosen.steps->len, ==, 2);
     g_assert_cmpuint(g_array_index(explanation->chosen.steps, TksStep, 1).usual, ==, 90);

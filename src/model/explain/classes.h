@@ -1,0 +1,50 @@
+/* Every slow interval of a pair, classed by its root. The result is read-only; any thread may use
+ * it. */
+#pragma once
+
+#include "model/explain/path.h"
+#include "model/latency/latency.h"
+
+#define TKS_MAX_CLASSED_INTERVALS 1000000
+
+typedef struct {
+    TksPathKind kind; /* TKS_PATH_UNKNOWN, with no name, for the intervals that have no root */
+    char *name;       /* nullable; these two are not yet printable */
+    GStrv via;
+    gboolean is_estimate;
+    guint64 count;
+    TksLength min;
+    TksInterval worst;
+    TksLength period; /* the usual distance between its starts, or 0 if they keep none */
+    char *label;      /* printable: "compressor, through logger" */
+    char *detail;     /* "3.56 ms to 4.03 ms, no steady rhythm" */
+} TksClass;
+
+typedef struct {
+    TksInterval interval;
+    guint32 class;
+} TksClassed;
+
+typedef struct {
+    TksLatency *latency;
+    gboolean are_misses; /* the slow ones are the deadline's misses, else the outliers */
+    guint64 n_slow;
+    GArray *classes; /* TksClass, largest maximum first */
+    GArray *slow;    /* TksClassed, in the order of starts: up to TKS_MAX_CLASSED_INTERVALS */
+} TksClasses;
+
+/* Of the latency's range and group. `clock` is nullable, as for an explanation. */
+TksClasses *tks_classes_new(TksLatency *latency, const TksClock *clock, const TksJob *job,
+                            GError **error);
+TksClasses *tks_classes_ref(TksClasses *classes);
+void tks_classes_unref(TksClasses *classes);
+
+/* "8 of 400 intervals miss the deadline of 1 ms."; `clock` is nullable. */
+char *tks_classes_summarise(const TksClasses *classes, const TksClock *clock);
+
+static inline const TksClass *tks_classes_get(const TksClasses *classes, guint index)
+{
+    return &g_array_index(classes->classes, TksClass, index);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksClasses, tks_classes_unref)
