@@ -228,17 +228,23 @@ static gboolean write_interval(const TksIntervals *pair, const TksInterval *inte
     return close_event(trace);
 }
 
+/* Negative times are moved up to 0, if the later ones then still fit. It works on a copy, since the
+ * recording's ends need not be among what is exported. */
+static TksTime choose_origin(Trace trace)
+{
+    const TksCatalog *catalog = trace.exporter->recording->catalog;
+    TksWide length = to_nanoseconds(&trace, catalog->end) - to_nanoseconds(&trace, catalog->first);
+
+    return length <= G_MAXINT64 && !trace.has_overflowed ? MIN(catalog->first, 0) : 0;
+}
+
 gboolean tks_write_chrome_json(TksExporter *exporter, FILE *file, GError **error)
 {
     g_autofree guint8 *named_lanes = g_new0(guint8, exporter->recording->catalog->lanes->len + 1);
     g_autoptr(GHashTable) counters = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GString) key = g_string_new(NULL);
-    Trace trace = {exporter,
-                   file,
-                   .named_lanes = named_lanes,
-                   .counters = counters,
-                   .key = key,
-                   .origin = MIN(exporter->recording->catalog->first, 0)};
+    Trace trace = {exporter, file, .named_lanes = named_lanes, .counters = counters, .key = key};
+    char digits[TKS_WIDE_TEXT_SIZE];
     gboolean done;
 
     if (!tks_clock_is_known(&exporter->recording->clock))
@@ -247,7 +253,12 @@ gboolean tks_write_chrome_json(TksExporter *exporter, FILE *file, GError **error
                           "unknown. Give it with --clock."));
     trace.json = tks_json_new(write_out, file, FALSE);
     count_counters(&trace);
-    fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", file);
+    trace.origin = choose_origin(trace);
+    fputs("{\"displayTimeUnit\":\"ns\",", file);
+    if (trace.origin < 0)
+        fprintf(file, "\"tickscopeOriginNs\":%s,",
+                tks_wide_to_text(to_nanoseconds(&trace, trace.origin), digits));
+    fputs("\"traceEvents\":[", file);
     done = tks_exporter_foreach(exporter, write_record, write_interval, &trace, error);
     fputs("\n]}\n", file);
     tks_json_free(trace.json);
@@ -258,8 +269,9 @@ gboolean tks_write_chrome_json(TksExporter *exporter, FILE *file, GError **error
         tks_exporter_note(exporter, _("Times were rounded to whole nanoseconds, so a length may be "
                                       "off by one. CSV keeps the ticks."));
     if (trace.origin < 0)
-        tks_exporter_note(exporter, _("Times were shifted so that the recording starts at 0, since "
-                                      "Perfetto drops what lies before."));
+        tks_exporter_note(exporter,
+                          _("Times were shifted so that the recording starts at 0, since "
+                            "Perfetto drops what lies before. Tickscope shifts them back."));
     if (trace.has_counter_fields)
         tks_exporter_note(exporter, _("Counter values lost their other fields."));
     return done;

@@ -348,10 +348,12 @@ static void test_export_for_perfetto(void)
 
     g_assert_true(g_file_get_contents(path, &json, NULL, NULL));
     tks_assert_matches(json, "\"id\":\"a in x\".*\"id\":\"b in x\".*\"id\":\"b in y\"");
+    g_assert_null(strstr(json, "\"ts\":-"));
     g_assert_null(strstr(strstr(json, "level"), "\"id\""));
-    assert_records(again, NULL,
-                   "0 a:data x value=1\n1000 b:data x value=2\n2000 b:data y value=3\n2500 b:level "
-                   "y value=4\n");
+    assert_records(
+        again, NULL,
+        "-2000 a:data x value=1\n-1000 b:data x value=2\n0 b:data y value=3\n500 b:level "
+        "y value=4\n");
     g_assert_true(strstr(run->out, "shifted") || strstr(run->err, "shifted"));
 }
 

@@ -228,8 +228,7 @@ static void test_format(gconstpointer data)
         g_assert_cmpstr(found.states[thread]->str, ==, expected.states[thread]->str);
     assert_pair(path, "wake-up", &expected, TKS_THREAD_READY);
     assert_pair(path, "preemption", &expected, TKS_THREAD_PREEMPTED);
-    if (recording->is_ftrace)
-        assert_parts(path, &expected);
+    assert_parts(path, &expected);
 }
 
 int main(int argc, char **argv)

@@ -29,7 +29,7 @@ static void assert_round_trip(TksRecording *recording, TksForm form)
     g_autofree char *before = tks_test_dump(recording, NULL);
     g_autofree char *after = tks_test_dump(again, NULL);
 
-    tks_assert_matches(notes, "^(Times are in ticks.*)?$");
+    tks_assert_matches(notes, "^(Times (are in ticks|were shifted).*)?$");
     g_assert_cmpstr(after, ==, before);
 }
 

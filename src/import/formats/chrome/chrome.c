@@ -24,6 +24,7 @@ typedef struct {
     GString *key;
     GByteArray *kernel_text;
     int time_shift; /* the decimal places from the file's unit to ticks */
+    TksTime origin; /* the time that our own export wrote as 0 */
     guint64 n_lists;
     gboolean is_container_broken; /* so its closing brace will come as damage */
 } Trace;
@@ -46,7 +47,8 @@ static TksFit probe(const TksProbe *probe)
         return TKS_FIT_NONE;
     inside = tks_text_trim((TksText){head.data + 1, head.length - 1});
     if (head.data[0] == '{' && inside.data[0] == '"') {
-        if (tks_lex_contains(head, "\"traceEvents\""))
+        if (tks_lex_contains(head, "\"traceEvents\"") ||
+            tks_lex_contains(head, "\"" TKS_JSON_TRACE_KEY "\""))
             return TKS_FIT_MAGIC;
         return is_object_on_a_line(probe->head) ? TKS_FIT_REMOTE : TKS_FIT_GENERAL;
     }
@@ -320,7 +322,8 @@ static gboolean add_trace_event(const Trace *trace, GError **error)
         tks_notes_count(notes, "other-phase", place_of(trace),
                         _("An event that is no span, instant, counter or flow, such as an "
                           "object, was skipped."));
-    else if (!parse_time(trace, member(trace, TKS_MEMBER_TIME), &time))
+    else if (!parse_time(trace, member(trace, TKS_MEMBER_TIME), &time) ||
+             __builtin_add_overflow(time, trace->origin, &time))
         return pass_untimed(trace, phase, error);
     else
         return add_timed(trace, phase, time, error);
@@ -413,8 +416,11 @@ static gboolean read_container(Trace *trace, GError **error)
     while ((token = tks_json_stream_next(stream))->type == TKS_TOKEN_KEY) {
         gboolean is_list = tks_token_is(token, "traceEvents");
         gboolean is_kernel_text = tks_token_is(token, TKS_JSON_TRACE_KEY);
+        gboolean is_origin = tks_token_is(token, "tickscopeOriginNs");
 
         token = tks_json_stream_next(stream);
+        if (is_origin && !tks_parse_int(token->data, token->length, &trace->origin))
+            trace->origin = 0;
         if (is_kernel_text && token->type == TKS_TOKEN_STRING)
             keep_kernel_text(trace, tks_token_text(token));
         if (is_list && token->type == TKS_TOKEN_ARRAY) {
