@@ -155,6 +155,18 @@ static const char *write_calls(const char *name, int shortest)
     return tks_test_write(name, text->str, -1);
 }
 
+static void test_compare_misses(void)
+{
+    tks_test_write("tickscope.ini",
+                   "[pair call]\npair = call\ndeadline = 55us\nbudget = misses == 0\n", -1);
+    gui_open(write_calls("slower.csv", 60));
+    gui_click_label("Compare…");
+    gui_choose_file(write_calls("base.csv", 40));
+    gui_expect("comparison_table", " 0 → [1-9][0-9]* holds → fails slower$");
+    gui_screenshot("compare-misses");
+    gui_keys("Escape");
+}
+
 static void test_compare_and_data(void)
 {
     g_autofree char *intervals = NULL;
@@ -278,6 +290,7 @@ int main(int argc, char **argv)
     gui_add("/gui/lifetimes", test_lifetimes);
     gui_add_with_chooser("/gui/input-is-never-overwritten", test_input_is_never_overwritten);
     gui_add_with_chooser("/gui/saving-after-a-reload-asks", test_saving_after_a_reload_asks);
+    gui_add_with_chooser("/gui/compare-misses", test_compare_misses);
     gui_add_with_chooser("/gui/compare-and-data", test_compare_and_data);
     return gui_run();
 }
