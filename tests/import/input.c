@@ -277,7 +277,8 @@ static void test_long_zstd_window(void)
     ZSTD_compressStream2(context, &out, &(ZSTD_inBuffer){table, strlen(table), 0}, ZSTD_e_continue);
     ZSTD_endStream(context, &out);
     ZSTD_freeCCtx(context);
-    packed[5] = (28 - 10) << 3; /* a window of 2^28 bytes, twice the library's usual limit */
+    packed[5] =
+        (char)((28 - 10) << 3); /* a window of 2^28 bytes, twice the library's usual limit */
     recording = tks_test_open(tks_test_write("long.zst", packed, (gssize)out.pos), NULL);
     g_assert_cmpuint(recording->catalog->counts[TKS_LOG_SOURCE], ==, 1);
 }

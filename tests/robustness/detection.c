@@ -21,6 +21,7 @@ static const struct {
     {"log/syslog.txt", "syslog"},
     {"logic/saleae.csv", "saleae-csv"},
     {"logic/sigrok.csv", "sigrok-csv"},
+    {"*.sr", "sigrok"},
     {"*.vcd", "vcd"},
     {"benchmark/acl-*.json", "acl-json"},
     {"benchmark/summary-*", "averages"},
