@@ -142,7 +142,8 @@ gboolean tks_pass_complete_catalog(TksImport *import, GError **error)
     note_unused_options(import);
     note_invalid_names(import);
     note_source(import);
-    tks_notes_add_outer_damage(import->notes, import->catalog->format);
+    if (import->previous != G_MININT64)
+        tks_notes_add_outer_damage(import->notes, import->catalog->format);
     tks_notes_export(import->notes, import->catalog->notes);
     return TRUE;
 }
