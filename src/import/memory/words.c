@@ -102,7 +102,7 @@ static gboolean parse_line(TksText text, Line *line)
             line->has_bare_colon && line->word_size == 2 && blanks > 1 && line->bytes->len != 8;
 
         if (size == 0 || (line->word_size && size != line->word_size) || is_past_groups) {
-            /* What stands apart is a column of characters. */
+            /* After two blanks or a bar, it is the column of characters, and no damage. */
             line->is_damaged = (blanks < 2 && token.data[0] != '|') || line->word_size == 0;
             break;
         }

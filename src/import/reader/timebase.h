@@ -26,7 +26,7 @@ typedef struct {
     TksCounterShape given; /* by the options */
     TksCounterShape shape; /* in use */
     gboolean is_settled;   /* `shape` is no longer a guess */
-    gboolean is_plain;     /* raw times that do not fall are final */
+    gboolean is_plain;     /* a raw time needs no mapping, as long as it does not step back */
 
     guint64 count;
     gint64 raw;

@@ -57,7 +57,7 @@ static gboolean split_quoted(TksCells *cells, TksText row)
     char *out = g_string_set_size(cells->unquoted, row.length)->str;
     const char *cell = out;
     gboolean is_quoted = FALSE;
-    gboolean spans_lines = FALSE; /* what is quoted does */
+    gboolean spans_lines = FALSE; /* the quoted text holds a line break */
 
     cells->count = 0;
     for (gsize i = 0; i < row.length; i++) {

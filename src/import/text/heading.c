@@ -307,7 +307,8 @@ static gboolean fail_columns(const TksHeading *heading, const char *cause, GErro
         cause, names);
 }
 
-/* A log's line may have commas, and a serial terminal's rows often have no heading. */
+/* Whether the best guess at a heading is rather data: a log's line with commas, or the first of
+ * rows that have no heading. */
 static gboolean may_be_a_record(const TksHeading *heading)
 {
     for (char **name = heading->names; *name; name++)

@@ -33,7 +33,7 @@ typedef struct {
     GStrv names;
     guint32 columns[TKS_N_ROLES]; /* or TKS_NONE */
     guint32 rivals[TKS_N_ROLES];  /* another column that could have had the role, or TKS_NONE */
-    gboolean is_time_in_doubt;    /* its rival is as likely */
+    gboolean is_time_in_doubt;    /* two columns are equally likely to be the time */
     TksScale time_scale;
     TksScale duration_scale;
 } TksHeading;

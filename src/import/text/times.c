@@ -15,7 +15,7 @@ enum {
     ANY_DECIMALS = REPARSE_DECIMALS << TKS_COLUMN_TIME | REPARSE_DECIMALS << TKS_COLUMN_DURATION,
     NANO = 9,
     MAX_HEX_DIGITS = 16,
-    LEAST_ROUNDED = 10000, /* six digits, less a final zero */
+    LEAST_ROUNDED = 10000, /* spreadsheets keep six digits, and drop a final zero */
 };
 
 static inline gboolean has_learnt(const TksTimeColumns *columns, TksTimeColumn column,
@@ -101,7 +101,8 @@ gboolean tks_time_columns_init(TksTimeColumns *columns, TksImport *import, const
     return TRUE;
 }
 
-/* What seemed to be decimals, as in "1.234", may have been thousands. */
+/* The decimal mark is now known. Cells like "1.234" may have been thousands, so it must be found
+ * out again whether the columns have decimals. */
 static void learn_mark(TksTimeColumns *columns)
 {
     columns->import->reparse_flags |=
@@ -252,7 +253,8 @@ TksValue tks_time_columns_parse_value(TksTimeColumns *columns, TksText text, Tks
     return tks_value_from_number(number);
 }
 
-/* A field could as well be a version or a list, so it never decides how times are read. */
+/* The decimal mark for fields, where no time shows one. "1,5" in a field could as well be a list,
+ * so what fields show is kept apart, and never decides how times are read. */
 G_GNUC_NO_INLINE static char guess_field_mark(TksTimeColumns *columns, TksText text)
 {
     char usual = columns->numerals.usual;

@@ -27,11 +27,11 @@ typedef struct {
         n_read[TKS_N_TIME_COLUMNS]; /* a reader that parses a whole time itself counts it here */
 
     /* Private. */
-    gboolean is_unstated[TKS_N_TIME_COLUMNS];    /* by any heading or option */
+    gboolean is_unstated[TKS_N_TIME_COLUMNS];    /* no heading or option gives the unit */
     gboolean follows_option[TKS_N_TIME_COLUMNS]; /* no heading gives the unit */
     gboolean has_bare_durations;
     guint64 n_bare_hex[TKS_N_TIME_COLUMNS];    /* cells like "10A0", which were not read */
-    guint64 last_hex_line[TKS_N_TIME_COLUMNS]; /* a cell may be offered twice */
+    guint64 last_hex_line[TKS_N_TIME_COLUMNS]; /* so that a cell that is tried twice counts once */
     char field_mark; /* what fields were read with before the mark was known, or 0 */
 } TksTimeColumns;
 

@@ -193,7 +193,8 @@ static gboolean skip_for_cell(Table *table, const char *kind, TksRole role, TksP
     return FALSE;
 }
 
-/* Unused slots come last, so a run of them that a record follows counts as a foreign tag. */
+/* In TF-M's array the unused slots come last. So if a record follows some, that speaks against the
+ * tags being TF-M's, as much as one foreign tag does. */
 static void weigh_unused_slots(Table *table)
 {
     if (table->n_tags > table->tags_before_unused) {
