@@ -24,6 +24,7 @@
     X(vcd)                                                                                         \
     X(saleae)                                                                                      \
     X(sigrok)                                                                                      \
+    X(sigrok_session)                                                                              \
     X(acl_json)                                                                                    \
     X(ittiam)                                                                                      \
     X(cyclictest)                                                                                  \

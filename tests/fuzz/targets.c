@@ -18,6 +18,7 @@ const TksFuzzTarget tks_fuzz_targets[] = {
     {"logs", tks_fuzz_recording,
      .formats = {"zephyr", "esp-idf", "dmesg", "logcat", "syslog", "pattern"}},
     {"logic", tks_fuzz_recording, .formats = {"vcd", "saleae-csv", "sigrok-csv"}},
+    {"sigrok", tks_fuzz_recording, .formats = {"sigrok"}},
     {"benchmarks", tks_fuzz_recording, .formats = {"acl-json", "ittiam", "cyclictest", "averages"}},
     {"elf", tks_fuzz_elf, .suffix = ".elf"},
     {"header", tks_fuzz_header, .suffix = ".h"},
