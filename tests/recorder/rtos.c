@@ -220,6 +220,37 @@ static void test_new_name_is_new_task(void)
     g_assert_cmpuint(count_records(recording, "sched:running", "* shell +10 *"), ==, 1450);
 }
 
+static void test_task_called_main(void)
+{
+    g_autoptr(GString) dump = NULL;
+    g_autoptr(TksRecording) recording = NULL;
+
+    fake_start(64, cycles, TICKSCOPE_STOP_WHEN_FULL);
+    TICKSCOPE_NAME_TASK(1, "main");
+    TICKSCOPE_TASK_RUN(1);
+    AT(5, TICKSCOPE_CHECKPOINT(0, 1));
+    dump = fake_dump();
+    recording = open_bytes(dump);
+    assert_records(recording, NULL, "0 sched:switch before tasks task=main\n5 0:1 main\n");
+}
+
+/* Every miss has the planted cause, and the worst is told with its lock. */
+static void assert_explained(const char *path, gboolean has_mutex, guint n_planted)
+{
+    g_autoptr(TksTestRun) text = tks_test_cli("explain", path, "--span", "step", NULL);
+    g_autoptr(TksTestRun) all = tks_test_cli("explain", path, "--span", "step", "--deadline", "1ms",
+                                             "--all", "--json", NULL);
+
+    tks_assert_matches(text->out, has_mutex ? "for the mutex spi_bus, held by logger"
+                                            : "inversion.* the semaphore spi_bus, held by logger");
+    g_assert_cmpstr(tks_test_json(all, "classes.#"), ==, "1");
+    g_assert_cmpstr(tks_test_json(all, "classes.0.kind"), ==, has_mutex ? "running" : "preempted");
+    g_assert_cmpstr(tks_test_json(all, "classes.0.name"), ==, has_mutex ? "logger" : "telemetry");
+    g_assert_cmpstr(tks_test_json(all, "classes.0.via.0"), ==, "logger");
+    g_assert_cmpuint(g_ascii_strtoull(tks_test_json(all, "classes.0.count"), NULL, 10), ==,
+                     n_planted);
+}
+
 static void assert_is_dense(const char *path, const TksRecording *recording)
 {
     GStatBuf file;
@@ -261,8 +292,25 @@ static void test_on_target(gconstpointer data)
                      names_interrupt ? TASKS_CYCLES : 0);
     g_assert_cmpuint(count_records(recording, "sched:running", "* ota* priority=3 *"), ==,
                      choices & TASKS_COME_AND_GO ? TASKS_CYCLES / 2 : 0);
+    assert_explained(path, has_mutex, N_PLANTED);
     if (!(choices & TASKS_COME_AND_GO))
         assert_is_dense(path, recording);
+}
+
+/* From the real kernel. A capture that begins before its second description tells the same. */
+static void test_bundled_example(void)
+{
+    g_autofree char *path = g_build_filename(g_getenv("TKS_TEST_EXAMPLES"), "freertos-inversion",
+                                             "freertos-inversion.bin", NULL);
+    g_autoptr(TksRecording) recording = tks_test_open(path, NULL);
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+
+    g_assert_cmpuint(recording->catalog->notes->len, ==, 0);
+    assert_is_dense(path, recording);
+    assert_explained(path, FALSE, 6);
+    g_assert_true(g_file_get_contents(path, &bytes, &size, NULL));
+    assert_explained(tks_test_write("late", bytes + 400, (gssize)size - 400), FALSE, 6);
 }
 
 int main(int argc, char **argv)
@@ -275,6 +323,8 @@ int main(int argc, char **argv)
     g_test_add_func("/rtos/semaphore-as-signal", test_semaphore_as_signal);
     g_test_add_func("/rtos/reused-address", test_reused_address);
     g_test_add_func("/rtos/new-name-is-new-task", test_new_name_is_new_task);
+    g_test_add_func("/rtos/task-called-main", test_task_called_main);
+    g_test_add_func("/rtos/bundled-example", test_bundled_example);
     g_test_add_data_func("/rtos/target/inversion", GINT_TO_POINTER(0), test_on_target);
     g_test_add_data_func("/rtos/target/mutex", GINT_TO_POINTER(TASKS_USE_MUTEX), test_on_target);
     g_test_add_data_func("/rtos/target/no-irq-hooks", GINT_TO_POINTER(TASKS_LACK_IRQ_HOOKS),

@@ -16,7 +16,8 @@ void tks_recorder_context_init(TksRecorderContext *context, TksImport *import)
         .fields = g_string_new(NULL),
         .labels = tks_labels_new(import->catalog),
         .thread = TKS_NONE,
-        .base_lane = TKS_NONE,
+        .unknown_lane = TKS_NONE,
+        .main_lane = TKS_NONE,
         .interrupts = TKS_NONE,
         .has_tasks = (import->reparse_flags & TKS_RECORDER_HAS_TASKS) != 0,
     };
@@ -38,7 +39,6 @@ void tks_recorder_context_clear(TksRecorderContext *context)
 void tks_recorder_context_forget(TksRecorderContext *context, gboolean is_restart)
 {
     tks_recorder_tasks_forget(context->tasks);
-    context->base_lane = TKS_NONE;
     context->depth = 0;
     context->is_after_loss = !is_restart;
 }
@@ -61,8 +61,9 @@ static guint32 current_lane(TksRecorderContext *context, guint kind)
         return named_lane(context, &context->interrupts, "interrupts");
     if (task != TKS_NONE)
         return task;
-    return named_lane(context, &context->base_lane,
-                      context->has_tasks && context->is_after_loss ? "unknown task" : "main");
+    if (context->has_tasks && context->is_after_loss)
+        return named_lane(context, &context->unknown_lane, "unknown task");
+    return named_lane(context, &context->main_lane, "main");
 }
 
 /* With a field, unless `value` is missing. A span's begin is kept until its end. */
@@ -255,6 +256,10 @@ gboolean tks_recorder_context_add_reading(TksRecorderContext *context,
 
 gboolean tks_recorder_context_finish(const TksRecorderContext *context, GError **error)
 {
+    /* A task called "main" has the better right to that name. */
+    if (context->main_lane != TKS_NONE && tks_recorder_tasks_have_main(context->tasks))
+        tks_catalog_set_text(&tks_catalog_lane(context->import->catalog, context->main_lane)->name,
+                             tks_text("before tasks"));
     tks_labels_apply(context->labels);
     tks_open_lanes_finish(&context->lanes);
     tks_spans_finish(context->spans);

@@ -18,10 +18,12 @@ typedef struct {
     TksOpenLanes lanes;
     TksLabels *labels;
     TksRecorderTasks *tasks;
-    guint32 thread;     /* on Linux, the lane of the records that follow; else TKS_NONE */
-    guint32 base_lane;  /* for records outside tasks and interrupts; TKS_NONE until needed */
-    guint32 interrupts; /* their lane; TKS_NONE until needed */
-    guint depth;        /* of the interrupts being handled */
+    guint32 thread; /* on Linux, the lane of the records that follow; else TKS_NONE */
+    /* Lanes, each TKS_NONE until it is needed. */
+    guint32 main_lane;    /* outside tasks and interrupts */
+    guint32 unknown_lane; /* from a loss to the next switch */
+    guint32 interrupts;
+    guint depth; /* of the interrupts being handled */
     GString *fields;
     gboolean has_tasks;
     gboolean is_after_loss;

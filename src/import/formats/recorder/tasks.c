@@ -22,6 +22,7 @@ struct TksRecorderTasks {
     GHashTable *awaited;    /* the semaphore that each lane waits for */
     GHashTable *past_names; /* "NUMBER NAME" */
     GHashTable *named;      /* the numbers that have had a name */
+    gboolean have_main;
     GString *fields;
 };
 
@@ -57,6 +58,11 @@ void tks_recorder_tasks_free(TksRecorderTasks *tasks)
 guint32 tks_recorder_tasks_running(const TksRecorderTasks *tasks)
 {
     return tasks->running;
+}
+
+gboolean tks_recorder_tasks_have_main(const TksRecorderTasks *tasks)
+{
+    return tasks->have_main;
 }
 
 void tks_recorder_tasks_forget(TksRecorderTasks *tasks)
@@ -258,6 +264,7 @@ static void set_name(TksRecorderTasks *tasks, guint32 task, TksText name, TksTim
     gboolean is_idle = name.length == 4 && !g_ascii_strncasecmp(name.data, "idle", 4);
     guint32 deleted = tks_threads_name_task(tasks->trackers->threads, task, name, is_idle);
 
+    tasks->have_main |= tks_text_equal(name, tks_text("main"));
     if (deleted != TKS_NONE)
         tks_sched_exit(tasks->trackers->sched, deleted, time);
 }

@@ -12,6 +12,9 @@ void tks_recorder_tasks_free(TksRecorderTasks *tasks);
 /* Its lane, or TKS_NONE. */
 guint32 tks_recorder_tasks_running(const TksRecorderTasks *tasks);
 
+/* Whether any is called "main". */
+gboolean tks_recorder_tasks_have_main(const TksRecorderTasks *tasks);
+
 /* Records are missing: what runs, and who holds what, is unknown. */
 void tks_recorder_tasks_forget(TksRecorderTasks *tasks);
 
