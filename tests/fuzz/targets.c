@@ -10,7 +10,7 @@ const TksFuzzTarget tks_fuzz_targets[] = {
      .formats = {"tfm", "tfm-uart", "intel-hex", "s-records", "gdb-print", "memory-words",
                  "ram-image"}},
     {"recorder", tks_fuzz_recording, .formats = {"recorder", "recorder-log"}},
-    {"recorder-frames", tks_fuzz_recording, .formats = {"recorder-frames"}},
+    {"recorder-frames", tks_fuzz_frames, .formats = {"recorder-frames"}},
     {"trace-dat", tks_fuzz_recording, .formats = {"trace.dat"}},
     {"ftrace", tks_fuzz_recording, .formats = {"ftrace"}},
     {"chrome", tks_fuzz_recording, .formats = {"chrome-json"}},
