@@ -2,7 +2,7 @@ live_support_dep = declare_dependency(
   link_with: static_library('tks-test-live', 'growing.c', 'same.c', dependencies: support_dep),
 )
 
-foreach name : ['store']
+foreach name : ['pairs', 'store']
   unit_tests += {
     'suite': 'live',
     'name': name,

@@ -3,14 +3,22 @@
  * may use it. */
 #pragma once
 
+#include "model/latency/interval-part.h"
 #include "model/statistics/statistics.h"
-#include "store/read/summary.h"
 
 typedef struct TksIntervals TksIntervals;
 
 /* Reads the whole recording. `rule` comes from tks_pairs_resolve(). */
 TksIntervals *tks_intervals_new(TksRecording *recording, const TksPairRule *rule, const TksJob *job,
                                 GError **error);
+
+/* The same, but if the nullable `earlier` are of an earlier snapshot, it reads what is new. */
+TksIntervals *tks_intervals_advance(TksIntervals *earlier, TksRecording *recording,
+                                    const TksPairRule *rule, const TksJob *job, GError **error);
+
+/* The entries that start before this are the same in both. `earlier` is nullable. */
+TksWide tks_intervals_agree_until(const TksIntervals *earlier, const TksIntervals *later);
+
 TksIntervals *tks_intervals_ref(TksIntervals *intervals);
 void tks_intervals_unref(TksIntervals *intervals);
 
@@ -35,9 +43,6 @@ GArray *tks_intervals_worst(const TksIntervals *intervals, TksRange range, guint
 /* The matched intervals as a span track with no labels. Its spans may overlap. */
 TksSeries *tks_intervals_summarise(const TksIntervals *intervals, const TksGrid *grid,
                                    const TksJob *job, GError **error);
-
-/* Gets entries of every outcome, in order. Return FALSE to stop. */
-typedef gboolean (*TksIntervalsFunc)(const TksInterval *entries, gsize n, gpointer data);
 
 gboolean tks_intervals_foreach(const TksIntervals *intervals, TksRange range, TksIntervalsFunc func,
                                gpointer data, const TksJob *job, GError **error);

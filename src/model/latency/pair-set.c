@@ -36,12 +36,9 @@ const TksPair *tks_pair_set_find(GPtrArray *set, const char *name)
 static gboolean is_reusable(const TksPair *old, const TksRecording *recording,
                             const TksPairRule *rule)
 {
-    if (!old || !old->intervals || tks_intervals_plan(old->intervals)->recording != recording)
-        return FALSE;
-    for (const TksOption *option = tks_pair_option_table; option->name; option++)
-        if (g_strcmp0(tks_option_get(option, old->rule), tks_option_get(option, rule)) != 0)
-            return FALSE;
-    return TRUE;
+    const TksPairPlan *plan = old && old->intervals ? tks_intervals_plan(old->intervals) : NULL;
+
+    return plan && plan->recording == recording && tks_pair_plan_has_rule(plan, rule);
 }
 
 static char *describe_problem(const GError *problem)
@@ -92,7 +89,7 @@ GPtrArray *tks_pair_set_new(TksRecording *recording, const TksSetup *setup, GPtr
             continue;
         pair->intervals = is_reusable(old, recording, pair->rule)
                               ? tks_intervals_ref(old->intervals)
-                              : tks_intervals_new(recording, pair->rule, &part, &problem);
+                              : tks_intervals_advance(old ? old->intervals : NULL, recording, pair->rule, &part, &problem);
         if (problem)
             pair->problem = describe_problem(problem);
     }

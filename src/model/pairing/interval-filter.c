@@ -77,6 +77,35 @@ void tks_interval_filter_free(TksIntervalFilter *filter)
     g_free(filter);
 }
 
+void tks_interval_filter_restore(TksIntervalFilter *filter, const TksIntervalFilter *saved)
+{
+    const TksIntMap *lanes = &saved->thread_lanes;
+
+    filter->sequence = saved->sequence;
+    filter->cost = saved->cost;
+    filter->last_cost = saved->last_cost;
+    for (gsize i = 0; lanes->slots && i <= lanes->mask; i++)
+        if (lanes->slots[i].value != TKS_NONE && lanes->slots[i].key >> IDLE_KEY_BIT == 1)
+            tks_int_map_set(&filter->thread_lanes, lanes->slots[i].key, lanes->slots[i].value);
+    for (guint i = 0; i < saved->histories->len; i++) {
+        const GArray *history = saved->histories->pdata[i];
+
+        if (i == filter->histories->len)
+            g_ptr_array_add(filter->histories, g_array_new(FALSE, FALSE, sizeof(Step)));
+        g_array_append_vals(filter->histories->pdata[i], history->data, history->len);
+    }
+}
+
+TksIntervalFilter *tks_interval_filter_save(const TksIntervalFilter *filter)
+{
+    TksIntervalFilter *saved = g_new0(TksIntervalFilter, 1);
+
+    saved->histories = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    saved->path = g_string_new(NULL);
+    tks_interval_filter_restore(saved, filter);
+    return saved;
+}
+
 void tks_interval_filter_see(TksIntervalFilter *filter, const TksRecord *record, gboolean is_source)
 {
     Step step = {++filter->sequence, record->event};

@@ -28,6 +28,10 @@ TksIntervalFilter *tks_interval_filter_new(const TksPairPlan *plan, TksFieldRead
                                            TksInterner *groups);
 void tks_interval_filter_free(TksIntervalFilter *filter);
 
+/* What it remembers of the records seen. The result can only be restored from, and freed. */
+TksIntervalFilter *tks_interval_filter_save(const TksIntervalFilter *filter);
+void tks_interval_filter_restore(TksIntervalFilter *filter, const TksIntervalFilter *saved);
+
 /* Whether it must see every record, rather than only the pair's own. */
 gboolean tks_interval_filter_watches_all(const TksPairPlan *plan);
 

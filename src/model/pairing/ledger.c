@@ -30,6 +30,8 @@ struct TksLedger {
     GArray *extents; /* by block */
     GArray *starts;  /* TksTime, by block */
     guint64 count;
+    guint64 first;
+    GArray *earlier_amendments;
 
     /* Until it is closed. */
     TksInterval *window; /* a ring of the entries from `n_flushed` on */
@@ -39,10 +41,12 @@ struct TksLedger {
     GError *failure;
 };
 
-TksLedger *tks_ledger_new(void)
+TksLedger *tks_ledger_new(guint64 first)
 {
     TksLedger *ledger = g_new0(TksLedger, 1);
 
+    ledger->first = first;
+    ledger->earlier_amendments = g_array_new(FALSE, FALSE, sizeof(TksAmendment));
     ledger->scratch = tks_scratch_new();
     ledger->extents = g_array_new(FALSE, FALSE, sizeof(Extent));
     ledger->starts = g_array_new(FALSE, FALSE, sizeof(TksTime));
@@ -55,6 +59,7 @@ TksLedger *tks_ledger_new(void)
 void tks_ledger_free(TksLedger *ledger)
 {
     tks_scratch_free(ledger->scratch);
+    g_array_unref(ledger->earlier_amendments);
     g_array_unref(ledger->extents);
     g_array_unref(ledger->starts);
     g_free(ledger->window);
@@ -111,11 +116,16 @@ guint64 tks_ledger_append(TksLedger *ledger, const TksInterval *entry)
     if (ledger->count - ledger->n_flushed == WINDOW)
         flush_block(ledger);
     ledger->window[ledger->count % WINDOW] = *entry;
-    return ledger->count++;
+    return ledger->first + ledger->count++;
 }
 
 void tks_ledger_amend(TksLedger *ledger, guint64 number, const TksInterval *entry)
 {
+    if (G_UNLIKELY(number < ledger->first)) {
+        g_array_append_vals(ledger->earlier_amendments, &(TksAmendment){number, *entry}, 1);
+        return;
+    }
+    number -= ledger->first;
     if (number >= ledger->n_flushed)
         ledger->window[number % WINDOW] = *entry;
     else if (!ledger->failure)
@@ -147,8 +157,17 @@ static gboolean apply_amendments(TksLedger *ledger, GError **error)
     return block == G_MAXUINT64 || write_block(ledger, block, ledger->window, error);
 }
 
+static int compare_amendments(gconstpointer a, gconstpointer b)
+{
+    guint64 x = ((const TksAmendment *)a)->number;
+    guint64 y = ((const TksAmendment *)b)->number;
+
+    return (x > y) - (x < y);
+}
+
 gboolean tks_ledger_close(TksLedger *ledger, GError **error)
 {
+    g_array_sort(ledger->earlier_amendments, compare_amendments);
     while (ledger->n_flushed < ledger->count)
         flush_block(ledger);
     if (ledger->failure) {
@@ -160,6 +179,16 @@ gboolean tks_ledger_close(TksLedger *ledger, GError **error)
     g_clear_pointer(&ledger->window, g_free);
     g_clear_pointer(&ledger->amendments, tks_sorter_free);
     return TRUE;
+}
+
+guint64 tks_ledger_first(const TksLedger *ledger)
+{
+    return ledger->first;
+}
+
+const GArray *tks_ledger_earlier_amendments(const TksLedger *ledger)
+{
+    return ledger->earlier_amendments;
 }
 
 guint64 tks_ledger_count(const TksLedger *ledger)
@@ -214,7 +243,7 @@ gboolean tks_ledger_read(const TksLedger *ledger, guint64 block,
 TksLedger *tks_ledger_sort(const TksLedger *ledger, const TksJob *job, GError **error)
 {
     g_autoptr(TksSorter) sorter = tks_sorter_new(0);
-    g_autoptr(TksLedger) sorted = tks_ledger_new();
+    g_autoptr(TksLedger) sorted = tks_ledger_new(0);
     TksInterval entries[TKS_LEDGER_BLOCK];
 
     for (guint64 i = 0; i < ledger->count; i++) {

@@ -10,7 +10,14 @@
 
 typedef struct TksLedger TksLedger;
 
-TksLedger *tks_ledger_new(void);
+typedef struct {
+    guint64 number;
+    TksInterval entry;
+} TksAmendment;
+
+/* It continues a ledger of `first` entries. Those count in the numbers that appending gives and
+ * amending takes, and nowhere else. */
+TksLedger *tks_ledger_new(guint64 first);
 void tks_ledger_free(TksLedger *ledger);
 
 /* These two keep their first failure for tks_ledger_close(). An amendment keeps the start. */
@@ -22,6 +29,11 @@ gboolean tks_ledger_close(TksLedger *ledger, GError **error);
 
 /* For a closed ledger whose entries were not appended in order of their start: a copy that is. */
 TksLedger *tks_ledger_sort(const TksLedger *ledger, const TksJob *job, GError **error);
+
+guint64 tks_ledger_first(const TksLedger *ledger);
+
+/* The TksAmendment to entries before its first, in order of number and then as they were made. */
+const GArray *tks_ledger_earlier_amendments(const TksLedger *ledger);
 
 guint64 tks_ledger_count(const TksLedger *ledger);
 

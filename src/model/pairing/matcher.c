@@ -25,7 +25,27 @@ typedef struct {
     TksKeys *keys;
     GSequence *open_spans; /* OpenSpan by end, where the records inside them matter */
     TksTime *woken;        /* nullable; by lane, how far a start moves back, or NOT_WOKEN */
+    TksTime reach;         /* the latest end of a span that was entered */
 } Matcher;
+
+typedef struct {
+    guint64 key;
+    TksOpenStart start;
+} SavedStart;
+
+struct TksBookmark {
+    TksTime time;
+    TksTime reach;
+    guint64 n_entries;
+    GArray *starts;     /* SavedStart, each key's in the order of its queue */
+    GArray *open_spans; /* OpenSpan */
+    TksKeys *keys;
+    TksIntervalFilter *filter;
+};
+
+enum {
+    MAX_SAVED_STARTS = 1 << 16
+};
 
 #define NOT_WOKEN G_MAXINT64
 
@@ -98,6 +118,17 @@ static void drop_open(Matcher *matcher, guint64 key, TksTime time)
 }
 
 /* A start is entered as it would stand if the recording ended now. */
+static inline TksInterval first_entry(Matcher *matcher, const TksMark *mark, gboolean is_open)
+{
+    TksInterval entry =
+        tks_interval_filter_unmatched(matcher->filter, mark, TKS_OUTCOME_UNMATCHED_START);
+
+    entry.flags = is_open && entry.outcome != TKS_OUTCOME_EXCLUDED ? TKS_INTERVAL_STILL_OPEN : 0;
+    if (is_open && matcher->plan->subject == TKS_SUBJECT_PERIOD)
+        entry.outcome = TKS_OUTCOME_EXCLUDED; /* the last of a series is no loss */
+    return entry;
+}
+
 static inline TksOpenStart enter_start(Matcher *matcher, const TksRecord *record, gboolean is_open)
 {
     TksOpenStart start = {.mark = tks_interval_filter_mark(matcher->filter, record, TRUE)};
@@ -105,11 +136,7 @@ static inline TksOpenStart enter_start(Matcher *matcher, const TksRecord *record
 
     if (matcher->woken)
         start.mark.time = MIN(start.mark.time, matcher->woken[record->lane]);
-    entry =
-        tks_interval_filter_unmatched(matcher->filter, &start.mark, TKS_OUTCOME_UNMATCHED_START);
-    entry.flags = is_open && entry.outcome != TKS_OUTCOME_EXCLUDED ? TKS_INTERVAL_STILL_OPEN : 0;
-    if (is_open && matcher->plan->subject == TKS_SUBJECT_PERIOD)
-        entry.outcome = TKS_OUTCOME_EXCLUDED; /* the last of a series is no loss */
+    entry = first_entry(matcher, &start.mark, is_open);
     start.entry = tks_ledger_append(matcher->ledger, &entry);
     return start;
 }
@@ -233,7 +260,7 @@ static void complete_spans_until(Matcher *matcher, TksTime time)
     }
 }
 
-static void drop_if_across_gap(const TksOpenStart *start, gpointer data)
+static void drop_if_across_gap(guint64 key, const TksOpenStart *start, gpointer data)
 {
     Matcher *matcher = data;
 
@@ -245,8 +272,9 @@ static void match_span(Matcher *matcher, const TksRecord *record)
 {
     OpenSpan span = {enter_start(matcher, record, TRUE), record->time + record->extent};
 
+    matcher->reach = MAX(matcher->reach, record->kind == TKS_KIND_OPEN_SPAN ? G_MAXINT64 : span.end);
     if (record->kind == TKS_KIND_OPEN_SPAN)
-        drop_if_across_gap(&span.start, matcher);
+        drop_if_across_gap(0, &span.start, matcher);
     else if (matcher->open_spans)
         g_sequence_insert_sorted(matcher->open_spans, g_memdup2(&span, sizeof span),
                                  compare_open_spans, NULL);
@@ -254,36 +282,32 @@ static void match_span(Matcher *matcher, const TksRecord *record)
         complete_span(matcher, &span);
 }
 
-static guint8 *choose_events(const TksPairPlan *plan)
+guint8 *tks_match_list_events(const TksPairPlan *plan)
 {
     guint count = plan->recording->catalog->events->len;
-    guint8 *events = g_memdup2(plan->event_roles, count + 1);
+    guint8 *events;
 
+    if (tks_interval_filter_watches_all(plan))
+        return NULL;
+    events = g_memdup2(plan->event_roles, count + 1);
     for (guint i = 0; plan->thread_states && i < count; i++)
         events[i] |= plan->thread_states[i] > TKS_THREAD_RUNNING;
     return events;
 }
 
-static TksScan choose_scan(const TksPairPlan *plan, const guint8 *events)
+static gboolean needs_fields(const TksPairPlan *plan)
 {
-    TksScan scan = {TKS_RANGE_ALL, .with_derived = TRUE, .stage = _("Pairing")};
-
-    if (!tks_interval_filter_watches_all(plan)) {
-        scan.events = events;
-        scan.lanes = plan->lane_roles;
-    }
-    scan.with_fields = tks_conditions_need_fields(plan->conditions) ||
-                       (plan->by == TKS_BY_FIELD && tks_field_is_stored(plan->by_field)) ||
-                       (plan->has_key && (tks_field_is_stored(plan->start_key) ||
-                                          tks_field_is_stored(plan->end_key)));
-    return scan;
+    return tks_conditions_need_fields(plan->conditions) ||
+           (plan->by == TKS_BY_FIELD && tks_field_is_stored(plan->by_field)) ||
+           (plan->has_key && (tks_field_is_stored(plan->start_key) || tks_field_is_stored(plan->end_key)));
 }
 
-static gboolean walk(Matcher *matcher, const TksJob *job, GError **error)
+static gboolean walk(Matcher *matcher, TksRange range, const TksJob *job, GError **error)
 {
     const TksPairPlan *plan = matcher->plan;
-    g_autofree guint8 *events = choose_events(plan);
-    TksScan scan = choose_scan(plan, events);
+    g_autofree guint8 *events = tks_match_list_events(plan);
+    TksScan scan = {range, events, events ? plan->lane_roles : NULL, .with_derived = TRUE,
+                    .with_fields = needs_fields(plan), .stage = _("Pairing")};
     g_autoptr(TksCursor) cursor = tks_cursor_new(plan->recording->profile, &scan, job);
 
     for (const TksRecord *record; (record = tks_cursor_next(cursor));) {
@@ -303,11 +327,103 @@ static gboolean walk(Matcher *matcher, const TksJob *job, GError **error)
         g_propagate_error(error, g_steal_pointer(&matcher->open.failure));
         return FALSE;
     }
+    return tks_cursor_check(cursor, error);
+}
+
+static gboolean finish(Matcher *matcher, GError **error)
+{
     if (matcher->open_spans)
         complete_spans_until(matcher, G_MAXINT64);
     if (matcher->gaps)
         tks_open_starts_foreach(&matcher->open, drop_if_across_gap, matcher);
-    return tks_cursor_check(cursor, error) && tks_ledger_close(matcher->ledger, error);
+    return tks_ledger_close(matcher->ledger, error);
+}
+
+TksBookmark *tks_bookmark_ref(TksBookmark *bookmark)
+{
+    return g_atomic_rc_box_acquire(bookmark);
+}
+
+static void clear_bookmark(gpointer data)
+{
+    TksBookmark *bookmark = data;
+
+    g_array_unref(bookmark->starts);
+    g_array_unref(bookmark->open_spans);
+    tks_keys_free(bookmark->keys);
+    tks_interval_filter_free(bookmark->filter);
+}
+
+void tks_bookmark_unref(TksBookmark *bookmark)
+{
+    g_atomic_rc_box_release_full(bookmark, clear_bookmark);
+}
+
+TksTime tks_bookmark_time(const TksBookmark *bookmark)
+{
+    return bookmark->time;
+}
+
+TksTime tks_bookmark_reach(const TksBookmark *bookmark)
+{
+    return bookmark->reach;
+}
+
+static void save_start(guint64 key, const TksOpenStart *start, gpointer starts)
+{
+    g_array_append_vals(starts, &(SavedStart){key, *start}, 1);
+}
+
+static void save_span(gpointer span, gpointer spans)
+{
+    g_array_append_vals(spans, span, 1);
+}
+
+static TksBookmark *save(Matcher *matcher, TksTime time)
+{
+    TksBookmark *bookmark = g_atomic_rc_box_new(TksBookmark);
+
+    *bookmark = (TksBookmark){
+        .time = time,
+        .reach = MAX(time, matcher->reach),
+        .n_entries = tks_ledger_first(matcher->ledger) + tks_ledger_count(matcher->ledger),
+        .starts = g_array_new(FALSE, FALSE, sizeof(SavedStart)),
+        .open_spans = g_array_new(FALSE, FALSE, sizeof(OpenSpan)),
+        .keys = tks_keys_new(NULL),
+        .filter = tks_interval_filter_save(matcher->filter),
+    };
+    tks_open_starts_foreach(&matcher->open, save_start, bookmark->starts);
+    for (guint i = 0; i < bookmark->starts->len; i++) {
+        guint64 *key = &g_array_index(bookmark->starts, SavedStart, i).key;
+
+        *key = tks_keys_carry_over(bookmark->keys, matcher->keys, *key);
+    }
+    if (matcher->open_spans)
+        g_sequence_foreach(matcher->open_spans, save_span, bookmark->open_spans);
+    return bookmark;
+}
+
+/* The earlier ledger has what became of the start after the bookmark, which may no longer hold. */
+static void enter_again(Matcher *matcher, const TksOpenStart *start)
+{
+    TksInterval entry = first_entry(matcher, &start->mark, TRUE);
+
+    tks_ledger_amend(matcher->ledger, start->entry, &entry);
+}
+
+static void restore(Matcher *matcher, const TksBookmark *bookmark)
+{
+    matcher->reach = bookmark->reach;
+    tks_interval_filter_restore(matcher->filter, bookmark->filter);
+    for (guint i = 0; i < bookmark->starts->len; i++) {
+        const SavedStart *saved = &g_array_index(bookmark->starts, SavedStart, i);
+
+        enter_again(matcher, &saved->start);
+        tks_open_starts_push(&matcher->open, tks_keys_carry_over(matcher->keys, bookmark->keys, saved->key), &saved->start, FALSE);
+    }
+    for (guint i = 0; i < bookmark->open_spans->len; i++)
+        g_sequence_append(matcher->open_spans,
+                          g_memdup2(&g_array_index(bookmark->open_spans, OpenSpan, i), sizeof(OpenSpan)));
 }
 
 static TksTime *list_unwoken(const TksCatalog *catalog)
@@ -322,6 +438,13 @@ static TksTime *list_unwoken(const TksCatalog *catalog)
 TksLedger *tks_match(const TksPairPlan *plan, TksInterner *groups, const TksJob *job,
                      GError **error)
 {
+    return tks_match_from(plan, groups, NULL, NULL, 0, NULL, job, error);
+}
+
+TksLedger *tks_match_from(const TksPairPlan *plan, TksInterner *groups, const TksBookmark *from,
+                          const TksTime *stops, guint n_stops, GPtrArray *bookmarks,
+                          const TksJob *job, GError **error)
+{
     const TksCatalog *catalog = plan->recording->catalog;
     g_autoptr(TksFieldReader) reader = tks_field_reader_new(plan->recording);
     g_autoptr(TksIntervalFilter) filter = tks_interval_filter_new(plan, reader, groups);
@@ -329,7 +452,7 @@ TksLedger *tks_match(const TksPairPlan *plan, TksInterner *groups, const TksJob 
         catalog->gaps->len
             ? tks_gap_index_new(catalog, plan->recording->threads_migrate && !plan->key_is_cpu)
             : NULL;
-    g_autoptr(TksLedger) ledger = tks_ledger_new();
+    g_autoptr(TksLedger) ledger = tks_ledger_new(from ? from->n_entries : 0);
     g_autoptr(TksKeys) keys = tks_keys_new(plan);
     g_autofree TksTime *woken = plan->thread_states ? list_unwoken(catalog) : NULL;
     g_autoptr(GSequence) open_spans =
@@ -346,9 +469,19 @@ TksLedger *tks_match(const TksPairPlan *plan, TksInterner *groups, const TksJob 
         .keys = keys,
         .open_spans = open_spans,
         .woken = woken,
+        .reach = G_MININT64,
     };
-    gboolean done = walk(&matcher, job, error);
+    TksRange rest = {from ? from->time : G_MININT64, TKS_RANGE_ALL.to};
+    gboolean done = TRUE;
 
+    if (from)
+        restore(&matcher, from);
+    for (guint i = 0; done && !woken && i < n_stops; rest.from = stops[i++]) {
+        done = walk(&matcher, (TksRange){rest.from, stops[i]}, job, error);
+        if (done && matcher.open.count <= MAX_SAVED_STARTS)
+            g_ptr_array_add(bookmarks, save(&matcher, stops[i]));
+    }
+    done = done && walk(&matcher, rest, job, error) && finish(&matcher, error);
     tks_open_starts_clear(&matcher.open);
     if (done && woken)
         return tks_ledger_sort(ledger, job, error);

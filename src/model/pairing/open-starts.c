@@ -78,6 +78,7 @@ void tks_open_starts_push(TksOpenStarts *starts, guint64 key, const TksOpenStart
         return;
     added = tks_open_starts_at(starts, index);
     *added = *start;
+    starts->count++;
     if (!head || to_front) {
         added->next = first;
         added->last = head ? head->last : index;
@@ -103,18 +104,19 @@ void tks_open_starts_pop(TksOpenStarts *starts, guint64 key)
     }
     first->next = starts->free_list;
     starts->free_list = index + 1;
+    starts->count--;
     count_change(starts);
 }
 
 void tks_open_starts_foreach(TksOpenStarts *starts,
-                             void (*func)(const TksOpenStart *start, gpointer data), gpointer data)
+                             void (*func)(guint64 key, const TksOpenStart *start, gpointer data), gpointer data)
 {
     const TksIntMap *map = &starts->first_by_key;
 
     for (gsize slot = 0; map->slots && slot <= map->mask; slot++) {
         for (guint32 at = map->slots[slot].value; at != TKS_NONE;
              at = tks_open_starts_at(starts, at)->next) {
-            func(tks_open_starts_at(starts, at), data);
+            func(map->slots[slot].key, tks_open_starts_at(starts, at), data);
             count_change(starts);
         }
     }

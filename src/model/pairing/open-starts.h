@@ -19,6 +19,7 @@ typedef struct {
     TksIntMap first_by_key; /* TKS_NONE is absent; so an emptied queue is removed */
     TksOpenStart **segments;
     guint8 *is_in_use; /* by segment: it was touched since its pages were last handed back */
+    guint32 count;
     guint32 pool_size;
     guint32 n_changes;
     guint32 free_list; /* plus one */
@@ -47,6 +48,6 @@ void tks_open_starts_push(TksOpenStarts *starts, guint64 key, const TksOpenStart
 /* Removes the one that tks_open_starts_peek() gives. */
 void tks_open_starts_pop(TksOpenStarts *starts, guint64 key);
 
-/* Visits all, in no particular order. */
+/* Visits all: the keys in no particular order, and each one's queue from its front. */
 void tks_open_starts_foreach(TksOpenStarts *starts,
-                             void (*func)(const TksOpenStart *start, gpointer data), gpointer data);
+                             void (*func)(guint64 key, const TksOpenStart *start, gpointer data), gpointer data);

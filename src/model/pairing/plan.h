@@ -82,6 +82,13 @@ typedef struct {
 TksPairPlan *tks_pair_plan_new(TksRecording *recording, const TksPairRule *rule, GError **error);
 void tks_pair_plan_free(TksPairPlan *plan);
 
+/* Whether `later`, for a recording with the same events and lanes and perhaps more, would decide
+ * about the earlier one's records as that did. */
+gboolean tks_pair_plan_continues(const TksPairPlan *earlier, const TksPairPlan *later);
+
+/* Whether the plan is for a rule with these options. */
+gboolean tks_pair_plan_has_rule(const TksPairPlan *plan, const TksPairRule *rule);
+
 /* The event that has this role; TKS_NONE if several have, or none. */
 guint32 tks_pair_plan_sole_event(const TksPairPlan *plan, guint role);
 
