@@ -13,6 +13,7 @@
     X(calls)                                                                                       \
     X(compare)                                                                                     \
     X(check)                                                                                       \
+    X(watch)                                                                                       \
     X(report)                                                                                      \
     X(export)                                                                                      \
     X(sql)

@@ -22,13 +22,23 @@ static void write_out(void *context, const char *text, size_t length)
     fwrite(text, 1, (gsize)(end - text), stdout);
 }
 
-TksJson *tks_json_begin(void)
+static TksJson *begin(gboolean is_indented)
 {
-    TksJson *json = tks_json_new(write_out, NULL, TRUE);
+    TksJson *json = tks_json_new(write_out, NULL, is_indented);
 
     tks_print("%s", "");
     tks_json_open_object(json, NULL);
     return json;
+}
+
+TksJson *tks_json_begin(void)
+{
+    return begin(TRUE);
+}
+
+TksJson *tks_json_begin_line(void)
+{
+    return begin(FALSE);
 }
 
 void tks_json_end(TksJson *json)

@@ -34,9 +34,10 @@ static GPtrArray *choose_keys(const TksMeasurement *measurement)
         g_ptr_array_add(keys, g_strdup(*key));
     for (guint i = 0; i < measurement->measured->len; i++) {
         const TksLatency *latency = tks_measurement_pair(measurement, i)->latency;
-        g_autoptr(GArray) figures = tks_statistics_figures(&latency->statistics, latency->plan);
+        g_autoptr(GArray) figures =
+            latency ? tks_statistics_figures(&latency->statistics, latency->plan) : NULL;
 
-        for (guint j = 0; j < figures->len; j++) {
+        for (guint j = 0; figures && j < figures->len; j++) {
             const char *key = g_array_index(figures, TksFigure, j).key;
 
             if (is_extra(key) && !g_ptr_array_find_with_equal_func(keys, key, g_str_equal, NULL))
@@ -96,11 +97,11 @@ static void add_row(const Rows *rows, const char *indent, const char *name,
                             isnan(relative) ? g_strdup("") : g_strdup_printf("%.2f×", relative));
 }
 
-static void print_rows(const TksMeasurement *measurement, gboolean with_relative)
+static void print_figures(const TksMeasurement *measurement, const TksClock *clock,
+                          gboolean with_relative)
 {
     g_autoptr(GPtrArray) keys = choose_keys(measurement);
     g_autofree char *alignments = g_strnfill(1 + keys->len + (gsize)with_relative, 'r');
-    const TksClock *clock = &tks_measurement_pair(measurement, 0)->latency->plan->recording->clock;
     Rows rows = {NULL, keys, tks_notation_choose(measurement, clock), with_relative};
 
     alignments[0] = 'l';
@@ -112,11 +113,13 @@ static void print_rows(const TksMeasurement *measurement, gboolean with_relative
         tks_text_table_add(rows.table, _("Relative"));
     for (guint i = 0; i < measurement->measured->len; i++) {
         const TksMeasuredPair *result = tks_measurement_pair(measurement, i);
-        const TksPairPlan *plan = result->latency->plan;
+        const TksPairPlan *plan = result->latency ? result->latency->plan : NULL;
         GArray *parts = result->groups;
 
-        if (!parts && result->lanes->len > 1 && result->lanes->len <= SHOWN_LANES &&
-            plan->rule->prominence < TKS_PROMINENCE_FOLDED)
+        if (!plan)
+            continue;
+        if (!parts && result->lanes && result->lanes->len > 1 &&
+            result->lanes->len <= SHOWN_LANES && plan->rule->prominence < TKS_PROMINENCE_FOLDED)
             parts = result->lanes;
         add_row(&rows, "", plan->rule->name, &result->latency->statistics, plan, result->relative);
         for (guint j = 0; parts && j < parts->len; j++) {
@@ -127,6 +130,33 @@ static void print_rows(const TksMeasurement *measurement, gboolean with_relative
         }
     }
     tks_text_table_finish(rows.table);
+}
+
+static void print_rows(const TksMeasurement *measurement, gboolean with_relative)
+{
+    for (guint i = 0; i < measurement->measured->len; i++) {
+        const TksLatency *latency = tks_measurement_pair(measurement, i)->latency;
+
+        if (latency) {
+            print_figures(measurement, &latency->plan->recording->clock, with_relative);
+            break;
+        }
+    }
+    for (guint i = 0; i < measurement->measured->len; i++) {
+        const TksPair *pair = tks_measurement_pair(measurement, i)->pair;
+        g_autofree char *line =
+            pair->problem ? g_strdup_printf(_("%s is waiting. %s"), pair->rule->name, pair->problem)
+                          : NULL;
+        g_autofree char *printable = line ? tks_text_printable(line) : NULL;
+
+        if (printable)
+            tks_print("%s\n", printable);
+    }
+}
+
+void tks_print_latency_rows(const TksMeasurement *measurement)
+{
+    print_rows(measurement, FALSE);
 }
 
 static void print_details(const TksMeasuredPair *result)
@@ -149,9 +179,8 @@ static void print_details(const TksMeasuredPair *result)
 
 void tks_print_latency_table(const TksMeasurement *measurement, gboolean with_relative)
 {
-    if (measurement->measured->len == 0)
-        return;
     print_rows(measurement, with_relative);
     for (guint i = 0; i < measurement->measured->len; i++)
-        print_details(tks_measurement_pair(measurement, i));
+        if (tks_measurement_pair(measurement, i)->latency)
+            print_details(tks_measurement_pair(measurement, i));
 }

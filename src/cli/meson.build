@@ -6,11 +6,13 @@ cli_sources = files(
   'counter-figures.c',
   'figures.c',
   'json.c',
+  'latency-json.c',
   'latency-table.c',
   'main.c',
   'table.c',
   'terminal.c',
   'two-recordings.c',
+  'watch-report.c',
   'commands/bins.c',
   'commands/calls.c',
   'commands/check.c',
@@ -25,6 +27,7 @@ cli_sources = files(
   'commands/records.c',
   'commands/report.c',
   'commands/sql.c',
+  'commands/watch.c',
 )
 
 cli = executable('tickscope-cli', cli_sources, dependencies: plot_dep, install: true)

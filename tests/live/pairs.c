@@ -86,7 +86,8 @@ static void test_going_on_equals_starting_over(gconstpointer options)
 
         if (round % 7 == 5)
             continue;
-        found = tks_intervals_advance(earlier, recording, tks_intervals_plan(wanted)->rule, NULL, NULL);
+        found =
+            tks_intervals_advance(earlier, recording, tks_intervals_plan(wanted)->rule, NULL, NULL);
         assert_same(rand, found, wanted);
         n_shared += tks_intervals_agree_until(earlier, found) > TKS_RANGE_ALL.from;
         g_clear_pointer(&earlier, tks_intervals_unref);

@@ -69,8 +69,8 @@ static gboolean index_blocks(TksIntervalPart *part, const TksJob *job, GError **
 
     for (guint64 first = 0; first < count; first += BLOCK_ENTRIES)
         if (!tks_job_step(job, _("Indexing"), (double)first / (double)count, error) ||
-            !visit(part, (Stretch){first, MIN(first + BLOCK_ENTRIES, count)}, index_block,
-                   part, NULL, error))
+            !visit(part, (Stretch){first, MIN(first + BLOCK_ENTRIES, count)}, index_block, part,
+                   NULL, error))
             return FALSE;
     return tks_interval_tiles_finish(part->tiles, error);
 }
@@ -113,7 +113,8 @@ static void clear_part(gpointer data)
     tks_ledger_free(part->ledger);
 }
 
-TksIntervalPart *tks_interval_part_new(TksLedger *ledger, TksLength deadline, const TksJob *job, GError **error)
+TksIntervalPart *tks_interval_part_new(TksLedger *ledger, TksLength deadline, const TksJob *job,
+                                       GError **error)
 {
     TksIntervalPart *part = g_atomic_rc_box_new0(TksIntervalPart);
 
@@ -148,8 +149,7 @@ static gboolean locate(const TksIntervalPart *part, TksRange range, Stretch *str
     if (range.from > part->last || range.to <= part->first)
         return TRUE;
     return tks_ledger_count_before(part->ledger, range.from, &stretch->from, error) &&
-           tks_ledger_count_before(part->ledger, MAX(range.from, range.to), &stretch->to,
-                                   error);
+           tks_ledger_count_before(part->ledger, MAX(range.from, range.to), &stretch->to, error);
 }
 
 /* The part of `stretch` that is whole blocks; the ledger's last may be short. */
@@ -164,17 +164,17 @@ static Stretch whole_blocks(const TksIntervalPart *part, Stretch stretch)
     return (Stretch){from, MAX(from, to)};
 }
 
-gboolean tks_interval_part_foreach(const TksIntervalPart *part, TksRange range, TksIntervalsFunc func,
-                               gpointer data, const TksJob *job, GError **error)
+gboolean tks_interval_part_foreach(const TksIntervalPart *part, TksRange range,
+                                   TksIntervalsFunc func, gpointer data, const TksJob *job,
+                                   GError **error)
 {
     Stretch stretch;
 
-    return locate(part, range, &stretch, error) &&
-           visit(part, stretch, func, data, job, error);
+    return locate(part, range, &stretch, error) && visit(part, stretch, func, data, job, error);
 }
 
 gboolean tks_interval_part_tally(const TksIntervalPart *part, TksRange range, TksTally *tally,
-                             GError **error)
+                                 GError **error)
 {
     Tallying tallying = {tally, part->deadline};
     Stretch all, whole;
@@ -193,7 +193,8 @@ gboolean tks_interval_part_tally(const TksIntervalPart *part, TksRange range, Tk
     return visit(part, (Stretch){whole.to, all.to}, add_to_tally, &tallying, NULL, error);
 }
 
-gboolean tks_interval_part_collect(const TksIntervalPart *part, TksRange range, TksDistribution *distribution, GError **error)
+gboolean tks_interval_part_collect(const TksIntervalPart *part, TksRange range,
+                                   TksDistribution *distribution, GError **error)
 {
     Stretch all;
 
@@ -213,7 +214,8 @@ static const TksTally *block_at(const TksIntervalPart *part, guint64 entry)
     return &g_array_index(part->blocks, TksTally, entry / BLOCK_ENTRIES);
 }
 
-gboolean tks_interval_part_rank_blocks(const TksIntervalPart *part, TksRange range, TksRanking *ranking, GError **error)
+gboolean tks_interval_part_rank_blocks(const TksIntervalPart *part, TksRange range,
+                                       TksRanking *ranking, GError **error)
 {
     Stretch all, whole;
 
@@ -228,7 +230,8 @@ gboolean tks_interval_part_rank_blocks(const TksIntervalPart *part, TksRange ran
     return TRUE;
 }
 
-gboolean tks_interval_part_rank(const TksIntervalPart *part, TksRange range, TksRanking *ranking, GError **error)
+gboolean tks_interval_part_rank(const TksIntervalPart *part, TksRange range, TksRanking *ranking,
+                                GError **error)
 {
     Stretch all;
 
@@ -257,8 +260,7 @@ static gboolean scan(gpointer part, TksRange range, TksSummary *summary, GError 
 }
 
 TksSeries *tks_interval_part_summarise(const TksIntervalPart *part, const TksGrid *grid,
-                                   const TksJob *job, GError **error)
+                                       const TksJob *job, GError **error)
 {
-    return tks_interval_tiles_summarise(part->tiles, grid, scan, (gpointer)part, job,
-                                        error);
+    return tks_interval_tiles_summarise(part->tiles, grid, scan, (gpointer)part, job, error);
 }

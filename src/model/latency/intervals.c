@@ -35,7 +35,8 @@ TksIntervals *tks_intervals_advance(TksIntervals *earlier, TksRecording *recordi
     TksIntervals *match_last = earlier ? g_atomic_pointer_get(&earlier->with_match_last) : NULL;
     g_autoptr(TksIntervals) intervals = plan ? g_atomic_rc_box_new0(TksIntervals) : NULL;
 
-    if (!plan || !tks_matched_init(&intervals->matched, plan, earlier ? &earlier->matched : NULL, job, error))
+    if (!plan || !tks_matched_init(&intervals->matched, plan, earlier ? &earlier->matched : NULL,
+                                   job, error))
         return NULL;
     for (guint i = 0; i < count_parts(intervals); i++)
         tks_tally_merge(&intervals->total, &part_at(intervals, i)->total);
@@ -56,7 +57,8 @@ TksWide tks_intervals_agree_until(const TksIntervals *earlier, const TksInterval
     TksWide until = TKS_RANGE_ALL.from;
 
     for (guint i = 0; earlier && i < MIN(count_parts(earlier), count_parts(later)) &&
-                      part_at(earlier, i) == part_at(later, i); i++)
+                      part_at(earlier, i) == part_at(later, i);
+         i++)
         until = part_at(later, i)->last;
     return until;
 }
@@ -166,7 +168,8 @@ TksSeries *tks_intervals_summarise(const TksIntervals *intervals, const TksGrid 
     g_autofree TksSeries *series = NULL;
 
     for (guint i = 0; i < count_parts(intervals); i++) {
-        g_autofree TksSeries *own = tks_interval_part_summarise(part_at(intervals, i), grid, job, error);
+        g_autofree TksSeries *own =
+            tks_interval_part_summarise(part_at(intervals, i), grid, job, error);
 
         if (!own)
             return NULL;
@@ -190,7 +193,8 @@ TksIntervals *tks_intervals_with_match_last(TksIntervals *intervals, const TksJo
     rule = tks_pair_rule_copy(plan->rule);
     g_free(rule->match);
     rule->match = g_strdup("last");
-    if (!(other = tks_intervals_advance(intervals->earlier_match_last, plan->recording, rule, job, error)))
+    if (!(other = tks_intervals_advance(intervals->earlier_match_last, plan->recording, rule, job,
+                                        error)))
         return NULL;
     if (!g_atomic_pointer_compare_and_exchange(&intervals->with_match_last, NULL, other))
         tks_intervals_unref(other);

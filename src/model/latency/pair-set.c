@@ -1,8 +1,8 @@
 #include "model/latency/pair-set.h"
 
+#include "base/error.h"
 #include "model/pairing/pairs.h"
-
-#include <glib/gi18n.h>
+#include "store/growing/snapshot.h"
 
 static void free_pair(gpointer data)
 {
@@ -39,6 +39,17 @@ static gboolean is_reusable(const TksPair *old, const TksRecording *recording,
     const TksPairPlan *plan = old && old->intervals ? tks_intervals_plan(old->intervals) : NULL;
 
     return plan && plan->recording == recording && tks_pair_plan_has_rule(plan, rule);
+}
+
+gboolean tks_suggestions_may_differ(const TksRecording *earlier, const TksRecording *later)
+{
+    const TksCatalog *before = earlier ? earlier->catalog : NULL, *after = later->catalog;
+
+    return !earlier || !tks_profile_is_snapshot(earlier->profile) ||
+           !tks_profile_is_snapshot(later->profile) ||
+           before->streams->len != after->streams->len ||
+           g_bit_storage(before->counts[TKS_LOG_SOURCE]) !=
+               g_bit_storage(after->counts[TKS_LOG_SOURCE]);
 }
 
 static char *describe_problem(const GError *problem)
@@ -89,7 +100,8 @@ GPtrArray *tks_pair_set_new(TksRecording *recording, const TksSetup *setup, GPtr
             continue;
         pair->intervals = is_reusable(old, recording, pair->rule)
                               ? tks_intervals_ref(old->intervals)
-                              : tks_intervals_advance(old ? old->intervals : NULL, recording, pair->rule, &part, &problem);
+                              : tks_intervals_advance(old ? old->intervals : NULL, recording,
+                                                      pair->rule, &part, &problem);
         if (problem)
             pair->problem = describe_problem(problem);
     }
@@ -109,6 +121,31 @@ GPtrArray *tks_pair_set_match(TksRecording *recording, GPtrArray *rules, const T
         if (rules->len > 1)
             g_prefix_error(error, _("Pair “%s”: "), pair->rule->name);
         return NULL;
+    }
+    return g_steal_pointer(&set);
+}
+
+GPtrArray *tks_pair_set_advance(TksRecording *recording, GPtrArray *rules, GPtrArray *earlier,
+                                const TksJob *job, GError **error)
+{
+    g_autoptr(GPtrArray) set = g_ptr_array_new_with_free_func(free_pair);
+
+    for (guint i = 0; rules && i < rules->len; i++) {
+        TksPair *pair = add_pair(set, rules->pdata[i], NULL);
+        const TksPair *old = tks_pair_set_find(earlier, pair->rule->name);
+        g_autoptr(GError) problem = NULL;
+
+        pair->intervals = tks_intervals_advance(old ? old->intervals : NULL, recording, pair->rule,
+                                                job, &problem);
+        if (g_error_matches(problem, TKS_ERROR, TKS_ERROR_NO_MATCH) ||
+            (pair->rule->from_wake_up && !recording->has_thread_states &&
+             g_error_matches(problem, TKS_ERROR, TKS_ERROR_USAGE))) {
+            pair->problem = g_strdup(problem->message);
+        } else if (problem) {
+            g_propagate_prefixed_error(error, g_steal_pointer(&problem), _("Pair “%s”: "),
+                                       pair->rule->name);
+            return NULL;
+        }
     }
     return g_steal_pointer(&set);
 }

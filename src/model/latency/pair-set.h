@@ -21,5 +21,14 @@ GPtrArray *tks_pair_set_new(TksRecording *recording, const TksSetup *setup, GPtr
 GPtrArray *tks_pair_set_match(TksRecording *recording, GPtrArray *rules, const TksJob *job,
                               GError **error);
 
+/* The same for a snapshot, going on from the nullable `earlier` set. A pair whose events have not
+ * come yet has a problem, and fails no other. `rules` is nullable. */
+GPtrArray *tks_pair_set_advance(TksRecording *recording, GPtrArray *rules, GPtrArray *earlier,
+                                const TksJob *job, GError **error);
+
+/* Suggesting takes a scan, so a recording that grows gets new suggestions only when it has another
+ * sort of record or twice as many. `earlier` is nullable. */
+gboolean tks_suggestions_may_differ(const TksRecording *earlier, const TksRecording *later);
+
 /* NULL if there is none such. `set` and `name` are nullable. */
 const TksPair *tks_pair_set_find(GPtrArray *set, const char *name);

@@ -10,8 +10,8 @@
 enum {
     YOUNG_PARTS = 2, /* the last, which are mostly written again */
     JOINED_AT_ONCE = 8,
-    JOINED_RATIO = 6,       /* a part is joined only to this many times its own size */
-    LARGE_PART = 1 << 20,   /* is never joined again, since that would hold an update up */
+    JOINED_RATIO = 6,     /* a part is joined only to this many times its own size */
+    LARGE_PART = 1 << 20, /* is never joined again, since that would hold an update up */
     BOOKMARK_SPACING = 3, /* they lie at most this many times further apart than they are old */
 };
 
@@ -84,7 +84,8 @@ static gboolean copy_entries(const TksIntervalPart *part, guint64 first, guint64
     for (guint64 i = 0; i < count; i++) {
         const TksInterval *entry = &entries[i % TKS_LEDGER_BLOCK];
 
-        if (entry == entries && !tks_ledger_read(part->ledger, i / TKS_LEDGER_BLOCK, entries, error))
+        if (entry == entries &&
+            !tks_ledger_read(part->ledger, i / TKS_LEDGER_BLOCK, entries, error))
             return FALSE;
         while (amendments.at < amendments.end && amendments.at->number == first + i)
             entry = &amendments.at++->entry;
@@ -96,7 +97,8 @@ static gboolean copy_entries(const TksIntervalPart *part, guint64 first, guint64
 static gboolean entries_are_equal(const TksInterval *a, const TksInterval *b)
 {
     return a->end == b->end && a->length == b->length && a->lane == b->lane &&
-           a->group == b->group && a->cpu == b->cpu && a->outcome == b->outcome && a->flags == b->flags;
+           a->group == b->group && a->cpu == b->cpu && a->outcome == b->outcome &&
+           a->flags == b->flags;
 }
 
 /* A start that stays open is amended at every snapshot, to what it is already. */
@@ -120,7 +122,8 @@ static gboolean would_change(const TksIntervalPart *part, guint64 first, Amendme
 }
 
 /* Takes the closed ledger. */
-static gboolean insert_part(TksMatched *matched, guint index, TksLedger *ledger, const TksJob *job, GError **error)
+static gboolean insert_part(TksMatched *matched, guint index, TksLedger *ledger, const TksJob *job,
+                            GError **error)
 {
     const TksExtras *extras = &matched->plan->extras;
     TksIntervalPart *part;
@@ -129,14 +132,16 @@ static gboolean insert_part(TksMatched *matched, guint index, TksLedger *ledger,
         tks_ledger_free(ledger);
         return TRUE;
     }
-    part = tks_interval_part_new(ledger, extras->has_deadline ? extras->deadline : G_MAXUINT64, job, error);
+    part = tks_interval_part_new(ledger, extras->has_deadline ? extras->deadline : G_MAXUINT64, job,
+                                 error);
     if (part)
         g_ptr_array_insert(matched->parts, (gint)index, part);
     return part != NULL;
 }
 
 /* The earlier parts as far as `ledger` continues them, and as it amends them. */
-static gboolean keep_parts(TksMatched *matched, GPtrArray *earlier, const TksLedger *ledger, GError **error)
+static gboolean keep_parts(TksMatched *matched, GPtrArray *earlier, const TksLedger *ledger,
+                           GError **error)
 {
     const GArray *all = tks_ledger_earlier_amendments(ledger);
     const TksAmendment *none = &(TksAmendment){0};
@@ -174,7 +179,8 @@ static gboolean join_parts(TksMatched *matched, GError **error)
     g_autoptr(TksLedger) joined = NULL;
     guint64 later = 0;
 
-    for (guint i = to; i-- > 0 && size_of(parts->pdata[i]) < LARGE_PART; later += size_of(parts->pdata[i]))
+    for (guint i = to; i-- > 0 && size_of(parts->pdata[i]) < LARGE_PART;
+         later += size_of(parts->pdata[i]))
         if ((to - i >= JOINED_AT_ONCE && JOINED_RATIO * size_of(parts->pdata[i]) <= later) ||
             later >= LARGE_PART)
             from = i;
@@ -182,10 +188,12 @@ static gboolean join_parts(TksMatched *matched, GError **error)
         return TRUE;
     joined = tks_ledger_new(0);
     for (guint i = from; i < to; i++)
-        if (!copy_entries(parts->pdata[i], 0, size_of(parts->pdata[i]), (Amendments){0}, joined, error))
+        if (!copy_entries(parts->pdata[i], 0, size_of(parts->pdata[i]), (Amendments){0}, joined,
+                          error))
             return FALSE;
     g_ptr_array_remove_range(parts, from, to - from);
-    return tks_ledger_close(joined, error) && insert_part(matched, from, g_steal_pointer(&joined), NULL, error);
+    return tks_ledger_close(joined, error) &&
+           insert_part(matched, from, g_steal_pointer(&joined), NULL, error);
 }
 
 gboolean tks_matched_init(TksMatched *matched, TksPairPlan *plan, const TksMatched *earlier,
@@ -202,7 +210,8 @@ gboolean tks_matched_init(TksMatched *matched, TksPairPlan *plan, const TksMatch
     guint n_stops = 0;
 
     *matched = (TksMatched){plan, tks_interner_new(),
-                            g_ptr_array_new_with_free_func((GDestroyNotify)tks_interval_part_unref), bookmarks};
+                            g_ptr_array_new_with_free_func((GDestroyNotify)tks_interval_part_unref),
+                            bookmarks};
     change = earlier ? keep_bookmarks(matched, earlier) : TKS_RANGE_ALL.from;
     from = bookmarks->len > 0 ? bookmarks->pdata[bookmarks->len - 1] : NULL;
     start = from ? tks_bookmark_time(from) : TKS_RANGE_ALL.from;
@@ -213,7 +222,8 @@ gboolean tks_matched_init(TksMatched *matched, TksPairPlan *plan, const TksMatch
         stops[n_stops++] = last;
     for (guint32 i = 0; from && i < tks_interner_count(earlier->groups); i++)
         tks_interner_add(matched->groups, tks_interner_get(earlier->groups, i));
-    if (!(ledger = tks_match_from(plan, matched->groups, from, stops, n_stops, bookmarks, &matching, error)) ||
+    if (!(ledger = tks_match_from(plan, matched->groups, from, stops, n_stops, bookmarks, &matching,
+                                  error)) ||
         (from && !keep_parts(matched, earlier->parts, ledger, error)))
         return FALSE;
     thin_out(bookmarks);

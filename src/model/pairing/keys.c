@@ -54,6 +54,14 @@ guint64 tks_keys_number(TksKeys *keys, const TksRecord *record, const TksValue *
     return IS_LISTED | tks_interner_add(keys->listed, (TksText){bytes->str, bytes->len});
 }
 
+guint64 tks_keys_carry_over(TksKeys *keys, const TksKeys *from, guint64 number)
+{
+    return number & IS_LISTED
+               ? IS_LISTED |
+                     tks_interner_add(keys->listed, tks_interner_get(from->listed, (guint32)number))
+               : number;
+}
+
 void tks_keys_forget_unused(TksKeys *keys, TksIntMap *in_use)
 {
     g_autoptr(TksInterner) old = NULL;
@@ -68,11 +76,8 @@ void tks_keys_forget_unused(TksKeys *keys, TksIntMap *in_use)
     for (gsize i = 0; used.slots && i <= used.mask; i++) {
         TksIntMapSlot slot = used.slots[i];
 
-        if (slot.value == TKS_NONE)
-            continue;
-        if (slot.key & IS_LISTED)
-            slot.key = IS_LISTED |
-                       tks_interner_add(keys->listed, tks_interner_get(old, (guint32)slot.key));
-        tks_int_map_set(in_use, slot.key, slot.value);
+        if (slot.value != TKS_NONE)
+            tks_int_map_set(in_use, tks_keys_carry_over(keys, &(TksKeys){.listed = old}, slot.key),
+                            slot.value);
     }
 }

@@ -272,7 +272,8 @@ static void match_span(Matcher *matcher, const TksRecord *record)
 {
     OpenSpan span = {enter_start(matcher, record, TRUE), record->time + record->extent};
 
-    matcher->reach = MAX(matcher->reach, record->kind == TKS_KIND_OPEN_SPAN ? G_MAXINT64 : span.end);
+    matcher->reach =
+        MAX(matcher->reach, record->kind == TKS_KIND_OPEN_SPAN ? G_MAXINT64 : span.end);
     if (record->kind == TKS_KIND_OPEN_SPAN)
         drop_if_across_gap(0, &span.start, matcher);
     else if (matcher->open_spans)
@@ -299,15 +300,20 @@ static gboolean needs_fields(const TksPairPlan *plan)
 {
     return tks_conditions_need_fields(plan->conditions) ||
            (plan->by == TKS_BY_FIELD && tks_field_is_stored(plan->by_field)) ||
-           (plan->has_key && (tks_field_is_stored(plan->start_key) || tks_field_is_stored(plan->end_key)));
+           (plan->has_key &&
+            (tks_field_is_stored(plan->start_key) || tks_field_is_stored(plan->end_key)));
 }
 
 static gboolean walk(Matcher *matcher, TksRange range, const TksJob *job, GError **error)
 {
     const TksPairPlan *plan = matcher->plan;
     g_autofree guint8 *events = tks_match_list_events(plan);
-    TksScan scan = {range, events, events ? plan->lane_roles : NULL, .with_derived = TRUE,
-                    .with_fields = needs_fields(plan), .stage = _("Pairing")};
+    TksScan scan = {range,
+                    events,
+                    events ? plan->lane_roles : NULL,
+                    .with_derived = TRUE,
+                    .with_fields = needs_fields(plan),
+                    .stage = _("Pairing")};
     g_autoptr(TksCursor) cursor = tks_cursor_new(plan->recording->profile, &scan, job);
 
     for (const TksRecord *record; (record = tks_cursor_next(cursor));) {
@@ -419,11 +425,14 @@ static void restore(Matcher *matcher, const TksBookmark *bookmark)
         const SavedStart *saved = &g_array_index(bookmark->starts, SavedStart, i);
 
         enter_again(matcher, &saved->start);
-        tks_open_starts_push(&matcher->open, tks_keys_carry_over(matcher->keys, bookmark->keys, saved->key), &saved->start, FALSE);
+        tks_open_starts_push(&matcher->open,
+                             tks_keys_carry_over(matcher->keys, bookmark->keys, saved->key),
+                             &saved->start, FALSE);
     }
     for (guint i = 0; i < bookmark->open_spans->len; i++)
-        g_sequence_append(matcher->open_spans,
-                          g_memdup2(&g_array_index(bookmark->open_spans, OpenSpan, i), sizeof(OpenSpan)));
+        g_sequence_append(
+            matcher->open_spans,
+            g_memdup2(&g_array_index(bookmark->open_spans, OpenSpan, i), sizeof(OpenSpan)));
 }
 
 static TksTime *list_unwoken(const TksCatalog *catalog)

@@ -109,7 +109,8 @@ void tks_open_starts_pop(TksOpenStarts *starts, guint64 key)
 }
 
 void tks_open_starts_foreach(TksOpenStarts *starts,
-                             void (*func)(guint64 key, const TksOpenStart *start, gpointer data), gpointer data)
+                             void (*func)(guint64 key, const TksOpenStart *start, gpointer data),
+                             gpointer data)
 {
     const TksIntMap *map = &starts->first_by_key;
 

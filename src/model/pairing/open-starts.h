@@ -50,4 +50,5 @@ void tks_open_starts_pop(TksOpenStarts *starts, guint64 key);
 
 /* Visits all: the keys in no particular order, and each one's queue from its front. */
 void tks_open_starts_foreach(TksOpenStarts *starts,
-                             void (*func)(guint64 key, const TksOpenStart *start, gpointer data), gpointer data);
+                             void (*func)(guint64 key, const TksOpenStart *start, gpointer data),
+                             gpointer data);

@@ -280,25 +280,30 @@ gboolean tks_pair_plan_has_rule(const TksPairPlan *plan, const TksPairRule *rule
 static gboolean lanes_keep_names(const TksRecording *earlier, const TksRecording *later)
 {
     for (guint32 lane = 0; lane < earlier->catalog->lanes->len; lane++)
-        if (!g_str_equal(tks_recording_lane_name(earlier, lane), tks_recording_lane_name(later, lane)))
+        if (!g_str_equal(tks_recording_lane_name(earlier, lane),
+                         tks_recording_lane_name(later, lane)))
             return FALSE;
     return TRUE;
 }
 
-static gboolean field_continues(const TksPairPlan *earlier, const TksPairPlan *later, TksField before, TksField after)
+static gboolean field_continues(const TksPairPlan *earlier, const TksPairPlan *later,
+                                TksField before, TksField after)
 {
     return before.name == after.name && before.implied == after.implied &&
-           (after.implied != TKS_IMPLIED_LANE || lanes_keep_names(earlier->recording, later->recording));
+           (after.implied != TKS_IMPLIED_LANE ||
+            lanes_keep_names(earlier->recording, later->recording));
 }
 
 static gboolean fields_continue(const TksPairPlan *earlier, const TksPairPlan *later)
 {
     for (guint i = 0; i < later->conditions->len; i++)
-        if (!field_continues(earlier, later, g_array_index(earlier->conditions, TksCondition, i).field,
+        if (!field_continues(earlier, later,
+                             g_array_index(earlier->conditions, TksCondition, i).field,
                              g_array_index(later->conditions, TksCondition, i).field))
             return FALSE;
     for (guint i = 0; later->by == TKS_BY_PATH && i < earlier->recording->catalog->events->len; i++)
-        if (!g_str_equal(earlier->recording->event_names[i].full, later->recording->event_names[i].full))
+        if (!g_str_equal(earlier->recording->event_names[i].full,
+                         later->recording->event_names[i].full))
             return FALSE;
     return field_continues(earlier, later, earlier->start_key, later->start_key) &&
            field_continues(earlier, later, earlier->end_key, later->end_key) &&
@@ -316,6 +321,7 @@ gboolean tks_pair_plan_continues(const TksPairPlan *earlier, const TksPairPlan *
            (!later->kept_lanes || memcmp(earlier->kept_lanes, later->kept_lanes, n_lanes) == 0) &&
            memcmp(before->overheads, after->overheads, n_lanes * sizeof(TksLength)) == 0 &&
            before->threads_migrate == after->threads_migrate &&
-           before->clock.ticks == after->clock.ticks && before->clock.seconds == after->clock.seconds &&
+           before->clock.ticks == after->clock.ticks &&
+           before->clock.seconds == after->clock.seconds &&
            earlier->within_lanes == later->within_lanes && fields_continue(earlier, later);
 }

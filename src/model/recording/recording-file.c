@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/output-file.h"
 #include "import/importer.h"
+#include "import/io/capture-frames.h"
 #include "model/setup/setup-file.h"
 
 #include <stdlib.h>
@@ -31,17 +32,29 @@ static TksSetup *choose_setup(const TksOpenRequest *request, char **path, gboole
     g_autofree char *others =
         request->other_path ? tks_setup_find_beside(request->other_path) : NULL;
     gboolean borrows = borrows_setup(request, own, others);
+    g_autofree char *watched = request->flags_are_all || request->setup_path
+                                   ? NULL
+                                   : tks_capture_read_setup(request->path);
     TksSetup *setup;
 
     *is_borrowed = borrows && !own && others;
     *path = g_strdup(borrows ? others : own);
     if (borrows && request->other_setup)
         setup = tks_setup_copy(request->other_setup);
+    else if (watched && *watched)
+        setup = tks_setup_parse(watched, error);
     else
         setup = *path ? tks_setup_load(*path, error) : tks_setup_new();
     if (setup && request->flags)
         tks_setup_overlay(setup, request->flags);
     return setup;
+}
+
+TksSetup *tks_open_request_setup(const TksOpenRequest *request, GError **error)
+{
+    g_autofree char *path = NULL;
+
+    return choose_setup(request, &path, &(gboolean){FALSE}, error);
 }
 
 static TksRecording *with_setup_path(TksRecording *recording, const char *path)

@@ -20,6 +20,9 @@ typedef struct {
 /* A profile's own setup is used rather than a tickscope.ini beside it, unless it is empty. */
 TksRecording *tks_recording_open(const TksOpenRequest *request, const TksJob *job, GError **error);
 
+/* The setup that a recording would be imported with. A capture brings its own. */
+TksSetup *tks_open_request_setup(const TksOpenRequest *request, GError **error);
+
 /* Fails if `output` is a file that the request reads: the recording or a file in its folder, the
  * setup file, or a file that an import option names. */
 gboolean tks_open_request_check_output(const TksOpenRequest *request, const char *output,

@@ -1,0 +1,4 @@
+model_sources += files(
+  'misses.c',
+  'session.c',
+)
