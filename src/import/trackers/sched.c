@@ -237,10 +237,14 @@ static inline void switch_out(TksSched *sched, const TksMoment *at, guint32 lane
     /* Within one tick of the clock, its switch in on another CPU may have come first. */
     if (was_here && thread->state == TKS_THREAD_RUNNING && thread->cpu != at->cpu)
         return;
-    if (!was_here)
+    if (!was_here) {
         end_off_cpu(sched, lane, at->time, END_MISSED);
+    } else if (thread->is_ready) {
+        /* Likewise, it may have left that CPU and been woken. Only the wait is sure. */
+        thread->is_ready = false;
+        end_off_cpu(sched, lane, thread->ready.time, END_SEEN);
+    }
     thread->state = TKS_THREAD_UNKNOWN;
-    thread->is_ready = false;
     if (state != TKS_THREAD_UNKNOWN && !tks_catalog_lane(sched->catalog, lane)->is_idle) {
         thread->state = state;
         thread->since = start(sched, state, at->time);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "import/linux/fields.h"
+#include "import/text/lex.h"
 #include "model/linux/printer.h"
 #include "model/linux/syscalls.h"
 #include "store/read/cursor.h"
@@ -168,10 +169,15 @@ static TksValue name_syscall(TksFieldReader *reader, const TksRecord *record)
 {
     const TksCatalog *catalog = reader->recording->catalog;
     TksFields fields = tks_catalog_fields(catalog, record);
+    const TksEvent *event = tks_catalog_event(catalog, record->event);
+    TksText own = tks_text(event->name);
     const char *name = NULL;
     TksValue id;
 
-    if (!g_str_equal(tks_catalog_event(catalog, record->event)->topic, "raw_syscalls"))
+    if (tks_lex_literal(&own, "sys_enter_") || tks_lex_literal(&own, "sys_exit_") ||
+        tks_lex_literal(&own, "syscall_entry_") || tks_lex_literal(&own, "syscall_exit_"))
+        return tks_value_text(own);
+    if (!g_str_equal(event->topic, "raw_syscalls"))
         return (TksValue){.type = TKS_VALUE_MISSING};
     if (!reader->syscalls)
         reader->syscalls = tks_syscalls_new(reader->recording->profile);
@@ -224,7 +230,8 @@ void tks_field_reader_foreach(TksFieldReader *reader, const TksRecord *record, T
     while (tks_fields_next(&fields, reader->buffer, &name, &value))
         if (name < tks_interner_count(catalog->field_names))
             func(tks_interner_get(catalog->field_names, name).data, &value, data);
-    if ((value = name_syscall(reader, record)).type != TKS_VALUE_MISSING)
+    if (reader->recording->is_linux &&
+        (value = name_syscall(reader, record)).type != TKS_VALUE_MISSING)
         func("syscall", &value, data);
     value = get_implied(reader, record, TKS_IMPLIED_CPU);
     if (value.type != TKS_VALUE_MISSING)

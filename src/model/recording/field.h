@@ -11,7 +11,7 @@ typedef enum {
     TKS_IMPLIED_DURATION, /* a span's */
     TKS_IMPLIED_LANE,
     TKS_IMPLIED_TEXT,    /* what the kernel would print for a record of a trace.dat */
-    TKS_IMPLIED_SYSCALL, /* the name for the number in a record of raw_syscalls */
+    TKS_IMPLIED_SYSCALL, /* the name of a system call, also where it is only numbered */
 } TksImplied;
 
 typedef struct {

@@ -201,7 +201,9 @@ static void test_system_call_names(void)
         tks_test_open_text(AT(7, 01) "sys_enter: NR 202 (7ffe00001000, 0)\n" AT(
                                7, 02) "local_timer_entry: vector=236\n",
                            NULL);
+    g_autoptr(TksRecording) named = tks_test_open_text(AT(7, 01) "sys_read(fd: 3)\n", NULL);
 
+    assert_field(named, "syscall", "read");
     assert_field(unknown, "syscall", "");
     assert_field(x86, "syscall", "futex");
     for (guint i = 0; i < G_N_ELEMENTS(machines); i++) {

@@ -49,6 +49,17 @@ static void test_missing_switch_leaves_a_hole(void)
     g_assert_cmpuint(tks_test_note_count(recording, "missing-switch"), ==, 1);
 }
 
+/* A stalled clock gives all of CPU 0's records before CPU 1's, whatever their true order was. */
+static void test_wait_within_a_stalled_tick(void)
+{
+    g_autoptr(TksRecording) recording =
+        OPEN(SWITCH(1, 01, 0, R, 1), SWITCH(0, 02, 0, R, 1), SWITCH(0, 02, 1, S, 0),
+             WAKE(0, 02, 0, 1), SWITCH(1, 02, 1, D, 0));
+
+    assert_dump(recording, "sleeping", "2000 sched:sleeping t-1 +0\n");
+    assert_dump(recording, "blocked", "2000 sched:blocked t-1 +open\n");
+}
+
 /* The loss is on CPU 1, from 10 to 40 µs. */
 static void test_nothing_bridges_a_gap(void)
 {
@@ -244,5 +255,6 @@ int main(int argc, char **argv)
     g_test_add_func("/kernel-spans/wake-up-without-a-thread", test_wake_up_without_a_thread);
     g_test_add_func("/kernel-spans/markers-on-tracks", test_markers_on_tracks);
     g_test_add_func("/kernel-spans/calls-nest", test_calls_nest_whatever_the_clock_does);
+    g_test_add_func("/kernel-spans/stalled-tick", test_wait_within_a_stalled_tick);
     return g_test_run();
 }
