@@ -30,6 +30,7 @@ static const struct {
     {"perf/interval.*", "perf-stat"},
     {"perf/*", "perf-script"},
     {"released/*.bin", "recorder"},
+    {"recorder/*.frames.bin", "recorder-frames"},
     {"recorder/*.bin", "recorder"},
     {"recorder/*", "recorder-log"},
     {"*.csv", "csv"},
