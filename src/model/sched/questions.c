@@ -140,8 +140,8 @@ static const TksFact *span_at(const TksFacts *facts, TksTime time)
 }
 
 /* A wake-up at the very tick at which a handler ends is the handler's. */
-static void find_waker_of_ready(TksSchedule *schedule, guint32 lane, const TksFact *ready,
-                                TksWait *wait)
+void tks_schedule_find_waker(TksSchedule *schedule, guint32 lane, const TksFact *ready,
+                             TksWait *wait)
 {
     TksTime just_before = MAX(wait->woken_at, G_MININT64 + 1) - 1;
     guint16 cpu = (guint16)ready->value;
@@ -150,9 +150,10 @@ static void find_waker_of_ready(TksSchedule *schedule, guint32 lane, const TksFa
 
     if (!handler)
         handler = span_at(handlers, wait->woken_at);
+    wait->waker = TKS_WAKER_UNRECORDED;
     wait->waker_cpu = cpu;
     wait->waker_lane = ready->lane;
-    if (ready->lane == TKS_NONE && schedule->fields.waker.name == TKS_NONE)
+    if (ready->lane == TKS_NONE && (schedule->fields.waker.name == TKS_NONE || handler))
         wait->waker_lane = tks_schedule_on_cpu(schedule, cpu, just_before).lane;
     if (ready->flags & TKS_FACT_IS_TICK || ready->name != TKS_NONE)
         handler = ready;
@@ -218,7 +219,7 @@ TksWait tks_schedule_wait(TksSchedule *schedule, guint32 lane, const TksFact *st
     if (schedule->linux_events && tks_schedule_list(schedule, lane, TKS_LANE_WAKES)->count > 0)
         find_linux_waker(schedule, lane, state, ready != NULL, &wait);
     else if (ready && !schedule->recording->is_ftrace)
-        find_waker_of_ready(schedule, lane, ready, &wait);
+        tks_schedule_find_waker(schedule, lane, ready, &wait);
     if (only_sleeps)
         wait.waker = TKS_WAKER_TIMER;
     return wait;

@@ -107,6 +107,10 @@ gboolean tks_handler_name_is_tick(const char *name);
 TksFact tks_schedule_read_state(TksSchedule *schedule, const TksRecord *record);
 TksFact tks_schedule_read_handler(TksSchedule *schedule, const TksRecord *record);
 
+/* Sets who woke a thread, from the ready state that begins at `wait->woken_at`. Not for Linux. */
+void tks_schedule_find_waker(TksSchedule *schedule, guint32 lane, const TksFact *ready,
+                             TksWait *wait);
+
 /* Adds the handlers that are under way where a scan begins. */
 void tks_schedule_add_earlier_handlers(TksSchedule *schedule);
 

@@ -1,59 +1,71 @@
 #include "model/sched/wakings.h"
 
-#include "model/records/filter.h"
+#include "model/sched/schedule-private.h"
 
 /* A search backwards starts with this share of the recording, and widens from there. */
 #define FIRST_SHARE 65536
 #define WIDENING 4
 
-typedef struct {
-    GArray *wakings;
-    TksField pid;
-    TksField context;
-    gboolean has_context;
-} Reading;
-
-static gboolean add_waking(const TksRecord *record, TksFieldReader *reader, gpointer data)
+static void add_wakings(TksSchedule *schedule, guint32 lane, TksStretch stretch, GArray *wakings)
 {
-    Reading *reading = data;
-    TksValue pid = tks_field_reader_get(reader, record, reading->pid);
-    TksWaking waking = {record->time, pid.integer, record->event, record->lane, record->cpu, FALSE};
+    const TksFacts *wakes = tks_schedule_list(schedule, lane, TKS_LANE_WAKES);
+    const TksFacts *facts = wakes->count > 0 || schedule->recording->is_ftrace
+                                ? wakes
+                                : tks_schedule_list(schedule, lane, TKS_LANE_STATES);
 
-    if (reading->has_context) {
-        TksValue context = tks_field_reader_get(reader, record, reading->context);
+    for (guint32 i = 0; i < facts->count; i++) {
+        const TksFact *fact = &facts->items[i];
+        TksWait wait = {fact->kind, fact->stretch.from, fact->lane, .waker_cpu = fact->cpu};
+        TksWaking waking;
 
-        waking.in_interrupt =
-            context.type == TKS_VALUE_TEXT && !tks_text_equal(context.text, tks_text("task"));
+        if (wait.woken_at < stretch.from || wait.woken_at > stretch.to ||
+            (facts != wakes && fact->kind != TKS_THREAD_READY))
+            continue;
+        if (facts != wakes)
+            tks_schedule_find_waker(schedule, lane, fact, &wait);
+        waking = (TksWaking){wait.woken_at,   lane,           fact->event,
+                             wait.waker_lane, wait.waker_cpu, wait.waker != TKS_WAKER_THREAD};
+        if (waking.waker != TKS_NONE)
+            g_array_append_val(wakings, waking);
     }
-    if (pid.type == TKS_VALUE_INT)
-        g_array_append_val(reading->wakings, waking);
-    return TRUE;
+}
+
+static int compare_times(gconstpointer a, gconstpointer b)
+{
+    return (((const TksWaking *)a)->time > ((const TksWaking *)b)->time) -
+           (((const TksWaking *)a)->time < ((const TksWaking *)b)->time);
 }
 
 GArray *tks_wakings_read(TksRecording *recording, TksRange range, const TksJob *job, GError **error)
 {
     g_autoptr(GArray) wakings = g_array_new(FALSE, FALSE, sizeof(TksWaking));
-    g_autoptr(TksFilter) filter = tks_filter_new(recording, "sched_waking", NULL, NULL, NULL);
-    Reading reading = {.wakings = wakings};
+    g_autoptr(TksInterner) labels = tks_interner_new();
+    g_autoptr(TksSchedule) schedule = NULL;
+    TksRange all = tks_recording_range(recording);
 
-    /* sched_wakeup may run on the woken thread's CPU, so it is the poorer witness. */
-    if (!filter)
-        filter = tks_filter_new(recording, "sched_wakeup", NULL, NULL, NULL);
-    if (!filter || !tks_field_find(recording, "pid", &reading.pid, NULL))
+    if (!recording->has_thread_states && !recording->is_linux)
         return g_steal_pointer(&wakings);
-    reading.has_context = tks_field_find(recording, "irq_context", &reading.context, NULL);
-    return tks_filter_foreach(filter, range, add_waking, &reading, job, error)
-               ? g_steal_pointer(&wakings)
-               : NULL;
+    schedule = tks_schedule_new(recording, labels, job);
+    for (TksWide from = MAX(range.from, all.from); from < MIN(range.to, all.to);) {
+        TksStretch stretch = {(TksTime)from, (TksTime)(MIN(range.to, all.to) - 1)};
+
+        if (!tks_schedule_load(schedule, &stretch, error))
+            return NULL;
+        for (guint i = 0; i < schedule->used_lanes->len; i++)
+            add_wakings(schedule, g_array_index(schedule->used_lanes, guint32, i), stretch,
+                        wakings);
+        from = (TksWide)stretch.to + 1;
+    }
+    g_array_sort(wakings, compare_times);
+    return tks_schedule_check(schedule, error) ? g_steal_pointer(&wakings) : NULL;
 }
 
 GArray *tks_wakings_of_lane(GArray *wakings, const TksRecording *recording, guint32 lane)
 {
-    const TksLane *thread = tks_catalog_lane(recording->catalog, lane);
     GArray *own = g_array_new(FALSE, FALSE, sizeof(TksWaking));
 
-    for (guint i = 0; !thread->is_idle && i < wakings->len; i++)
-        if (g_array_index(wakings, TksWaking, i).thread_id == thread->thread_id)
+    for (guint i = 0; !tks_catalog_lane(recording->catalog, lane)->is_idle && i < wakings->len; i++)
+        if (g_array_index(wakings, TksWaking, i).lane == lane)
             g_array_append_val(own, g_array_index(wakings, TksWaking, i));
     return own;
 }

@@ -1,18 +1,18 @@
-/* Who woke a thread of a kernel trace. */
+/* Who woke a thread. */
 #pragma once
 
 #include "model/recording/recording.h"
 
 typedef struct {
     TksTime time;
-    gint64 thread_id; /* of the thread that was woken */
+    guint32 lane; /* of the thread that was woken */
     guint32 event;
     guint32 waker; /* the lane that was running */
     guint16 cpu;
     gboolean in_interrupt;
 } TksWaking;
 
-/* The TksWaking in `range`, in order. None for a recording that has no such events. */
+/* The TksWaking in `range`, in order. Those whose waker is unknown are left out. */
 GArray *tks_wakings_read(TksRecording *recording, TksRange range, const TksJob *job,
                          GError **error);
 
