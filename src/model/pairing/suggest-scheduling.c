@@ -2,11 +2,8 @@
 #include "model/pairing/suggest-private.h"
 
 #include "model/recording/field.h"
-#include "store/read/cursor.h"
+#include "model/sched/priority.h"
 #include "store/thread-state.h"
-
-/* In the kernel's own numbers, lower is more urgent, and real time ends here. */
-#define FIRST_NORMAL_PRIORITY 100
 
 static gboolean has_field(const TksSuggesting *suggesting, const char *name)
 {
@@ -134,61 +131,6 @@ void tks_suggest_for_tasks(TksSuggesting *suggesting)
     }
 }
 
-typedef struct {
-    guint64 wake_ups;
-    gboolean has_urgency;
-    gint64 urgency; /* higher is more urgent; the least that was seen, as a lock may lend more */
-} Thread;
-
-static void see_urgency(Thread *thread, gint64 urgency)
-{
-    thread->urgency = thread->has_urgency ? MIN(thread->urgency, urgency) : urgency;
-    thread->has_urgency = TRUE;
-}
-
-/* Linux gives priorities in its switches, and other systems in the spans of running. */
-static gboolean read_urgencies(const TksSuggesting *suggesting, Thread *threads, GError **error)
-{
-    const TksRecording *recording = suggesting->recording;
-    gboolean is_linux = recording->is_linux;
-    guint32 event = is_linux ? tks_suggesting_find(suggesting, NULL, "sched_switch")
-                             : find_state(suggesting, TKS_THREAD_RUNNING);
-    g_autofree guint8 *events = g_new0(guint8, recording->catalog->events->len);
-    g_autoptr(TksFieldReader) reader = tks_field_reader_new(recording);
-    g_autoptr(TksCursor) cursor = NULL;
-    const TksRecord *record;
-    TksField field;
-
-    if (event == TKS_NONE ||
-        !tks_field_find(recording, is_linux ? "prev_prio" : "priority", &field, NULL))
-        return TRUE;
-    events[event] = TRUE;
-    cursor = tks_cursor_new(
-        recording->profile,
-        &(TksScan){TKS_RANGE_ALL, events, .with_derived = !is_linux, .with_fields = TRUE},
-        suggesting->job);
-    for (guint n = 0; n < TKS_SAMPLED_RECORDS && (record = tks_cursor_next(cursor)); n++) {
-        TksValue priority = tks_field_reader_get(reader, record, field);
-
-        if (priority.type == TKS_VALUE_INT && priority.integer > G_MININT64)
-            see_urgency(&threads[record->lane], is_linux ? -priority.integer : priority.integer);
-    }
-    return tks_cursor_check(cursor, error);
-}
-
-/* On an RTOS every task is real-time. LTTng counts Linux's priorities from the first normal one. */
-static gint64 find_real_time_limit(const TksRecording *recording, const Thread *threads)
-{
-    const TksCatalog *catalog = recording->catalog;
-
-    if (!recording->is_linux)
-        return G_MININT64;
-    for (guint32 lane = 0; lane < catalog->lanes->len; lane++)
-        if (threads[lane].urgency <= -FIRST_NORMAL_PRIORITY)
-            return -FIRST_NORMAL_PRIORITY;
-    return 0;
-}
-
 /* The kernel's own threads, such as migration/0, are urgent but nobody's concern. */
 static gboolean is_housekeeping(const TksRecording *recording, const char *name)
 {
@@ -196,31 +138,31 @@ static gboolean is_housekeeping(const TksRecording *recording, const char *name)
                                    g_str_has_prefix(name, "watchdogd"));
 }
 
-static guint32 find_most_urgent(const TksRecording *recording, const Thread *threads)
+static guint32 find_most_urgent(const TksSuggesting *suggesting, const TksPriority *priorities)
 {
-    const TksCatalog *catalog = recording->catalog;
-    gint64 limit = find_real_time_limit(recording, threads);
-    guint32 best = TKS_NONE;
+    const TksRecording *recording = suggesting->recording;
+    guint32 ready = find_state(suggesting, TKS_THREAD_READY);
+    const TksStream *best = NULL;
 
-    for (guint32 lane = 0; lane < catalog->lanes->len; lane++) {
-        const Thread *thread = &threads[lane];
+    for (guint i = 0; i < recording->catalog->streams->len; i++) {
+        const TksStream *wake_ups = &g_array_index(recording->catalog->streams, TksStream, i);
+        TksPriority priority = priorities[wake_ups->lane];
 
-        if (!thread->has_urgency || thread->urgency <= limit ||
-            thread->wake_ups < TKS_FEWEST_OCCURRENCES ||
-            is_housekeeping(recording, tks_catalog_lane(catalog, lane)->name))
+        if (wake_ups->event != ready || wake_ups->count < TKS_FEWEST_OCCURRENCES ||
+            !tks_priority_is_real_time(recording, priority) ||
+            is_housekeeping(recording, tks_recording_lane_name(recording, wake_ups->lane)))
             continue;
-        if (best == TKS_NONE || thread->urgency > threads[best].urgency ||
-            (thread->urgency == threads[best].urgency && thread->wake_ups > threads[best].wake_ups))
-            best = lane;
+        if (!best || priority > priorities[best->lane] ||
+            (priority == priorities[best->lane] && wake_ups->count > best->count))
+            best = wake_ups;
     }
-    return best;
+    return best ? best->lane : TKS_NONE;
 }
 
 gboolean tks_suggest_real_time_thread(TksSuggesting *suggesting, GError **error)
 {
     const TksCatalog *catalog = suggesting->recording->catalog;
-    guint32 ready = find_state(suggesting, TKS_THREAD_READY);
-    g_autofree Thread *threads = g_new0(Thread, catalog->lanes->len + 1);
+    g_autofree TksPriority *priorities = NULL;
     g_autofree char *thread_name = NULL;
     g_autofree char *name = NULL;
     TksPairRule *rule;
@@ -228,14 +170,9 @@ gboolean tks_suggest_real_time_thread(TksSuggesting *suggesting, GError **error)
 
     if (!suggesting->wake_up)
         return TRUE;
-    for (guint i = 0; i < catalog->streams->len; i++) {
-        const TksStream *stream = &g_array_index(catalog->streams, TksStream, i);
-
-        threads[stream->lane].wake_ups += stream->event == ready ? stream->count : 0;
-    }
-    if (!read_urgencies(suggesting, threads, error))
+    if (!(priorities = tks_priorities_read(suggesting->recording, suggesting->job, error)))
         return FALSE;
-    if ((lane = find_most_urgent(suggesting->recording, threads)) == TKS_NONE)
+    if ((lane = find_most_urgent(suggesting, priorities)) == TKS_NONE)
         return TRUE;
     /* Without the id, so that the pair has one name in two runs. */
     thread_name = tks_text_dup(tks_lane_bare_name(tks_catalog_lane(catalog, lane)));

@@ -53,7 +53,7 @@ char *tks_priority_format(const TksRecording *recording, TksPriority priority)
 }
 
 typedef struct {
-    TksRecording *recording;
+    const TksRecording *recording;
     TksFieldReader *reader;
     TksField field;
     TksPriority *priorities;
@@ -80,7 +80,7 @@ static gboolean vote(Voting *voting, const TksScan *scan, const TksJob *job, GEr
     return tks_cursor_check(cursor, error);
 }
 
-TksPriority *tks_priorities_read(TksRecording *recording, const TksJob *job, GError **error)
+TksPriority *tks_priorities_read(const TksRecording *recording, const TksJob *job, GError **error)
 {
     const TksCatalog *catalog = recording->catalog;
     g_autofree TksPriority *priorities = g_new(TksPriority, catalog->lanes->len + 1);

@@ -20,4 +20,4 @@ gboolean tks_priority_is_real_time(const TksRecording *recording, TksPriority pr
 char *tks_priority_format(const TksRecording *recording, TksPriority priority);
 
 /* By lane, the priority with which each mostly runs. It samples a long recording. */
-TksPriority *tks_priorities_read(TksRecording *recording, const TksJob *job, GError **error);
+TksPriority *tks_priorities_read(const TksRecording *recording, const TksJob *job, GError **error);
