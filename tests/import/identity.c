@@ -27,13 +27,13 @@ static TksRecording *open_two_intervals(guint container, const char *const ids[4
 static void test_keys_and_groups(void)
 {
     static const char *const distinct[][2] = {
-        {"00e1", "00e2"}, {"1.1", "1.10"}, {"1", "1.0"},
+        {"00e1", "00e2"}, {"1.1", "1.10"}, {"1.0", "1.00"},
         {"1e3", "1000"},  {"2s", "2ms"},   {"0.10000000000000000001", "0.10000000000000000002"},
     };
 
     for (guint container = 0; container < G_N_ELEMENTS(containers); container++) {
         g_autoptr(TksRecording) integers =
-            open_two_intervals(container, (const char *[]){"007", "0x1f", "31", "0x7"});
+            open_two_intervals(container, (const char *[]){"007", "0x1f", "31.0", "0x7"});
         g_autoptr(TksLatency) by_value =
             tks_test_measure(integers, "start = *begin*\nend = *end*\nkey = id");
 

@@ -24,6 +24,15 @@ void tks_keys_free(TksKeys *keys)
     g_free(keys);
 }
 
+/* pandas writes 7 as "7.0" in a column that has empty cells. */
+static gboolean is_integer_from_a_real_column(const TksValue *value)
+{
+    TksText spelling = tks_value_spelling(value);
+
+    return value->type == TKS_VALUE_INT && spelling.length > 2 &&
+           memcmp(spelling.data + spelling.length - 2, ".0", 2) == 0;
+}
+
 /* An integer of up to 63 bits is its own key. Anything else is listed. */
 guint64 tks_keys_number(TksKeys *keys, const TksRecord *record, const TksValue *value)
 {
@@ -34,7 +43,8 @@ guint64 tks_keys_number(TksKeys *keys, const TksRecord *record, const TksValue *
     GString *bytes = keys->bytes;
 
     if (G_UNLIKELY(value->spelling_length > 0)) {
-        TksValue identity = tks_value_identity(value);
+        TksValue identity = is_integer_from_a_real_column(value) ? tks_value_int(value->integer)
+                                                                 : tks_value_identity(value);
 
         return tks_keys_number(keys, record, &identity);
     }
