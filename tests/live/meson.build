@@ -1,12 +1,19 @@
 live_support_dep = declare_dependency(
-  link_with: static_library('tks-test-live', 'growing.c', 'same.c', dependencies: support_dep),
+  link_with: static_library('tks-test-live', 'board.c', 'growing.c', 'same.c',
+    dependencies: support_dep,
+  ),
 )
 
-foreach name : ['pairs', 'store']
-  unit_tests += {
-    'suite': 'live',
-    'name': name,
-    'sources': files(name + '.c'),
-    'dependencies': live_support_dep,
-  }
+foreach name : ['follow', 'pairs', 'store', 'watch']
+  test('live-' + name,
+    executable('test-live-' + name, name + '.c',
+      dependencies: [support_dep, live_support_dep],
+      include_directories: recorder_inc,
+    ),
+    suite: 'live',
+    protocol: 'tap',
+    env: recorder_env,
+    depends: [cli, built],
+    timeout: 1800,
+  )
 endforeach

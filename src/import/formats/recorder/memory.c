@@ -72,7 +72,7 @@ gboolean tks_recorder_find(TksImport *import, TksImage *image, guint64 *address)
                             _("A further recorder buffer was skipped. Dump it by itself."));
         is_found = TRUE;
         has_buffer |= is_buffer;
-        if (at == 0 && !is_buffer)
+        if ((at == 0 || tks_source_capture(import->source)) && !is_buffer)
             break;
     }
     return is_found;
@@ -177,11 +177,17 @@ static gboolean is_followed_well(const Reading *reading, guint64 address)
            tks_recorder_decoder_accepts(reading->decoder, &pair[1]);
 }
 
+static gboolean finish(gpointer decoder, GError **error)
+{
+    return tks_recorder_decoder_finish(decoder, TKS_NOWHERE, error);
+}
+
 static gboolean read_stream(const Reading *reading, guint64 address, GError **error)
 {
     TickscopeRecord record;
     gboolean is_buffer;
 
+    tks_import_set_finish(reading->import, finish, reading->decoder);
     for (;;) {
         TksPlace place = tks_image_place(reading->image, address);
 
@@ -217,8 +223,7 @@ gboolean tks_recorder_read_memory(TksImport *import, TksImage *image, guint64 ad
         return tks_fail(error, TKS_ERROR_INPUT,
                         _("The file keeps changing while it is being read."));
     reading.is_big_endian = tks_word_at(head.data) != TICKSCOPE_MAGIC_TAG;
-    return (is_buffer ? read_buffer : read_stream)(&reading, address, error) &&
-           tks_recorder_decoder_finish(decoder, TKS_NOWHERE, error);
+    return (is_buffer ? read_buffer : read_stream)(&reading, address, error) && finish(decoder, error);
 }
 
 /* With --elf, it is read as a RAM image, which finds the recorder too. */
