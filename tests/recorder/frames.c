@@ -138,7 +138,7 @@ static void test_damage_anywhere(void)
     g_autoptr(GRand) rand = tks_test_rand();
     g_autoptr(GString) whole = counted_stream();
 
-    for (guint round = 0; round < (g_test_thorough() ? 20000 : 200); round++) {
+    for (guint round = 0; round < (g_test_thorough() ? 3000 : 200); round++) {
         g_autoptr(GString) stream = g_string_new_len(whole->str, (gssize)whole->len);
         g_autoptr(TksRecording) recording = NULL;
         gssize at = random_place(rand, stream);

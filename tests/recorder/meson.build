@@ -96,7 +96,7 @@ endforeach
 executable('recorder-bench', 'bench.c', dependencies: recorder_dep)
 
 # Never built: it tells editors and clang-tidy how these are compiled.
-static_library('tks-test-programs', 'clocks.c', 'scenarios.c', 'tasks.c', 'threads.c',
+static_library('tks-test-programs', 'clocks.c', 'scenarios.c', 'scheduler.c', 'tasks.c', 'threads.c',
   include_directories: [recorder_test_inc, recorder_linux_inc],
   build_by_default: false,
 )
