@@ -1,5 +1,4 @@
 import_sources += files(
-  'fields.c',
   'options.c',
   'reader.c',
   'timebase.c',

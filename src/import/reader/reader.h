@@ -128,6 +128,9 @@ static inline TksRecord tks_checkpoint(TksTime time, guint32 event, guint32 lane
     return (TksRecord){.time = time, .event = event, .lane = lane, .cpu = TKS_NO_CPU};
 }
 
+/* Appends a field unless it is empty or the list has one of that name. */
+void tks_add_field_once(TksCatalog *catalog, GString *fields, TksText name, TksValue value);
+
 /* `fields` is a list built with tks_fields_append(). */
 static inline void tks_record_set_fields(TksRecord *record, const GString *fields)
 {

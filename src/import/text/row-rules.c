@@ -1,7 +1,5 @@
 #include "import/text/row-rules.h"
 
-#include "import/reader/fields.h"
-
 gboolean tks_row_rules_read_duration(TksRowRules *rules, TksText text, TksPlace place,
                                      TksRecord *record)
 {

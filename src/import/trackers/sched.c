@@ -1,6 +1,6 @@
 #include "import/trackers/sched.h"
 
-#include "import/reader/fields.h"
+#include "import/reader/reader.h"
 #include "import/trackers/spans.h"
 
 #include <stdbool.h>

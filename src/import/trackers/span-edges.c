@@ -1,6 +1,5 @@
 #include "import/trackers/span-edges.h"
 
-#include "import/io/bytes.h"
 #include "store/write/sorter.h"
 
 #include <math.h>

@@ -1,7 +1,5 @@
 #include "import/trackers/spans.h"
 
-#include "import/io/bytes.h"
-
 enum {
     MAX_OPEN_BYTES = 192 << 20
 };

@@ -1,6 +1,5 @@
 #include "import/trackers/threads.h"
 
-#include "import/io/bytes.h"
 #include "import/trackers/shared-names.h"
 #include "store/thread-state.h"
 

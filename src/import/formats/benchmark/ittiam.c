@@ -1,5 +1,4 @@
 /* The line that Ittiam's sample encoders and decoders print for each call. */
-#include "import/reader/fields.h"
 #include "import/reader/reader.h"
 #include "import/text/lex.h"
 

@@ -1,7 +1,7 @@
 /* Chrome's Trace Event JSON. A record's order is its event's offset in the file. */
 #include "import/formats/chrome/event.h"
 #include "import/formats/linux/readers.h"
-#include "import/reader/fields.h"
+#include "import/reader/reader.h"
 #include "import/text/heading.h"
 #include "import/text/lex.h"
 #include "import/trackers/span-edges.h"

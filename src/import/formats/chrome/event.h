@@ -1,7 +1,6 @@
 /* The members of one trace event, as the file wrote them. */
 #pragma once
 
-#include "import/io/bytes.h"
 #include "import/io/json-stream.h"
 #include "store/catalog.h"
 

@@ -1,6 +1,6 @@
 #include "import/formats/linux/markers.h"
 
-#include "import/reader/fields.h"
+#include "import/reader/reader.h"
 #include "import/text/lex.h"
 
 struct TksMarkers {

@@ -1,7 +1,6 @@
 /* Logs with a well-known layout. */
 #include "import/formats/log/line-times.h"
 #include "import/formats/log/message.h"
-#include "import/reader/fields.h"
 #include "import/text/lex.h"
 #include "import/text/log-lines.h"
 #include "import/trackers/threads.h"

@@ -1,7 +1,6 @@
 #include "import/formats/log/message.h"
 
 #include "import/formats/log/vocabulary.h"
-#include "import/reader/fields.h"
 #include "import/text/lex.h"
 
 #define REPARSE_SURVEY ((guint64)1 << 63)

@@ -2,7 +2,6 @@
 #include "import/formats/log/message.h"
 #include "import/formats/log/pattern.h"
 #include "import/formats/log/runs.h"
-#include "import/reader/fields.h"
 #include "import/text/log-lines.h"
 #include "import/text/row-rules.h"
 

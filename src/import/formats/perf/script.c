@@ -3,7 +3,7 @@
 #include "import/formats/linux/text/events.h"
 #include "import/formats/perf/script-line.h"
 #include "import/linux/print-formats.h"
-#include "import/reader/fields.h"
+#include "import/reader/reader.h"
 #include "import/text/lex.h"
 #include "store/write/sorter.h"
 

@@ -1,7 +1,7 @@
 #include "import/formats/recorder/printed.h"
 
 #include "import/formats/log/message.h"
-#include "import/reader/fields.h"
+#include "import/reader/reader.h"
 #include "import/text/log-lines.h"
 
 #define TOPIC "printf"

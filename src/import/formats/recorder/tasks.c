@@ -1,6 +1,6 @@
 #include "import/formats/recorder/tasks.h"
 
-#include "import/reader/fields.h"
+#include "import/reader/reader.h"
 #include "recorder/tickscope-rtos.h"
 
 enum {
