@@ -84,13 +84,13 @@ gboolean tks_links_add_point(TksLinks *links, TksFlowPoint point, const TksMomen
     return tks_sorter_add(links->points, &record, offset, error);
 }
 
-/* Returns its index, or -1. */
-static gint find_open(const GArray *open, guint32 name)
+/* Returns its index. There must be one. */
+static guint find_open(const GArray *open, guint32 name)
 {
     for (guint i = open->len; i-- > 0;)
         if (g_array_index(open, Point, i).name == name)
-            return (gint)i;
-    return (gint)open->len - 1;
+            return i;
+    return open->len - 1;
 }
 
 static void forget(GArray *open, guint index, guint64 *n_unlinked)
@@ -102,23 +102,24 @@ static void forget(GArray *open, guint index, guint64 *n_unlinked)
 static void follow_point(TksLinks *links, GArray *open, TksFlowPoint kind, Point point,
                          guint64 *n_unlinked)
 {
-    gint index = find_open(open, point.name);
-    Point *before = index < 0 ? NULL : &g_array_index(open, Point, index);
+    gboolean has_open = open->len > 0;
+    guint index = has_open ? find_open(open, point.name) : 0;
+    Point *before = has_open ? &g_array_index(open, Point, index) : NULL;
     gboolean leaves = kind == TKS_FLOW_START || kind == TKS_FLOW_STEP;
 
-    if (before && before->is_arrival) {
+    if (has_open && before->is_arrival) {
         before->is_linked = point.is_linked = leaves && before->at.time == point.at.time;
         if (point.is_linked)
             tks_links_add(links, &point.at, &before->at,
                           tks_interner_get(links->names, point.name));
-        forget(open, (guint)index, n_unlinked);
-    } else if (before && kind != TKS_FLOW_START) {
+        forget(open, index, n_unlinked);
+    } else if (has_open && kind != TKS_FLOW_START) {
         tks_links_add(links, &before->at, &point.at, tks_interner_get(links->names, before->name));
         before->is_linked = point.is_linked = TRUE;
         if (kind != TKS_FLOW_BRANCH)
-            forget(open, (guint)index, n_unlinked);
-    } else if (before && before->name == point.name) {
-        forget(open, (guint)index, n_unlinked);
+            forget(open, index, n_unlinked);
+    } else if (has_open && before->name == point.name) {
+        forget(open, index, n_unlinked);
     }
     if (!leaves && point.is_linked)
         return;
@@ -130,6 +131,7 @@ static void follow_point(TksLinks *links, GArray *open, TksFlowPoint kind, Point
 
 static void note_unlinked(TksLinks *links, GHashTable *flows, guint64 count)
 {
+    g_autofree char *shown = NULL;
     GHashTableIter iter;
     GArray *open;
 
@@ -137,9 +139,15 @@ static void note_unlinked(TksLinks *links, GHashTable *flows, guint64 count)
          g_hash_table_iter_next(&iter, NULL, (gpointer *)&open);)
         while (open->len > 0)
             forget(open, 0, &count);
-    for (guint64 i = 0; i < count; i++)
-        tks_notes_count(links->sink->import->notes, "unmatched-flow", TKS_NOWHERE,
-                        _("A flow was skipped that has only one end, or ends before it starts."));
+    shown = tks_format_count(count);
+    if (count > 0)
+        tks_notes_add(links->sink->import->notes, "unmatched-flow", count,
+                      ngettext("%s flow event was skipped, since its other end is missing or on "
+                               "the wrong side of it in time.",
+                               "%s flow events were skipped, since their other ends are missing or "
+                               "on the wrong side of them in time.",
+                               count),
+                      shown);
 }
 
 gboolean tks_links_join_points(TksLinks *links, GError **error)

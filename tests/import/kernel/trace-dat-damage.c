@@ -109,7 +109,8 @@ static void test_damaged_page_leaves_a_gap(void)
     g_autoptr(TksRecording) recording = NULL;
     const TksGap *gap;
 
-    memset(bytes->data + (gsize)2 * DAT_PAGE_SIZE, 0x7f, 16);
+    /* The headers take two pages, so this is the second of CPU 0. */
+    memset(bytes->data + (gsize)3 * DAT_PAGE_SIZE, 0x7f, 16);
     recording = open_bytes(bytes->data, bytes->len);
     gap = &g_array_index(recording->catalog->gaps, TksGap, 0);
     g_assert_cmpuint(tks_test_note_count(recording, "damaged-page"), ==, 1);

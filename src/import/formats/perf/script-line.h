@@ -10,9 +10,9 @@ typedef struct {
     gint64 cpu; /* or TKS_NO_CPU */
     TksTime time;
     gboolean is_unpadded;
-    TksText period; /* these three may be empty */
-    TksText event;
-    TksText rest;
+    TksText period; /* may be empty */
+    TksText event;  /* may be empty */
+    TksText rest;   /* a frame or a tracepoint's text; may be empty */
 } TksScriptHeader;
 
 /* "COMM [PID/]TID [[CPU]] SECONDS: [PERIOD] EVENT: REST". */
