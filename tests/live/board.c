@@ -23,13 +23,15 @@ int tks_test_plug_in(const char *port)
 
 GSocket *tks_test_listen(char **source)
 {
-    GSocket *socket = g_socket_new(G_SOCKET_FAMILY_IPV4, G_SOCKET_TYPE_STREAM, G_SOCKET_PROTOCOL_TCP, NULL);
+    GSocket *socket =
+        g_socket_new(G_SOCKET_FAMILY_IPV4, G_SOCKET_TYPE_STREAM, G_SOCKET_PROTOCOL_TCP, NULL);
     g_autoptr(GSocketAddress) any_port = g_inet_socket_address_new_from_string("127.0.0.1", 0);
     g_autoptr(GSocketAddress) address = NULL;
 
     g_assert_true(g_socket_bind(socket, any_port, FALSE, NULL) && g_socket_listen(socket, NULL));
     address = g_socket_get_local_address(socket, NULL);
-    *source = g_strdup_printf("tcp:127.0.0.1:%u", g_inet_socket_address_get_port(G_INET_SOCKET_ADDRESS(address)));
+    *source = g_strdup_printf("tcp:127.0.0.1:%u",
+                              g_inet_socket_address_get_port(G_INET_SOCKET_ADDRESS(address)));
     return socket;
 }
 
@@ -62,7 +64,8 @@ void tks_test_send_rows(int fd, guint from, guint to, guint slow)
 GSubprocess *tks_test_start_qemu(GSocket *socket)
 {
     const char *firmware = g_getenv("TKS_TEST_MOTOR_LOOP");
-    g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDERR_SILENCE);
+    g_autoptr(GSubprocessLauncher) launcher =
+        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDERR_SILENCE);
     g_autoptr(GError) error = NULL;
     GSubprocess *qemu;
 
@@ -71,10 +74,11 @@ GSubprocess *tks_test_start_qemu(GSocket *socket)
         return NULL;
     }
     g_subprocess_launcher_take_fd(launcher, fcntl(g_socket_get_fd(socket), F_DUPFD_CLOEXEC, 0), 3);
-    qemu = g_subprocess_launcher_spawn(launcher, &error, "qemu-system-arm", "-M", "mps2-an385", "-display", "none",
-                                       "-monitor", "none", "-nic", "none", "-no-reboot", "-icount", "shift=4,sleep=off",
-                                       "-chardev", "socket,id=uart,fd=3,server=on,wait=on", "-serial", "chardev:uart",
-                                       "-kernel", firmware, NULL);
+    qemu = g_subprocess_launcher_spawn(launcher, &error, "qemu-system-arm", "-M", "mps2-an385",
+                                       "-display", "none", "-monitor", "none", "-nic", "none",
+                                       "-no-reboot", "-icount", "shift=5,sleep=off", "-chardev",
+                                       "socket,id=uart,fd=3,server=on,wait=on", "-serial",
+                                       "chardev:uart", "-kernel", firmware, NULL);
     g_assert_no_error(error);
     return qemu;
 }

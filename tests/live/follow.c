@@ -34,9 +34,12 @@ static void make_table(GString *stream, GRand *rand)
         int length = pick(rand, pick(rand, 100) ? 60 : 90000);
 
         if (pick(rand, 3) == 0)
-            g_string_append_printf(stream, "%d,call,t%d,%d,\r\n", time - length, pick(rand, 2), length);
+            g_string_append_printf(stream, "%d,call,t%d,%d,\r\n", time - length, pick(rand, 2),
+                                   length);
         else
-            g_string_append_printf(stream, "%d,e%d,t%d,,%d\r\n", time, pick(rand, 1 + (int)stream->len / 30000), pick(rand, 3), pick(rand, 1000));
+            g_string_append_printf(stream, "%d,e%d,t%d,,%d\r\n", time,
+                                   pick(rand, 1 + (int)stream->len / 30000), pick(rand, 3),
+                                   pick(rand, 1000));
     }
 }
 
@@ -59,14 +62,18 @@ static void make_zephyr_log(GString *stream, GRand *rand)
         } else if (pick(rand, 300) == 0) {
             g_string_append(stream, "--- 3 messages dropped ---\r\n");
         }
-        g_string_append_printf(stream, "[00:00:%02d.%03d,%03d] <inf> adc: %s ch=%d\r\n", time / 1000000, time / 1000 % 1000, time % 1000, messages[pick(rand, 3)], pick(rand, 4));
+        g_string_append_printf(stream, "[00:00:%02d.%03d,%03d] <inf> adc: %s ch=%d\r\n",
+                               time / 1000000, time / 1000 % 1000, time % 1000,
+                               messages[pick(rand, 3)], pick(rand, 4));
     }
 }
 
 static void make_pattern_log(GString *stream, GRand *rand)
 {
     for (int time = 0; stream->len < STREAM_BYTES; time += pick(rand, 900))
-        g_string_append_printf(stream, pick(rand, 50) ? "the filter at @%d fir_%c\n" : "noise %d%c\n", time, 'a' + pick(rand, 2));
+        g_string_append_printf(stream,
+                               pick(rand, 50) ? "the filter at @%d fir_%c\n" : "noise %d%c\n", time,
+                               'a' + pick(rand, 2));
 }
 
 static void make_ftrace(GString *stream, GRand *rand)
@@ -78,12 +85,17 @@ static void make_ftrace(GString *stream, GRand *rand)
         int cpu = pick(rand, 2), now = running[cpu];
         int other = 10 + cpu + 2 * pick(rand, pick(rand, 200) ? 3 : 9);
 
-        g_string_append_printf(stream, " t%d-%d [%03d] d..2. %d.%06d: ", now, now, cpu, 5 + time / 1000000, time % 1000000);
+        g_string_append_printf(stream, " t%d-%d [%03d] d..2. %d.%06d: ", now, now, cpu,
+                               5 + time / 1000000, time % 1000000);
         if (other == now || pick(rand, 3) == 0) {
-            g_string_append_printf(stream, "sched_waking: comm=t%d pid=%d prio=120 target_cpu=%03d\n", other, other, cpu);
+            g_string_append_printf(stream,
+                                   "sched_waking: comm=t%d pid=%d prio=120 target_cpu=%03d\n",
+                                   other, other, cpu);
             continue;
         }
-        g_string_append_printf(stream, "sched_switch: prev_comm=t%d prev_pid=%d prev_prio=120 prev_state=%c ==> next_comm=t%d next_pid=%d next_prio=120\n",
+        g_string_append_printf(stream,
+                               "sched_switch: prev_comm=t%d prev_pid=%d prev_prio=120 "
+                               "prev_state=%c ==> next_comm=t%d next_pid=%d next_prio=120\n",
                                now, now, "RSD"[pick(rand, 3)], other, other);
         running[cpu] = other;
     }
@@ -102,7 +114,8 @@ static void repeat_file(GString *stream, const char *path, gsize size)
 
 static void repeat_example(GString *stream, const char *name, gsize size)
 {
-    g_autofree char *path = g_strdup_printf("%s/%s/%s.bin", g_getenv("TKS_TEST_EXAMPLES"), name, name);
+    g_autofree char *path =
+        g_strdup_printf("%s/%s/%s.bin", g_getenv("TKS_TEST_EXAMPLES"), name, name);
 
     repeat_file(stream, path, size);
 }
@@ -128,7 +141,9 @@ static void make_recorder_lines(GString *stream, GRand *rand)
 
         memcpy(words + 1, records->str + number * sizeof(TickscopeRecord), sizeof(TickscopeRecord));
         if (number < 100 || pick(rand, 700) > 0)
-            g_string_append_printf(stream, TICKSCOPE_LINE_PREFIX " %x %x %x %x %x %x\n", words[0], words[1], words[2], words[3], words[4], tickscope_line_check(words));
+            g_string_append_printf(stream, TICKSCOPE_LINE_PREFIX " %x %x %x %x %x %x\n", words[0],
+                                   words[1], words[2], words[3], words[4],
+                                   tickscope_line_check(words));
     }
 }
 
@@ -145,10 +160,8 @@ static gsize all_but_a_record(const char *bytes, gsize size)
     return (size / sizeof(TickscopeRecord) - 1) * sizeof(TickscopeRecord);
 }
 
-static gsize whole_frames(const char *bytes, gsize size)
+static gsize everything(const char *bytes, gsize size)
 {
-    while (size > 0 && bytes[size - 1] != 0)
-        size--;
     return size;
 }
 
@@ -160,7 +173,7 @@ static const Format formats[] = {
     {"ftrace", make_ftrace, "", whole_lines},
     {"recorder-lines", make_recorder_lines, "", whole_lines},
     {"recorder-stream", make_recorder_stream, "", all_but_a_record},
-    {"recorder-frames", make_recorder_frames, "", whole_frames},
+    {"recorder-frames", make_recorder_frames, "", everything},
 };
 
 typedef struct {
@@ -190,7 +203,9 @@ static gboolean feed(gpointer data, guint64 *size, gint64 until)
 {
     Feeding *feeding = data;
     gsize left = feeding->stream->len - feeding->sent;
-    int most = feeding->sent < HEAD_BYTES ? 40 + 8 * (int)feeding->sent : pick(feeding->rand, 3) ? 25000 : 30;
+    int most = feeding->sent < HEAD_BYTES ? 40 + 8 * (int)feeding->sent
+               : pick(feeding->rand, 3)   ? 25000
+                                          : 30;
     gsize piece = 1 + (gsize)pick(feeding->rand, most);
 
     if (until < G_MAXINT64)
@@ -214,7 +229,8 @@ static void check_update(gpointer data, const TksFollowUpdate *update)
 
     if (update->size < (guint64)ftell(feeding->capture))
         return;
-    prefix = tks_test_try_open(tks_test_write("prefix", feeding->stream->str, (gssize)size), feeding->format->setup, &error);
+    prefix = tks_test_try_open(tks_test_write("prefix", feeding->stream->str, (gssize)size),
+                               feeding->format->setup, &error);
     g_assert_cmpint(prefix != NULL, ==, update->profile != NULL);
     if (prefix)
         tks_test_assert_same_records(update->profile, prefix->profile);
@@ -269,9 +285,11 @@ static GString *make_capture(const char *const *parts)
 
 static void test_breaks(void)
 {
-    g_autoptr(GString) capture = make_capture((const char *[]){
-        "time_us,event\n10,a\n20,b\n30,a\n", "90,b\n100,a\n11", "7,b\n200,a\n210,b\n", "5,a\n15,b\n25,", NULL});
-    g_autoptr(TksRecording) recording = tks_test_open(tks_test_write("capture", capture->str, (gssize)capture->len), NULL);
+    g_autoptr(GString) capture =
+        make_capture((const char *[]){"time_us,event\n10,a\n20,b\n30,a\n", "90,b\n100,a\n11",
+                                      "7,b\n200,a\n210,b\n", "5,a\n15,b\n25,", NULL});
+    g_autoptr(TksRecording) recording =
+        tks_test_open(tks_test_write("capture", capture->str, (gssize)capture->len), NULL);
     g_autoptr(TksLatency) latency = tks_test_measure(recording, "start = a\nend = b");
 
     g_assert_cmpuint(recording->catalog->counts[TKS_LOG_SOURCE], ==, 9);
@@ -285,14 +303,19 @@ static void test_breaks(void)
 /* A kill, a full disk or a power cut may end it anywhere. */
 static void test_capture_cut_anywhere(void)
 {
-    g_autoptr(GString) capture = make_capture((const char *[]){"time_us,event\n10,a\n20,b\n", "30,a\n40,b\n", NULL});
+    g_autoptr(GString) capture =
+        make_capture((const char *[]){"time_us,event\n10,a\n20,b\n", "30,a\n40,b\n", NULL});
     guint64 count = 0;
 
     for (gsize size = 0; size <= capture->len; size++) {
-        g_autoptr(TksRecording) recording = tks_test_try_open(tks_test_write("capture", capture->str, (gssize)size), NULL, NULL);
+        g_autoptr(TksRecording) recording =
+            tks_test_try_open(tks_test_write("capture", capture->str, (gssize)size), NULL, NULL);
         guint64 found = recording ? recording->catalog->counts[TKS_LOG_SOURCE] : 0;
 
-        g_assert_cmpuint(found, ==, count + (size > TKS_CAPTURE_MAGIC_SIZE + 38 && capture->str[size - 1] == '\n' && g_ascii_islower(capture->str[size - 2]) && capture->str[size - 3] == ','));
+        g_assert_cmpuint(
+            found, ==,
+            count + (size > TKS_CAPTURE_MAGIC_SIZE + 38 && capture->str[size - 1] == '\n' &&
+                     g_ascii_islower(capture->str[size - 2]) && capture->str[size - 3] == ','));
         count = found;
     }
     g_assert_cmpuint(count, ==, 4);

@@ -1,4 +1,5 @@
-/* tickscope-cli watch, as a user runs it. Each step waits for the line that shows it has happened. */
+/* tickscope-cli watch, as a user runs it. Each step waits for the line that shows it has happened.
+ */
 #include "import/capture/leftovers.h"
 #include "live/board.h"
 
@@ -38,7 +39,8 @@ static void limit_file_size(gpointer size)
 
 static Watch start_within(const char *source, const char **options, gsize file_size)
 {
-    g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDIN_PIPE);
+    g_autoptr(GSubprocessLauncher) launcher =
+        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDIN_PIPE);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_auto(GStrv) words = NULL;
     Watch watch = {.all = g_string_new(NULL)};
@@ -48,7 +50,8 @@ static Watch start_within(const char *source, const char **options, gsize file_s
     words = g_strv_builder_end(builder);
     g_subprocess_launcher_set_stderr_file_path(launcher, tks_test_path("errors"));
     if (file_size > 0)
-        g_subprocess_launcher_set_child_setup(launcher, limit_file_size, GSIZE_TO_POINTER(file_size), NULL);
+        g_subprocess_launcher_set_child_setup(launcher, limit_file_size,
+                                              GSIZE_TO_POINTER(file_size), NULL);
     watch.process = g_subprocess_launcher_spawnv(launcher, (const char *const *)words, NULL);
     watch.lines = g_data_input_stream_new(g_subprocess_get_stdout_pipe(watch.process));
     return watch;
@@ -87,7 +90,8 @@ static int end(Watch *watch, int number)
         continue;
     g_assert_true(g_subprocess_wait(watch->process, NULL, NULL));
     g_assert_true(g_file_get_contents(tks_test_path("errors"), &watch->run.err, NULL, NULL));
-    return g_subprocess_get_if_exited(watch->process) ? g_subprocess_get_exit_status(watch->process) : -1;
+    return g_subprocess_get_if_exited(watch->process) ? g_subprocess_get_exit_status(watch->process)
+                                                      : -1;
 }
 
 static void test_serial_port(void)
@@ -128,7 +132,8 @@ static void test_socket_and_stop_on_miss(void)
 {
     g_autofree char *source = NULL;
     g_autoptr(GSocket) server = tks_test_listen(&source);
-    g_auto(Watch) watch = start(source, WORDS(PAIR, "--json", "--deadline", "100us", "--stop-on-miss", "--after", "3600s"));
+    g_auto(Watch) watch = start(
+        source, WORDS(PAIR, "--json", "--deadline", "100us", "--stop-on-miss", "--after", "3600s"));
     g_autoptr(GSocket) board = g_socket_accept(server, NULL, NULL);
 
     tks_test_send_rows(g_socket_get_fd(board), 0, 20000, NONE);
@@ -181,7 +186,8 @@ static void test_systemview_is_started(void)
 static void test_killed(void)
 {
     const char *path = tks_test_write("log", "", 0), *capture = tks_test_path("out.tks.capture");
-    const char **options = WORDS("--json", "--pattern", "(?<event>\\w+) at (?<time>\\d+)", "-o", tks_test_path("out.tks"));
+    const char **options = WORDS("--json", "--pattern", "(?<event>\\w+) at (?<time>\\d+)", "-o",
+                                 tks_test_path("out.tks"));
     g_auto(Watch) watch = start(path, options);
     int file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
     g_autoptr(TksTestRun) run = NULL;
@@ -219,7 +225,8 @@ static void test_pipes(void)
     g_assert_true(g_output_stream_write_all(input, rows, strlen(rows), NULL, NULL, NULL));
     g_output_stream_close(input, NULL, NULL);
     g_assert_cmpint(end(&from_input, 0), ==, 0);
-    tks_assert_matches(from_input.all->str, "^miss: [0-9:.]+ start -> end: 200.0 µs at [^\n]*\nPair");
+    tks_assert_matches(from_input.all->str,
+                       "^miss: [0-9:.]+ start -> end: 200.0 µs at [^\n]*\nPair");
 
     g_assert_no_errno(mkfifo(fifo, 0600));
     silent = tks_test_cli("watch", fifo, "--for", "50ms", "--json", NULL);
@@ -268,11 +275,20 @@ static void test_refusals(void)
     };
 
     for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(TksTestRun) run = tks_test_cli("watch", cases[i][1], cases[i][2], cases[i][3], NULL);
+        g_autoptr(TksTestRun) run =
+            tks_test_cli("watch", cases[i][1], cases[i][2], cases[i][3], NULL);
 
         tks_assert_matches(run->err, cases[i][0]);
         g_assert_cmpint(run->status, ==, 2);
     }
+}
+
+static void test_simulated_board(void)
+{
+    g_autoptr(TksTestRun) run = tks_test_cli("watch", "simulated:", "--stop-on-miss", NULL);
+
+    g_assert_cmpint(run->status, ==, 1);
+    tks_assert_matches(run->out, "^miss: [^\n]*control loop[^\n]*CAN receive");
 }
 
 static void test_firmware_in_qemu(void)
@@ -282,7 +298,8 @@ static void test_firmware_in_qemu(void)
     g_autoptr(GSubprocess) qemu = tks_test_start_qemu(socket);
 
     if (qemu) {
-        g_auto(Watch) watch = start(source, WORDS("--span", "motor:loop", "--deadline", "200us", "--json"));
+        g_auto(Watch) watch =
+            start(source, WORDS("--span", "motor:loop", "--deadline", "200us", "--json"));
 
         wait_for(&watch, "pairs.0.count", "1000");
         g_assert_true(g_subprocess_wait(qemu, NULL, NULL));
@@ -304,6 +321,7 @@ int main(int argc, char **argv)
     g_test_add_func("/live/watch/pipes", test_pipes);
     g_test_add_func("/live/watch/full-disk", test_full_disk);
     g_test_add_func("/live/watch/refusals", test_refusals);
+    g_test_add_func("/live/watch/simulated-board", test_simulated_board);
     g_test_add_func("/live/watch/firmware-in-qemu", test_firmware_in_qemu);
     return g_test_run();
 }

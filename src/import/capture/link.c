@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "import/capture/serial.h"
+#include "import/capture/simulated-board.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -35,6 +36,7 @@ struct TksLink {
     gboolean is_systemview;
     GSocketConnectable *address; /* for TCP */
 
+    TksSimulatedBoard *board; /* instead of all that follows */
     Kind kind;
     int fd;
     GSocketConnection *connection; /* which owns `fd` */
@@ -110,6 +112,7 @@ void tks_link_free(TksLink *link)
     if (link->fd >= 0)
         command_systemview(link, SYSTEMVIEW_STOP);
     disconnect(link);
+    g_clear_pointer(&link->board, tks_simulated_board_free);
     g_clear_object(&link->address);
     g_free(link->source);
     g_free(link->baud);
@@ -166,6 +169,8 @@ static gboolean open_path(TksLink *link, GError **error)
 gboolean tks_link_connect(TksLink *link, GCancellable *cancellable, GError **error)
 {
     disconnect(link);
+    if (g_str_equal(link->source, TKS_SIMULATED_SOURCE))
+        return (link->board = tks_simulated_board_new()) != NULL;
     if (g_str_equal(link->source, "-"))
         return (link->fd = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)) >= 0 ||
                fail_to_open(link, errno, error);
@@ -206,8 +211,19 @@ static gboolean file_starts_over(TksLink *link)
            (named.st_ino != open_file.st_ino || named.st_dev != open_file.st_dev);
 }
 
+static TksLinkOutcome read_simulated(TksLink *link, guint8 *bytes, gsize *size,
+                                     GCancellable *cancellable)
+{
+    for (gsize room = *size; tks_sleep(FILE_POLL_MILLISECONDS, cancellable);)
+        if ((*size = tks_simulated_board_read(link->board, bytes, room)) > 0)
+            return TKS_LINK_DATA;
+    return TKS_LINK_STOPPED;
+}
+
 TksLinkOutcome tks_link_read(TksLink *link, guint8 *bytes, gsize *size, GCancellable *cancellable)
 {
+    if (link->board)
+        return read_simulated(link, bytes, size, cancellable);
     while (wait_for(link->fd, -1, cancellable)) {
         gssize got = read(link->fd, bytes, *size);
         gboolean is_dry = got < 0 ? errno == EAGAIN || errno == EINTR : link->kind == KIND_FILE;

@@ -1,5 +1,5 @@
-/* The way to a watched source: a serial port, tcp:HOST:PORT, a pipe, or a file that grows. It only
- * ever connects. For one thread at a time. */
+/* The way to a watched source: a serial port, tcp:HOST:PORT, a pipe, a file that grows, or the
+ * simulated board. It only ever connects. For one thread at a time. */
 #pragma once
 
 #include <gio/gio.h>

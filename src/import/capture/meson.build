@@ -4,4 +4,5 @@ import_sources += files(
   'leftovers.c',
   'link.c',
   'serial.c',
+  'simulated-board.c',
 )

@@ -162,7 +162,8 @@ static inline gboolean take_line(TksInput *input, TksText *line)
         end = find_byte(buffer->str, input->position, input->next_return, '\n');
         /* A source that is being watched may be silent for long after a line. */
         if (end + 2 < buffer->len || input->at_end ||
-            (end < buffer->len && buffer->str[buffer->len - 1] == '\n'))
+            (end < buffer->len &&
+             (buffer->str[end] == '\n' || buffer->str[buffer->len - 1] == '\n')))
             break;
         if (end - input->position > TKS_MAX_LINE_BYTES) {
             input->at_end = TRUE;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/output-file.h"
 #include "import/capture/follow.h"
+#include "import/capture/simulated-board.h"
 #include "model/setup/setup-file.h"
 
 enum {
@@ -105,6 +106,17 @@ static gboolean check_output(const TksSession *session, GError **error)
            (output = tks_output_file_new(session->output, session->replace, error));
 }
 
+static TksSetup *choose_setup(const TksOpenRequest *request, GError **error)
+{
+    TksSetup *setup;
+
+    if (request->setup_path || !g_str_equal(request->path, TKS_SIMULATED_SOURCE))
+        return tks_open_request_setup(request, error);
+    if ((setup = tks_setup_parse(TKS_SIMULATED_SETUP, error)) && request->flags)
+        tks_setup_overlay(setup, request->flags);
+    return setup;
+}
+
 TksSession *tks_session_start(const TksOpenRequest *request, const char *baud, const TksJob *job,
                               GError **error)
 {
@@ -119,7 +131,7 @@ TksSession *tks_session_start(const TksOpenRequest *request, const char *baud, c
     session->job.cancellable = g_cancellable_new();
     session->output = g_strdup(request->output);
     session->replace = request->replace;
-    if (!(session->setup = tks_open_request_setup(request, error)) || !check_output(session, error))
+    if (!(session->setup = choose_setup(request, error)) || !check_output(session, error))
         return NULL;
     link.is_systemview = session->setup->import.format &&
                          g_ascii_strcasecmp(session->setup->import.format, "systemview") == 0;
