@@ -9,6 +9,8 @@ enum {
     N_LANES = 8,
     PAIR_EVERY = 20, /* so 100 M records hold 5 M intervals */
     MANY = 50000,
+    N_CPUS = 4,
+    BUSY_THREADS = 200,
     PAGE_SIZE = 4096,
 };
 
@@ -110,6 +112,69 @@ static void print_json(guint64 count)
                    walk.event, (guint)(next_random(&walk) % 20), (guint)(walk.index % 1500));
     }
     puts("]}");
+}
+
+typedef struct {
+    int running[N_CPUS]; /* 0 is idle */
+    GQueue queued[N_CPUS];
+    GArray *asleep;
+} Busy;
+
+static void print_head(const Walk *walk, const Busy *busy, guint cpu)
+{
+    int pid = busy->running[cpu];
+
+    printf("%s%.0d-%d [%03u] d.%c2. %" G_GINT64_FORMAT ".%06d: ", pid ? "worker" : "<idle>", pid,
+           pid, cpu, pid ? '.' : 'h', walk->time / 1000000, (int)(walk->time % 1000000));
+}
+
+static void print_switch(Walk *walk, Busy *busy, guint cpu)
+{
+    int previous = busy->running[cpu];
+    int next = GPOINTER_TO_INT(g_queue_pop_head(&busy->queued[cpu]));
+    gboolean sleeps = previous && (!next || next_random(walk) % 100 < 85);
+
+    print_head(walk, busy, cpu);
+    printf("sched_switch: prev_comm=worker%d prev_pid=%d prev_prio=120 prev_state=%c ==> "
+           "next_comm=worker%d next_pid=%d next_prio=120\n",
+           previous, previous, sleeps ? 'S' : 'R', next, next);
+    if (sleeps)
+        g_array_append_val(busy->asleep, previous);
+    else if (previous)
+        g_queue_push_tail(&busy->queued[cpu], GINT_TO_POINTER(previous));
+    busy->running[cpu] = next;
+}
+
+/* Many threads that wake each other at random and queue for a few CPUs, as ftrace text. */
+static void print_busy(guint64 count)
+{
+    Busy busy = {.asleep = g_array_new(FALSE, FALSE, sizeof(int))};
+
+    for (int pid = 1; pid <= BUSY_THREADS; pid++)
+        g_array_append_val(busy.asleep, pid);
+    puts("# tracer: nop");
+    for (Walk walk = {0}; walk.index < count; walk.index++) {
+        guint cpu = (guint)(next_random(&walk) % N_CPUS);
+        gboolean is_idle = !busy.running[cpu] && busy.queued[cpu].length == 0;
+
+        walk.time += 1 + (TksTime)(next_random(&walk) % 19);
+        if (busy.asleep->len > 0 && (is_idle || next_random(&walk) % 100 < 36)) {
+            guint place = (guint)(next_random(&walk) % busy.asleep->len);
+            guint target = (guint)(next_random(&walk) % N_CPUS);
+            int pid = g_array_index(busy.asleep, int, place);
+
+            print_head(&walk, &busy, cpu);
+            printf("sched_waking: comm=worker%d pid=%d prio=120 target_cpu=%03u\n", pid, pid,
+                   target);
+            g_array_remove_index_fast(busy.asleep, place);
+            g_queue_push_tail(&busy.queued[target], GINT_TO_POINTER(pid));
+        } else if (!is_idle) {
+            print_switch(&walk, &busy, cpu);
+        }
+    }
+    for (guint cpu = 0; cpu < N_CPUS; cpu++)
+        g_queue_clear(&busy.queued[cpu]);
+    g_array_unref(busy.asleep);
 }
 
 static void print_awkward(const char *shape, guint64 count)
@@ -219,7 +284,8 @@ int main(int argc, char **argv)
     guint64 count;
 
     if (argc < 3)
-        g_error("Usage: csv|json|SHAPE COUNT, profile COUNT OUT.tks, or repeat TIMES TRACE.dat");
+        g_error(
+            "Usage: csv|json|busy|SHAPE COUNT, profile COUNT OUT.tks, or repeat TIMES TRACE.dat");
     count = g_ascii_strtoull(argv[2], NULL, 10);
     if (g_str_equal(argv[1], "profile") && argc > 3)
         write_profile(count, argv[3], &error);
@@ -229,6 +295,8 @@ int main(int argc, char **argv)
         print_table(count);
     else if (g_str_equal(argv[1], "json"))
         print_json(count);
+    else if (g_str_equal(argv[1], "busy"))
+        print_busy(count);
     else
         print_awkward(argv[1], count);
     if (error)

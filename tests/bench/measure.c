@@ -1,4 +1,5 @@
 /* Times one piece of work on a file, and prints the milliseconds that it took. */
+#include "model/explain/classes.h"
 #include "model/explain/explain.h"
 #include "model/pairing/pairs.h"
 #include "model/recording/recording-file.h"
@@ -12,6 +13,7 @@ enum {
     FRAME_BINS = 2000,
     FRAME_TRACKS = 30,
     SAMPLES = 7,
+    CLASSED = 100000,
 };
 
 static gpointer must(gpointer result, GError **error)
@@ -131,6 +133,44 @@ static double time_explaining(const char *path)
     tks_explanation_free(must(tks_explanation_new(latency, &latency->statistics.tally.worst,
                                                   &recording->clock, NULL, &error),
                               &error));
+    return milliseconds_since(start);
+}
+
+static TksLatency *measure_wake_ups(TksRecording *recording, char *deadline)
+{
+    g_autoptr(TksIntervals) intervals =
+        pair_up(recording, &(TksPairRule){.pair = (char *)"wake-up", .deadline = deadline});
+    GError *error = NULL;
+
+    return must(tks_latency_measure(intervals, TKS_RANGE_ALL, NULL, &error), &error);
+}
+
+static double time_wake_ups(const char *path)
+{
+    g_autoptr(TksRecording) recording = open_recording(path);
+    gint64 start = g_get_monotonic_time();
+
+    tks_latency_unref(measure_wake_ups(recording, NULL));
+    return milliseconds_since(start);
+}
+
+/* With a deadline that at least the slowest CLASSED wake-ups miss. */
+static double time_classing(const char *path)
+{
+    g_autoptr(TksRecording) recording = open_recording(path);
+    g_autoptr(TksLatency) latency = measure_wake_ups(recording, NULL);
+    g_autofree char *deadline = NULL;
+    GError *error = NULL;
+    TksLength length = 0;
+    gint64 start;
+
+    tks_distribution_select(latency->lengths, latency->statistics.count - CLASSED + 1, &length,
+                            NULL);
+    deadline = g_strdup_printf("%" G_GUINT64_FORMAT, length - 1);
+    tks_latency_unref(latency);
+    latency = measure_wake_ups(recording, deadline);
+    start = g_get_monotonic_time();
+    tks_classes_unref(must(tks_classes_new(latency, NULL, NULL, &error), &error));
     return milliseconds_since(start);
 }
 
@@ -271,7 +311,8 @@ int main(int argc, char **argv)
         {"reopen", time_reopen},       {"frame", time_worst_frame},
         {"pair", time_pairing},        {"explain", time_explaining},
         {"selection", time_selection}, {"quickselect", time_quickselect},
-        {"yajl", time_bare_yajl},
+        {"yajl", time_bare_yajl},      {"wake-ups", time_wake_ups},
+        {"classes", time_classing},
     };
 
     for (guint i = 0; argc == 3 && i < G_N_ELEMENTS(pieces); i++)

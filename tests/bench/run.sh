@@ -11,8 +11,8 @@ export LC_ALL=C
 here=$(dirname "$(realpath "$0")")
 build=$(realpath "$1")
 shift
-works=(kernel scheduler reopen frame billion window scrolling memory pair explain selection csv json
-    scaling shapes recorder)
+works=(kernel scheduler reopen frame billion window scrolling memory pair explain classes selection
+    csv json scaling shapes recorder)
 (($# == 0)) || works=("$@")
 runs=${TICKSCOPE_BENCH_RUNS:-3}
 cli=$build/src/cli/tickscope-cli
@@ -168,6 +168,14 @@ work_pair() {
 work_explain() {
     profile 100M
     compare "Explain the worst / pairing" 1 "'$measure' pair 100M.tks" "'$measure' explain 100M.tks"
+}
+
+work_classes() {
+    input busy.txt busy 3000000
+    [[ busy.tks -nt $cli ]] || "$cli" import busy.txt -o busy.tks --force >/dev/null 2>&1
+    compare "Class the 100,000 slowest wake-ups / pairing" 0.2 "'$measure' wake-ups busy.tks" \
+        "/usr/bin/time -o peak -f %M '$measure' classes busy.tks"
+    echo "    peak $(peak_mib) MiB"
 }
 
 work_selection() {

@@ -73,7 +73,7 @@ typedef struct {
 
 typedef struct {
     GArray *stretches; /* TksPathStretch, in order; they cover the interval exactly */
-    GArray *hops;      /* TksHop; the first is the interval's lane */
+    GArray *hops;      /* TksHop; the first is the lane of the interval's end */
     GArray *absences;  /* TksAbsence, in order */
 } TksPath;
 

@@ -33,9 +33,15 @@ static const char *label_of(Telling *telling, guint32 label)
     return keep(telling, tks_label_printable(telling->explanation->labels, label));
 }
 
+/* A namesake of the interval's own thread needs its full name. */
 static const char *name_of(Telling *telling, guint32 lane)
 {
-    return label_of(telling, tks_schedule_thread_name(telling->schedule, lane));
+    guint32 own = tks_path_hop(telling->explanation->path, 0)->lane;
+    guint32 name = tks_schedule_thread_name(telling->schedule, lane);
+
+    if (lane != own && name == tks_schedule_thread_name(telling->schedule, own))
+        return keep(telling, tks_text_printable(tks_recording_lane_name(telling->recording, lane)));
+    return label_of(telling, name);
 }
 
 static const char *length_of(Telling *telling, TksLength length)
@@ -115,6 +121,7 @@ static gboolean is_mostly_within(Telling *telling)
 static const char *tell_deed(Telling *telling, guint32 lane)
 {
     const TksRoot *root = &telling->explanation->root;
+    GArray *causes = telling->explanation->causes;
     const char *time = telling->time;
     const char *name = telling->name;
 
@@ -128,6 +135,11 @@ static const char *tell_deed(Telling *telling, guint32 lane)
         return SAY(telling, _("spent %s in a burst of %s%s"), time, name,
                    is_mostly_within(telling) ? where(telling, root->within) : "");
     case TKS_PATH_INTERRUPT:
+        if (root->hop == 0 && causes->len > 0 && telling->longest->detail != TKS_DETAIL_UNNAMED &&
+            g_array_index(causes, TksCause, 0).count > 1)
+            return SAY(telling, _("lost %s to %s runs of the interrupt %s"), time,
+                       keep(telling, tks_format_count(g_array_index(causes, TksCause, 0).count)),
+                       name);
         return telling->longest->detail == TKS_DETAIL_UNNAMED
                    ? SAY(telling, _("lost %s to an interrupt that the recording does not name"),
                          time)
@@ -151,9 +163,20 @@ static const char *tell_deed(Telling *telling, guint32 lane)
     }
 }
 
+/* Of all the waits that led to the same threads. */
+static TksLength add_up_waits(const TksPath *path, guint32 via)
+{
+    TksLength total = 0;
+
+    for (guint32 i = 1; i < path->hops->len; i++)
+        if (tks_path_hop(path, i)->via == via)
+            total += tks_stretch_length(tks_path_hop(path, i)->stretch);
+    return total;
+}
+
 static const char *tell_wait(Telling *telling, const TksHop *hop)
 {
-    const char *time = length_of(telling, tks_stretch_length(hop->stretch));
+    const char *time = length_of(telling, add_up_waits(telling->explanation->path, hop->via));
     const char *object =
         keep(telling, tks_wait_name_object(&hop->wait, telling->explanation->labels));
     gboolean is_held = hop->wait.holder == hop->lane ||

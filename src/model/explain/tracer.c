@@ -15,6 +15,7 @@ struct TksTracer {
     TksGapIndex *gaps;
     TksBurstFinder bursts;
     TksIntMap vias; /* by the nearer threads' number and the next name */
+    gboolean measures_flows;
     TksInterval interval;
     TksPath *path;
 };
@@ -37,6 +38,10 @@ TksTracer *tks_tracer_new(const TksPairPlan *plan, TksInterner *labels, const Tk
     tracer->schedule = tks_schedule_new(plan->recording, labels, job);
     tracer->gaps = tks_gap_index_new(plan->recording->catalog,
                                      plan->recording->threads_migrate && !plan->key_is_cpu);
+    for (guint32 i = 0; i < plan->recording->catalog->events->len; i++)
+        tracer->measures_flows |=
+            plan->event_roles[i] && plan->subject == TKS_SUBJECT_SPAN &&
+            g_str_equal(tks_catalog_event(plan->recording->catalog, i)->topic, "flow");
     return tracer;
 }
 
@@ -419,6 +424,17 @@ static void walk_lane(Walk *walk, TksTime time, TksTime end)
     }
 }
 
+/* A flow's span is in the lane that it leaves. */
+static guint32 find_end_lane(const TksTracer *tracer, const TksInterval *interval)
+{
+    guint32 target = tracer->measures_flows
+                         ? tks_schedule_link_target(tracer->schedule, interval->lane,
+                                                    (TksStretch){interval->start, interval->end})
+                         : TKS_NONE;
+
+    return target == TKS_NONE ? interval->lane : target;
+}
+
 gboolean tks_tracer_trace(TksTracer *tracer, const TksInterval *interval, TksPath *path,
                           GError **error)
 {
@@ -431,9 +447,10 @@ gboolean tks_tracer_trace(TksTracer *tracer, const TksInterval *interval, TksPat
     g_array_set_size(path->stretches, 0);
     g_array_set_size(path->absences, 0);
     g_array_set_size(path->hops, 0);
-    g_array_append_val(path->hops, own);
     if (!tks_schedule_load(tracer->schedule, &loaded, error))
         return FALSE;
+    own.lane = walk.lane = find_end_lane(tracer, interval);
+    g_array_append_val(path->hops, own);
     walk_lane(&walk, loaded.from, loaded.to);
     add_unknown(&walk, TKS_DETAIL_TOO_FULL, loaded.to, interval->end);
     return tks_schedule_check(tracer->schedule, error);

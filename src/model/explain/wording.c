@@ -67,6 +67,7 @@ static void remark_on_missing_events(GStrvBuilder *remarks, const TksExplanation
     } wanted[] = {
         {recording->has_thread_states, "sched:sched_switch, sched:sched_waking"},
         {traced.handlers, "irq:*"},
+        {traced.timers, "timer:hrtimer_expire_*"},
         {has_event(recording, "page_fault"), "exceptions:page_fault_user"},
         {has_event(recording, "sys_e") || has_event(recording, "syscall_e"), "raw_syscalls:*"},
     };

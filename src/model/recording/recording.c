@@ -217,6 +217,12 @@ gboolean tks_recording_parse_range(const TksRecording *recording, const char *fr
 }
 
 /* The id is in decimal or hex, and may be followed by a remark in brackets. */
+/* What a thread with no name is called says nothing without its id. */
+static gboolean is_placeholder(TksText name)
+{
+    return tks_text_equal(name, tks_text("thread")) || tks_text_equal(name, tks_text("<...>"));
+}
+
 TksText tks_lane_bare_name(const TksLane *lane)
 {
     TksText name = tks_text(lane->name);
@@ -232,7 +238,8 @@ TksText tks_lane_bare_name(const TksLane *lane)
         id = g_ascii_strtoull(digits, &end, is_hex ? 16 : 10);
         if (end > digits && ((guint64)lane->thread_id - id) % TKS_THREAD_ID_STEP == 0 &&
             (!*end || g_str_has_prefix(end, " (")))
-            return (TksText){lane->name, length};
+            return is_placeholder((TksText){lane->name, length}) ? name
+                                                                 : (TksText){lane->name, length};
     }
     return name;
 }

@@ -70,7 +70,11 @@ static const Known known_events[] = {
 };
 
 enum {
-    MAX_NESTING = 8
+    MAX_NESTING = 8,
+    /* How soon a softirq follows the interrupt that it ends, in nanoseconds: after a handler's
+     * exit, and after any other record in an interrupt. */
+    SOFTIRQ_AFTER_EXIT = 20000,
+    SOFTIRQ_AFTER_RECORD = 200000,
 };
 
 typedef struct {
@@ -86,8 +90,8 @@ typedef struct {
     TksTime time;
     Act act;
     Context context;
-    gboolean follows_hardirq; /* a softirq that began now would be the end of an interrupt */
-    gint64 timer_round; /* `now` of the timer that ran last; one interrupt's timers share it */
+    TksWide hardirq_until; /* a softirq that begins before this is the end of an interrupt */
+    gint64 timer_round;    /* `now` of the timer that ran last; one interrupt's timers share it */
     guint n_open;
     Handler open[MAX_NESTING];
 } Cpu;
@@ -290,10 +294,16 @@ static void follow_handler(TksLinuxEvents *events, Cpu *cpu, const TksRecord *re
                        FALSE};
 
     if (known->act == ACT_EXIT) {
-        if (known->handler == TKS_HANDLER_SOFTIRQ)
-            cpu->follows_hardirq = outside < cpu->n_open && !cpu->open[outside].is_threads_own;
-        else
-            cpu->follows_hardirq = context != CONTEXT_SOFTIRQ;
+        const Handler *ended = outside < cpu->n_open ? &cpu->open[outside] : NULL;
+        TksLength length = ended ? tks_time_distance(ended->fact.stretch.from, record->time) : 0;
+        gboolean interrupted = known->handler == TKS_HANDLER_SOFTIRQ
+                                   ? ended && !ended->is_threads_own
+                                   : context != CONTEXT_SOFTIRQ;
+
+        /* A slow machine takes longer over the handler, and over what follows it. */
+        cpu->hardirq_until = interrupted ? (TksWide)record->time + CLAMP(length, SOFTIRQ_AFTER_EXIT,
+                                                                         SOFTIRQ_AFTER_RECORD)
+                                         : G_MININT64;
         close_handlers(events, record->cpu, outside, record->time);
         return;
     }
@@ -305,7 +315,8 @@ static void follow_handler(TksLinuxEvents *events, Cpu *cpu, const TksRecord *re
     tks_linux_name_handler(events->names, record, &handler.fact);
     handler.is_between_cpus |=
         g_str_equal(tks_interner_get(schedule->labels, handler.fact.name).data, "IPI");
-    handler.is_threads_own = known->handler == TKS_HANDLER_SOFTIRQ && !cpu->follows_hardirq &&
+    handler.is_threads_own = known->handler == TKS_HANDLER_SOFTIRQ &&
+                             record->time >= cpu->hardirq_until &&
                              !tks_schedule_is_idle(schedule, record->lane);
     add_handler(events, &handler.fact);
     cpu->open[cpu->n_open++] = handler;
@@ -444,7 +455,7 @@ static Cpu *find_cpu(TksLinuxEvents *events, const TksRecord *record)
     TksCpuFacts *facts = tks_schedule_cpu(events->schedule, record->cpu);
 
     while (events->cpus->len <= record->cpu) {
-        Cpu cpu = {.time = events->schedule->scan_start};
+        Cpu cpu = {.time = events->schedule->scan_start, .hardirq_until = G_MININT64};
 
         g_array_append_val(events->cpus, cpu);
     }
@@ -473,7 +484,8 @@ gboolean tks_linux_events_add(TksLinuxEvents *events, const TksRecord *record)
     else
         add_scheduling(events, cpu, record, act, context);
     if (act != ACT_EXIT)
-        cpu->follows_hardirq = context == CONTEXT_HARDIRQ;
+        cpu->hardirq_until =
+            context == CONTEXT_HARDIRQ ? (TksWide)record->time + SOFTIRQ_AFTER_RECORD : G_MININT64;
     cpu->time = record->time;
     cpu->act = act;
     cpu->context = context;

@@ -121,6 +121,17 @@ guint16 tks_schedule_awaited_cpu(TksSchedule *schedule, guint32 lane, const TksF
     return gets != TKS_NO_CPU && gets != cpu && idles(schedule, cpu, time, until) ? gets : cpu;
 }
 
+guint32 tks_schedule_link_target(const TksSchedule *schedule, guint32 lane, TksStretch stretch)
+{
+    const TksFacts *arrivals = &schedule->arrivals;
+
+    for (guint32 i = tks_facts_after(arrivals, stretch.to);
+         i-- > 0 && arrivals->items[i].stretch.from == stretch.to;)
+        if (arrivals->items[i].lane == lane && arrivals->items[i].value == stretch.from)
+            return arrivals->items[i].detail;
+    return TKS_NONE;
+}
+
 TksPriority tks_schedule_priority(TksSchedule *schedule, guint32 lane, TksTime time)
 {
     const TksFacts *priorities = tks_schedule_list(schedule, lane, TKS_LANE_PRIORITIES);

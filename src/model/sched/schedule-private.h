@@ -67,6 +67,7 @@ struct TksSchedule {
     GPtrArray *cpus;      /* TksCpuFacts */
     TksFacts departures;  /* of links; `value` is the link */
     TksIntMap departure_of;
+    TksFacts arrivals; /* `detail` is the lane of the arrival */
     GError *failure;
 };
 

@@ -125,6 +125,7 @@ static void forget_all(TksSchedule *schedule)
     g_array_set_size(schedule->used_lanes, 0);
     g_ptr_array_set_size(schedule->cpus, 0);
     tks_facts_clear(&schedule->departures);
+    tks_facts_clear(&schedule->arrivals);
     tks_int_map_clear(&schedule->departure_of);
     g_clear_pointer(&schedule->cursor, tks_cursor_free);
 }
@@ -330,8 +331,11 @@ static void add_link(TksSchedule *schedule, const TksRecord *record, gboolean ar
         end.value = schedule->departures.items[place].stretch.from;
     }
     tks_facts_append(tks_schedule_list(schedule, record->lane, TKS_LANE_LINKS), &end);
-    if (arrives)
+    if (arrives) {
+        end.detail = record->lane;
+        tks_facts_append(&schedule->arrivals, &end);
         return;
+    }
     end.lane = record->lane;
     end.value = link.integer;
     tks_int_map_set(&schedule->departure_of, link.large, schedule->departures.count);
@@ -410,6 +414,7 @@ static void drop_the_past(TksSchedule *schedule)
             drop_from(schedule, &tks_schedule_cpu(schedule, (guint16)i)->lists[list],
                       list == TKS_CPU_HANDLERS);
     drop_from(schedule, &schedule->departures, FALSE);
+    drop_from(schedule, &schedule->arrivals, FALSE);
     tks_int_map_clear(&schedule->departure_of);
     for (guint32 i = 0; i < schedule->departures.count; i++)
         tks_int_map_set(&schedule->departure_of, (guint64)schedule->departures.items[i].value, i);

@@ -103,6 +103,9 @@ guint16 tks_schedule_awaited_cpu(TksSchedule *schedule, guint32 lane, const TksF
 /* Of a state that is blocked or sleeping. Its waker is known only if its end is loaded. */
 TksWait tks_schedule_wait(TksSchedule *schedule, guint32 lane, const TksFact *state);
 
+/* Where a link arrives that leaves `lane` and takes exactly that stretch; else TKS_NONE. */
+guint32 tks_schedule_link_target(const TksSchedule *schedule, guint32 lane, TksStretch stretch);
+
 TksPriority tks_schedule_priority(TksSchedule *schedule, guint32 lane, TksTime time);
 
 /* The labels of an event's short name, and of a lane's bare name. */
