@@ -49,6 +49,7 @@ elf_dep = dependency('libelf', include_type: 'system')
 traceevent_dep = dependency('libtraceevent', include_type: 'system')
 seccomp_dep = dependency('libseccomp')
 demangle_dep = cc.find_library('stdc++')
+babeltrace_dep = dependency('babeltrace2', include_type: 'system')
 pango_dep = dependency('pangocairo', include_type: 'system')
 adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', include_type: 'system')
 

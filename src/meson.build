@@ -4,6 +4,7 @@ config.set_quoted('TKS_APP_ID', app_id)
 config.set_quoted('TKS_VERSION', meson.project_version())
 config.set_quoted('TKS_LOCALE_DIR', get_option('prefix') / get_option('localedir'))
 config.set_quoted('TKS_DATA_DIR', package_data_dir)
+config.set_quoted('TKS_LIBEXEC_DIR', get_option('prefix') / get_option('libexecdir') / 'tickscope')
 configure_file(output: 'config.h', configuration: config)
 
 src_inc = include_directories('.')

@@ -22,7 +22,8 @@ test_env = {
 unit_tests = []
 foreach folder : ['base', 'store', 'import', 'import/kernel', 'import/chrome', 'import/perf',
                   'import/dump', 'import/log', 'import/logic', 'import/benchmark',
-                  'import/schedule', 'model', 'model/counters', 'model/timeline', 'model/browse',
+                  'import/ctf', 'import/perfetto', 'import/systemview', 'import/schedule',
+                  'model', 'model/counters', 'model/timeline', 'model/browse',
                   'model/answers', 'model/data', 'plot', 'cli', 'recorder', 'live', 'gui', 'fuzz',
                   'robustness', 'data', 'bench']
   subdir(folder)

@@ -29,7 +29,7 @@ install_files() {
 
 linked_packages() {
     echo 'Source: tickscope' >"$build/debian/control"
-    (cd "$build" && dpkg-shlibdeps -O "$stage"/usr/bin/*) | sed -n 's/^shlibs:Depends=//p'
+    (cd "$build" && dpkg-shlibdeps -O "$stage"/usr/bin/* "$stage"/usr/libexec/*/*) | sed -n 's/^shlibs:Depends=//p'
 }
 
 install_files "$@" >&2

@@ -4,6 +4,7 @@
 #include "base/scratch.h"
 #include "base/temp-file.h"
 #include "config.h"
+#include "import/io/folder.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -43,18 +44,45 @@ static gboolean is_older_than(time_t stamp, int seconds)
 }
 
 /* FALSE if the file's state cannot be told from its attributes. */
-static gboolean describe_file(GString *key, const char *path, goffset least_size)
+static gboolean describe_file(GString *key, const char *path, goffset *total_size)
 {
     GStatBuf status;
 
-    if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size < least_size ||
+    if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
         !is_older_than(status.st_ctime, SETTLING_SECONDS))
         return FALSE;
+    if (total_size)
+        *total_size += status.st_size;
     g_string_append_printf(key, "%s %ju %ju %jd %jd.%ld %jd.%ld\n", path, (uintmax_t)status.st_dev,
                            (uintmax_t)status.st_ino, (intmax_t)status.st_size,
                            (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
                            (intmax_t)status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
     return TRUE;
+}
+
+static gboolean describe_folder(GString *key, const char *folder, goffset *total_size)
+{
+    g_autoptr(GPtrArray) traces = tks_folder_find_traces(folder, NULL);
+
+    for (guint i = 0; traces && i < traces->len; i++) {
+        g_autoptr(GPtrArray) files = tks_folder_list_files(traces->pdata[i]);
+
+        for (guint j = 0; j < files->len; j++)
+            if (!describe_file(key, files->pdata[j], total_size))
+                return FALSE;
+    }
+    return traces != NULL;
+}
+
+/* FALSE also if it is too small to be worth keeping. */
+static gboolean describe_recording(GString *key, const char *path)
+{
+    g_autofree char *folder = tks_folder_of_recording(path);
+    goffset size = 0;
+
+    g_string_append(key, path);
+    return (folder ? describe_folder(key, folder, &size) : describe_file(key, path, &size)) &&
+           size >= TKS_CACHE_SMALLEST_INPUT;
 }
 
 /* The program counts too, since another build may read the file better, and so does the language
@@ -66,9 +94,8 @@ static char *find_kept_path(const char *path, const TksImportOptions *options)
     g_autofree char *folder = NULL;
     g_autofree char *digest = NULL;
 
-    if (g_str_equal(path, "-") || size_limit() == 0 ||
-        !describe_file(key, absolute, TKS_CACHE_SMALLEST_INPUT) ||
-        !describe_file(key, "/proc/self/exe", 0) || !(folder = tks_cache_folder()))
+    if (g_str_equal(path, "-") || size_limit() == 0 || !describe_recording(key, absolute) ||
+        !describe_file(key, "/proc/self/exe", NULL) || !(folder = tks_cache_folder()))
         return NULL;
     g_string_append(key, g_get_language_names()[0]);
     for (const TksOption *option = tks_import_option_table; option->name; option++) {
@@ -77,7 +104,7 @@ static char *find_kept_path(const char *path, const TksImportOptions *options)
         if (!value || !tks_import_option_shapes_records(option))
             continue;
         g_string_append_printf(key, "\n%s=%s", option->name, value);
-        if (tks_import_option_is_path(option) && !describe_file(key, value, 0))
+        if (tks_import_option_is_path(option) && !describe_file(key, value, NULL))
             return NULL;
     }
     digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, key->str, (gssize)key->len);

@@ -8,6 +8,9 @@
     X(trace_dat)                                                                                   \
     X(ftrace)                                                                                      \
     X(chrome_json)                                                                                 \
+    X(perfetto)                                                                                    \
+    X(ctf)                                                                                         \
+    X(systemview)                                                                                  \
     X(perf_script)                                                                                 \
     X(perf_stat)                                                                                   \
     X(intel_hex)                                                                                   \

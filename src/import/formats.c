@@ -46,6 +46,8 @@ const TksFormat *tks_format_choose(TksInput *input, const TksImportOptions *opti
         return NULL;
     if (options->format)
         return find_by_name(options->format, error);
+    if (tks_source_folder(input->source))
+        return find_by_name("ctf", error);
     for (const TksFormat *const *format = tks_formats; *format && probe.head.length > 0; format++) {
         TksFit fit = (*format)->probe(&probe);
 

@@ -41,6 +41,9 @@ void tks_fuzz_recording(const TksFuzzCase *fuzz);
 /* The same for the recorder's frames. They get fresh checks, so that the damage is decoded. */
 void tks_fuzz_frames(const TksFuzzCase *fuzz);
 
+/* A CTF trace: its metadata, a line "---" and its stream. */
+void tks_fuzz_ctf(const TksFuzzCase *fuzz);
+
 /* A profile's rows, in the form that tks_fuzz_profile_seed() gives. They get fresh checksums. */
 void tks_fuzz_profile(const TksFuzzCase *fuzz);
 GString *tks_fuzz_profile_seed(const char *profile_path);

@@ -14,6 +14,9 @@ static const struct {
     {"*.md", NULL},
     {"*.ram.bin", NULL},       /* without --elf */
     {"log/pattern.txt", NULL}, /* without --pattern */
+    {"ctf/*", "ctf"},
+    {"perfetto/*", "perfetto"},
+    {"systemview/*", "systemview"},
     {"log/zephyr.txt", "zephyr"},
     {"log/esp-idf.txt", "esp-idf"},
     {"log/dmesg.txt", "dmesg"},

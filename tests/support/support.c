@@ -188,6 +188,15 @@ char *tks_test_dump(TksRecording *recording, const char *event)
     return g_string_free(dump.text, FALSE);
 }
 
+void tks_test_assert_dump(TksRecording *recording, const char *event, const char *expected)
+{
+    g_autofree char *whole = tks_test_dump(recording, event);
+    g_autoptr(GString) dump = g_string_new(whole);
+
+    g_string_replace(dump, " cpu=0", "", 0);
+    g_assert_cmpstr(dump->str, ==, expected);
+}
+
 TksIntervals *tks_test_pair(TksRecording *recording, const char *options)
 {
     g_autoptr(TksSetup) setup = parse_setup("[pair tested]", options);

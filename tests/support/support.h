@@ -33,6 +33,9 @@ guint64 tks_test_note_count(const TksRecording *recording, const char *kind);
  * fields. With an `event`, derived records are included. */
 char *tks_test_dump(TksRecording *recording, const char *event);
 
+/* Compares such a dump, from which every "cpu=0" is left out. */
+void tks_test_assert_dump(TksRecording *recording, const char *event, const char *expected);
+
 /* `options` are the lines of a [pair] section, as in "start = a\nend = b". */
 TksIntervals *tks_test_pair(TksRecording *recording, const char *options);
 TksLatency *tks_test_measure(TksRecording *recording, const char *options);

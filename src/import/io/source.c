@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/scratch.h"
+#include "import/io/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,6 +29,7 @@ typedef enum {
 
 struct TksSource {
     const TksJob *job;
+    char *folder; /* nullable */
     int fd;
     TksScratch *copy; /* if set, it holds the bytes instead of `fd` */
     guint64 size;
@@ -136,7 +138,7 @@ static gboolean find_packing(TksSource *source, GError **error)
     return TRUE;
 }
 
-TksSource *tks_source_open(const char *path, const TksJob *job, GError **error)
+static TksSource *open_file(const char *path, const TksJob *job, GError **error)
 {
     g_autoptr(TksSource) source = g_new0(TksSource, 1);
     gboolean is_stdin = g_str_equal(path, "-");
@@ -158,6 +160,28 @@ TksSource *tks_source_open(const char *path, const TksJob *job, GError **error)
     return find_packing(source, error) ? g_steal_pointer(&source) : NULL;
 }
 
+TksSource *tks_source_open(const char *path, const TksJob *job, GError **error)
+{
+    g_autofree char *folder = tks_folder_of_recording(path);
+    g_autoptr(GPtrArray) traces = NULL;
+    g_autofree char *metadata = NULL;
+    TksSource *source;
+
+    if (!folder)
+        return open_file(path, job, error);
+    if (!(traces = tks_folder_find_traces(folder, error)))
+        return NULL;
+    metadata = g_build_filename(traces->pdata[0], TKS_FOLDER_METADATA, NULL);
+    if ((source = open_file(metadata, job, error)))
+        source->folder = g_steal_pointer(&folder);
+    return source;
+}
+
+const char *tks_source_folder(const TksSource *source)
+{
+    return source->folder;
+}
+
 void tks_source_free(TksSource *source)
 {
     if (source->fd >= 0)
@@ -166,6 +190,7 @@ void tks_source_free(TksSource *source)
     inflateEnd(&source->gzip);
     ZSTD_freeDCtx(source->zstd);
     g_free(source->block);
+    g_free(source->folder);
     g_free(source);
 }
 

@@ -11,6 +11,9 @@ typedef struct TksSource TksSource;
 TksSource *tks_source_open(const char *path, const TksJob *job, GError **error);
 void tks_source_free(TksSource *source);
 
+/* NULL unless the recording is a folder (see folder.h). Its bytes are then its first metadata's. */
+const char *tks_source_folder(const TksSource *source);
+
 /* An ordinary, uncompressed file. */
 gboolean tks_source_is_plain_file(const TksSource *source);
 

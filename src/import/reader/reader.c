@@ -100,6 +100,11 @@ static inline gboolean store(TksImport *import, TksLog log, const TksRecord *rec
     return TRUE;
 }
 
+gboolean tks_import_require_sorting(TksImport *import, GError **error)
+{
+    return import->is_sorting || !import->writer || start_sorting(import, error);
+}
+
 static inline gboolean add_source(TksImport *import, const TksRecord *record, guint64 order,
                                   TksPlace place, GError **error)
 {

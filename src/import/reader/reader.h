@@ -85,6 +85,10 @@ guint64 tks_import_take_order(TksImport *import);
 gboolean tks_import_add_ordered(TksImport *import, const TksRecord *record, guint64 order,
                                 TksPlace place, GError **error);
 
+/* For a format that is out of order only if it has spans: call it before the first. Unless this
+ * pass sorts already, it fails so that the file is read again. */
+gboolean tks_import_require_sorting(TksImport *import, GError **error);
+
 /* The order that will be taken next, which is 0 until one has been. */
 static inline guint64 tks_import_next_order(const TksImport *import)
 {

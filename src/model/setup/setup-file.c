@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/output-file.h"
+#include "import/io/folder.h"
 #include "import/io/input.h"
 #include "import/io/notes.h"
 
@@ -257,14 +258,21 @@ static void rebase_paths(TksSetup *setup, const char *setup_path, gboolean is_sa
     }
 }
 
+static char *find_in(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, TKS_SETUP_FILE_NAME, NULL);
+
+    return g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
+}
+
 char *tks_setup_find_beside(const char *path)
 {
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *beside = g_build_filename(folder, TKS_SETUP_FILE_NAME, NULL);
+    g_autofree char *own = tks_folder_of_recording(path);
+    g_autofree char *absolute = own ? g_canonicalize_filename(own, NULL) : NULL;
+    g_autofree char *folder = g_path_get_dirname(own ? absolute : path);
+    char *inside = own ? find_in(own) : NULL;
 
-    return !g_str_equal(path, "-") && g_file_test(beside, G_FILE_TEST_EXISTS)
-               ? g_steal_pointer(&beside)
-               : NULL;
+    return inside || g_str_equal(path, "-") ? inside : find_in(folder);
 }
 
 TksSetup *tks_setup_load(const char *path, GError **error)

@@ -7,7 +7,8 @@
 TksSetup *tks_setup_parse(const char *text, GError **error);
 char *tks_setup_to_text(const TksSetup *setup);
 
-/* The path of the setup file in a recording's folder, or NULL if there is none. */
+/* The path of the setup file in a recording's folder, or NULL if there is none. A recording that
+ * is a folder may have it inside or beside it. */
 char *tks_setup_find_beside(const char *path);
 
 /* Paths in the file are relative to its folder. Errors start with the file's name. */

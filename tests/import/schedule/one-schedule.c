@@ -35,7 +35,7 @@ static void add_step(Simulation *simulation, StepKind kind, int other, TksThread
 }
 
 /* Formats differ in what they make of a thread's first wake-up, so each first runs unwoken. */
-static GArray *simulate(void)
+static GArray *simulate(gboolean only_sleeps)
 {
     g_autoptr(GRand) rand = tks_test_rand();
     Simulation simulation = {rand, g_array_new(FALSE, FALSE, sizeof(Step)), .time = 0};
@@ -50,6 +50,7 @@ static GArray *simulate(void)
                 ? TKS_THREAD_PREEMPTED
                 : (TksThreadState)g_rand_int_range(rand, TKS_THREAD_PREEMPTED, TKS_N_THREAD_STATES);
 
+        leave = leave >= TKS_THREAD_BLOCKED && only_sleeps ? TKS_THREAD_SLEEPING : leave;
         if (simulation.states[other] >= TKS_THREAD_BLOCKED) {
             add_step(&simulation, STEP_WAKE, other, TKS_THREAD_UNKNOWN);
         } else if (other == simulation.running && other == WORKER) {
@@ -196,9 +197,9 @@ static void assert_pair(const char *path, const char *pair, const Facts *facts,
     g_assert_cmpuint(number_at(run, "pairs.0.total"), ==, facts->totals[state]);
 }
 
-static void assert_parts(const char *path, const Facts *facts)
+static void assert_parts(const char *path, const char *span, const Facts *facts)
 {
-    g_autoptr(TksTestRun) run = tks_test_cli("explain", path, "--span", SPAN_NAME, "--json", NULL);
+    g_autoptr(TksTestRun) run = tks_test_cli("explain", path, "--span", span, "--json", NULL);
     const TksTime *spent = facts->slowest;
 
     g_assert_cmpuint(number_at(run, "parts.own"), ==, spent[TKS_THREAD_RUNNING]);
@@ -212,7 +213,7 @@ static void assert_parts(const char *path, const Facts *facts)
 static void test_format(gconstpointer data)
 {
     const Writer *writer = data;
-    g_autoptr(GArray) steps = simulate();
+    g_autoptr(GArray) steps = simulate(writer->only_sleeps);
     const char *path = writer->write(&g_array_index(steps, Step, 0), steps->len);
     g_autoptr(TksRecording) recording = tks_test_open(path, NULL);
     g_auto(Facts) expected;
@@ -222,13 +223,14 @@ static void test_format(gconstpointer data)
     facts_init(&found);
     work_out(steps, &expected);
     read_states(recording, &found);
-    g_assert_cmpstr(recording->catalog->format, ==, writer->name);
+    g_assert_cmpmem(recording->catalog->format, strlen(recording->catalog->format), writer->name,
+                    strcspn(writer->name, "/"));
     g_assert_true(recording->has_thread_states);
     for (int thread = 0; thread < N_THREADS; thread++)
         g_assert_cmpstr(found.states[thread]->str, ==, expected.states[thread]->str);
     assert_pair(path, "wake-up", &expected, TKS_THREAD_READY);
     assert_pair(path, "preemption", &expected, TKS_THREAD_PREEMPTED);
-    assert_parts(path, &expected);
+    assert_parts(path, writer->span, &expected);
 }
 
 int main(int argc, char **argv)

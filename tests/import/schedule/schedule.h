@@ -23,10 +23,17 @@ typedef struct {
 } Step;
 
 typedef struct {
-    const char *name;
+    const char *name; /* the format, and after a slash perhaps the producer */
     /* Returns the file's path. Its ticks must be nanoseconds. */
     const char *(*write)(const Step *steps, guint count);
+    const char *span;     /* what it calls the span */
+    gboolean only_sleeps; /* it cannot tell blocking from sleeping */
 } Writer;
+
+const char *write_systemview(const Step *steps, guint count);
+const char *write_zephyr(const Step *steps, guint count);
+const char *write_lttng(const Step *steps, guint count);
+const char *write_perfetto(const Step *steps, guint count);
 
 /* A format joins the test with a row here. The last row is empty. */
 extern const Writer writers[];

@@ -146,7 +146,14 @@ static const char *write_recorder(const Step *steps, guint count)
 }
 
 const Writer writers[] = {
-    {"ftrace", write_ftrace},           {"trace.dat", write_trace_dat},
-    {"perf-script", write_perf_script}, {"chrome-json", write_chrome_json},
-    {"recorder", write_recorder},       {0},
+    {"ftrace", write_ftrace, SPAN_NAME, FALSE},
+    {"trace.dat", write_trace_dat, SPAN_NAME, FALSE},
+    {"perf-script", write_perf_script, SPAN_NAME, FALSE},
+    {"chrome-json", write_chrome_json, SPAN_NAME, FALSE},
+    {"recorder", write_recorder, SPAN_NAME, FALSE},
+    {"systemview", write_systemview, SPAN_NAME, FALSE},
+    {"ctf/zephyr", write_zephyr, "function:0x1", TRUE},
+    {"ctf/lttng", write_lttng, SPAN_NAME, FALSE},
+    {"perfetto", write_perfetto, SPAN_NAME, FALSE},
+    {0},
 };

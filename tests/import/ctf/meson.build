@@ -1,0 +1,1 @@
+unit_tests += {'suite': 'import', 'name': 'ctf', 'sources': files('ctf.c', 'builder.c')}

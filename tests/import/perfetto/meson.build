@@ -1,0 +1,1 @@
+unit_tests += {'suite': 'import', 'name': 'perfetto', 'sources': files('perfetto.c', 'builder.c')}

@@ -1,0 +1,1 @@
+unit_tests += {'suite': 'import', 'name': 'systemview', 'sources': files('systemview.c', 'builder.c')}
