@@ -105,7 +105,7 @@ static void test_unreadable_files(void)
     g_autofree char *table = g_strconcat("time,event\n1,a\n", long_line, NULL);
 
     tks_test_assert_refused(tks_test_path("absent"), NULL, "absent: Cannot read it: No such file");
-    tks_test_assert_refused(g_get_home_dir(), NULL, "Is a directory");
+    tks_test_assert_refused(g_get_home_dir(), NULL, "A folder is read as a CTF trace");
     tks_test_assert_refused(tks_test_write("empty", "", 0), NULL, "empty: The file is empty");
     tks_test_assert_refused(tks_test_write("prose", "Hello\nworld\n", -1), NULL,
                             "--format.*--pattern.*--encoding");

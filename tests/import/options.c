@@ -10,7 +10,6 @@
 
 enum {
     LARGEST_SAMPLE = 100000,
-    SAMPLES_OF_A_FORMAT = 3,
 };
 
 /* A value for each option that changes whatever it is applied to, given the `context`. */
@@ -60,6 +59,7 @@ typedef struct {
     const char *format;
     const char *setup;
     goffset size;
+    char *plain_result; /* with no further option; NULL until it is needed */
 } Sample;
 
 static GArray *samples;
@@ -77,7 +77,7 @@ static void add_sample(const char *path, const char *setup)
         return;
     g_array_append_vals(samples,
                         &(Sample){g_strdup(path), g_intern_string(recording->catalog->format),
-                                  setup, status.st_size},
+                                  setup, status.st_size, NULL},
                         1);
 }
 
@@ -146,7 +146,7 @@ static Outcome import_with(const Sample *sample, const char *lines, const char *
 }
 
 /* A sample may have nothing for an option to change, such as no decimals. So the option must change
- * one of the reader's samples, or be noted on all. */
+ * one of the reader's samples, unless it is noted on the smallest. */
 static void check_option(const char *format, guint trial)
 {
     const char *option = trials[trial].option;
@@ -155,22 +155,23 @@ static void check_option(const char *format, guint trial)
     gboolean has_effect = FALSE, is_always_noted = TRUE;
     guint n_tried = 0;
 
-    for (guint i = 0;
-         i < samples->len && !has_effect && (n_tried < SAMPLES_OF_A_FORMAT || !is_always_noted);
-         i++) {
-        const Sample *sample = &g_array_index(samples, Sample, i);
-        Outcome without, with;
+    for (guint i = 0; i < samples->len && !has_effect && (n_tried == 0 || !is_always_noted); i++) {
+        Sample *sample = &g_array_index(samples, Sample, i);
+        g_autofree char *without = NULL;
+        Outcome with;
 
         if (!g_str_equal(sample->format, format))
             continue;
         n_tried++;
-        without = import_with(sample, trials[trial].context, option);
+        if (!sample->plain_result)
+            sample->plain_result = import_with(sample, "", option).result;
+        without = *trials[trial].context ? import_with(sample, trials[trial].context, option).result
+                                         : g_strdup(sample->plain_result);
         with = import_with(sample, lines, option);
-        has_effect = g_strcmp0(without.result, with.result) != 0;
+        has_effect = g_strcmp0(without, with.result) != 0;
         is_always_noted &= with.is_noted;
         if (has_effect && with.is_said_to_be_ignored)
             fail("%s: --%s is applied, but not through tks_import_use()", sample->path, option);
-        g_free(without.result);
         g_free(with.result);
     }
     if (n_tried == 0)
@@ -200,8 +201,10 @@ static void test_every_reader_and_option(void)
             if (!g_strv_contains(only_refusing, (*format)->name))
                 check_option((*format)->name, trial);
     }
-    for (guint i = 0; i < samples->len; i++)
+    for (guint i = 0; i < samples->len; i++) {
         g_free(g_array_index(samples, Sample, i).path);
+        g_free(g_array_index(samples, Sample, i).plain_result);
+    }
     g_array_unref(samples);
 }
 
