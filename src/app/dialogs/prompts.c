@@ -92,12 +92,11 @@ static void on_file_response(gpointer owner, int response, GtkFileChooser *choos
         tks_show_error(owner, _("Cannot Use That Place"), _("Choose a file on this computer."));
 }
 
-static void choose_file(gpointer owner, const char *title, const char *near, const char *name,
-                        TksTextFunc func)
+static void choose_file(gpointer owner, GtkFileChooserAction action, const char *title,
+                        const char *near, const char *name, TksTextFunc func)
 {
-    GtkFileChooserNative *chooser = gtk_file_chooser_native_new(
-        title, tks_window_of(owner),
-        name ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+    GtkFileChooserNative *chooser =
+        gtk_file_chooser_native_new(title, tks_window_of(owner), action, NULL, NULL);
 
     if (near) {
         g_autofree char *path = g_path_get_dirname(near);
@@ -117,13 +116,18 @@ static void choose_file(gpointer owner, const char *title, const char *near, con
 
 void tks_choose_input(gpointer owner, const char *title, const char *near, TksTextFunc func)
 {
-    choose_file(owner, title, near, NULL, func);
+    choose_file(owner, GTK_FILE_CHOOSER_ACTION_OPEN, title, near, NULL, func);
+}
+
+void tks_choose_folder(gpointer owner, const char *title, const char *near, TksTextFunc func)
+{
+    choose_file(owner, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, title, near, NULL, func);
 }
 
 void tks_choose_output(gpointer owner, const char *title, const char *near, const char *name,
                        TksTextFunc func)
 {
-    choose_file(owner, title, near, name, func);
+    choose_file(owner, GTK_FILE_CHOOSER_ACTION_SAVE, title, near, name, func);
 }
 
 void tks_show_about(gpointer owner)

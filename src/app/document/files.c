@@ -5,13 +5,15 @@
 #include "model/recording/recording-file.h"
 #include "model/setup/setup-file.h"
 
-/* NULL while there is no such file. */
+/* NULL while there is no such file, and for a folder, which changes with whatever is saved in it.
+ */
 static char *read_stamp(const char *path)
 {
     g_autoptr(GFile) file = g_file_new_for_path(path);
     g_autoptr(GFileInfo) info = g_file_query_info(file, G_FILE_ATTRIBUTE_ETAG_VALUE, 0, NULL, NULL);
 
-    return info ? g_strdup(g_file_info_get_etag(info)) : NULL;
+    return info && !g_file_test(path, G_FILE_TEST_IS_DIR) ? g_strdup(g_file_info_get_etag(info))
+                                                          : NULL;
 }
 
 static void on_file_changed(TksDocument *self)

@@ -82,6 +82,11 @@ static TksImportDialog *ask_for_options(TksWindow *self, const char *failure)
     return dialog;
 }
 
+static gboolean can_read_again(const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR | G_FILE_TEST_IS_DIR);
+}
+
 static void report_failure(TksWindow *self, const GError *error)
 {
     const char *option = tks_error_option(error);
@@ -90,7 +95,7 @@ static void report_failure(TksWindow *self, const GError *error)
                                 (option && tks_option_find(tks_import_option_table, option, NULL));
     g_autofree char *message = tks_text_printable(error->message);
 
-    if (options_may_help && g_file_test(self->opening.path, G_FILE_TEST_IS_REGULAR))
+    if (options_may_help && can_read_again(self->opening.path))
         ask_for_options(self, message);
     else
         tks_show_error(self, _("Cannot Open the File"), message);
@@ -115,7 +120,7 @@ static void on_loaded(gpointer owner, gpointer data, const GError *error)
             tks_document_new_for_file(opening->path, loading->recording);
 
         tks_window_set_document(self, document);
-        if (g_file_test(opening->path, G_FILE_TEST_IS_REGULAR))
+        if (can_read_again(opening->path))
             tks_recent_files_add(opening->path);
     }
     tks_window_cancel_loading(self);
@@ -167,9 +172,15 @@ void tks_window_choose_and_open(TksWindow *self)
                      open_chosen);
 }
 
+void tks_window_choose_folder_and_open(TksWindow *self)
+{
+    tks_choose_folder(self, _("Open a Trace’s Folder"),
+                      self->document ? self->document->path : NULL, open_chosen);
+}
+
 static gboolean prepare_reload(TksWindow *self, const TksSetup *setup)
 {
-    if (!g_file_test(self->document->path, G_FILE_TEST_IS_REGULAR)) {
+    if (!can_read_again(self->document->path)) {
         tks_show_error(self, _("Cannot Read the Recording Again"),
                        _("Its file is gone, or it came through a pipe."));
         return FALSE;

@@ -175,6 +175,28 @@ static void survey_events(TksSuggesting *suggesting)
     }
 }
 
+/* A tracer's own starts and ends are no pairs to guess at: its reader has made spans of those that
+ * belong together. Zephyr's one interrupt span is the pair irq. */
+static void pass_over_tracer_events(TksSuggesting *suggesting)
+{
+    static const char *const patterns[][2] = {
+        {"systemview", "sysview:*"}, {"systemview", "call:*"},   {"ctf", "zephyr:isr_*"},
+        {"ctf", "zephyr:*_call"},    {"ctf", "zephyr:func_*"},   {"ctf", "irq:handler"},
+        {"ctf", "*cyg_profile*:*"},  {"ctf", "ros2:callback_*"},
+    };
+    const TksCatalog *catalog = suggesting->recording->catalog;
+
+    for (guint i = 0; i < G_N_ELEMENTS(patterns); i++) {
+        for (guint32 event = 0;
+             g_str_equal(catalog->format, patterns[i][0]) && event < catalog->events->len;
+             event++) {
+            g_autofree char *name = tks_event_source_name(catalog, event);
+
+            suggesting->uses[event].is_used |= g_pattern_match_simple(patterns[i][1], name);
+        }
+    }
+}
+
 static gboolean suggest_all(TksSuggesting *suggesting, GError **error)
 {
     const TksCatalog *catalog = suggesting->recording->catalog;
@@ -214,5 +236,6 @@ GPtrArray *tks_suggest_pairs(const TksRecording *recording, const TksJob *job, G
                                 .rules = rules, .names = names};
 
     survey_events(&suggesting);
+    pass_over_tracer_events(&suggesting);
     return suggest_all(&suggesting, error) ? g_steal_pointer(&rules) : NULL;
 }

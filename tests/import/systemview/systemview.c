@@ -118,6 +118,16 @@ static void test_real_inversion(void)
     g_assert_cmpstr(tks_test_json(run, "root.via.0"), ==, "logger");
 }
 
+static void test_packets_are_not_guessed_to_be_pairs(void)
+{
+    g_autoptr(TksTestRun) run =
+        tks_test_cli("latency", tks_test_fixture("systemview/inversion.bin"), "--json", NULL);
+
+    g_assert_cmpstr(tks_test_json(run, "pairs.0.name"), ==, "step");
+    g_assert_null(strstr(run->out, "sysview:"));
+    g_assert_null(strstr(run->out, "call:"));
+}
+
 static void test_losses_are_gaps(void)
 {
     g_autoptr(TksRecording) recording =
@@ -217,6 +227,8 @@ int main(int argc, char **argv)
     g_test_add_func("/systemview/two-cores", test_two_cores);
     g_test_add_func("/systemview/freertos-waits", test_freertos_waits);
     g_test_add_func("/systemview/real-inversion", test_real_inversion);
+    g_test_add_func("/systemview/packets-are-not-guessed-to-be-pairs",
+                    test_packets_are_not_guessed_to_be_pairs);
     g_test_add_func("/systemview/losses-are-gaps", test_losses_are_gaps);
     g_test_add_func("/systemview/ring-buffer", test_ring_buffer);
     g_test_add_func("/systemview/joined-late", test_joined_late);
