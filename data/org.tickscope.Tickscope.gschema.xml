@@ -15,18 +15,18 @@
     </key>
     <key name="timeline-share" type="d">
       <range min="0" max="1"/>
-      <default>0.56</default>
+      <default>0.61</default>
       <summary>The timeline’s share of the window’s height</summary>
     </key>
     <key name="table-share" type="d">
       <range min="0" max="1"/>
-      <default>0.39</default>
+      <default>0.54</default>
       <summary>The table’s share of the Latency tab’s width</summary>
     </key>
-    <key name="plot-share" type="d">
+    <key name="workspace-share" type="d">
       <range min="0" max="1"/>
-      <default>0.55</default>
-      <summary>The plot’s share of the rest of the Latency tab</summary>
+      <default>0.72</default>
+      <summary>The share of the window’s width that is left beside the side pane</summary>
     </key>
     <key name="style" type="s">
       <choices>

@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/tickscope/Tickscope">
     <file>activity.ui</file>
+    <file>cause-list.ui</file>
     <file>chart-view.ui</file>
     <file>compare-dialog.ui</file>
     <file>explanation-view.ui</file>
@@ -15,14 +16,15 @@
     <file>records-tab.ui</file>
     <file>settings-dialog.ui</file>
     <file>shortcuts.ui</file>
+    <file>span-view.ui</file>
     <file>start-page.ui</file>
     <file>summary-tab.ui</file>
     <file>table.ui</file>
     <file>timeline-view.ui</file>
     <file>track-chooser.ui</file>
+    <file>why-pane.ui</file>
     <file>window.ui</file>
     <file>workspace.ui</file>
-    <file>worst-panel.ui</file>
     <file>style.css</file>
     <file alias="icons/scalable/apps/org.tickscope.Tickscope.svg">org.tickscope.Tickscope.svg</file>
   </gresource>

@@ -7,6 +7,7 @@ subdir('dialogs')
 subdir('document')
 subdir('tabs')
 subdir('timeline')
+subdir('why')
 subdir('widgets')
 subdir('window')
 

@@ -130,3 +130,47 @@ gboolean tks_parse_count_option(const char *name, const char *text, guint64 *val
     return !text || g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT64, value, NULL) ||
            tks_fail(error, TKS_ERROR_USAGE, _("--%s takes a whole number, not “%s”."), name, text);
 }
+
+static TksLatency *measure_first(const TksInvocation *invocation, TksRecording *recording,
+                                 GPtrArray *rules, GError **error)
+{
+    g_autoptr(TksLatency) best = NULL;
+
+    for (guint i = 0; i < rules->len && (!best || best->statistics.count < 2); i++) {
+        g_autoptr(GPtrArray) one = g_ptr_array_new();
+        g_autoptr(GPtrArray) latencies = NULL;
+        TksLatency *latency;
+
+        g_ptr_array_add(one, rules->pdata[i]);
+        if (!(latencies = tks_invocation_measure(invocation, recording, one, error)))
+            return NULL;
+        latency = latencies->pdata[0];
+        if (!best || latency->statistics.count > best->statistics.count) {
+            g_clear_pointer(&best, tks_latency_unref);
+            best = tks_latency_ref(latency);
+        }
+    }
+    return g_steal_pointer(&best);
+}
+
+TksLatency *tks_invocation_measure_one(const TksInvocation *invocation, TksRecording *recording,
+                                       GError **error)
+{
+    TksInvocation as_shown = *invocation;
+    g_autoptr(GPtrArray) rules = NULL;
+    TksLatency *latency;
+
+    as_shown.suggestions = TKS_SUGGESTIONS_SHOWN;
+    if (!(rules = tks_invocation_rules(&as_shown, recording, TRUE, error)) ||
+        !(latency = measure_first(invocation, recording, rules, error)))
+        return NULL;
+    if (rules->len > 1) {
+        g_autofree char *note =
+            g_strdup_printf(_("Of %u pairs, “%s” is explained. Choose another with --pair, or with "
+                              "--start and --end."),
+                            rules->len, latency->plan->rule->name);
+
+        tks_print_message(_("note"), note);
+    }
+    return latency;
+}

@@ -68,6 +68,11 @@ const char *tks_no_pair_message(void);
 GPtrArray *tks_invocation_measure(const TksInvocation *invocation, TksRecording *recording,
                                   GPtrArray *rules, GError **error);
 
+/* The one pair to explain. Of several, in the window's order, it is the first that has several
+ * intervals, else the first that has one; a note says which. */
+TksLatency *tks_invocation_measure_one(const TksInvocation *invocation, TksRecording *recording,
+                                       GError **error);
+
 /* Fails if `output` is the recording `input`, or a file that is read with it. */
 gboolean tks_invocation_guard_input(const TksInvocation *invocation, const char *input,
                                     const char *output, GError **error);

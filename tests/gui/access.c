@@ -29,8 +29,12 @@ static void test_narrow_tables(void)
 {
     gtk_window_set_default_size(GTK_WINDOW(gui_window()), 1024, 600);
     gui_open(tks_test_fixture(SCHED_TRACE));
-    gui_expect("pair_table", "^Pair \\(µs\\) Count [^\n]*p99 Max\nwake-up [^\n]* 16,290.1\n");
-    gui_expect("worst_table", "^# Worst Lane\n1 16.29 ms cyclictest-122\n");
+    gui_expect("pair_table", "^Pair \\(µs\\) Count [^\n]*p99 Max\nframe [^\n]* 22,022.13\n");
+    g_assert_false(gui_is_shown("chart_canvas"));
+    gui_keys("F9");
+    gui_find("chart_canvas");
+    gtk_paned_set_position(GTK_PANED(gui_find("table_paned")), 400);
+    gui_expect("pair_table", "^Pair \\(µs\\) p50 Max\n");
     gtk_window_set_default_size(GTK_WINDOW(gui_window()), 1400, 880);
     gtk_paned_set_position(GTK_PANED(gui_find("table_paned")), 600);
     gui_expect("pair_table", "^Pair \\(µs\\) Count Min p50 p99 Max\n");
@@ -54,7 +58,9 @@ static guint list_nameless(GtkWidget *widget, GString *nameless)
 {
     guint count = 0;
 
-    if (!gtk_widget_get_mapped(widget) || GTK_IS_WINDOW_CONTROLS(widget))
+    if (!gtk_widget_get_mapped(widget) || GTK_IS_WINDOW_CONTROLS(widget) ||
+        gtk_accessible_get_accessible_role(GTK_ACCESSIBLE(widget)) ==
+            GTK_ACCESSIBLE_ROLE_PRESENTATION)
         return 0;
     if (GTK_IS_BUTTON(widget) || GTK_IS_MENU_BUTTON(widget) || GTK_IS_CHECK_BUTTON(widget) ||
         GTK_IS_DROP_DOWN(widget) || GTK_IS_EDITABLE(widget) || GTK_IS_DRAWING_AREA(widget)) {

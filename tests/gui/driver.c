@@ -62,7 +62,7 @@ static void run_test(gconstpointer test)
     g_settings_reset(tks_settings(), "height");
     g_settings_reset(tks_settings(), "timeline-share");
     g_settings_reset(tks_settings(), "table-share");
-    g_settings_reset(tks_settings(), "plot-share");
+    g_settings_reset(tks_settings(), "workspace-share");
     g_set_weak_pointer(&window, tks_window_new(GTK_APPLICATION(application)));
     gtk_window_present(GTK_WINDOW(window));
     gui_settle();
@@ -187,14 +187,27 @@ void gui_settle(void)
     }
 }
 
-const char *gui_copy_fixture(const char *name)
+static const char *copy_file(const char *path)
 {
-    g_autofree char *base = g_path_get_basename(name);
+    g_autofree char *base = g_path_get_basename(path);
     g_autofree char *contents = NULL;
     gsize size = 0;
 
-    g_assert_true(g_file_get_contents(tks_test_fixture(name), &contents, &size, NULL));
+    g_assert_true(g_file_get_contents(path, &contents, &size, NULL));
     return tks_test_write(base, contents, (gssize)size);
+}
+
+const char *gui_copy_fixture(const char *name)
+{
+    return copy_file(tks_test_fixture(name));
+}
+
+const char *gui_example(const char *name)
+{
+    g_autofree char *folder = tks_examples_folder();
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+
+    return copy_file(path);
 }
 
 void gui_open(const char *path)
@@ -203,17 +216,34 @@ void gui_open(const char *path)
     gui_settle();
 }
 
-void gui_screenshot(const char *name)
+static void save_picture(const char *folder, const char *name, const char *suffix)
 {
-    const char *folder = g_getenv("TKS_SCREENSHOTS");
-    g_autofree char *path = g_strdup_printf("%s/%s.png", folder ? folder : "", name);
+    g_autofree char *path = g_strdup_printf("%s/%s%s.png", folder, name, suffix);
     g_autoptr(GdkTexture) picture = NULL;
 
-    if (!folder)
-        return;
     gui_point_at(GTK_WIDGET(gui_top()), 300, 4);
     gtk_window_set_focus_visible(gui_top(), FALSE);
     gui_settle();
     picture = gui_render(GTK_WIDGET(gui_top()));
     g_assert_true(gdk_texture_save_to_png(picture, path));
+}
+
+void gui_screenshot(const char *name)
+{
+    const char *folder = g_getenv("TKS_SCREENSHOTS");
+
+    if (folder)
+        save_picture(folder, name, "");
+}
+
+void gui_review(const char *name)
+{
+    const char *folder = g_getenv("TKS_REVIEW");
+
+    if (!folder)
+        return;
+    g_settings_set_string(tks_settings(), "style", "dark");
+    save_picture(folder, name, "-dark");
+    g_settings_reset(tks_settings(), "style");
+    save_picture(folder, name, "-light");
 }

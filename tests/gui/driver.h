@@ -31,9 +31,13 @@ void gui_settle(void);
 
 /* Copies a fixture to the test's own folder. */
 const char *gui_copy_fixture(const char *name);
+/* Copies a bundled example, as "folder/file", to there, without its setup file. */
+const char *gui_example(const char *name);
 void gui_open(const char *path);
 /* Writes NAME.png to the folder $TKS_SCREENSHOTS, if that is set. */
 void gui_screenshot(const char *name);
+/* Writes NAME-light.png and NAME-dark.png to the folder $TKS_REVIEW, if that is set. */
+void gui_review(const char *name);
 
 /* Each waits for the widget to be on screen. */
 GtkWidget *gui_find(const char *id);
@@ -45,6 +49,9 @@ char *gui_read(GtkWidget *widget);
 void gui_expect(const char *id, const char *pattern);
 GdkTexture *gui_render(GtkWidget *widget);
 guint gui_count_pixels(const char *id, TksColour colour);
+guint gui_count_pixels_between(const char *id, TksColour colour, int top, int bottom);
+/* Waits until the text of the tooltip at a point matches the regular expression. */
+void gui_expect_tooltip(const char *id, double x, double y, const char *pattern);
 
 /* xdotool's key names, separated by spaces. */
 void gui_keys(const char *keys);
@@ -64,6 +71,8 @@ void gui_drag(GtkWidget *widget, double from_x, double to_x, double y, int butto
 void gui_drop_file(const char *path);
 void gui_ctrl_wheel(int n_clicks_up);
 void gui_choose(const char *drop_down_id, const char *item);
+/* Clicks a row of the pair table, which may be among the folded ones. */
+void gui_choose_pair(const char *name);
 /* Answers the file chooser. */
 void gui_choose_file(const char *path);
 

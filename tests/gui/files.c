@@ -139,7 +139,7 @@ static void test_input_is_never_overwritten(void)
     gui_keys("ctrl+s");
     gui_choose_file(path);
     gui_click_label("Replace");
-    gui_expect(NULL, "never overwritten");
+    gui_expect(NULL, "inputs are never changed");
     gui_keys("Escape");
     g_assert_true(g_file_get_contents(path, &contents, NULL, NULL));
     g_assert_cmpstr(contents, ==, CALLS);

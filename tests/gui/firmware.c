@@ -127,7 +127,7 @@ static void test_own_pair_job(void)
     guint unmarked;
 
     gui_open(write_requests());
-    gui_expect("latency", "No Pairs Yet");
+    gui_expect("pair_table", "\nask period ");
     gui_click_at(gui_find("canvas"), gui_x_of(400000), gui_y_of("ask"), 3);
     gui_click_label("Start a Pair Here");
     gui_click_at(gui_find("canvas"), gui_x_of(1155000), gui_y_of("reply"), 3);
@@ -143,7 +143,7 @@ static void test_own_pair_job(void)
     gui_fill("name_entry", "round trip");
     gui_screenshot("pair");
     gui_accept();
-    gui_expect("pair_table", "\nround trip 40 30.0 32.0 150.0 150.0$");
+    gui_expect("pair_table", "\nround trip 40 30.00 32.00 150.00 150.00$");
 
     gui_settle();
     unmarked = gui_count_pixels("canvas", mark);
@@ -157,11 +157,11 @@ static void test_own_pair_job(void)
 
     gui_click_label("round trip");
     gui_keys("Delete");
-    gui_expect("latency", "No Pairs Yet");
+    gui_expect("pair_table", "\nask period [^\n]*$");
     gui_click_label("Undo");
     gui_expect("pair_table", "\nround trip 40 ");
     gui_keys("ctrl+shift+z");
-    gui_expect("latency", "No Pairs Yet");
+    gui_expect("pair_table", "\nask period [^\n]*$");
     gui_keys("ctrl+z");
     gui_expect("pair_table", "\nround trip 40 ");
 
@@ -243,7 +243,7 @@ static void test_figure_job(void)
     g_assert_true(g_file_get_contents(tks_test_path("histogram.svg"), &svg, NULL, NULL));
     tks_assert_matches(svg, "<svg.*<path");
 
-    gui_click_at(gui_find("canvas"), 1000, TKS_OVERVIEW_HEIGHT + 10, 1);
+    gui_click_at(gui_find("canvas"), 880, TKS_OVERVIEW_HEIGHT + 10, 1);
     gui_click_label("0:2 -> 0:3");
     gui_keys("ctrl+c");
     gdk_clipboard_read_text_async(clipboard, NULL, keep_result, &result);

@@ -159,6 +159,16 @@ void gui_choose(const char *drop_down_id, const char *item)
     gui_settle();
 }
 
+void gui_choose_pair(const char *name)
+{
+    g_autofree char *table = gui_read(gui_find("pair_table"));
+    const char *folded = strstr(table, "\nShow ");
+
+    if (folded)
+        gui_click_label(folded + 1);
+    gui_click_label(name);
+}
+
 void gui_choose_file(const char *path)
 {
     GUI_WAIT(GTK_IS_FILE_CHOOSER(gui_top()));

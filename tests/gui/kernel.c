@@ -7,14 +7,13 @@
 static void test_kernel_job(void)
 {
     gui_open(tks_test_fixture(SCHED_TRACE));
-    gui_expect("pair_table", "\nwake-up 3,915 0.0 44.8 3,260.6 16,290.1\n");
-    gui_screenshot("kernel-whole");
+    gui_choose_pair("wake-up");
+    gui_expect("pair_table", "\nwake-up 3,915 0.00 44.85 3,260.59 16,290.08\n");
     gui_keys("n");
     gui_expect("worst_table", "\n1 16.29 ms 5.068761721 s cyclictest-122\n");
     gui_expect("scope_label", "^Whole recording$");
-    gui_expect("starter", "^Woken by an interrupt during rcu_preempt-15$");
+    gui_expect("verdict", "lost 14.19 ms to an interrupt");
     g_assert_true(gui_timeline().highlight.from == 5068761721);
-    gui_screenshot("window");
 
     gui_click_at(gui_find("canvas"), gui_x_of(5075000000), gui_y_of("CPU 0"), 1);
     g_assert_cmpstr(tks_recording_lane_name(gui_document()->recording, gui_document()->pick.lane),
@@ -29,7 +28,7 @@ static void test_kernel_job(void)
     gui_click_label("Filter to This Lane");
     gui_expect("chips", "^cyclictest-122$");
     gui_expect("record_table", "^[^\n]*(\n[0-9.]+ s [0-9] \\S+ cyclictest-122 [^\n]*)+$");
-    gui_drag(gui_find("canvas"), gui_x_of(5070000000), gui_x_of(5095000000),
+    gui_drag(gui_find("canvas"), gui_x_of(5070000000), gui_x_of(5087000000),
              TKS_OVERVIEW_HEIGHT + 10, 1);
     gui_click_label("Summary");
     gui_expect("scope_label", "^Selection: 5.0[67]");
@@ -48,13 +47,14 @@ static void test_kernel_job(void)
 static void test_keyboard_alone(void)
 {
     gui_open(tks_test_fixture(SCHED_TRACE));
+    gui_choose_pair("wake-up");
     gui_keys("n n");
     g_assert_true(gui_timeline().highlight.from == 5072998975);
     gui_keys("shift+n");
     g_assert_true(gui_timeline().highlight.from == 5068761721);
 
-    gui_keys("alt+1 Right Down Down");
-    gui_expect("pair_table", "\nwake-up [^\n]*\ncyclictest-122 [^\n]* 16,290.1\ncyclictest-123 ");
+    gui_keys("Right Down Down");
+    gui_expect("pair_table", "\nwake-up [^\n]*\ncyclictest-122 [^\n]* 16,290.08\ncyclictest-123 ");
     gui_expect("pair_title", "^wake-up · cyclictest-123$");
     gui_expect("worst_table",
                "^[^\n]*\n1 14.63 ms 5.072998975 s cyclictest-123(\n[^\n]* cyclictest-123)+$");
@@ -91,8 +91,9 @@ static void test_waker_link(void)
     const TksPick *pick;
 
     gui_open(tks_test_fixture(SCHED_TRACE));
+    gui_choose_pair("wake-up");
     gui_keys("n");
-    gui_click_at(gui_find("canvas"), gui_x_of(5068761721), gui_y_of("cyclictest-122") - 10, 1);
+    gui_click_at(gui_find("canvas"), gui_x_of(5068761721), gui_y_of("cyclictest-122") - 12, 1);
     pick = &gui_document()->pick;
     g_assert_cmpint(pick->kind, ==, TKS_PICK_RECORD);
     g_assert_true(pick->range.from == 5068761721);
@@ -142,7 +143,7 @@ static void test_plot_a_field(void)
 static void test_spans(void)
 {
     gui_open(tks_test_fixture("chrome/uftrace.json.gz"));
-    gui_expect("pair_table", "\nmain 1 ");
+    gui_expect("pair_table", "^[^\n]*\nworker 3 19.56 ms .*\nfib 1,800 30 ns ");
     gui_expect("pair_title", "^worker$");
     gui_keys("alt+2");
     gui_expect("span_table", "\nworker 3 59.85 ms 17.11 µs\n.*\nfib 1,800 1.134 ms 363.5 µs\n");

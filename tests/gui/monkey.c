@@ -145,8 +145,9 @@ static void play(GRand *rand, gint64 duration)
 
 static void test_monkey(void)
 {
-    static const char *const recordings[] = {"answers/sched.v7.dat", "tfm/psa-wrap.bin",
-                                             "chrome/uftrace.json.gz"};
+    static const char *const recordings[] = {"causes/mixed.dat.zst",
+                                             "causes/inversion.recorder.bin.zst",
+                                             "tfm/psa-wrap.bin", "chrome/uftrace.json.gz"};
     const char *wanted = g_getenv("TKS_MONKEY_SECONDS");
     gint64 seconds = wanted ? g_ascii_strtoll(wanted, NULL, 10) : USUAL_SECONDS;
     g_autoptr(GRand) rand = tks_test_rand();

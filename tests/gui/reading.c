@@ -76,6 +76,7 @@ char *gui_read(GtkWidget *widget)
     GString *text = g_string_new(NULL);
 
     append_text(text, widget);
+    g_string_replace(text, "\u00a0", " ", 0);
     return g_string_free(text, FALSE);
 }
 
@@ -91,6 +92,27 @@ void gui_expect(const char *id, const char *pattern)
         if (g_get_monotonic_time() > deadline)
             g_assert_cmpstr(text, ==, pattern);
     }
+}
+
+void gui_expect_tooltip(const char *id, double x, double y, const char *pattern)
+{
+    g_autoptr(GtkTooltip) tooltip = g_object_new(GTK_TYPE_TOOLTIP, NULL);
+    g_autoptr(GtkWidget) probe = g_object_ref_sink(gtk_label_new(NULL));
+    GtkWidget *label;
+    gboolean is_shown = FALSE;
+
+    for (int i = 0; i < 2; i++) {
+        g_signal_emit_by_name(gui_find(id), "query-tooltip", (int)x, (int)y, FALSE, tooltip,
+                              &is_shown);
+        gui_settle();
+    }
+    g_assert_true(is_shown);
+    /* The only way to a tooltip's own label is through a widget that is put beside it. */
+    gtk_tooltip_set_custom(tooltip, probe);
+    for (label = gtk_widget_get_prev_sibling(probe); !GTK_IS_LABEL(label);)
+        label = gtk_widget_get_prev_sibling(label);
+    tks_assert_matches(gtk_label_get_text(GTK_LABEL(label)), pattern);
+    gtk_tooltip_set_custom(tooltip, NULL);
 }
 
 GdkTexture *gui_render(GtkWidget *widget)
@@ -110,6 +132,11 @@ GdkTexture *gui_render(GtkWidget *widget)
 
 guint gui_count_pixels(const char *id, TksColour colour)
 {
+    return gui_count_pixels_between(id, colour, 0, G_MAXINT16);
+}
+
+guint gui_count_pixels_between(const char *id, TksColour colour, int top, int bottom)
+{
     g_autoptr(GdkTexture) picture = gui_render(gui_find(id));
     gsize width = gdk_texture_get_width(picture);
     gsize n_pixels = width * gdk_texture_get_height(picture);
@@ -117,7 +144,7 @@ guint gui_count_pixels(const char *id, TksColour colour)
     guint count = 0;
 
     gdk_texture_download(picture, (guchar *)pixels, width * sizeof *pixels);
-    for (gsize i = 0; i < n_pixels; i++)
+    for (gsize i = width * top; i < MIN(n_pixels, width * bottom); i++)
         count += pixels[i] == (0xff000000 | colour);
     return count;
 }

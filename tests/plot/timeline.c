@@ -149,7 +149,7 @@ static void test_cpu_shows_its_share(void)
     row = area_of(&scene, "cpu/0", &colour);
     colour = tks_theme_colour(scene.painter->theme, 1);
     g_assert_cmpfloat_with_epsilon(
-        count_pixels(scene.cr, row, colour) / (row.width * (row.height - 8)), 0.25, 0.04);
+        count_pixels(scene.cr, row, colour) / (row.width * (row.height - 13)), 0.25, 0.04);
     tks_timeline_hit(&scene.timeline, scene.painter, row.x + 500, tks_area_middle(row), &hit);
     tks_assert_matches(hit.title, "^CPU 0 · 2[45]\\.\\d% busy$");
     show(&scene, (TksRange){1000000000, 1000100000});

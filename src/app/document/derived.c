@@ -11,6 +11,8 @@ typedef struct {
     TksSetup *setup;
     GPtrArray *earlier; /* nullable */
     GPtrArray *result;
+    char *left_out;
+    TksPriority *priorities;
 } Deriving;
 
 static void clear_deriving(gpointer data)
@@ -19,6 +21,8 @@ static void clear_deriving(gpointer data)
 
     tks_recording_unref(deriving->recording);
     tks_setup_free(deriving->setup);
+    g_free(deriving->left_out);
+    g_free(deriving->priorities);
     g_clear_pointer(&deriving->earlier, g_ptr_array_unref);
     g_clear_pointer(&deriving->result, g_ptr_array_unref);
 }
@@ -38,8 +42,10 @@ static gboolean match_pairs(gpointer data, const TksJob *job, GError **error)
 {
     Deriving *deriving = data;
 
-    deriving->result =
-        tks_pair_set_new(deriving->recording, deriving->setup, deriving->earlier, NULL, job, error);
+    /* Threads can be shown without these, and the pairs will meet the same failure. */
+    deriving->priorities = tks_priorities_read(deriving->recording, job, NULL);
+    deriving->result = tks_pair_set_new(deriving->recording, deriving->setup, deriving->earlier,
+                                        &deriving->left_out, job, error);
     return deriving->result != NULL;
 }
 
@@ -60,18 +66,22 @@ static const TksPair *find_first_to_show(const GPtrArray *pairs)
 static void take_pairs(gpointer owner, gpointer data, const GError *error)
 {
     TksDocument *self = owner;
+    Deriving *deriving = data;
     g_autoptr(GPtrArray) matched = g_ptr_array_new();
 
     g_clear_pointer(&self->pairs, g_ptr_array_unref);
-    self->pairs = error ? g_ptr_array_new() : g_ptr_array_ref(((Deriving *)data)->result);
+    self->pairs = error ? g_ptr_array_new() : g_ptr_array_ref(deriving->result);
+    tks_set_string(&self->left_out, deriving->left_out);
+    tks_track_list_set_priorities(self->tracks, g_steal_pointer(&deriving->priorities));
     if (error)
         g_signal_emit_by_name(self, "message", error->message);
     for (guint i = 0; i < self->pairs->len; i++)
         if (((TksPair *)self->pairs->pdata[i])->intervals)
             g_ptr_array_add(matched, ((TksPair *)self->pairs->pdata[i])->intervals);
-    tks_track_list_set_pairs(self->tracks, (TksIntervals **)matched->pdata, matched->len);
     if (!tks_document_chosen_pair(self) && self->pairs->len > 0)
         tks_set_string(&self->chosen_pair, find_first_to_show(self->pairs)->rule->name);
+    tks_track_list_choose_pair(self->tracks, self->chosen_pair);
+    tks_track_list_set_pairs(self->tracks, (TksIntervals **)matched->pdata, matched->len);
     self->has_marked = FALSE;
     tks_document_changed(self, TKS_CHANGE_PAIRS | TKS_CHANGE_TRACKS | TKS_CHANGE_CHOSEN_PAIR |
                                    TKS_CHANGE_MARKED);

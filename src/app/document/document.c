@@ -94,7 +94,9 @@ static void tks_document_finalize(GObject *object)
     g_ptr_array_unref(self->filter_conditions);
     g_ptr_array_unref(self->undo);
     g_ptr_array_unref(self->redo);
-    g_ptr_array_unref(self->brought_ids);
+    g_free(self->left_out);
+    g_clear_pointer(&self->trail, tks_trail_unref);
+    tks_cause_marks_clear(&self->causes);
     g_array_unref(self->markers);
     tks_view_clear(&self->view);
     g_clear_pointer(&self->pairs, g_ptr_array_unref);
@@ -117,7 +119,6 @@ static void tks_document_init(TksDocument *self)
 {
     self->markers = g_array_new(FALSE, FALSE, sizeof(TksMarker));
     self->filter_conditions = g_ptr_array_new_null_terminated(1, g_free, TRUE);
-    self->brought_ids = g_ptr_array_new_with_free_func(g_free);
     self->undo = g_ptr_array_new_with_free_func((GDestroyNotify)tks_setup_free);
     self->redo = g_ptr_array_new_with_free_func((GDestroyNotify)tks_setup_free);
 }

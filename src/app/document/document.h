@@ -27,7 +27,10 @@ typedef enum {
     TKS_CHANGE_MARKED = 1 << 9,
     TKS_CHANGE_PICK = 1 << 10,
     TKS_CHANGE_FILTER = 1 << 11,
-    TKS_CHANGE_ALL = (1 << 12) - 1,
+    TKS_CHANGE_TRAIL = 1 << 12,
+    TKS_CHANGE_CAUSES = 1 << 13,
+    TKS_CHANGE_CHOSEN_CAUSE = 1 << 14, /* by the user; it comes with the one before */
+    TKS_CHANGE_ALL = (1 << 15) - 1,
 } TksChange;
 
 typedef enum {
@@ -60,11 +63,11 @@ struct _TksDocument {
     gboolean is_stale;                  /* `path` has changed on disk */
     gboolean profile_is_of_earlier_run; /* it was saved before other records were loaded */
     TksRecording *recording;
-    TksSetup *setup;        /* newer than the recording's in its pairs, markers and view */
-    GPtrArray *pairs;       /* TksPair; NULL until they are first matched */
-    GArray *markers;        /* TksMarker, by time */
-    TksTrackList *tracks;   /* widgets arrange these two, then report TKS_CHANGE_TRACKS */
-    GPtrArray *brought_ids; /* the tracks that are pinned only for the sake of the pick */
+    TksSetup *setup;      /* newer than the recording's in its pairs, markers and view */
+    GPtrArray *pairs;     /* TksPair; NULL until they are first matched */
+    GArray *markers;      /* TksMarker, by time */
+    char *left_out;       /* nullable: a sentence on the suggestions that are not among the pairs */
+    TksTrackList *tracks; /* widgets arrange these, then report TKS_CHANGE_TRACKS */
 
     TksView view;
     gboolean show_ticks;
@@ -72,6 +75,8 @@ struct _TksDocument {
     gboolean has_marked;
     TksSubset marked; /* these intervals of the chosen pair stand out */
     TksPick pick;
+    TksTrail *trail;      /* nullable */
+    TksCauseMarks causes; /* of the chosen pair */
 
     TksFilter *filter;
     char *filter_event; /* these two are nullable */

@@ -2,7 +2,7 @@
 
 #include "app/core/helpers.h"
 
-#define INTERVAL_MARGIN 0.75
+#define INTERVAL_MARGIN 0.2
 
 static void announce_move(TksDocument *self, gboolean is_new_scope)
 {
@@ -63,9 +63,10 @@ void tks_document_choose_pair(TksDocument *self, const char *name)
         return;
     tks_set_string(&self->chosen_pair, name);
     self->has_marked = FALSE;
-    if (self->pick.kind == TKS_PICK_INTERVAL)
+    if (self->pick.kind == TKS_PICK_INTERVAL || (self->trail && self->trail->is_path))
         tks_document_pick(self, NULL);
-    tks_document_changed(self, TKS_CHANGE_CHOSEN_PAIR | TKS_CHANGE_MARKED);
+    tks_track_list_choose_pair(self->tracks, name);
+    tks_document_changed(self, TKS_CHANGE_CHOSEN_PAIR | TKS_CHANGE_MARKED | TKS_CHANGE_TRACKS);
 }
 
 void tks_document_mark(TksDocument *self, const TksSubset *subset)
@@ -87,7 +88,57 @@ static void set_pick(TksDocument *self, const TksPick *pick)
 void tks_document_pick(TksDocument *self, const TksPick *pick)
 {
     set_pick(self, pick);
+    if (!pick || (self->trail && !self->trail->is_path && !pick->label))
+        tks_document_set_trail(self, NULL);
     tks_document_changed(self, TKS_CHANGE_PICK);
+}
+
+void tks_document_set_trail(TksDocument *self, TksTrail *trail)
+{
+    if (trail == self->trail)
+        return;
+    g_clear_pointer(&self->trail, tks_trail_unref);
+    self->trail = trail ? tks_trail_ref(trail) : NULL;
+    tks_document_changed(self, TKS_CHANGE_TRAIL);
+}
+
+void tks_document_step_trail(TksDocument *self, int step)
+{
+    const TksLeg *legs = (const TksLeg *)self->trail->legs->data;
+    int n_legs = (int)self->trail->legs->len;
+    int at = step > 0 ? -1 : 0;
+    const TksLeg *leg;
+
+    if (n_legs == 0)
+        return;
+    for (int i = 0; self->pick.kind == TKS_PICK_RECORD && i < n_legs; i++)
+        if (legs[i].range.from == self->pick.range.from &&
+            legs[i].range.to == self->pick.range.to && legs[i].place.lane == self->pick.lane)
+            at = i;
+    leg = &legs[(at + step + n_legs) % n_legs];
+    tks_document_bring_into_view(self, leg->range.from);
+    tks_document_pick(self, &(TksPick){TKS_PICK_RECORD, leg->range, leg->place.handler,
+                                       leg->place.lane, leg->place.lane, leg->place.cpu,
+                                       .wants_tracks = TRUE, .label = leg->label});
+}
+
+void tks_document_set_causes(TksDocument *self, TksCauseMarks causes)
+{
+    TksCauseMarks old = self->causes;
+
+    self->causes = tks_cause_marks_copy(causes);
+    tks_document_changed(self, TKS_CHANGE_CAUSES);
+    tks_cause_marks_clear(&old);
+}
+
+void tks_document_choose_cause(TksDocument *self, guint32 class)
+{
+    if (class == self->causes.chosen)
+        return;
+    self->causes.chosen = class;
+    self->has_marked = FALSE;
+    tks_document_pick(self, NULL);
+    tks_document_changed(self, TKS_CHANGE_CAUSES | TKS_CHANGE_CHOSEN_CAUSE | TKS_CHANGE_MARKED);
 }
 
 TksPick tks_pick_of_record(const TksRecord *record)
@@ -131,7 +182,6 @@ void tks_document_visit_interval(TksDocument *self, const TksInterval *interval)
         .end_lane = interval->lane,
         .cpu = interval->cpu == TKS_NO_CPU ? TKS_NONE : interval->cpu,
         .interval = *interval,
-        .wants_tracks = TRUE,
         .label = length,
     };
 
@@ -176,18 +226,9 @@ void tks_document_remove_condition(TksDocument *self, guint index)
     tks_document_filter(self, self->filter_event, self->filter_lane, NULL);
 }
 
-static char *save_own_flags(const TksDocument *self)
-{
-    g_autoptr(TksTrackList) tracks = tks_track_list_copy(self->tracks, NULL);
-
-    for (guint i = 0; i < self->brought_ids->len; i++)
-        tks_track_list_set_flag(tracks, self->brought_ids->pdata[i], TKS_FLAG_PINNED, FALSE);
-    return tks_track_list_save_flags(tracks);
-}
-
 void tks_document_store_view(const TksDocument *self, TksSetup *setup)
 {
-    g_autofree char *flags = save_own_flags(self);
+    g_autofree char *flags = tks_track_list_save_flags(self->tracks);
 
     tks_view_store(&self->view, setup);
     tks_setup_set(setup, TKS_SECTION_VIEW, "tracks", *flags ? flags : NULL);
@@ -207,7 +248,8 @@ void tks_document_restore_view(TksDocument *self)
     self->show_ticks =
         g_strcmp0(tks_setup_get(self->setup, TKS_SECTION_VIEW, "unit"), "ticks") == 0;
 
-    g_ptr_array_set_size(self->brought_ids, 0);
+    g_clear_pointer(&self->trail, tks_trail_unref);
+    tks_cause_marks_clear(&self->causes);
     self->has_marked = FALSE;
     set_pick(self, NULL);
     if (!set_filter(self, self->filter_event, self->filter_lane, NULL)) {

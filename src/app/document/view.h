@@ -20,11 +20,21 @@ void tks_document_choose_pair(TksDocument *self, const char *name);
 /* NULL marks nothing. */
 void tks_document_mark(TksDocument *self, const TksSubset *subset);
 
-/* The label is copied. NULL picks nothing. */
+/* The label is copied. NULL picks nothing, and clears the trail. A trail of links lasts only while
+ * the picks have labels. */
 void tks_document_pick(TksDocument *self, const TksPick *pick);
 TksPick tks_pick_of_record(const TksRecord *record);
 /* Zooms to an interval of the chosen pair and picks it. */
 void tks_document_visit_interval(TksDocument *self, const TksInterval *interval);
+
+/* `trail` is nullable. */
+void tks_document_set_trail(TksDocument *self, TksTrail *trail);
+/* Picks the trail's next leg, or with -1 the one before. */
+void tks_document_step_trail(TksDocument *self, int step);
+
+void tks_document_set_causes(TksDocument *self, TksCauseMarks causes);
+/* TKS_NONE chooses none. */
+void tks_document_choose_cause(TksDocument *self, guint32 class);
 
 /* Each of these leaves the filter as it was if it fails. */
 gboolean tks_document_filter(TksDocument *self, const char *event, const char *lane,

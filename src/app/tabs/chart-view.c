@@ -173,6 +173,11 @@ static void on_drag_end(TksChartView *self, double dx, double dy, GtkGestureDrag
 
 static void on_document_changed(TksChartView *self, TksChange changes)
 {
+    if (changes & TKS_CHANGE_CAUSES) {
+        tks_cause_marks_clear(&self->request.causes);
+        self->request.causes = tks_cause_marks_copy(self->document->causes);
+        request_chart(self);
+    }
     if (changes & (TKS_CHANGE_MARKED | TKS_CHANGE_UNITS))
         gtk_widget_queue_draw(self->chart_canvas);
 }

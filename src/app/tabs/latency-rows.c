@@ -14,10 +14,16 @@ enum {
     COUNT_COLUMN = 1,
     MIN_COLUMN = 2,
     P99_COLUMN = 4,
-    SHARE_COLUMN = 6,
-    RELATIVE_COLUMN = 7,
-    BUDGET_COLUMN = 8,
+    MISSES_COLUMN = 6,
+    SHARE_COLUMN = 7,
+    RELATIVE_COLUMN = 8,
+    BUDGET_COLUMN = 9,
 };
+
+static void show_column(TksTable *table, guint column, gboolean is_shown)
+{
+    gtk_column_view_column_set_visible(tks_table_column(table, column), is_shown);
+}
 
 void tks_latency_rows_add_columns(TksTable *table)
 {
@@ -27,12 +33,12 @@ void tks_latency_rows_add_columns(TksTable *table)
     tks_table_add_column(table, "p50", TKS_COLUMN_NUMBER, 4);
     tks_table_add_column(table, "p99", TKS_COLUMN_NUMBER, 4);
     tks_table_add_column(table, _("Max"), TKS_COLUMN_NUMBER, 4);
+    tks_table_add_column(table, _("Misses"), TKS_COLUMN_NUMBER, 4);
     tks_table_add_column(table, _("Share"), TKS_COLUMN_NUMBER, 4);
     tks_table_add_column(table, _("Relative"), TKS_COLUMN_NUMBER, 4);
     tks_table_add_column(table, _("Budget"), TKS_COLUMN_TEXT, 7);
-    gtk_column_view_column_set_visible(tks_table_column(table, BUDGET_COLUMN), FALSE);
-    gtk_column_view_column_set_visible(tks_table_column(table, SHARE_COLUMN), FALSE);
-    tks_table_make_optional(table, RELATIVE_COLUMN);
+    for (guint column = MISSES_COLUMN; column <= BUDGET_COLUMN; column++)
+        show_column(table, column, FALSE);
     tks_table_make_optional(table, MIN_COLUMN);
     tks_table_make_optional(table, P99_COLUMN);
     tks_table_make_optional(table, COUNT_COLUMN);
@@ -54,7 +60,17 @@ static void add_statistics(TksRow *row, const TksStatistics *statistics,
     }
 }
 
-static void add_groups(TksRow *row, GArray *groups, const TksNotation *notation)
+static void add_misses(TksRow *row, const TksStatistics *statistics, const TksPairPlan *plan)
+{
+    if (plan->extras.has_deadline)
+        tks_row_add_count(row, statistics->tally.misses)->style =
+            statistics->tally.misses > 0 ? "error" : NULL;
+    else
+        tks_row_add_missing(row);
+}
+
+static void add_groups(TksRow *row, GArray *groups, const TksPairPlan *plan,
+                       const TksNotation *notation)
 {
     for (guint i = 0; i < MIN(groups->len, MAX_SHOWN_GROUPS); i++) {
         const TksGroup *group = &g_array_index(groups, TksGroup, i);
@@ -63,6 +79,7 @@ static void add_groups(TksRow *row, GArray *groups, const TksNotation *notation)
 
         tks_row_add_text(child, group->name);
         add_statistics(child, &group->statistics, notation);
+        add_misses(child, &group->statistics, plan);
     }
     if (groups->len > MAX_SHOWN_GROUPS) {
         g_autofree char *id = g_strconcat(row->id, "\n", NULL);
@@ -89,6 +106,7 @@ static void add_figures(TksRow *row, const TksMeasuredPair *measured, const TksN
     TksStanding standing = measured->check ? measured->check->standing : TKS_STANDING_UNTESTED;
 
     add_statistics(row, &latency->statistics, notation);
+    add_misses(row, &latency->statistics, latency->plan);
     add_ratio(row, 100 * measured->stage.share, 1, "%");
     add_ratio(row, measured->relative, 2, "×");
     if (standing == TKS_STANDING_HOLDS)
@@ -98,36 +116,71 @@ static void add_figures(TksRow *row, const TksMeasuredPair *measured, const TksN
     row->is_expandable =
         latency->plan->by != TKS_BY_NOTHING || latency->plan->recording->catalog->lanes->len > 1;
     if (measured->groups)
-        add_groups(row, measured->groups, notation);
+        add_groups(row, measured->groups, latency->plan, notation);
+}
+
+static gboolean is_minor(const TksMeasuredPair *measured)
+{
+    return measured->pair->rule->prominence >= TKS_PROMINENCE_FOLDED && !measured->check;
+}
+
+guint tks_measurement_count_folded(const TksMeasurement *measurement)
+{
+    guint count = 0;
+
+    for (guint i = 0; i < measurement->measured->len; i++)
+        count += is_minor(tks_measurement_pair(measurement, i));
+    return count < 2 || !measurement->chosen || is_minor(measurement->chosen) ? 0 : count;
+}
+
+static void add_folded(GPtrArray *rows, guint count)
+{
+    g_autofree char *text = g_strdup_printf(ngettext("Show %u more", "Show %u more", count), count);
+    TksRow *row = tks_row_new(rows, "\n", TKS_FOLDED_PAIRS);
+
+    row->is_child = TRUE;
+    tks_row_add_text(row, text)->style = "dim-label";
 }
 
 void tks_latency_rows_show(TksTable *table, const TksMeasurement *measurement,
-                           const TksDocument *document)
+                           const TksDocument *document, gboolean shows_all)
 {
     TksClock clock = tks_document_clock(document);
     TksNotation notation = tks_notation_choose(measurement, &clock);
     g_autofree char *title = tks_notation_title(&notation);
     GPtrArray *rows = tks_rows_array_new();
+    guint n_folded = shows_all ? 0 : tks_measurement_count_folded(measurement);
+    gboolean has_deadlines = FALSE;
     gboolean has_budgets = FALSE;
     gboolean has_stages = FALSE;
 
     for (guint i = 0; i < measurement->measured->len; i++) {
         const TksMeasuredPair *measured = &g_array_index(measurement->measured, TksMeasuredPair, i);
         const char *name = measured->pair->rule->name;
-        TksRow *row = tks_row_new(rows, name, i);
         g_autofree char *warnings = tks_measured_pair_warnings(measured);
+        TksRow *row;
 
+        if (n_folded > 0 && is_minor(measured))
+            continue;
+        row = tks_row_new(rows, name, i);
         tks_row_add_text(row, name);
         row->colour = tks_screen_colour(tks_document_pair_colour(document, name));
         row->warning = *warnings ? g_steal_pointer(&warnings) : NULL;
         has_stages |= measured->stage.sentence != NULL;
+        has_deadlines |= measured->pair->rule->deadline != NULL;
         has_budgets |= measured->check != NULL;
         if (measured->latency)
             add_figures(row, measured, &notation);
     }
     gtk_column_view_column_set_title(tks_table_column(table, 0), rows->len ? title : _("Pair"));
-    gtk_column_view_column_set_visible(tks_table_column(table, BUDGET_COLUMN), has_budgets);
-    gtk_column_view_column_set_visible(tks_table_column(table, SHARE_COLUMN), has_stages);
+    show_column(table, MISSES_COLUMN, has_deadlines);
+    show_column(table, SHARE_COLUMN, has_stages);
+    /* Benchmarks are there to be set against each other. */
+    show_column(table, RELATIVE_COLUMN,
+                rows->len > 1 && document->recording->catalog->is_end_to_end);
+    show_column(table, BUDGET_COLUMN, has_budgets);
+    if (n_folded > 0)
+        add_folded(rows, n_folded);
     tks_table_set_rows(table, rows);
 }
 

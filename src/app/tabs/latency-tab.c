@@ -6,7 +6,6 @@
 #include "app/document/view.h"
 #include "app/tabs/counter-note.h"
 #include "app/tabs/latency-rows.h"
-#include "app/tabs/worst-panel.h"
 #include "app/widgets/activity.h"
 #include "app/widgets/option-links.h"
 
@@ -15,23 +14,24 @@ struct _TksLatencyTab {
     GtkStack *pages;
     GtkLabel *failure;
     GtkPaned *table_paned;
-    GtkPaned *plot_paned;
     TksTable *pair_table;
     GtkLabel *pair_title;
     GtkLabel *pair_warnings;
     GtkLabel *pair_details;
     GtkLabel *pair_counters;
+    GtkLabel *left_out;
     GtkWidget *retry_button;
     TksChartView *chart;
-    TksWorstPanel *worst;
     GMenuModel *menu;
 
     TksDocument *document;
+    TksWhyPane *why;
     TksWorker worker;
     TksWorker counting;
     TksMeasurement shown; /* zeroed until the first */
     char *group_id;       /* nullable: the chosen row, if it is a group's */
     int pending_steps;
+    gboolean shows_all; /* also the pairs that start folded */
 };
 
 G_DEFINE_FINAL_TYPE(TksLatencyTab, tks_latency_tab, ADW_TYPE_BIN)
@@ -55,21 +55,24 @@ static void show_measurement(TksLatencyTab *self)
         warnings = tks_measured_pair_warnings(shown->chosen);
     }
     gtk_stack_set_visible_child_name(self->pages, shown->pairs->len ? "pairs" : "empty");
-    tks_latency_rows_show(self->pair_table, shown, self->document);
+    tks_latency_rows_show(self->pair_table, shown, self->document, self->shows_all);
     tks_table_choose(self->pair_table,
                      self->group_id && shown->group ? self->group_id : self->document->chosen_pair);
     tks_label_show(self->pair_title, title);
     tks_label_show_with_options(self->pair_warnings, warnings, tks_pair_option_table);
     tks_label_show(self->pair_details, details);
+    tks_label_show(self->left_out, tks_measurement_count_folded(shown) == 0 || self->shows_all
+                                       ? self->document->left_out
+                                       : NULL);
     tks_chart_view_show(self->chart, shown->latency, shown->group ? title : NULL);
-    tks_worst_panel_show(self->worst, shown->latency, shown->worst);
+    tks_why_pane_show(self->why, shown->latency, shown->worst);
 }
 
 static void take_steps(TksLatencyTab *self)
 {
     if (self->pending_steps == 0 || !self->document->pairs || tks_worker_is_busy(&self->worker))
         return;
-    tks_worst_panel_step(self->worst, self->pending_steps);
+    tks_why_pane_step(self->why, self->pending_steps);
     self->pending_steps = 0;
 }
 
@@ -136,7 +139,7 @@ static void on_document_changed(TksLatencyTab *self, TksChange changes)
     if (changes & TKS_CHANGE_RECORDING) {
         tks_worker_cancel(&self->worker);
         tks_chart_view_show(self->chart, NULL, NULL);
-        tks_worst_panel_show(self->worst, NULL, NULL);
+        tks_why_pane_show(self->why, NULL, NULL);
         tks_measurement_clear(&self->shown);
         gtk_stack_set_visible_child_name(self->pages, "waiting");
     }
@@ -152,8 +155,14 @@ static void on_document_changed(TksLatencyTab *self, TksChange changes)
 
 static void on_row_chosen(TksLatencyTab *self, const TksRow *row)
 {
-    const TksPair *pair = self->shown.pairs->pdata[row->tag];
+    const TksPair *pair;
 
+    if (row->tag == TKS_FOLDED_PAIRS) {
+        self->shows_all = TRUE;
+        measure(self);
+        return;
+    }
+    pair = self->shown.pairs->pdata[row->tag];
     tks_document_choose_pair(self->document, pair->rule->name);
     if (g_strcmp0(self->group_id, row->is_child ? row->id : NULL) != 0)
         tks_document_mark(self->document, NULL);
@@ -161,9 +170,10 @@ static void on_row_chosen(TksLatencyTab *self, const TksRow *row)
     measure(self);
 }
 
-static void on_row_activated(TksLatencyTab *self)
+static void on_row_activated(TksLatencyTab *self, const TksRow *row)
 {
-    tks_latency_tab_step_worst(self, 1);
+    if (row->tag != TKS_FOLDED_PAIRS)
+        tks_latency_tab_step_worst(self, 1);
 }
 
 static gboolean edit_pair(TksLatencyTab *self)
@@ -183,14 +193,12 @@ TksChartView *tks_latency_tab_chart(TksLatencyTab *self)
     return self->chart;
 }
 
-void tks_latency_tab_bind(TksLatencyTab *self, TksDocument *document, int width)
+void tks_latency_tab_bind(TksLatencyTab *self, TksDocument *document, TksWhyPane *why, int width)
 {
     self->document = g_object_ref(document);
+    self->why = why;
     tks_paned_remember(self->table_paned, "table-share", width);
-    tks_paned_remember(self->plot_paned, "plot-share",
-                       width - gtk_paned_get_position(self->table_paned));
     tks_chart_view_bind(self->chart, document);
-    tks_worst_panel_bind(self->worst, document);
     tks_connect(self->pair_table, "chosen", on_row_chosen, self);
     tks_connect(self->pair_table, "activated", on_row_activated, self);
     tks_connect(self->pair_table, "toggled", measure, self);
@@ -219,12 +227,10 @@ static void tks_latency_tab_class_init(TksLatencyTabClass *klass)
     G_OBJECT_CLASS(klass)->dispose = tks_latency_tab_dispose;
     g_type_ensure(TKS_TYPE_TABLE);
     g_type_ensure(TKS_TYPE_CHART_VIEW);
-    g_type_ensure(TKS_TYPE_WORST_PANEL);
     gtk_widget_class_set_template_from_resource(widget_class, TKS_RESOURCE("latency-tab.ui"));
     gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, pages);
     gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, failure);
     gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, table_paned);
-    gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, plot_paned);
     gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, pair_table);
     gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, pair_title);
     gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, pair_warnings);
@@ -232,7 +238,7 @@ static void tks_latency_tab_class_init(TksLatencyTabClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, pair_counters);
     gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, retry_button);
     gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, chart);
-    gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, worst);
+    gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, left_out);
     gtk_widget_class_bind_template_child(widget_class, TksLatencyTab, menu);
     gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Delete, 0, "doc.delete-pair", NULL);
 }

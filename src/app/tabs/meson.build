@@ -1,12 +1,10 @@
 app_sources += files(
   'chart-view.c',
   'counter-note.c',
-  'explanation-view.c',
   'filter-bar.c',
   'latency-rows.c',
   'latency-tab.c',
   'markers-tab.c',
   'records-tab.c',
   'summary-tab.c',
-  'worst-panel.c',
 )

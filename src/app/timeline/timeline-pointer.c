@@ -203,6 +203,55 @@ static void on_leave(TksTimelineView *self)
     self->has_pointer = FALSE;
 }
 
+typedef struct {
+    TksRecording *recording;
+    TksSpan wait;
+    char *text;
+} Asking;
+
+static gboolean explain_wait(gpointer data, const TksJob *job, GError **error)
+{
+    Asking *asking = data;
+
+    asking->text =
+        tks_wait_explain(asking->recording, asking->wait.lane, asking->wait.range, job, error);
+    return asking->text != NULL;
+}
+
+static void take_wait(gpointer owner, gpointer data, const GError *error)
+{
+    TksTimelineView *self = owner;
+
+    tks_set_string(&self->wait_text, error ? error->message : ((Asking *)data)->text);
+    gtk_widget_trigger_tooltip_query(self->canvas);
+}
+
+static void clear_asking(gpointer data)
+{
+    tks_recording_unref(((Asking *)data)->recording);
+    g_free(((Asking *)data)->text);
+}
+
+/* What a wait was in is not in the frame. It is looked up, and the tooltip is then made again. */
+static void describe_wait(TksTimelineView *self, TksHit *hit)
+{
+    static const TksWork work = {explain_wait, take_wait, .clear = clear_asking};
+
+    if (hit->lane != self->wait.lane || hit->range.from != self->wait.range.from) {
+        Asking asking = {tks_recording_ref(self->document->recording),
+                         {hit->range, hit->event, hit->lane, TKS_NONE},
+                         NULL};
+
+        self->wait = asking.wait;
+        g_clear_pointer(&self->wait_text, g_free);
+        tks_worker_restart(&self->asking, &work, self, g_memdup2(&asking, sizeof asking));
+    } else if (self->wait_text && *self->wait_text) {
+        g_autofree char *detail = hit->detail;
+
+        hit->detail = g_strconcat(self->wait_text, "\n", detail, NULL);
+    }
+}
+
 static gboolean on_tooltip(TksTimelineView *self, int x, int y, gboolean by_key,
                            GtkTooltip *tooltip)
 {
@@ -211,6 +260,8 @@ static gboolean on_tooltip(TksTimelineView *self, int x, int y, gboolean by_key,
     if (by_key || self->drag != TKS_DRAG_NONE)
         return FALSE;
     tks_timeline_view_hit(self, x, y, &hit);
+    if (hit.is_wait)
+        describe_wait(self, &hit);
     gtk_tooltip_set_tip_area(tooltip, &(GdkRectangle){x - 8, y - 8, 16, 16});
     return tks_tooltip_fill(tooltip, hit.title, hit.detail);
 }

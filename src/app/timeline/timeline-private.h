@@ -31,6 +31,10 @@ struct _TksTimelineView {
     gboolean has_pointer;
     double pointer_x;
 
+    TksWorker asking; /* about the wait under the pointer */
+    TksSpan wait;
+    char *wait_text; /* NULL until it is known */
+
     TksDrag drag;
     gboolean has_moved;
     TksWide drag_anchor; /* the end that stays */
@@ -54,5 +58,6 @@ const char *tks_hit_cursor(TksHitKind kind);
 void tks_timeline_view_focus_row(TksTimelineView *self, const char *id);
 void tks_timeline_view_scroll_to(TksTimelineView *self, const TksTrackRow *row);
 void tks_timeline_view_toggle_flag(TksTimelineView *self, TksTrackFlag flag);
-/* Gathers the pick's pair, threads and CPU at the top, in place of those of the last pick. */
-void tks_timeline_view_bring_tracks(TksTimelineView *self);
+/* Each brings the tracks that the document's pick or trail is about into view. */
+void tks_timeline_view_follow_pick(TksTimelineView *self);
+void tks_timeline_view_follow_trail(TksTimelineView *self);

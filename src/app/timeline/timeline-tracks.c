@@ -14,7 +14,7 @@ void tks_timeline_view_focus_row(TksTimelineView *self, const char *id)
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "track.pin", track != NULL);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "track.hide", id != NULL);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "track.fold",
-                                  id && (!track || tks_track_n_rows(track) > 1));
+                                  id && (!track || tks_track_can_fold(track)));
     gtk_widget_queue_draw(self->canvas);
 }
 
@@ -30,86 +30,86 @@ void tks_timeline_view_scroll_to(TksTimelineView *self, const TksTrackRow *row)
 void tks_timeline_view_toggle_flag(TksTimelineView *self, TksTrackFlag flag)
 {
     TksTrackList *tracks = self->document->tracks;
-    guint index;
 
     if (!self->focus_id)
         return;
-    if (flag == TKS_FLAG_PINNED &&
-        g_ptr_array_find_with_equal_func(self->document->brought_ids, self->focus_id, g_str_equal,
-                                         &index))
-        g_ptr_array_remove_index(self->document->brought_ids, index);
     tks_track_list_set_flag(tracks, self->focus_id, flag,
                             !tks_track_list_get_flag(tracks, self->focus_id, flag));
     tks_document_changed(self->document, TKS_CHANGE_TRACKS);
 }
 
-static const TksTrack *find_cpu_track(const TksTrackList *tracks, guint32 cpu)
+static gboolean is_on_screen(TksTimelineView *self, const TksTrack *track)
 {
-    const GPtrArray *groups = tks_track_list_groups(tracks);
+    TksTimeline timeline = tks_timeline_view_describe(self);
+    g_autoptr(GPtrArray) shown = tks_timeline_list_shown(&timeline);
 
-    for (guint i = 0; cpu != TKS_NONE && i < groups->len; i++) {
-        const GPtrArray *members = ((const TksTrackGroup *)groups->pdata[i])->tracks;
-
-        for (guint j = 0; j < members->len; j++) {
-            const TksTrack *track = members->pdata[j];
-
-            if (track->drawing == TKS_DRAW_CPU && track->cpu == cpu)
-                return track;
-        }
-    }
-    return NULL;
+    for (guint i = 0; i < shown->len; i++)
+        if (((const TksTrackRow *)shown->pdata[i])->track == track)
+            return TRUE;
+    return FALSE;
 }
 
-static const TksTrack *find_thread_track(const TksTrackList *tracks, guint32 lane)
+/* Gathers at the top those of the nullable tracks that are not on screen. */
+static void bring(TksTimelineView *self, TksTrack *const *tracks, guint n_tracks)
 {
-    const TksTrack *track = tks_track_list_find_lane(tracks, lane);
+    TksTrackList *list = self->document->tracks;
+    g_autoptr(GPtrArray) missing = g_ptr_array_new();
+    TksTimeline timeline;
 
-    return track && (track->drawing == TKS_DRAW_THREAD || track->drawing == TKS_DRAW_SPANS) ? track
-                                                                                            : NULL;
+    for (guint i = 0; i < n_tracks; i++)
+        if (tracks[i] && !is_on_screen(self, tracks[i]))
+            g_ptr_array_add(missing, tracks[i]);
+    if (missing->len == 0)
+        return;
+    for (guint i = 0; i < missing->len; i++)
+        tks_track_list_gather(list, _("Related"), missing->pdata[i]);
+    tks_document_changed(self->document, TKS_CHANGE_TRACKS);
+    timeline = tks_timeline_view_describe(self);
+    if (tks_timeline_held_height(&timeline) == 0)
+        gtk_adjustment_set_value(self->scroll, 0);
 }
 
-static void bring(TksTimelineView *self, const TksTrack *track)
-{
-    TksTrackList *tracks = self->document->tracks;
-
-    if (track && !tks_track_list_get_flag(tracks, track->id, TKS_FLAG_PINNED)) {
-        g_ptr_array_add(self->document->brought_ids, g_strdup(track->id));
-        tks_track_list_set_flag(tracks, track->id, TKS_FLAG_PINNED, TRUE);
-    }
-}
-
-void tks_timeline_view_bring_tracks(TksTimelineView *self)
+void tks_timeline_view_follow_pick(TksTimelineView *self)
 {
     const TksPick *pick = &self->document->pick;
-    TksTrackList *tracks = self->document->tracks;
-    g_autofree char *pair_id = g_strconcat("pair/", self->document->chosen_pair, NULL);
-    const TksTrack *thread;
+    TksTrackList *list = self->document->tracks;
+    TksTrack *tracks[] = {tks_track_list_find_lane(list, pick->lane),
+                          tks_track_list_find_lane(list, pick->end_lane)};
 
-    if (!pick->wants_tracks &&
-        (pick->kind != TKS_PICK_NOTHING || self->document->brought_ids->len == 0))
-        return;
-    for (guint i = 0; i < self->document->brought_ids->len; i++)
-        tks_track_list_set_flag(tracks, self->document->brought_ids->pdata[i], TKS_FLAG_PINNED,
-                                FALSE);
-    g_ptr_array_set_size(self->document->brought_ids, 0);
-
-    thread = pick->wants_tracks ? find_thread_track(tracks, pick->end_lane) : NULL;
-    if (thread) {
-        const TksTrack *starter = find_thread_track(tracks, pick->lane);
-        const TksTrack *focused = pick->kind == TKS_PICK_RECORD && starter ? starter : thread;
-
-        bring(self, tks_track_list_find(tracks, pair_id));
-        bring(self, find_cpu_track(tracks, pick->cpu));
-        bring(self, thread);
-        bring(self, starter);
-        tks_timeline_view_focus_row(self, focused->id);
-        tks_track_list_reveal(tracks, focused->id);
-    } else if (pick->kind == TKS_PICK_INTERVAL) {
-        tks_track_list_reveal(tracks, pair_id);
+    if (pick->kind == TKS_PICK_NOTHING && tks_track_list_gathered(list)) {
+        tks_track_list_scatter(list);
+        tks_document_changed(self->document, TKS_CHANGE_TRACKS);
+    } else if (pick->wants_tracks) {
+        bring(self, tracks, G_N_ELEMENTS(tracks));
+        tks_timeline_view_focus_row(self, tracks[0] ? tracks[0]->id : NULL);
     }
+}
+
+static void show_path(TksTimelineView *self)
+{
+    TksTrackList *list = self->document->tracks;
+    g_autofree char *pair_id = g_strconcat("pair/", self->document->chosen_pair, NULL);
+
+    tks_trail_gather(self->document->trail, list);
+    tks_track_list_reveal(list, pair_id);
     tks_document_changed(self->document, TKS_CHANGE_TRACKS);
-    if (thread)
+    if (tks_track_list_gathered(list))
         gtk_adjustment_set_value(self->scroll, 0);
-    else if (pick->kind == TKS_PICK_INTERVAL)
-        tks_timeline_view_scroll_to(self, tks_track_list_reveal(tracks, pair_id));
+    else
+        tks_timeline_view_scroll_to(self, tks_track_list_reveal(list, pair_id));
+}
+
+void tks_timeline_view_follow_trail(TksTimelineView *self)
+{
+    const TksTrail *trail = self->document->trail;
+    g_autoptr(GPtrArray) tracks = g_ptr_array_new();
+
+    if (trail && trail->is_path) {
+        show_path(self);
+        return;
+    }
+    for (guint i = 0; trail && i < trail->places->len; i++)
+        g_ptr_array_add(tracks, tks_row_place_find(&g_array_index(trail->places, TksRowPlace, i),
+                                                   self->document->tracks));
+    bring(self, (TksTrack **)tracks->pdata, tracks->len);
 }

@@ -24,6 +24,7 @@ TksTimeline tks_timeline_view_describe(TksTimelineView *self)
         .has_highlight = document->pick.kind != TKS_PICK_NOTHING,
         .highlight = document->pick.range,
         .highlight_label = document->pick.label,
+        .trail = document->trail,
         .markers = &g_array_index(document->markers, TksMarker, 0),
         .n_markers = document->markers->len,
         .focus_id = self->focus_id,
@@ -85,6 +86,7 @@ static void request_frame(TksTimelineView *self)
 
         tks_frame_request_mark(framing->request, id, document->marked);
     }
+    tks_frame_request_mark_causes(framing->request, document->causes);
     tks_worker_follow(&self->worker, &work, self, framing);
 }
 
@@ -113,17 +115,21 @@ static void on_document_changed(TksTimelineView *self, TksChange changes)
     if (changes & TKS_CHANGE_RECORDING) {
         tks_worker_cancel(&self->worker);
         g_clear_pointer(&self->frame, tks_frame_unref);
+        tks_worker_cancel(&self->asking);
+        self->wait.lane = TKS_NONE;
         tks_track_list_set_search(self->document->tracks,
                                   gtk_editable_get_text(self->search_entry));
     }
     if (changes & TKS_CHANGE_TRACKS) {
         explain_emptiness(self);
         lay_out(self);
-    } else if (changes & (TKS_CHANGE_VIEW | TKS_CHANGE_MARKED)) {
+    } else if (changes & (TKS_CHANGE_VIEW | TKS_CHANGE_MARKED | TKS_CHANGE_CAUSES)) {
         request_frame(self);
     }
+    if (changes & TKS_CHANGE_TRAIL)
+        tks_timeline_view_follow_trail(self);
     if (changes & TKS_CHANGE_PICK)
-        tks_timeline_view_bring_tracks(self);
+        tks_timeline_view_follow_pick(self);
     gtk_widget_queue_draw(self->canvas);
 }
 
@@ -170,15 +176,10 @@ GStrv tks_timeline_view_list_visible(TksTimelineView *self)
 {
     g_autoptr(GStrvBuilder) ids = g_strv_builder_new();
     TksTimeline timeline = tks_timeline_view_describe(self);
-    double held = tks_timeline_held_height(&timeline);
-    double top = timeline.scroll;
-    double bottom = top + gtk_adjustment_get_page_size(self->scroll);
-    guint n_rows;
-    const TksTrackRow *rows = tks_track_list_rows(self->document->tracks, &n_rows);
+    g_autoptr(GPtrArray) shown = tks_timeline_list_shown(&timeline);
 
-    for (guint i = 0; i < n_rows && rows[i].y < bottom; i++)
-        if (rows[i].track && (rows[i].y < held || rows[i].y + rows[i].height > top + held))
-            g_strv_builder_add(ids, rows[i].track->id);
+    for (guint i = 0; i < shown->len; i++)
+        g_strv_builder_add(ids, ((const TksTrackRow *)shown->pdata[i])->track->id);
     return g_strv_builder_end(ids);
 }
 
@@ -211,6 +212,8 @@ static void tks_timeline_view_finalize(GObject *object)
     g_clear_object(&self->document);
     g_clear_pointer(&self->frame, tks_frame_unref);
     tks_painter_free(self->painter);
+    tks_worker_cancel(&self->asking);
+    g_free(self->wait_text);
     g_free(self->focus_id);
     G_OBJECT_CLASS(tks_timeline_view_parent_class)->finalize(object);
 }

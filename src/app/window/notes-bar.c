@@ -4,6 +4,7 @@
 
 #include "app/core/helpers.h"
 #include "app/widgets/option-links.h"
+#include "import/io/notes.h"
 
 struct _TksNotesBar {
     AdwBin parent;
@@ -17,19 +18,45 @@ struct _TksNotesBar {
 
 G_DEFINE_FINAL_TYPE(TksNotesBar, tks_notes_bar, ADW_TYPE_BIN)
 
+/* Those that leave a gap have one of these words in their kind. */
+static gboolean tells_of_loss(const TksNote *note, const TksCatalog *catalog)
+{
+    return tks_note_is_loss(catalog->format, note->kind) ||
+           g_regex_match_simple("lost|dropped|suppressed|damaged|overwritten|buffer-full|hole",
+                                note->kind, 0, 0);
+}
+
+static int compare_notes(gconstpointer a, gconstpointer b, gpointer catalog)
+{
+    return tells_of_loss(*(TksNote *const *)b, catalog) -
+           tells_of_loss(*(TksNote *const *)a, catalog);
+}
+
+/* Lost data first, since the bar has room for little. */
+static GPtrArray *order_notes(const TksRecording *recording)
+{
+    GPtrArray *notes = g_ptr_array_new();
+
+    for (guint i = 0; i < recording->notes->len; i++)
+        g_ptr_array_add(notes, &g_array_index(recording->notes, TksNote, i));
+    g_ptr_array_sort_with_data(notes, compare_notes, (gpointer)recording->catalog);
+    return notes;
+}
+
 static void on_document_changed(TksNotesBar *self, TksChange changes)
 {
-    GArray *notes = self->document->recording->notes;
+    g_autoptr(GPtrArray) notes = NULL;
     g_autoptr(GString) summary = NULL;
     g_autoptr(GString) list = NULL;
     g_autofree char *label = NULL;
 
     if (!(changes & TKS_CHANGE_RECORDING))
         return;
+    notes = order_notes(self->document->recording);
     summary = g_string_new(NULL);
     list = g_string_new(NULL);
     for (guint i = 0; i < notes->len; i++) {
-        g_autofree char *message = tks_text_printable(g_array_index(notes, TksNote, i).message);
+        g_autofree char *message = tks_text_printable(((const TksNote *)notes->pdata[i])->message);
 
         g_string_append_printf(summary, "%s%s", i ? " " : "", message);
         g_string_append_printf(list, "%s%s", i ? "\n\n" : "", message);

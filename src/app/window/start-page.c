@@ -46,6 +46,10 @@ static void list_recent_files(TksStartPage *self)
 static void list_examples(TksStartPage *self)
 {
     static const char *const examples[][2] = {
+        {"priority-inversion/inversion.dat.zst",
+         N_("A priority inversion on Linux, from trace-cmd")},
+        {"freertos-inversion/freertos-inversion.bin",
+         N_("A priority inversion in FreeRTOS, from Tickscope’s recorder")},
         {"motor-loop/motor-loop.bin",
          N_("A motor’s speed loop at 2 kHz, from Tickscope’s recorder")},
         {"psa-calls/psa-calls.bin",

@@ -67,6 +67,7 @@ static void clear(TksWorkspace *self, GVariant *unused)
     tks_document_select(self->document, NULL);
     tks_document_mark(self->document, NULL);
     tks_document_pick(self->document, NULL);
+    tks_document_choose_cause(self->document, TKS_NONE);
 }
 
 static void add_marker_here(TksWorkspace *self, GVariant *unused)
@@ -227,13 +228,44 @@ static void filter_lane(TksWorkspace *self, GVariant *unused)
            tks_recording_lane_name(document->recording, document->pick.end_lane));
 }
 
+/* A wait is ended by its waker, and anything else follows one. */
 static void go_to_waker(TksWorkspace *self, GVariant *unused)
 {
     const TksPick *pick = &self->document->pick;
+    const TksEvent *event =
+        pick->event == TKS_NONE
+            ? NULL
+            : tks_catalog_event(self->document->recording->catalog, pick->event);
+    TksThreadState state =
+        event ? tks_thread_state_of_event(event->topic, event->name) : TKS_THREAD_UNKNOWN;
 
-    tks_document_go_to_waker(self->document,
-                             pick->kind == TKS_PICK_INTERVAL ? pick->end_lane : pick->lane,
-                             pick->range.from);
+    tks_document_go_to_waker(
+        self->document, pick->kind == TKS_PICK_INTERVAL ? pick->end_lane : pick->lane,
+        state == TKS_THREAD_BLOCKED || state == TKS_THREAD_SLEEPING ? pick->range.to
+                                                                    : pick->range.from);
+}
+
+static void step_trail(TksWorkspace *self, GVariant *step)
+{
+    if (self->document->trail)
+        tks_document_step_trail(self->document, g_variant_get_int32(step));
+    else
+        g_action_group_activate_action(G_ACTION_GROUP(self->actions), "go-to-waker", NULL);
+}
+
+static void toggle_why(TksWorkspace *self, GVariant *unused)
+{
+    tks_why_pane_toggle(self->why);
+}
+
+static void pin_pair(TksWorkspace *self, GVariant *unused)
+{
+    TksTrackList *tracks = self->document->tracks;
+    g_autofree char *id = g_strconcat("pair/", self->document->chosen_pair, NULL);
+
+    tks_track_list_set_flag(tracks, id, TKS_FLAG_PINNED,
+                            !tks_track_list_get_flag(tracks, id, TKS_FLAG_PINNED));
+    tks_document_changed(self->document, TKS_CHANGE_TRACKS);
 }
 
 static void plot_field(TksWorkspace *self, GVariant *field)
@@ -313,6 +345,8 @@ static const struct {
     {"forward", go_forward, NEEDS_FORWARD, NULL},
     {"step-record", step_record, NEEDS_NOTHING, "i"},
     {"step-worst", step_worst, NEEDS_NOTHING, "i"},
+    {"step-trail", step_trail, NEEDS_NOTHING, "i"},
+    {"toggle-why", toggle_why, NEEDS_NOTHING, NULL},
     {"clear", clear, NEEDS_NOTHING, NULL},
     {"add-marker", add_marker, NEEDS_NOTHING, NULL},
     {"add-marker-here", add_marker_here, NEEDS_NOTHING, NULL},
@@ -324,6 +358,7 @@ static const struct {
     {"new-pair", new_pair, NEEDS_PAIRS, NULL},
     {"edit-pair", edit_pair, NEEDS_CHOSEN_PAIR, NULL},
     {"delete-pair", delete_pair, NEEDS_CHOSEN_PAIR, NULL},
+    {"pin-pair", pin_pair, NEEDS_CHOSEN_PAIR, NULL},
     {"undo", undo, NEEDS_UNDO, NULL},
     {"redo", redo, NEEDS_REDO, NULL},
     {"start-pair", start_pair, NEEDS_EVENT, NULL},
@@ -378,8 +413,8 @@ void tks_workspace_update_actions(TksWorkspace *self)
         [NEEDS_CHOSEN_PAIR] = tks_document_chosen_pair(document) != NULL,
         [NEEDS_EVENT] = has_pick && pick->event != TKS_NONE,
         [NEEDS_LANE] = has_pick && pick->end_lane != TKS_NONE,
-        [NEEDS_THREAD] =
-            has_pick && pick->lane != TKS_NONE && document->recording->catalog->is_kernel_trace,
+        [NEEDS_THREAD] = has_pick && pick->lane != TKS_NONE &&
+                         (document->recording->has_thread_states || document->recording->is_linux),
     };
 
     for (guint i = 0; i < G_N_ELEMENTS(actions); i++)

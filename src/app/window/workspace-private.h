@@ -14,6 +14,8 @@ struct _TksWorkspace {
     AdwBin parent;
     GtkWidget *reload_bar;
     TksNotesBar *notes;
+    GtkPaned *side_paned;
+    TksWhyPane *why;
     GtkPaned *paned;
     TksTimelineView *timeline;
     GtkStack *tabs;
@@ -29,6 +31,7 @@ struct _TksWorkspace {
     GSimpleActionGroup *actions;
     TksWorker copying;
     TksWorker exporting;
+    guint fitting;    /* an idle source */
     char *pair_start; /* nullable: the event of "Start a Pair Here" */
 };
 

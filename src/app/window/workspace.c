@@ -3,6 +3,8 @@
 #include "app/widgets/table.h"
 #include "app/window/workspace-private.h"
 
+#define LEAST_WIDTH_WITH_CHART 780 /* beside the side pane */
+
 G_DEFINE_FINAL_TYPE(TksWorkspace, tks_workspace, ADW_TYPE_BIN)
 
 static void on_tab_changed(TksWorkspace *self)
@@ -13,6 +15,30 @@ static void on_tab_changed(TksWorkspace *self)
     gtk_widget_set_visible(GTK_WIDGET(self->scope_label),
                            tab == self->summary || tab == self->latency);
     gtk_widget_set_visible(self->new_pair_button, tab == self->latency);
+}
+
+/* In a narrow window the side pane takes the place of the chart. */
+static void fit_chart(TksWorkspace *self, gboolean has_pane)
+{
+    gtk_widget_set_visible(GTK_WIDGET(tks_latency_tab_chart(self->latency)),
+                           !has_pane ||
+                               gtk_paned_get_position(self->side_paned) >= LEAST_WIDTH_WITH_CHART);
+}
+
+static gboolean fit_when_idle(gpointer data)
+{
+    TksWorkspace *self = data;
+
+    self->fitting = 0;
+    fit_chart(self, gtk_widget_get_visible(GTK_WIDGET(self->why)));
+    return G_SOURCE_REMOVE;
+}
+
+/* The width is learnt during the layout, which is no time to change it. */
+static void queue_fitting(TksWorkspace *self)
+{
+    if (!self->fitting)
+        self->fitting = g_idle_add(fit_when_idle, self);
 }
 
 static void on_document_changed(TksWorkspace *self, TksChange changes)
@@ -39,18 +65,24 @@ TksWorkspace *tks_workspace_new(TksDocument *document, int width, int height)
     self->actions = g_simple_action_group_new();
     tks_workspace_add_actions(self);
     tks_paned_remember(self->paned, "timeline-share", height);
+    tks_paned_remember(self->side_paned, "workspace-share", width);
+    tks_why_pane_bind(self->why, document);
     tks_notes_bar_bind(self->notes, document);
     tks_timeline_view_bind(self->timeline, document);
     tks_filter_bar_bind(self->filters, document);
-    tks_latency_tab_bind(self->latency, document, width);
+    tks_latency_tab_bind(self->latency, document, self->why,
+                         gtk_paned_get_position(self->side_paned));
     tks_summary_tab_bind(self->summary, document);
     tks_records_tab_bind(self->records, document);
     tks_markers_tab_bind(self->markers, document);
     tks_connect(self->tabs, "notify::visible-child", on_tab_changed, self);
+    tks_connect(self->side_paned, "notify::position", queue_fitting, self);
+    tks_connect(self->why, "notify::visible", queue_fitting, self);
     tks_connect(document, "message", tks_toast, self);
     tks_connect(document, "progress", tks_activity_show, self);
     tks_document_watch(document, on_document_changed, self);
     on_tab_changed(self);
+    fit_chart(self, TRUE);
     return self;
 }
 
@@ -65,7 +97,10 @@ static void tks_workspace_dispose(GObject *object)
 
     tks_worker_cancel(&self->copying);
     tks_worker_cancel(&self->exporting);
+    g_clear_handle_id(&self->fitting, g_source_remove);
     g_signal_handlers_disconnect_by_data(self->tabs, self);
+    g_signal_handlers_disconnect_by_data(self->side_paned, self);
+    g_signal_handlers_disconnect_by_data(self->why, self);
     g_clear_object(&self->document);
     g_clear_object(&self->actions);
     g_clear_pointer(&self->pair_start, g_free);
@@ -80,6 +115,8 @@ static void tks_workspace_class_init(TksWorkspaceClass *klass)
     gtk_widget_class_set_template_from_resource(widget_class, TKS_RESOURCE("workspace.ui"));
     gtk_widget_class_bind_template_child(widget_class, TksWorkspace, reload_bar);
     gtk_widget_class_bind_template_child(widget_class, TksWorkspace, notes);
+    gtk_widget_class_bind_template_child(widget_class, TksWorkspace, side_paned);
+    gtk_widget_class_bind_template_child(widget_class, TksWorkspace, why);
     gtk_widget_class_bind_template_child(widget_class, TksWorkspace, paned);
     gtk_widget_class_bind_template_child(widget_class, TksWorkspace, timeline);
     gtk_widget_class_bind_template_child(widget_class, TksWorkspace, tabs);
@@ -99,6 +136,7 @@ static void tks_workspace_class_init(TksWorkspaceClass *klass)
     g_type_ensure(TKS_TYPE_RECORDS_TAB);
     g_type_ensure(TKS_TYPE_MARKERS_TAB);
     g_type_ensure(TKS_TYPE_TABLE);
+    g_type_ensure(TKS_TYPE_WHY_PANE);
 }
 
 static void tks_workspace_init(TksWorkspace *self)

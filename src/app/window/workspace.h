@@ -1,4 +1,4 @@
-/* Everything that shows one document: the notes, the timeline and the tabs. */
+/* Everything that shows one document: the notes, the timeline, the tabs and the side pane. */
 #pragma once
 
 #include <adwaita.h>

@@ -351,34 +351,10 @@ static void print_explanation(const TksExplanation *explanation)
         tks_print("%s%s\n", remark == explanation->remarks ? "\n" : "", *remark);
 }
 
-/* Of several pairs, the first that has several intervals, else the first that has one. */
-static TksLatency *measure_first(const TksInvocation *invocation, TksRecording *recording,
-                                 GPtrArray *rules, GError **error)
-{
-    g_autoptr(TksLatency) best = NULL;
-
-    for (guint i = 0; i < rules->len && (!best || best->statistics.count < 2); i++) {
-        g_autoptr(GPtrArray) one = g_ptr_array_new();
-        g_autoptr(GPtrArray) latencies = NULL;
-        TksLatency *latency;
-
-        g_ptr_array_add(one, rules->pdata[i]);
-        if (!(latencies = tks_invocation_measure(invocation, recording, one, error)))
-            return NULL;
-        latency = latencies->pdata[0];
-        if (!best || latency->statistics.count > best->statistics.count) {
-            g_clear_pointer(&best, tks_latency_unref);
-            best = tks_latency_ref(latency);
-        }
-    }
-    return g_steal_pointer(&best);
-}
-
 static gboolean run(TksInvocation *invocation, GError **error)
 {
     const Options *options = invocation->options;
     g_autoptr(TksRecording) recording = NULL;
-    g_autoptr(GPtrArray) rules = NULL;
     g_autoptr(TksLatency) latency = NULL;
     g_autoptr(TksExplanation) explanation = NULL;
     g_autoptr(TksClasses) classes = NULL;
@@ -386,20 +362,11 @@ static gboolean run(TksInvocation *invocation, GError **error)
 
     if (!tks_parse_count_option("rank", options->rank, &rank, error) ||
         !(recording = tks_invocation_open(invocation, invocation->arguments[0], error)) ||
-        !(rules = tks_invocation_rules(invocation, recording, TRUE, error)) ||
-        !(latency = measure_first(invocation, recording, rules, error)) ||
+        !(latency = tks_invocation_measure_one(invocation, recording, error)) ||
         !(explanation =
               tks_explanation_new_for_rank(latency, rank, NULL, invocation->job, error)) ||
         (options->all && !(classes = tks_classes_new(latency, NULL, invocation->job, error))))
         return FALSE;
-    if (rules->len > 1) {
-        g_autofree char *note =
-            g_strdup_printf(_("Of %u pairs, “%s” is explained. Choose another with --pair, or with "
-                              "--start and --end."),
-                            rules->len, latency->plan->rule->name);
-
-        tks_print_message(_("note"), note);
-    }
     if (invocation->json) {
         write_json(explanation, classes);
         return TRUE;
@@ -416,7 +383,6 @@ const TksCommand tks_command_explain = {
     .summary = N_("Say why a pair’s worst interval was slow"),
     .takes_pairs = TRUE,
     .takes_range = TRUE,
-    .suggestions = TKS_SUGGESTIONS_SHOWN,
     .options = options_table,
     .options_size = sizeof(Options),
     .run = run,

@@ -10,12 +10,13 @@ typedef struct {
     char *tracks;
     char *length_scale;
     char *count_scale;
+    char *rank;
     gboolean cycles;
     TksCallOptions calls;
 } Options;
 
 static const TksOption options_table[] = {
-    {"kind", "KIND", N_("timeline, histogram, over-time, tail or flame"),
+    {"kind", "KIND", N_("timeline, histogram, over-time, tail, flame or why"),
      G_STRUCT_OFFSET(Options, kind), FALSE},
     {"output", "FILE", N_("The .svg, .pdf or .png file to write"), G_STRUCT_OFFSET(Options, output),
      FALSE},
@@ -29,6 +30,8 @@ static const TksOption options_table[] = {
      G_STRUCT_OFFSET(Options, length_scale), FALSE},
     {"count-scale", "SCALE", N_("The same for a histogram’s counts"),
      G_STRUCT_OFFSET(Options, count_scale), FALSE},
+    {"rank", "N", N_("For why: the Nth-worst interval, not the worst"),
+     G_STRUCT_OFFSET(Options, rank), FALSE},
     {"cycles", NULL, N_("Show cycles although the clock rate is known"),
      G_STRUCT_OFFSET(Options, cycles), FALSE},
     TKS_CALL_OPTIONS(Options),
@@ -74,7 +77,7 @@ static gboolean parse_options(const TksInvocation *invocation, TksPlotRequest *r
     if (!options->kind)
         return tks_fail(
             error, TKS_ERROR_USAGE,
-            _("Choose the plot with --kind: timeline, histogram, over-time, tail or flame."));
+            _("Choose the plot with --kind: timeline, histogram, over-time, tail, flame or why."));
     request->title = options->title;
     request->show_ticks = options->cycles;
     return tks_plot_kind_parse(options->kind, &request->kind, error) &&
@@ -85,6 +88,8 @@ static gboolean parse_options(const TksInvocation *invocation, TksPlotRequest *r
             request->kind == TKS_PLOT_FLAME ||
             tks_fail(error, TKS_ERROR_USAGE,
                      _("--bottom-up and --source are for --kind flame."))) &&
+           (!options->rank || request->kind == TKS_PLOT_WHY ||
+            tks_fail(error, TKS_ERROR_USAGE, _("--rank is for --kind why."))) &&
            tks_invocation_check_output(invocation, options->output, error) &&
            tks_plot_check_path(options->output, error) &&
            parse_size(options->size, request, error) &&
@@ -142,7 +147,11 @@ static TksPlot *plot_timeline(const TksInvocation *invocation, TksPlotRequest re
     g_autoptr(TksTrackList) tracks = tks_track_list_new(recording);
     g_autofree TksIntervals **pairs = g_new(TksIntervals *, latencies->len);
     g_autoptr(GArray) markers = markers_of(recording);
+    TksPriority *priorities = tks_priorities_read(recording, invocation->job, error);
 
+    if (!priorities)
+        return NULL;
+    tks_track_list_set_priorities(tracks, priorities);
     for (guint i = 0; i < latencies->len; i++)
         pairs[i] = ((TksLatency *)latencies->pdata[i])->intervals;
     tks_track_list_set_pairs(tracks, pairs, latencies->len);
@@ -196,6 +205,29 @@ static TksPlot *plot_calls(const TksInvocation *invocation, TksPlotRequest reque
     return tree ? tks_plot_new(&request, invocation->job, error) : NULL;
 }
 
+static TksPlot *plot_why(const TksInvocation *invocation, TksPlotRequest request,
+                         TksRecording *recording, GError **error)
+{
+    const Options *options = invocation->options;
+    g_autoptr(GArray) markers = markers_of(recording);
+    g_autoptr(TksLatency) latency = NULL;
+    g_autoptr(TksExplanation) explanation = NULL;
+    TksClock clock = recording->clock;
+    guint64 rank = 1;
+
+    if (options->cycles && clock.kind != TKS_TICK_TIME)
+        clock.ticks = 0;
+    if (!tks_parse_count_option("rank", options->rank, &rank, error) ||
+        !(latency = tks_invocation_measure_one(invocation, recording, error)) ||
+        !(explanation =
+              tks_explanation_new_for_rank(latency, rank, &clock, invocation->job, error)))
+        return NULL;
+    request.explanation = explanation;
+    request.markers = (const TksMarker *)markers->data;
+    request.n_markers = markers->len;
+    return tks_plot_new(&request, invocation->job, error);
+}
+
 static void write_json(const TksPlot *plot, const char *output)
 {
     g_autoptr(TksJson) json = tks_json_begin();
@@ -216,8 +248,9 @@ static gboolean run(TksInvocation *invocation, GError **error)
     if (!parse_options(invocation, &request, &chart, error) ||
         !(recording = tks_invocation_open(invocation, invocation->arguments[0], error)))
         return FALSE;
-    plot = request.kind == TKS_PLOT_FLAME
-               ? plot_calls(invocation, request, recording, error)
+    plot = request.kind == TKS_PLOT_FLAME ? plot_calls(invocation, request, recording, error)
+           : request.kind == TKS_PLOT_WHY
+               ? plot_why(invocation, request, recording, error)
                : plot_pairs(invocation, request, chart, recording, error);
     if (!plot || !tks_plot_save(plot, options->output, TRUE, error))
         return FALSE;
@@ -229,7 +262,7 @@ static gboolean run(TksInvocation *invocation, GError **error)
 const TksCommand tks_command_plot = {
     .name = "plot",
     .arguments = "FILE",
-    .summary = N_("Draw the timeline, a latency plot or a flame graph as SVG, PDF or PNG"),
+    .summary = N_("Draw the timeline, a latency plot, a path or a flame graph as SVG, PDF or PNG"),
     .takes_pairs = TRUE,
     .takes_range = TRUE,
     .options = options_table,

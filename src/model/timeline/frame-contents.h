@@ -15,6 +15,7 @@ struct TksFrame {
     GArray *instants; /* TksTime, ascending. Unless the view is crowded, they are the starts and
                        * ends of its records, and cells that only count have their `last_start`. */
     gboolean has_times;
+    TksInterner *labels; /* nullable */
     TksGrid overview_grid;
     TksSeries *overview; /* the count of all records */
     GArray *overview_gaps;

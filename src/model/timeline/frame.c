@@ -1,11 +1,14 @@
 #include "model/timeline/frame-contents.h"
 
 #include "model/timeline/over-time.h"
+#include "model/timeline/scheduled.h"
 #include "model/timeline/track-private.h"
 #include "store/read/cursor.h"
 
 /* Up to this many records on view are read for their exact times. */
 #define MAX_INSTANTS 8192
+/* And up to this many for their handlers and system calls. */
+#define MAX_SCHEDULED 32768
 
 typedef struct {
     TksTrack *track;
@@ -19,6 +22,7 @@ struct TksFrameRequest {
     GArray *rows;
     char *marked_id; /* nullable */
     TksSubset marked;
+    TksCauseMarks causes;
 };
 
 static void clear_row(gpointer row)
@@ -56,6 +60,7 @@ void tks_frame_request_free(TksFrameRequest *request)
 {
     g_array_unref(request->rows);
     g_free(request->marked_id);
+    tks_cause_marks_clear(&request->causes);
     tks_recording_unref(request->recording);
     g_free(request);
 }
@@ -65,6 +70,12 @@ void tks_frame_request_mark(TksFrameRequest *request, const char *track_id, TksS
     g_free(request->marked_id);
     request->marked_id = g_strdup(track_id);
     request->marked = subset;
+}
+
+void tks_frame_request_mark_causes(TksFrameRequest *request, TksCauseMarks causes)
+{
+    tks_cause_marks_clear(&request->causes);
+    request->causes = tks_cause_marks_copy(causes);
 }
 
 static guint32 number_of(const TksCatalog *catalog, const TksStoredTrack *stored)
@@ -132,7 +143,7 @@ static gboolean read_instants(TksFrame *frame, const TksJob *job, GError **error
     for (guint i = 0; i < frame->strips->len; i++) {
         const TksStoredTrack *stored = last_layer(frame, i)->stored;
 
-        if (stored)
+        if (stored && ((TksStrip *)frame->strips->pdata[i])->track->drawing != TKS_DRAW_HANDLER)
             tks_int_map_set(&strips, counting_key(stored->kind, stored->owner), i);
     }
     while ((record = tks_cursor_next(cursor))) {
@@ -202,6 +213,8 @@ static gboolean finish_strip(TksStrip *strip, const TksFrameRequest *request, co
                                              tks_viewport_range(request->view), job, error))
         return FALSE;
     tks_strip_finish(strip, grid, tks_viewport_length(request->view) / request->width);
+    if (request->causes.classes && request->causes.classes->latency->intervals == track->intervals)
+        tks_cause_series_init(&strip->causes, &request->causes, grid, tks_viewport_range(request->view));
     return !track->intervals || g_strcmp0(track->id, request->marked_id) != 0 ||
            tks_strip_mark(strip, grid, tks_viewport_range(request->view), request->marked, job,
                           error);
@@ -228,7 +241,8 @@ TksFrame *tks_frame_compute(const TksFrameRequest *request, const TksJob *job, G
     if (!summarise_stored(frame, all, &n_records, job, error) ||
         !summarise_overview(frame, all, request->width, job, error) ||
         (n_records <= MAX_INSTANTS &&
-         !(read_instants(frame, job, error) && read_wakings(frame, job, error))))
+         !(read_instants(frame, job, error) && read_wakings(frame, job, error))) ||
+(n_records <= MAX_SCHEDULED && !tks_frame_read_scheduled(frame, tks_viewport_length(request->view) / request->width, job, error)))
         return NULL;
     for (guint i = 0; i < frame->strips->len; i++)
         if (!finish_strip(frame->strips->pdata[i], request, &frame->grid, job, error))
@@ -243,6 +257,7 @@ static void clear(gpointer data)
     g_ptr_array_unref(frame->strips);
     g_array_unref(frame->gaps);
     g_array_unref(frame->instants);
+    g_clear_pointer(&frame->labels, tks_interner_free);
     g_free(frame->overview);
     g_clear_pointer(&frame->overview_gaps, g_array_unref);
     tks_recording_unref(frame->recording);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/latency/length-range.h"
+#include "model/timeline/cause-marks.h"
 #include "model/timeline/track-list.h"
 #include "model/timeline/viewport.h"
 
@@ -18,6 +19,9 @@ void tks_frame_request_free(TksFrameRequest *request);
 
 /* Picks out those intervals in a pair's track. */
 void tks_frame_request_mark(TksFrameRequest *request, const char *track_id, TksSubset subset);
+
+/* Colours the slow intervals in the track of their pair. */
+void tks_frame_request_mark_causes(TksFrameRequest *request, TksCauseMarks causes);
 
 TksFrame *tks_frame_compute(const TksFrameRequest *request, const TksJob *job, GError **error);
 void tks_frame_unref(TksFrame *frame);

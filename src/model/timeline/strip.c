@@ -46,6 +46,8 @@ void tks_strip_free(TksStrip *strip)
     }
     g_free(strip->layers);
     g_free(strip->marked);
+    tks_cause_series_clear(&strip->causes);
+    g_clear_pointer(&strip->scheduled, g_array_unref);
     g_clear_pointer(&strip->wakings, g_array_unref);
     tks_track_unref(strip->track);
     g_free(strip);

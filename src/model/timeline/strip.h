@@ -4,6 +4,7 @@
 #include "model/latency/length-range.h"
 #include "model/sched/wakings.h"
 #include "model/timeline/blocks.h"
+#include "model/timeline/cause-marks.h"
 #include "model/timeline/length-limit.h"
 #include "model/timeline/track.h"
 #include "store/thread-state.h"
@@ -24,6 +25,9 @@ typedef struct {
     TksLayer *layers;  /* one, except for a thread: its states in order, then its records */
     TksLimit limit;    /* of a pair */
     TksSeries *marked; /* nullable: in each bin that has such intervals, the lengths of some */
+    TksCauseSeries causes;
+    /* Nullable: TksBlock for the handlers or system calls, unless the view is crowded. Their labels are the frame's. */
+    GArray *scheduled;
     GArray *wakings;   /* nullable: a thread's TksWaking, unless the view is crowded */
 } TksStrip;
 

@@ -2,9 +2,24 @@
 
 #include "base/error.h"
 #include "model/recording/selector.h"
+#include "model/sched/schedule.h"
 #include "model/timeline/track-private.h"
 
 #define MAX_LISTED_EVENTS 5000
+
+/* More would push the threads out of view. */
+#define MAX_UNFOLDED_HANDLERS 6
+
+/* What an event is, or a lane holds. */
+enum {
+    HAS_CHECKPOINTS = 1 << 0,
+    HAS_SPANS = 1 << 1, /* other than states and handlers */
+    HAS_HANDLERS = 1 << 2,
+    HAS_SYSCALLS = 1 << 3,
+    SENDS_LINKS = 1 << 4,
+    RECEIVES_LINKS = 1 << 5,
+    IS_COUNTED = 1 << 6, /* it is more than counter values */
+};
 
 typedef struct {
     TksRecording *recording;
@@ -13,8 +28,8 @@ typedef struct {
     GHashTable *groups_by_id;
     GHashTable *track_ids;
     GArray *sorted;         /* guint32: the stored tracks by kind, owner and part */
-    guint8 *instant_lanes;  /* marks the lanes that have checkpoints */
-    guint8 *counted_events; /* marks the events that are more than counter values */
+    guint8 *lane_traits;
+    guint8 *event_traits;
 } Builder;
 
 TksTrackGroup *tks_track_group_new(const char *id, const char *name)
@@ -142,6 +157,26 @@ static void add_cpus(Builder *builder)
     }
 }
 
+static void add_handlers(Builder *builder)
+{
+    g_autoptr(GArray) events = tks_list_frequent_events(builder->recording, NULL);
+
+    for (guint i = 0; i < events->len; i++) {
+        guint32 event = g_array_index(events, guint32, i);
+        TksTrackGroup *group;
+        TksTrack *track;
+
+        if (!(builder->event_traits[event] & HAS_HANDLERS))
+            continue;
+        group = group_of(builder, "interrupts", _("Interrupts"));
+        track = add_track(builder, group, TKS_DRAW_HANDLER, g_strconcat("handler/", tks_catalog_event(builder->catalog, event)->name, NULL),
+                          builder->recording->event_names[event].name, NULL, find_stored(builder, TKS_TRACK_EVENT, event));
+        track->event = event;
+        track->colour = tks_event_colour(builder->recording, event);
+        group->starts_folded = group->tracks->len > MAX_UNFOLDED_HANDLERS;
+    }
+}
+
 static gboolean is_waveform(const TksEvent *event)
 {
     return g_strcmp0(event->unit, "level") == 0;
@@ -236,7 +271,7 @@ static void add_events(Builder *builder, gboolean folded)
         TksTrackGroup *group;
         TksTrack *track;
 
-        if (stored.n == 0 || !builder->counted_events[event])
+        if (stored.n == 0 || !(builder->event_traits[event] & IS_COUNTED))
             continue;
         group = group_of(builder, "events", title);
         group->starts_folded = folded;
@@ -277,24 +312,40 @@ static TksTrack *add_lane_track(Builder *builder, guint32 lane, TksDrawing drawi
     return track;
 }
 
+/* Adds a track that stands under the thread's, if there is one. */
+static void add_part(Builder *builder, TksTrack *thread, guint32 lane, TksDrawing drawing, const char *prefix, const char *detail, Stored stored)
+{
+    TksTrack *track = add_lane_track(builder, lane, drawing, prefix, detail, stored);
+
+    if (thread) {
+        track->owner = g_strdup(thread->id);
+        thread->is_owner = TRUE;
+    }
+}
+
 static void add_lane(Builder *builder, guint32 lane)
 {
+    guint traits = builder->lane_traits[lane];
     Stored states = find_stored(builder, TKS_TRACK_STATE, lane);
     Stored calls = find_stored(builder, TKS_TRACK_CALLS, lane);
     Stored async = find_stored(builder, TKS_TRACK_ASYNC, lane);
     Stored records = find_stored(builder, TKS_TRACK_LANE, lane);
+    TksTrack *thread = NULL;
 
-    if (states.n > 0 && !tks_catalog_lane(builder->catalog, lane)->is_idle)
-        g_array_append_vals(
-            add_lane_track(builder, lane, TKS_DRAW_THREAD, "thread", NULL, states)->stored,
-            records.items, records.n);
-    else if (records.n > 0 && builder->instant_lanes[lane])
-        add_lane_track(builder, lane, TKS_DRAW_LANE, "lane", calls.n ? _("records") : NULL,
-                       records);
+    if ((traits & (HAS_HANDLERS | HAS_SPANS)) == HAS_HANDLERS && g_hash_table_contains(builder->groups_by_id, "interrupts"))
+        calls.n = 0;
+    if (states.n > 0 && !tks_catalog_lane(builder->catalog, lane)->is_idle) {
+        thread = add_lane_track(builder, lane, TKS_DRAW_THREAD, "thread", NULL, states);
+        g_array_append_vals(thread->stored, records.items, records.n);
+    } else if (records.n > 0 && traits & HAS_CHECKPOINTS) {
+        add_lane_track(builder, lane, TKS_DRAW_LANE, "lane", calls.n ? _("records") : NULL, records);
+    }
     if (calls.n > 0)
-        add_lane_track(builder, lane, TKS_DRAW_SPANS, "spans", states.n ? _("spans") : NULL, calls);
+        add_part(builder, thread, lane, TKS_DRAW_SPANS, "spans", states.n ? _("spans") : NULL, calls);
+    if (thread && traits & HAS_SYSCALLS)
+        add_part(builder, thread, lane, TKS_DRAW_SYSCALLS, "syscalls", _("system calls"), (Stored){0});
     if (async.n > 0)
-        add_lane_track(builder, lane, TKS_DRAW_SPANS, "async", _("async"), async);
+        add_part(builder, thread, lane, TKS_DRAW_SPANS, "async", _("async"), async);
 }
 
 static guint64 activity(const TksCatalog *catalog, gconstpointer number)
@@ -304,20 +355,26 @@ static guint64 activity(const TksCatalog *catalog, gconstpointer number)
     return lane->is_idle ? 0 : lane->counts[TKS_LOG_SOURCE] + lane->counts[TKS_LOG_DERIVED];
 }
 
-static gboolean has_process(const TksCatalog *catalog, gconstpointer number)
+/* Lanes that are only handed work, such as a GPU's streams, have few rows, and would be lost below
+ * the deep calls that launch it. Known processes come before the long list of other threads. */
+static int precedence(const Builder *builder, gconstpointer number)
 {
-    const TksLane *lane = tks_catalog_lane(catalog, *(const guint32 *)number);
+    const TksLane *lane = tks_catalog_lane(builder->catalog, *(const guint32 *)number);
+    guint traits = builder->lane_traits[*(const guint32 *)number];
 
+    if ((traits & (SENDS_LINKS | RECEIVES_LINKS)) == RECEIVES_LINKS)
+        return 2;
     return !lane->is_idle && lane->process_id != TKS_NO_ID;
 }
 
-/* The busiest first, but known processes before the long list of other threads. */
-static int compare_activity(gconstpointer a, gconstpointer b, gpointer catalog)
+static int compare_lanes(gconstpointer a, gconstpointer b, gpointer data)
 {
-    if (has_process(catalog, a) != has_process(catalog, b))
-        return has_process(catalog, a) ? -1 : 1;
-    return (activity(catalog, a) < activity(catalog, b)) -
-           (activity(catalog, a) > activity(catalog, b));
+    const Builder *builder = data;
+    guint64 one = activity(builder->catalog, a), other = activity(builder->catalog, b);
+
+    if (precedence(builder, a) != precedence(builder, b))
+        return precedence(builder, b) - precedence(builder, a);
+    return (one < other) - (one > other);
 }
 
 static void add_lanes(Builder *builder)
@@ -328,7 +385,7 @@ static void add_lanes(Builder *builder)
     for (guint32 lane = 0; lane < builder->catalog->lanes->len; lane++)
         are_threads |= tks_catalog_lane(builder->catalog, lane)->thread_id != TKS_NO_ID;
     if (are_threads)
-        g_array_sort_with_data(lanes, compare_activity, (gpointer)builder->catalog);
+        g_array_sort_with_data(lanes, compare_lanes, builder);
     for (guint i = 0; i < lanes->len; i++)
         add_lane(builder, g_array_index(lanes, guint32, i));
 }
@@ -344,6 +401,8 @@ static void add_all(Builder *builder)
     add_counters(builder, TRUE);
     has_waveforms = builder->groups->len > 0;
     add_cpus(builder);
+    if (has_threads)
+        add_handlers(builder);
     if (has_spans || has_threads) {
         add_lanes(builder);
         add_counters(builder, FALSE);
@@ -355,6 +414,21 @@ static void add_all(Builder *builder)
         if (has_waveforms && g_hash_table_contains(builder->groups_by_id, "lanes"))
             group_of(builder, "lanes", NULL)->starts_folded = TRUE;
     }
+}
+
+static guint traits_of(const TksRecording *recording, const TksStream *stream)
+{
+    const TksEvent *event = tks_catalog_event(recording->catalog, stream->event);
+
+    if (stream->kind == TKS_KIND_COUNTER)
+        return 0;
+    if (stream->kind == TKS_KIND_SPAN && g_str_equal(event->topic, "irq"))
+        return IS_COUNTED | HAS_HANDLERS;
+    if (stream->kind == TKS_KIND_SPAN)
+        return IS_COUNTED | (g_str_equal(event->topic, TKS_TOPIC_SCHED) ? 0 : HAS_SPANS);
+    if (stream->log == TKS_LOG_DERIVED && g_str_equal(event->topic, "link"))
+        return g_str_equal(event->name, "from") ? SENDS_LINKS : RECEIVES_LINKS;
+    return IS_COUNTED | HAS_CHECKPOINTS | (tks_event_enters_system_call(recording, stream->event) ? HAS_SYSCALLS : 0);
 }
 
 GPtrArray *tks_track_groups_of(TksRecording *recording)
@@ -374,8 +448,8 @@ GPtrArray *tks_track_groups_of(TksRecording *recording)
     for (guint i = 0; i < catalog->streams->len; i++) {
         const TksStream *stream = &g_array_index(catalog->streams, TksStream, i);
 
-        lanes[stream->lane] |= stream->kind == TKS_KIND_CHECKPOINT;
-        events[stream->event] |= stream->kind != TKS_KIND_COUNTER;
+        lanes[stream->lane] |= traits_of(recording, stream);
+        events[stream->event] |= traits_of(recording, stream);
     }
     add_all(&builder);
     return builder.groups;

@@ -7,13 +7,25 @@ enum {
     HEADING_HEIGHT = 22,
     DEPTH_HEIGHT = 18,
     SHORT_PAIR_HEIGHT = 44,
+    SHORT_CPU_HEIGHT = 22,
+    FEW_CPUS = 4,
+    GATHERED_DEPTHS = 4, /* where several lanes are gathered, lest one's calls hide the others */
 };
 
 static const int row_heights[] = {
     [TKS_DRAW_PAIR] = 60,     [TKS_DRAW_EVENT] = 24,   [TKS_DRAW_LANE] = 26,
     [TKS_DRAW_SPANS] = 22,    [TKS_DRAW_COUNTER] = 48, [TKS_DRAW_FIELD] = 48,
-    [TKS_DRAW_WAVEFORM] = 34, [TKS_DRAW_CPU] = 30,     [TKS_DRAW_THREAD] = 28,
+    [TKS_DRAW_WAVEFORM] = 34, [TKS_DRAW_CPU] = 34,     [TKS_DRAW_THREAD] = 32,
+    [TKS_DRAW_SYSCALLS] = DEPTH_HEIGHT, [TKS_DRAW_HANDLER] = DEPTH_HEIGHT,
 };
+
+typedef struct {
+    TksTrackLayout *layout;
+    const TksTrackList *list;
+    const TksTrackGroup *gathered; /* these three are nullable */
+    const char *search;
+    const char *chosen_pair;
+} Builder;
 
 static void add_row(TksTrackLayout *layout, const TksTrackGroup *group, TksTrack *track,
                     guint depth, int height)
@@ -24,19 +36,28 @@ static void add_row(TksTrackLayout *layout, const TksTrackGroup *group, TksTrack
     layout->height += height;
 }
 
-static void add_track(TksTrackLayout *layout, const TksTrackList *list, const TksTrackGroup *group,
-                      TksTrack *track)
+static int height_of(const Builder *builder, const TksTrackGroup *group, const TksTrack *track)
+{
+    guint n = group->tracks->len;
+
+    if (track->drawing == TKS_DRAW_PAIR && n > 2 && (n <= TKS_FEW_PAIRS || !builder->chosen_pair))
+        return SHORT_PAIR_HEIGHT;
+    if (track->drawing == TKS_DRAW_CPU && n > FEW_CPUS && group != builder->gathered)
+        return SHORT_CPU_HEIGHT;
+    return track->owner ? DEPTH_HEIGHT : row_heights[track->drawing];
+}
+
+static void add_track(const Builder *builder, const TksTrackGroup *group, TksTrack *track)
 {
     guint n_rows = tks_track_n_rows(track);
 
-    if (n_rows > 1 && tks_track_list_get_flag(list, track->id, TKS_FLAG_FOLDED))
+    if (n_rows > 1 && tks_track_list_get_flag(builder->list, track->id, TKS_FLAG_FOLDED))
         n_rows = 1;
-    add_row(layout, group, track, 0,
-            track->drawing == TKS_DRAW_PAIR && group->tracks->len > TKS_FEW_PAIRS
-                ? SHORT_PAIR_HEIGHT
-                : row_heights[track->drawing]);
+    if (group == builder->gathered && group->tracks->len > (track->owner ? 3 : 1))
+        n_rows = MIN(n_rows, GATHERED_DEPTHS);
+    add_row(builder->layout, group, track, 0, height_of(builder, group, track));
     for (guint depth = 1; depth < n_rows; depth++)
-        add_row(layout, group, track, depth, DEPTH_HEIGHT);
+        add_row(builder->layout, group, track, depth, DEPTH_HEIGHT);
 }
 
 static gboolean contains(const char *name, const char *search)
@@ -46,51 +67,70 @@ static gboolean contains(const char *name, const char *search)
     return folded && strstr(folded, search);
 }
 
-static void add_group(TksTrackLayout *layout, const TksTrackList *list, const TksTrackGroup *group,
-                      const char *search)
+/* A track that stands under a thread's shares its flags. */
+static gboolean has_flag(const Builder *builder, const TksTrack *track, TksTrackFlag flag)
 {
-    gboolean takes_all = !search || contains(group->name, search);
-    gboolean is_folded = !search && tks_track_list_get_flag(list, group->id, TKS_FLAG_FOLDED);
+    return tks_track_list_get_flag(builder->list, track->id, flag) ||
+           (track->owner && tks_track_list_get_flag(builder->list, track->owner, flag));
+}
+
+static gboolean is_shown_in(const Builder *builder, const TksTrackGroup *group, const TksTrack *track)
+{
+    if (has_flag(builder, track, TKS_FLAG_HIDDEN) ||
+        (track->owner && tks_track_list_get_flag(builder->list, track->owner, TKS_FLAG_FOLDED)))
+        return FALSE;
+    if (group == builder->gathered)
+        return TRUE;
+    if (builder->gathered && g_ptr_array_find(builder->gathered->tracks, track, NULL))
+        return FALSE;
+    if (has_flag(builder, track, TKS_FLAG_PINNED))
+        return group == builder->layout->pinned;
+    if (builder->search)
+        return contains(group->name, builder->search) || contains(track->name, builder->search) || contains(track->detail, builder->search);
+    return track->drawing != TKS_DRAW_PAIR || !builder->chosen_pair || group->tracks->len <= TKS_FEW_PAIRS ||
+           g_str_equal(track->id, builder->chosen_pair);
+}
+
+static void add_group(const Builder *builder, const TksTrackGroup *group, gboolean may_fold)
+{
+    gboolean is_folded = may_fold && tks_track_list_get_flag(builder->list, group->id, TKS_FLAG_FOLDED);
     gboolean has_heading = FALSE;
 
-    if (tks_track_list_get_flag(list, group->id, TKS_FLAG_HIDDEN))
+    if (tks_track_list_get_flag(builder->list, group->id, TKS_FLAG_HIDDEN))
         return;
     for (guint i = 0; i < group->tracks->len && !(has_heading && is_folded); i++) {
         TksTrack *track = group->tracks->pdata[i];
 
-        if (tks_track_list_get_flag(list, track->id, TKS_FLAG_HIDDEN) ||
-            (group != layout->pinned &&
-             tks_track_list_get_flag(list, track->id, TKS_FLAG_PINNED)) ||
-            !(takes_all || contains(track->name, search) || contains(track->detail, search)))
+        if (!is_shown_in(builder, group, track))
             continue;
         if (!has_heading)
-            add_row(layout, group, NULL, 0, HEADING_HEIGHT);
+            add_row(builder->layout, group, NULL, 0, HEADING_HEIGHT);
         has_heading = TRUE;
         if (!is_folded)
-            add_track(layout, list, group, track);
+            add_track(builder, group, track);
     }
 }
 
-void tks_track_layout_init(TksTrackLayout *layout, const TksTrackList *list, const char *search)
+void tks_track_layout_init(TksTrackLayout *layout, const TksTrackList *list, const char *search, const char *chosen_pair)
 {
     const GPtrArray *groups = tks_track_list_groups(list);
+    Builder builder = {layout, list, tks_track_list_gathered(list), search, chosen_pair};
 
     *layout = (TksTrackLayout){g_array_new(FALSE, FALSE, sizeof(TksTrackRow)),
                                tks_track_group_new("pinned", _("Pinned")), 0, 0};
     for (guint g = 0; g < groups->len; g++) {
         const TksTrackGroup *group = groups->pdata[g];
 
-        for (guint i = 0; i < group->tracks->len; i++) {
-            TksTrack *track = group->tracks->pdata[i];
-
-            if (tks_track_list_get_flag(list, track->id, TKS_FLAG_PINNED))
-                g_ptr_array_add(layout->pinned->tracks, tks_track_ref(track));
-        }
+        for (guint i = 0; i < group->tracks->len; i++)
+            if (has_flag(&builder, group->tracks->pdata[i], TKS_FLAG_PINNED))
+                g_ptr_array_add(layout->pinned->tracks, tks_track_ref(group->tracks->pdata[i]));
     }
-    add_group(layout, list, layout->pinned, NULL);
+    if (builder.gathered)
+        add_group(&builder, builder.gathered, TRUE);
+    add_group(&builder, layout->pinned, TRUE);
     layout->pinned_height = layout->height;
     for (guint g = 0; g < groups->len; g++)
-        add_group(layout, list, groups->pdata[g], search);
+        add_group(&builder, groups->pdata[g], !search);
 }
 
 void tks_track_layout_clear(TksTrackLayout *layout)

@@ -12,6 +12,9 @@ struct TksTrackList {
     GPtrArray *groups;
     GHashTable *flags;      /* id: a bit for each flag */
     char *search;           /* nullable; case-folded */
+    char *chosen_pair; /* nullable: a track's id */
+    TksTrackGroup *gathered; /* nullable */
+    TksPriority *priorities; /* nullable; by lane */
     TksTrackLayout *layout; /* its rows are NULL until they are asked for */
 };
 
@@ -44,10 +47,30 @@ void tks_track_list_free(TksTrackList *list)
     tks_track_layout_clear(list->layout);
     g_free(list->layout);
     g_free(list->search);
+    g_free(list->chosen_pair);
+    g_free(list->priorities);
+    g_clear_pointer(&list->gathered, tks_track_group_unref);
     g_hash_table_unref(list->flags);
     g_ptr_array_unref(list->groups);
     tks_recording_unref(list->recording);
     g_free(list);
+}
+
+/* NULL if none of its tracks is among the ids. With no ids, all are. */
+static TksTrackGroup *copy_group(const TksTrackGroup *group, GHashTable *ids)
+{
+    TksTrackGroup *part = NULL;
+
+    for (guint i = 0; group && i < group->tracks->len; i++) {
+        TksTrack *track = group->tracks->pdata[i];
+
+        if (ids && !g_hash_table_contains(ids, track->id))
+            continue;
+        if (!part)
+            part = tks_track_group_new(strchr(group->id, '/') + 1, group->name);
+        g_ptr_array_add(part->tracks, tks_track_ref(track));
+    }
+    return part;
 }
 
 static void copy_chosen(TksTrackList *copy, const TksTrackList *list, const char *const *ids)
@@ -56,21 +79,12 @@ static void copy_chosen(TksTrackList *copy, const TksTrackList *list, const char
 
     for (; *ids; ids++)
         g_hash_table_add(chosen, (gpointer)*ids);
-    for (guint g = 0; g < list->groups->len; g++) {
-        const TksTrackGroup *group = list->groups->pdata[g];
-        TksTrackGroup *part = NULL;
+    copy->gathered = copy_group(list->gathered, chosen);
+    for (guint i = 0; i < list->groups->len; i++) {
+        TksTrackGroup *part = copy_group(list->groups->pdata[i], chosen);
 
-        for (guint i = 0; i < group->tracks->len; i++) {
-            TksTrack *track = group->tracks->pdata[i];
-
-            if (!g_hash_table_contains(chosen, track->id))
-                continue;
-            if (!part) {
-                part = tks_track_group_new(strchr(group->id, '/') + 1, group->name);
-                g_ptr_array_add(copy->groups, part);
-            }
-            g_ptr_array_add(part->tracks, tks_track_ref(track));
-        }
+        if (part)
+            g_ptr_array_add(copy->groups, part);
     }
 }
 
@@ -80,6 +94,8 @@ TksTrackList *tks_track_list_copy(const TksTrackList *list, const char *const *i
     GHashTableIter iter;
     gpointer id, bits;
 
+    if (list->priorities)
+        copy->priorities = g_memdup2(list->priorities, list->recording->catalog->lanes->len * sizeof *list->priorities);
     if (ids) {
         copy_chosen(copy, list, ids);
         return copy;
@@ -89,6 +105,8 @@ TksTrackList *tks_track_list_copy(const TksTrackList *list, const char *const *i
     for (g_hash_table_iter_init(&iter, list->flags); g_hash_table_iter_next(&iter, &id, &bits);)
         g_hash_table_insert(copy->flags, g_strdup(id), bits);
     copy->search = g_strdup(list->search);
+    copy->chosen_pair = g_strdup(list->chosen_pair);
+    copy->gathered = copy_group(list->gathered, NULL);
     return copy;
 }
 
@@ -162,10 +180,16 @@ void tks_track_list_set_pairs(TksTrackList *list, TksIntervals *const *pairs, gu
     colour_pairs(group->tracks, list);
     if ((old = take_group(list, group->id)))
         tks_track_group_unref(old);
-    index =
-        n_pairs > TKS_FEW_PAIRS && list->groups->len > 0 && is_main_picture(list->groups->pdata[0]);
+    index = !list->chosen_pair && n_pairs > TKS_FEW_PAIRS && list->groups->len > 0 && is_main_picture(list->groups->pdata[0]);
     if (group->tracks->len > 0)
         g_ptr_array_insert(list->groups, (int)index, g_steal_pointer(&group));
+}
+
+void tks_track_list_choose_pair(TksTrackList *list, const char *name)
+{
+    g_free(list->chosen_pair);
+    list->chosen_pair = g_strconcat("pair/", name, NULL);
+    tks_track_layout_clear(list->layout);
 }
 
 void tks_track_list_add_field(TksTrackList *list, TksTrack *track)
@@ -230,6 +254,61 @@ TksTrack *tks_track_list_find_lane(const TksTrackList *list, guint32 lane)
     return work ? work : find(list, draws_lane, &lane, NULL);
 }
 
+static gboolean is_like(const TksTrack *track, gconstpointer data)
+{
+    const TksTrack *model = data;
+    guint32 number = track->drawing == TKS_DRAW_CPU ? track->cpu : track->drawing == TKS_DRAW_HANDLER ? track->event : track->lane;
+
+    return track->drawing == model->drawing && number == model->lane;
+}
+
+TksTrack *tks_track_list_find_drawing(const TksTrackList *list, TksDrawing drawing, guint32 number)
+{
+    return find(list, is_like, &(TksTrack){.drawing = drawing, .lane = number}, NULL);
+}
+
+void tks_track_list_gather(TksTrackList *list, const char *title, TksTrack *track)
+{
+    const char *id = track->owner ? track->owner : track->id;
+    const TksTrackGroup *home = NULL;
+
+    if (!find(list, has_id, id, &home))
+        return;
+    if (!list->gathered)
+        list->gathered = tks_track_group_new("gathered", title);
+    for (guint i = 0; i < home->tracks->len; i++) {
+        TksTrack *member = home->tracks->pdata[i];
+
+        if ((has_id(member, id) || g_strcmp0(member->owner, id) == 0) && !g_ptr_array_find(list->gathered->tracks, member, NULL))
+            g_ptr_array_add(list->gathered->tracks, tks_track_ref(member));
+    }
+    tks_track_list_set_flag(list, id, TKS_FLAG_HIDDEN, FALSE);
+}
+
+void tks_track_list_scatter(TksTrackList *list)
+{
+    tks_track_layout_clear(list->layout);
+    if (list->gathered)
+        g_hash_table_remove(list->flags, list->gathered->id);
+    g_clear_pointer(&list->gathered, tks_track_group_unref);
+}
+
+const TksTrackGroup *tks_track_list_gathered(const TksTrackList *list)
+{
+    return list->gathered;
+}
+
+void tks_track_list_set_priorities(TksTrackList *list, TksPriority *priorities)
+{
+    g_free(list->priorities);
+    list->priorities = priorities;
+}
+
+char *tks_track_list_format_priority(const TksTrackList *list, const TksTrack *track)
+{
+    return list->priorities && track->drawing == TKS_DRAW_THREAD ? tks_priority_format(list->recording, list->priorities[track->lane]) : NULL;
+}
+
 static guint bits_of(const TksTrackList *list, const char *id)
 {
     return GPOINTER_TO_UINT(g_hash_table_lookup(list->flags, id));
@@ -244,7 +323,11 @@ void tks_track_list_set_flag(TksTrackList *list, const char *id, TksTrackFlag fl
 {
     guint bits = (bits_of(list, id) & ~(1u << flag)) | (guint)(on != FALSE) << flag;
 
-    g_hash_table_insert(list->flags, g_strdup(id), GUINT_TO_POINTER(bits));
+    /* A group may start folded, so its having no flag is worth saving. */
+    if (bits == 0 && !g_str_has_prefix(id, "group/"))
+        g_hash_table_remove(list->flags, id);
+    else
+        g_hash_table_insert(list->flags, g_strdup(id), GUINT_TO_POINTER(bits));
     tks_track_layout_clear(list->layout);
 }
 
@@ -326,7 +409,7 @@ void tks_track_list_restore_flags(TksTrackList *list, const char *text)
 static const TksTrackLayout *layout_of(const TksTrackList *list)
 {
     if (!list->layout->rows)
-        tks_track_layout_init(list->layout, list, list->search);
+        tks_track_layout_init(list->layout, list, list->search, list->chosen_pair);
     return list->layout;
 }
 

@@ -2,6 +2,7 @@
  * catalog. It belongs to one thread; give a worker a copy. */
 #pragma once
 
+#include "model/sched/priority.h"
 #include "model/timeline/track.h"
 
 /* Read-only. */
@@ -22,7 +23,7 @@ typedef struct {
 } TksTrackRow;
 
 typedef enum {
-    TKS_FLAG_FOLDED, /* a group shows only its heading, and spans only their top row */
+    TKS_FLAG_FOLDED, /* a group shows only its heading, a thread its states, spans their top row */
     TKS_FLAG_PINNED, /* a track moves to a group at the top of the list */
     TKS_FLAG_HIDDEN, /* a track or a group */
     TKS_N_FLAGS,
@@ -42,6 +43,9 @@ TksRecording *tks_track_list_recording(const TksTrackList *list);
  * any other takes the first free one from its place in `pairs` on. */
 void tks_track_list_set_pairs(TksTrackList *list, TksIntervals *const *pairs, guint n_pairs);
 
+/* From then on, of more than a few pairs only this one and the pinned ones have rows. */
+void tks_track_list_choose_pair(TksTrackList *list, const char *name);
+
 /* Adds a reference to a track from tks_track_new_field(), in place of any with its id. */
 void tks_track_list_add_field(TksTrackList *list, TksTrack *track);
 
@@ -52,6 +56,21 @@ const GPtrArray *tks_track_list_groups(const TksTrackList *list);
  * spans, else the first that draws it. */
 TksTrack *tks_track_list_find(const TksTrackList *list, const char *id);
 TksTrack *tks_track_list_find_lane(const TksTrackList *list, guint32 lane);
+/* The first with that drawing whose `cpu` (for a CPU), `event` (for a handler) or else `lane` is `number`. */
+TksTrack *tks_track_list_find_drawing(const TksTrackList *list, TksDrawing drawing, guint32 number);
+
+/* Moves a track, with those that stand under it, to the end of a group above all others, which the
+ * first one names. Unlike pins, this is not saved. */
+void tks_track_list_gather(TksTrackList *list, const char *title, TksTrack *track);
+/* Puts them all back. */
+void tks_track_list_scatter(TksTrackList *list);
+/* Nullable. */
+const TksTrackGroup *tks_track_list_gathered(const TksTrackList *list);
+
+/* Takes the result of tks_priorities_read(). */
+void tks_track_list_set_priorities(TksTrackList *list, TksPriority *priorities);
+/* NULL unless it is a thread's track, and that is known. */
+char *tks_track_list_format_priority(const TksTrackList *list, const TksTrack *track);
 
 /* Flags go by id, and are kept for ids that do not exist yet. */
 gboolean tks_track_list_get_flag(const TksTrackList *list, const char *id, TksTrackFlag flag);
@@ -74,6 +93,7 @@ void tks_track_list_restore_flags(TksTrackList *list, const char *text);
 /* The rows last until the list is next changed. */
 const TksTrackRow *tks_track_list_rows(const TksTrackList *list, guint *n_rows);
 int tks_track_list_height(const TksTrackList *list);
+/* Of the gathered and the pinned tracks. */
 int tks_track_list_pinned_height(const TksTrackList *list);
 
 /* The number of the first row that reaches below `y`, or the number of rows. */

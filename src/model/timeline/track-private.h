@@ -11,7 +11,7 @@ TksTrack *tks_track_new_pair(TksIntervals *intervals);
 /* The stored tracks that one row draws. */
 const guint32 *tks_track_stored(const TksTrack *track, guint depth, guint *n);
 
-/* For a pair or a field, which the profile does not store. */
+/* For a track of which the profile stores nothing, such as a pair or a field. */
 TksSeries *tks_track_summarise_own(const TksTrack *track, const TksGrid *grid, const TksJob *job,
                                    GError **error);
 

@@ -63,6 +63,7 @@ static void clear(gpointer data)
     g_free(track->id);
     g_free(track->name);
     g_free(track->detail);
+    g_free(track->owner);
     g_array_unref(track->stored);
     g_clear_pointer(&track->intervals, tks_intervals_unref);
     g_clear_pointer(&track->values, tks_field_values_free);
@@ -100,8 +101,9 @@ gboolean tks_track_counts_stored(const TksTrack *track, guint32 stored)
 TksSeries *tks_track_summarise_own(const TksTrack *track, const TksGrid *grid, const TksJob *job,
                                    GError **error)
 {
-    return track->intervals ? tks_intervals_summarise(track->intervals, grid, job, error)
-                            : tks_field_values_summarise(track->values, grid);
+    if (track->intervals)
+        return tks_intervals_summarise(track->intervals, grid, job, error);
+    return track->values ? tks_field_values_summarise(track->values, grid) : tks_series_new(grid);
 }
 
 /* Only the counts of the result are set. */

@@ -13,6 +13,8 @@ typedef enum {
     TKS_DRAW_WAVEFORM, /* the levels of `event` */
     TKS_DRAW_CPU,      /* the threads that ran on `cpu` */
     TKS_DRAW_THREAD,   /* the states of `lane`, above its records */
+    TKS_DRAW_SYSCALLS, /* the system calls of `lane` */
+    TKS_DRAW_HANDLER,  /* the runs of the interrupt handler `event` */
 } TksDrawing;
 
 typedef struct TksFieldValues TksFieldValues;
@@ -22,6 +24,8 @@ typedef struct {
     char *id;     /* the same under another setup and after a reload; not for showing */
     char *name;   /* printable */
     char *detail; /* printable; nullable */
+    char *owner;  /* nullable: the id of the thread's track that it stands under, and moves with */
+    gboolean is_owner;
     TksDrawing drawing;
     guint colour;  /* stable; any number */
     guint32 event; /* these three are TKS_NONE where they do not apply */
@@ -42,6 +46,11 @@ TksTrack *tks_track_new_field(TksRecording *recording, guint32 event, const char
 
 /* How many rows it takes: its depths for spans, else one. */
 guint tks_track_n_rows(const TksTrack *track);
+
+static inline gboolean tks_track_can_fold(const TksTrack *track)
+{
+    return track->is_owner || tks_track_n_rows(track) > 1;
+}
 
 /* The start of the first record in a row at or after `time`, or with `backwards` of the last one
  * before it. It reads the profile, so call it on a worker. */

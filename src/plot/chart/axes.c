@@ -249,3 +249,35 @@ void tks_chart_draw_landmarks(const TksChartView *view, TksArea inner,
         g_free(marks[i].label);
     }
 }
+
+void tks_chart_draw_cause_key(const TksChartView *view, TksArea inner)
+{
+    const TksCauseMarks *causes = &view->chart->causes;
+    TksPainter *painter = view->painter;
+    double right = tks_area_right(inner) - 2;
+    double y = inner.y + 9;
+
+    for (guint32 i = 0; causes->classes && i < causes->classes->classes->len; i++) {
+        const TksClass *class = tks_classes_get(causes->classes, i);
+        guint32 colour = tks_cause_marks_colour(causes, i);
+        gboolean is_shared = colour == TKS_N_CAUSE_COLOURS - 1 && !tks_cause_marks_choose(causes);
+        g_autofree char *count = NULL;
+        g_autofree char *text = NULL;
+        double width;
+
+        if (colour == TKS_NONE)
+            continue;
+        count = tks_format_count(class->count);
+        text =
+            is_shared ? g_strdup(_("other causes")) : g_strconcat(class->label, " · ", count, NULL);
+        width = MIN(tks_text_measure(painter, text, TKS_FONT_TINY), inner.width / 2);
+        tks_draw_fill(painter, (TksArea){right - width - 15, y - 7, width + 17, 14},
+                      painter->theme->background, 0.85);
+        tks_draw_text(painter, text, right - width, y,
+                      (TksPen){TKS_FONT_TINY, painter->theme->text, 0, width + 1});
+        tks_draw_cause_mark(painter, right - width - 8, y, colour);
+        y += 14;
+        if (is_shared)
+            break;
+    }
+}

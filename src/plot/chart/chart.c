@@ -64,6 +64,8 @@ TksChart *tks_chart_new(TksPlotKind kind, const TksChartRequest *request, double
 
     chart->kind = kind;
     chart->colour = request->colour;
+    if (!base && request->causes.classes && request->causes.classes->latency == request->latency)
+        chart->causes = tks_cause_marks_copy(request->causes);
     chart->lengths = (TksLengthRange){G_MAXUINT64, 0};
     chart->limit = tks_limit_of(request->latency->plan);
     add_run(chart, 0, request->latency, base && request->name ? request->name : name);
@@ -88,6 +90,9 @@ static void clear(gpointer data)
         g_free(chart->names[run]);
     }
     g_clear_pointer(&chart->bars, g_array_unref);
+    g_clear_pointer(&chart->bar_causes, g_array_unref);
+    tks_cause_marks_clear(&chart->causes);
+    tks_cause_series_clear(&chart->cause_series);
     g_clear_pointer(&chart->over_time, tks_over_time_free);
 }
 

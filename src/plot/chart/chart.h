@@ -11,7 +11,8 @@ typedef enum {
     TKS_PLOT_HISTOGRAM,
     TKS_PLOT_OVER_TIME,
     TKS_PLOT_TAIL,
-    TKS_PLOT_FLAME, /* nor is this */
+    TKS_PLOT_FLAME, /* nor are these two */
+    TKS_PLOT_WHY,
     TKS_N_PLOT_KINDS,
 } TksPlotKind;
 
@@ -29,6 +30,7 @@ typedef struct {
     guint colour; /* the pair's number */
     TksScale length_scale;
     TksScale count_scale; /* of a histogram */
+    TksCauseMarks causes; /* they count only if they are of `latency` */
 } TksChartRequest;
 
 typedef struct TksChart TksChart;

@@ -8,6 +8,10 @@
 #include "plot/draw/axis.h"
 #include "plot/draw/draw.h"
 
+typedef struct {
+    guint64 by_colour[TKS_N_CAUSE_COLOURS];
+} TksCauseCounts;
+
 struct TksChart {
     TksPlotKind kind;
     TksLatency *latencies[TKS_N_RUNS]; /* the second is nullable */
@@ -24,7 +28,10 @@ struct TksChart {
     TksLength step;  /* with a bar for each value: what divides their differences; else 0 */
     gboolean is_cut; /* long empty stretches are left out of its axis */
     gboolean has_logarithmic_counts;
+    GArray *bar_causes; /* nullable: for each bar, TksCauseCounts */
 
+    TksCauseMarks causes;
+    TksCauseSeries cause_series; /* over time */
     GArray *tails[TKS_N_RUNS];
     TksOverTime *over_time;
 };
@@ -84,6 +91,9 @@ typedef struct {
 /* The grid, both axes with their labels, the number of intervals, and the key to two runs. */
 void tks_chart_draw_axes(const TksChartView *view, TksArea inner, TksAxisText level,
                          TksAxisText upright);
+
+/* The key to the causes' colours, down from the top right of `inner`. */
+void tks_chart_draw_cause_key(const TksChartView *view, TksArea inner);
 
 /* Upright lines at p50, p99 and the budget; `place` gives a length's x. */
 void tks_chart_draw_landmarks(const TksChartView *view, TksArea inner,

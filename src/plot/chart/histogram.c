@@ -50,6 +50,32 @@ static gboolean keep_values(TksChart *chart, TksScale scale, double width)
     return TRUE;
 }
 
+static int compare_with_bar(const void *length, const void *bar)
+{
+    const TksLengthRange *lengths = &((const TksBar *)bar)->lengths;
+
+    return (*(const TksLength *)length > lengths->max) -
+           (*(const TksLength *)length < lengths->min);
+}
+
+static void count_causes(TksChart *chart)
+{
+    const GArray *all = chart->causes.classes->slow;
+    const TksBar *bars = (const TksBar *)chart->bars->data;
+
+    chart->bar_causes =
+        g_array_set_size(g_array_new(FALSE, TRUE, sizeof(TksCauseCounts)), chart->bars->len);
+    for (guint i = 0; i < all->len; i++) {
+        const TksClassed *slow = &g_array_index(all, TksClassed, i);
+        guint32 colour = tks_cause_marks_colour(&chart->causes, slow->class);
+        const TksBar *bar =
+            bsearch(&slow->interval.length, bars, chart->bars->len, sizeof *bars, compare_with_bar);
+
+        if (bar && colour != TKS_NONE)
+            g_array_index(chart->bar_causes, TksCauseCounts, bar - bars).by_colour[colour]++;
+    }
+}
+
 static gboolean compute(TksChart *chart, const TksChartRequest *request, double width,
                         const TksJob *job, GError **error)
 {
@@ -74,6 +100,8 @@ static gboolean compute(TksChart *chart, const TksChartRequest *request, double 
         if (!(chart->bars = tks_histogram_bin(&counting, job, error)))
             return FALSE;
     }
+    if (chart->causes.classes)
+        count_causes(chart);
     tks_histogram_heights(chart, &lowest, &highest);
     chart->has_logarithmic_counts = request->count_scale == TKS_SCALE_AUTOMATIC
                                         ? highest > LINEAR_COUNT_RATIO * lowest
@@ -89,11 +117,33 @@ static TksColour colour_of(const TksChartView *view, const TksBar *bar,
                            ? view->painter->theme->warning
                            : tks_chart_colour(view);
 
+    if (!marked && tks_cause_marks_choose(&chart->causes))
+        return tks_colour_tint(view->painter, colour, 0.45);
     if (!marked)
         return tks_chart_compares(chart) ? tks_colour_tint(view->painter, colour, 0.7) : colour;
     return bar->lengths.max >= marked->min && bar->lengths.min <= marked->max
                ? view->painter->theme->mark
                : tks_colour_tint(view->painter, colour, 0.45);
+}
+
+/* Each cause takes its share of the bar, from the top, whatever the scale. */
+static void add_causes(const TksChartView *view, guint bar, TksArea box)
+{
+    const TksCauseCounts *counts = &g_array_index(view->chart->bar_causes, TksCauseCounts, bar);
+    double count = (double)g_array_index(view->chart->bars, TksBar, bar).counts[0];
+    double y = box.y;
+
+    for (guint colour = 0; colour < TKS_N_CAUSE_COLOURS; colour++) {
+        double bottom =
+            MIN(y + MAX(box.height * (double)counts->by_colour[colour] / count, TKS_MIN_MARK),
+                tks_area_bottom(box));
+
+        if (counts->by_colour[colour] == 0)
+            continue;
+        tks_bars_add(view->painter, box.x, y, tks_area_right(box), bottom,
+                     view->painter->theme->causes[colour]);
+        y = bottom;
+    }
 }
 
 /* The earlier run is an outline, so that both can be read where they overlap. */
@@ -176,10 +226,14 @@ static void paint(const TksChartView *view, const TksLengthRange *marked)
             tks_bars_add(view->painter, box.x, box.y, tks_area_right(box), tks_area_bottom(box),
                          colour_of(view, &g_array_index(chart->bars, TksBar, i), marked));
     }
+    tks_bars_next_layer(view->painter);
+    for (guint i = 0; !marked && chart->bar_causes && i < chart->bars->len; i++)
+        add_causes(view, i, tks_histogram_box(&layout, i, 0));
     tks_bars_flush(view->painter, view->bounds);
     if (tks_chart_compares(chart))
         outline_base(view, &layout);
     tks_chart_draw_landmarks(view, layout.inner, place_length, &layout);
+    tks_chart_draw_cause_key(view, layout.inner);
     if (chart->step > 0 && !tks_chart_compares(chart))
         label_counts(view, &layout);
 }

@@ -13,6 +13,9 @@ static gboolean compute(TksChart *chart, const TksChartRequest *request, double 
                         const TksJob *job, GError **error)
 {
     chart->over_time = tks_over_time_new(request->latency, (guint)MAX(width - 60, 16), job, error);
+    if (chart->over_time)
+        tks_cause_series_init(&chart->cause_series, &chart->causes, &chart->over_time->grid,
+                              chart->over_time->range);
     return chart->over_time != NULL;
 }
 
@@ -34,7 +37,8 @@ static GArray *lay_out(const TksChartView *view, Layout *layout)
     layout->band = tks_band_of(view->painter, chart->latencies[0]->plan->recording, inner,
                                tks_viewport_of(chart->over_time->range), &chart->over_time->grid);
     layout->latencies =
-        (TksLatencies){chart->over_time->series, NULL, axis, tks_chart_colour(view), chart->limit};
+        (TksLatencies){chart->over_time->series, NULL,         axis,
+                       tks_chart_colour(view),   chart->limit, &chart->cause_series};
     return ticks;
 }
 
@@ -79,6 +83,7 @@ static void paint(const TksChartView *view, const TksLengthRange *marked)
     tks_band_draw_gaps(&layout.band, view->chart->over_time->gaps,
                        (TksGapOwner){TKS_NONE, TKS_NONE}, TRUE);
     tks_latencies_draw(&layout.band, &layout.latencies);
+    tks_chart_draw_cause_key(view, (TksArea){inner.x, tks_area_middle(inner) - 20, inner.width, 0});
     if (marked) {
         double y0 = MAX(tks_axis_place(lengths, marked->max) - 2, inner.y);
         double y1 = MIN(tks_axis_place(lengths, marked->min) + 2, tks_area_bottom(inner));

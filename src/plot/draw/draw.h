@@ -67,6 +67,9 @@ void tks_draw_fill(TksPainter *painter, TksArea area, TksColour colour, double a
 void tks_draw_round_path(TksPainter *painter, TksArea area, double radius);
 void tks_draw_dot(TksPainter *painter, double x, double y, double radius, TksColour colour);
 
+/* A circle, a square, a diamond or a triangle, in the cause colour with that number. */
+void tks_draw_cause_mark(TksPainter *painter, double x, double y, guint number);
+
 /* A level or upright line, one pixel thick, to the right of or below the coordinates. */
 void tks_draw_line(TksPainter *painter, double x0, double y0, double x1, double y1,
                    TksColour colour);

@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "plot/draw/labels.h"
 
+#define ROOM_FOR_SHAPE 14 /* pixels to each interval, on average */
+
 TksCell tks_latencies_on_view(const TksBand *band, const TksSeries *series)
 {
     TksCell all = {0};
@@ -33,7 +35,7 @@ static TksColour colour_of(const TksBand *band, const TksLatencies *latencies, g
     TksColour colour =
         is_over(latencies, length) ? band->painter->theme->warning : latencies->colour;
 
-    return latencies->marked ? tks_colour_tint(band->painter, colour, 0.45) : colour;
+    return latencies->marked || latencies->causes->is_choice ? tks_colour_tint(band->painter, colour, 0.45) : colour;
 }
 
 static void add_range(const TksBand *band, const TksAxis *axis, TksColumn column, long double min,
@@ -120,6 +122,22 @@ static void draw_dots(const TksBand *band, const TksLatencies *latencies, const 
     }
 }
 
+/* Each cause has a shape as well as a colour. */
+static void draw_causes(const TksBand *band, const TksLatencies *latencies, guint number)
+{
+    const TksSeries *series = latencies->causes->series[number];
+    TksColour colour = band->painter->theme->causes[number];
+    gboolean has_room = (double)tks_latencies_on_view(band, series).count * ROOM_FOR_SHAPE <= band->area.width;
+
+    for (guint bin = band->first_bin; bin < band->end_bin; bin++)
+        if (series->cells[bin].count > 0)
+            add_range(band, &latencies->axis, tks_band_column(band, bin), series->cells[bin].min, series->cells[bin].max, colour);
+    tks_bars_flush(band->painter, band->area);
+    for (guint bin = band->first_bin; has_room && bin < band->end_bin; bin++)
+        if (series->cells[bin].count > 0)
+            tks_draw_cause_mark(band->painter, tks_band_column(band, bin).x0 + 1, tks_axis_place(&latencies->axis, series->cells[bin].max), number);
+}
+
 static void ring_worst(const TksBand *band, const TksLatencies *latencies, gint64 max)
 {
     cairo_t *cr = band->painter->cr;
@@ -128,7 +146,7 @@ static void ring_worst(const TksBand *band, const TksLatencies *latencies, gint6
     while (latencies->series->cells[bin].count == 0 || latencies->series->cells[bin].max != max)
         bin++;
     cairo_new_sub_path(cr);
-    cairo_arc(cr, tks_band_column(band, bin).x0 + 1, tks_axis_place(&latencies->axis, max), 4.5, 0,
+    cairo_arc(cr, tks_band_column(band, bin).x0 + 1, tks_axis_place(&latencies->axis, max), 5.5, 0,
               2 * G_PI);
     tks_draw_set_colour(
         band->painter,
@@ -165,6 +183,9 @@ void tks_latencies_draw(const TksBand *band, const TksLatencies *latencies)
         draw_dots(band, latencies, latencies->series);
     if (latencies->marked && tks_band_has_room_for_dots(band, latencies->marked))
         draw_dots(band, latencies, latencies->marked);
+    for (guint number = TKS_N_CAUSE_COLOURS; !latencies->marked && number-- > 0;)
+        if (latencies->causes->series[number])
+            draw_causes(band, latencies, number);
     if (all.max > all.min)
         ring_worst(band, latencies, all.max);
 }

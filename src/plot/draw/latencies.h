@@ -11,6 +11,7 @@ typedef struct {
     TksAxis axis;
     TksColour colour;
     TksLimit limit;
+    const TksCauseSeries *causes;
 } TksLatencies;
 
 /* The intervals that start on view. */

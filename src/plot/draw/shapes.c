@@ -64,6 +64,24 @@ void tks_draw_dot(TksPainter *painter, double x, double y, double radius, TksCol
     cairo_fill(painter->cr);
 }
 
+void tks_draw_cause_mark(TksPainter *painter, double x, double y, guint number)
+{
+    static const struct {
+        int n_corners;
+        double turn; /* of the first corner from the top, in corners */
+        double radius;
+    } shapes[TKS_N_CAUSE_COLOURS] = {{16, 0, 3.6}, {4, 0.5, 4.4}, {4, 0, 4.6}, {3, 0, 4.6}};
+
+    cairo_new_sub_path(painter->cr);
+    for (int i = 0; i < shapes[number].n_corners; i++) {
+        double angle = 2 * G_PI * (i + shapes[number].turn) / shapes[number].n_corners;
+
+        cairo_line_to(painter->cr, x + shapes[number].radius * sin(angle), y - shapes[number].radius * cos(angle));
+    }
+    set_source(painter->cr, painter->theme->causes[number], 1);
+    cairo_fill(painter->cr);
+}
+
 /* A pixel, rounded up to whole device pixels so that no line vanishes. */
 static double thickness(const TksPainter *painter)
 {

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "model/recording/event-colours.h"
+#include "model/timeline/cause-marks.h"
 #include "store/thread-state.h"
-
-#define TKS_N_CAUSE_COLOURS 4
 
 /* 0xRRGGBB. */
 typedef guint32 TksColour;

@@ -23,6 +23,7 @@ struct TksPlot {
     gboolean show_ticks;
     char *title; /* printable; empty for none */
     char *subtitle;
+    char *caption;               /* nullable */
     TksTimelineFigure *timeline; /* one of these */
     TksFlameFigure *flame;
     TksPanels *panels;
@@ -43,6 +44,8 @@ void tks_panels_free(TksPanels *panels);
 void tks_timeline_figure_draw(const TksTimelineFigure *figure, TksPainter *painter);
 void tks_flame_figure_draw(const TksFlameFigure *figure, TksPainter *painter);
 void tks_panels_draw(const TksPanels *panels, TksPainter *painter);
+
+TksPlot *tks_why_plot_new(const TksPlotRequest *request, const TksJob *job, GError **error);
 
 /* Moves the origin by about that much, keeping it on a device pixel. */
 void tks_figure_translate(TksPainter *painter, double x, double y);

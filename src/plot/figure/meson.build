@@ -4,4 +4,5 @@ plot_sources += files(
   'plot-file.c',
   'plot.c',
   'timeline.c',
+  'why.c',
 )

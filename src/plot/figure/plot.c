@@ -5,6 +5,8 @@
 enum {
     TITLE_HEIGHT = 56,
     UNTITLED_HEIGHT = 4,
+    CAPTION_PITCH = 18,
+    CAPTION_LINES = 2,
 };
 
 static const struct {
@@ -16,6 +18,7 @@ static const struct {
     [TKS_PLOT_OVER_TIME] = {"over-time", N_("Latency over time")},
     [TKS_PLOT_TAIL] = {"tail", N_("Latency tail")},
     [TKS_PLOT_FLAME] = {"flame", N_("Flame graph")},
+    [TKS_PLOT_WHY] = {"why", NULL},
 };
 
 gboolean tks_plot_kind_parse(const char *text, TksPlotKind *kind, GError **error)
@@ -23,10 +26,10 @@ gboolean tks_plot_kind_parse(const char *text, TksPlotKind *kind, GError **error
     for (*kind = 0; *kind < TKS_N_PLOT_KINDS; ++*kind)
         if (g_ascii_strcasecmp(text, kinds[*kind].key) == 0)
             return TRUE;
-    return tks_fail(
-        error, TKS_ERROR_USAGE,
-        _("“%s” is no kind of plot. There are timeline, histogram, over-time, tail and flame."),
-        text);
+    return tks_fail(error, TKS_ERROR_USAGE,
+                    _("“%s” is no kind of plot. There are timeline, histogram, over-time, tail, "
+                      "flame and why."),
+                    text);
 }
 
 static gboolean check_request(const TksPlotRequest *request, GError **error)
@@ -38,7 +41,8 @@ static gboolean check_request(const TksPlotRequest *request, GError **error)
         return tks_fail(error, TKS_ERROR_LIMIT, _("A plot’s size is from %dx%d to %dx%d pixels."),
                         TKS_PLOT_MIN_WIDTH, TKS_PLOT_MIN_HEIGHT, TKS_PLOT_MAX_SIZE,
                         TKS_PLOT_MAX_SIZE);
-    return request->kind == TKS_PLOT_TIMELINE || request->calls || request->n_charts > 0 ||
+    return request->kind == TKS_PLOT_TIMELINE || request->calls || request->explanation ||
+           request->n_charts > 0 ||
            tks_fail(error, TKS_ERROR_USAGE, _("This kind of plot needs a pair."));
 }
 
@@ -108,6 +112,8 @@ TksPlot *tks_plot_new(const TksPlotRequest *request, const TksJob *job, GError *
 
     if (!check_request(request, error))
         return NULL;
+    if (request->kind == TKS_PLOT_WHY)
+        return tks_why_plot_new(request, job, error);
     if (is_timeline) {
         recording = tks_track_list_recording(request->tracks);
         range = request->range;
@@ -124,6 +130,10 @@ TksPlot *tks_plot_new(const TksPlotRequest *request, const TksJob *job, GError *
     plot->subtitle = subtitle_of(recording, range, request->show_ticks);
     plot->page = (TksPage){request->width, request->height, 1,
                            *plot->title ? TITLE_HEIGHT : UNTITLED_HEIGHT};
+    if (request->caption) {
+        plot->caption = tks_text_printable(request->caption);
+        plot->page.top += CAPTION_LINES * CAPTION_PITCH + 4;
+    }
     if (is_timeline)
         plot->timeline = tks_timeline_figure_new(request, range, &plot->page, job, error);
     else if (request->calls)
@@ -139,6 +149,7 @@ static void clear(gpointer data)
 
     g_free(plot->title);
     g_free(plot->subtitle);
+    g_free(plot->caption);
     g_clear_pointer(&plot->timeline, tks_timeline_figure_free);
     g_clear_pointer(&plot->flame, tks_flame_figure_free);
     g_clear_pointer(&plot->panels, tks_panels_free);
@@ -184,6 +195,13 @@ static void draw(const TksPlot *plot, cairo_t *cr, double scale)
                       (TksPen){TKS_FONT_TITLE, theme->text, 0, room});
         tks_draw_text(painter, plot->subtitle, TKS_PLOT_MARGIN, 42,
                       (TksPen){TKS_FONT_SMALL, theme->dim_text, 0, room});
+    }
+    if (plot->caption) {
+        tks_draw_clip(painter, (TksArea){0, 0, page->width / page->zoom, page->top - 4});
+        tks_draw_paragraph(painter, plot->caption, TKS_PLOT_MARGIN,
+                           TITLE_HEIGHT + CAPTION_PITCH / 2.0, CAPTION_PITCH,
+                           (TksPen){TKS_FONT_NORMAL, theme->text, 0, room});
+        cairo_restore(cr);
     }
     tks_figure_translate(painter, 0, page->top);
     if (plot->timeline)

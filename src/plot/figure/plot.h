@@ -14,8 +14,9 @@
 /* Everything is borrowed only for the call. */
 typedef struct {
     TksPlotKind kind;
-    const char *title; /* NULL for one that says what it shows; "" for none */
-    int width;         /* each 0 for what suits the content */
+    const char *title;   /* NULL for one that says what it shows; "" for none */
+    const char *caption; /* nullable: a sentence under the title */
+    int width;           /* each 0 for what suits the content */
     int height;
     gboolean show_ticks;
 
@@ -24,6 +25,11 @@ typedef struct {
     TksRange range; /* an edge as in TKS_RANGE_ALL is the recording's own */
     const TksMarker *markers;
     guint n_markers;
+    TksTrail *trail; /* nullable */
+    TksCauseMarks causes;
+
+    /* An interval's path. It takes the markers too. */
+    const TksExplanation *explanation;
 
     /* A flame graph. */
     TksCallTree *calls;
@@ -55,7 +61,7 @@ gboolean tks_plot_check_path(const char *path, GError **error);
 /* Whole or not at all, in the format that the name calls for. */
 gboolean tks_plot_save(const TksPlot *plot, const char *path, gboolean replace, GError **error);
 
-/* "timeline", "histogram", "over-time", "tail" or "flame". */
+/* "timeline", "histogram", "over-time", "tail", "flame" or "why". */
 gboolean tks_plot_kind_parse(const char *text, TksPlotKind *kind, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksPlot, tks_plot_unref)

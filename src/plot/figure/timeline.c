@@ -18,6 +18,8 @@ struct TksTimelineFigure {
     TksTrackList *tracks;
     TksFrame *frame;
     TksMarker *markers;
+    TksTrail *trail; /* these two are nullable */
+    char *path_length;
     TksTimeline timeline;
     guint n_left_out;
 };
@@ -56,6 +58,20 @@ static void copy_markers(TksTimelineFigure *figure, const TksPlotRequest *reques
     figure->timeline.n_markers = request->n_markers;
 }
 
+static void take_trail(TksTimelineFigure *figure, const TksPlotRequest *request)
+{
+    TksTimeline *timeline = &figure->timeline;
+    TksClock clock = tks_track_list_recording(request->tracks)->clock;
+
+    timeline->trail = figure->trail = tks_trail_ref(request->trail);
+    if (request->show_ticks && clock.kind != TKS_TICK_TIME)
+        clock.ticks = 0;
+    timeline->has_highlight = request->trail->is_path;
+    timeline->highlight = request->trail->range;
+    timeline->highlight_label = figure->path_length =
+        tks_format_length(&clock, request->trail->length);
+}
+
 TksTimelineFigure *tks_timeline_figure_new(const TksPlotRequest *request, TksRange range,
                                            TksPage *page, const TksJob *job, GError **error)
 {
@@ -74,6 +90,8 @@ TksTimelineFigure *tks_timeline_figure_new(const TksPlotRequest *request, TksRan
         .has_overview = range.from > bounds.from || range.to < bounds.to,
     };
     copy_markers(figure, request);
+    if (request->trail)
+        take_trail(figure, request);
     fit_rows(figure,
              (page->height ? page->height : USUAL_MAX_HEIGHT) / page->zoom - page->top -
                  FOOT_HEIGHT,
@@ -83,6 +101,7 @@ TksTimelineFigure *tks_timeline_figure_new(const TksPlotRequest *request, TksRan
             (int)MAX(ceil((page->top + figure->timeline.height + FOOT_HEIGHT) * page->zoom),
                      TKS_PLOT_MIN_HEIGHT);
     frame_request = tks_timeline_request(&figure->timeline);
+    tks_frame_request_mark_causes(frame_request, request->causes);
     figure->timeline.frame = figure->frame = tks_frame_compute(frame_request, job, error);
     if (!figure->frame)
         g_clear_pointer(&figure, tks_timeline_figure_free);
@@ -94,6 +113,8 @@ void tks_timeline_figure_free(TksTimelineFigure *figure)
     for (guint i = 0; i < figure->timeline.n_markers; i++)
         g_free((char *)figure->markers[i].name);
     g_free(figure->markers);
+    g_free(figure->path_length);
+    g_clear_pointer(&figure->trail, tks_trail_unref);
     g_clear_pointer(&figure->frame, tks_frame_unref);
     tks_track_list_free(figure->tracks);
     g_free(figure);

@@ -5,6 +5,7 @@
 #define NAME_X 28
 #define LOWEST_SCALE 32
 #define TWO_LINES 40
+#define TWO_TIGHT_LINES 30
 #define ROOMY 56 /* from this height, the scale stands clear of the name and the count */
 
 static TksArea full_width(const TksTimeline *timeline, const TksTrackRow *row)
@@ -32,22 +33,21 @@ static gboolean has_threads(const TksTrackGroup *group)
     return FALSE;
 }
 
-/* From the right, as far as there is room. */
-static void draw_state_key(TksPainter *painter, TksArea room)
+/* At the right, unless it does not fit or would lie under `obstacle`. */
+static void draw_state_key(TksPainter *painter, TksArea room, TksArea obstacle)
 {
-    double x = tks_area_right(room);
+    const double swatch = 12, gap = 10;
+    double x = tks_area_right(room) + gap;
     double y = tks_area_middle(room);
 
-    for (TksThreadState state = TKS_N_THREAD_STATES; --state > TKS_THREAD_UNKNOWN;) {
-        double width = tks_text_measure(painter, tks_state_name(state), TKS_FONT_TINY);
-
-        if (x - width - 12 < room.x)
-            continue;
-        x -= width;
-        tks_draw_text(painter, tks_state_name(state), x, y,
+    for (TksThreadState state = TKS_THREAD_RUNNING; state < TKS_N_THREAD_STATES; state++)
+        x -= swatch + tks_text_measure(painter, tks_state_name(state), TKS_FONT_TINY) + gap;
+    if (x < room.x || (x < tks_area_right(obstacle) + 4 && room.y < tks_area_bottom(obstacle)))
+        return;
+    for (TksThreadState state = TKS_THREAD_RUNNING; state < TKS_N_THREAD_STATES; state++) {
+        tks_draw_fill(painter, (TksArea){x, y - 4, 8, 8}, painter->theme->states[state], 1);
+        x += swatch + gap + tks_draw_text(painter, tks_state_name(state), x + swatch, y,
                       (TksPen){.font = TKS_FONT_TINY, .colour = painter->theme->dim_text});
-        tks_draw_fill(painter, (TksArea){x - 12, y - 4, 8, 8}, painter->theme->states[state], 1);
-        x -= 24;
     }
 }
 
@@ -73,7 +73,7 @@ void tks_paint_heading(const TksTimeline *timeline, TksPainter *painter, const T
                       (TksPen){.font = TKS_FONT_SMALL, .colour = theme->dim_text});
     else if (has_threads(row->group))
         draw_state_key(painter,
-                       (TksArea){x, area.y, area.width - TKS_GUTTER_WIDTH - x, area.height});
+                       (TksArea){x, area.y, area.width - TKS_GUTTER_WIDTH - x, area.height}, tks_highlight_pill(timeline, painter));
 }
 
 /* The patch keeps it from being read as a value of the scale. Returns its width. */
@@ -112,37 +112,43 @@ static void draw_key(const TksTimeline *timeline, TksPainter *painter, const Tks
     const TksTheme *theme = painter->theme;
     gboolean is_folded = tks_track_list_get_flag(timeline->tracks, track->id, TKS_FLAG_FOLDED);
 
-    if (tks_track_n_rows(track) > 1)
-        tks_draw_arrow(painter, 17, y, is_folded, !is_folded, theme->dim_text);
+    if (tks_track_can_fold(track))
+        tks_draw_arrow(painter, track->is_owner ? 7 : 17, y, is_folded, !is_folded, theme->dim_text);
     if (track->drawing == TKS_DRAW_SPANS || track->drawing == TKS_DRAW_CPU ||
-        track->drawing == TKS_DRAW_LANE)
+        track->drawing == TKS_DRAW_LANE || track->drawing == TKS_DRAW_SYSCALLS)
         return;
-    tks_draw_round_path(painter, (TksArea){12, round(y) - 5, 10, 10}, 2);
+    tks_draw_round_path(painter, (TksArea){13, round(y) - 5, 10, 10}, 2);
     tks_draw_set_colour(painter, tks_theme_colour(theme, track->colour), 1);
     cairo_fill(painter->cr);
 }
 
 /* `room` leaves out what stands on the header's right. */
-static void draw_name(const TksTimeline *timeline, TksPainter *painter, const TksTrack *track,
+static void draw_name(const TksTimeline *timeline, TksPainter *painter, const TksTrackRow *row,
                       const char *summary, TksArea room)
 {
     const TksTheme *theme = painter->theme;
-    g_autofree char *detail = track->detail && summary
-                                  ? g_strconcat(track->detail, " · ", summary, NULL)
-                                  : g_strdup(summary ? summary : track->detail);
-    gboolean has_two_lines = detail && room.height >= TWO_LINES;
-    double y = tks_area_middle(room) - (has_two_lines ? 8 : 0);
+    const TksTrack *track = row->track;
+    g_autofree char *priority = tks_track_list_format_priority(timeline->tracks, track);
+    g_autofree char *detail = track->detail && summary ? g_strconcat(track->detail, " · ", summary, NULL)
+                                  : g_strdup(summary ? summary : priority ? priority : track->detail);
+    gboolean has_two_lines = detail && room.height >= (priority ? TWO_TIGHT_LINES : TWO_LINES);
+    double pitch = !has_two_lines ? 0 : room.height >= TWO_LINES ? 16 : 13;
+    double y = tks_area_middle(room) - pitch / 2;
     double beside =
         detail && !has_two_lines ? tks_text_measure(painter, detail, TKS_FONT_TINY) + 6 : 0;
     /* A lane's tracks share its name, and only the detail tells them apart. */
     double reserved = track->lane != TKS_NONE && beside < room.width / 2 ? beside : 0;
-    double width = tks_draw_text(painter, track->name, room.x, y,
-                                 (TksPen){TKS_FONT_NORMAL, theme->text, 0, room.width - reserved});
+    double width;
 
     draw_key(timeline, painter, track, y);
+    if (row->depth == 0 && tks_row_continues(row)) {
+        tks_draw_text(painter, detail, room.x, y - 1, (TksPen){TKS_FONT_TINY, theme->dim_text, 0, room.width});
+        return;
+    }
+    width = tks_draw_text(painter, track->name, room.x, y, (TksPen){TKS_FONT_NORMAL, theme->text, 0, room.width - reserved});
     if (has_two_lines)
-        tks_draw_text(painter, detail, room.x, y + 16,
-                      (TksPen){TKS_FONT_SMALL, theme->dim_text, 0, room.width});
+        tks_draw_text(painter, detail, room.x, y + pitch,
+                      (TksPen){priority ? TKS_FONT_TINY : TKS_FONT_SMALL, theme->dim_text, 0, room.width});
     else if (detail && beside <= room.width - width)
         tks_draw_text(painter, detail, room.x + width + 6, y + 1,
                       (TksPen){.font = TKS_FONT_TINY, .colour = theme->dim_text});
@@ -168,6 +174,6 @@ void tks_paint_header(const TksTimeline *timeline, TksPainter *painter, const Tk
             taken = MAX(taken, MAX(top, bottom));
     }
     if (is_named)
-        draw_name(timeline, painter, row->track, legend->summary,
+        draw_name(timeline, painter, row, legend->summary,
                   (TksArea){NAME_X, area.y, MAX(area.x - NAME_X - taken - 9, 1), area.height});
 }

@@ -1,4 +1,5 @@
 plot_sources += files(
+  'arrows.c',
   'counts.c',
   'header.c',
   'hit.c',
@@ -6,10 +7,12 @@ plot_sources += files(
   'overview.c',
   'pair.c',
   'row.c',
+  'scheduled.c',
   'span-hit.c',
   'span-shapes.c',
   'spans.c',
   'timeline.c',
+  'trail.c',
   'values.c',
   'wakings.c',
 )

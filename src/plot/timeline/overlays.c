@@ -20,7 +20,7 @@ static void draw_range(const TksTimeline *timeline, TksPainter *painter, TksRang
     double x1 = MIN(edges[1], tks_area_right(ruler));
     double top = tks_area_bottom(ruler);
 
-    tks_draw_fill(painter, (TksArea){x0, top, x1 - x0, timeline->height - top}, colour, 0.1);
+    tks_draw_fill(painter, (TksArea){x0, top, x1 - x0, timeline->height - top}, colour, 0.07);
     for (guint i = 0; i < G_N_ELEMENTS(edges); i++)
         if (edges[i] >= ruler.x && edges[i] <= tks_area_right(ruler))
             tks_draw_line(painter, edges[i], top - 4, edges[i], timeline->height, colour);
@@ -54,17 +54,27 @@ static char *label_selection(const TksTimeline *timeline, TksPainter *painter, T
     return label;
 }
 
-static void draw_highlight(const TksTimeline *timeline, TksPainter *painter)
+TksArea tks_highlight_pill(const TksTimeline *timeline, TksPainter *painter)
 {
     TksArea tracks = tks_timeline_tracks_area(timeline);
-    TksArea row = {tracks.x, tracks.y + 2, tracks.width, 18};
+    g_autofree char *label = NULL;
+
+    if (!timeline->has_highlight || !timeline->highlight_label || !is_on_view(timeline, timeline->highlight))
+        return (TksArea){0};
+    label = tks_text_printable(timeline->highlight_label);
+    return pill_of(timeline, painter, timeline->highlight, label, (TksArea){tracks.x, tracks.y + 2, tracks.width, 18});
+}
+
+static void draw_highlight(const TksTimeline *timeline, TksPainter *painter)
+{
     g_autofree char *label =
         timeline->highlight_label ? tks_text_printable(timeline->highlight_label) : NULL;
+    /* A state or a call that was merely clicked is no cause. */
+    TksColour colour = label ? painter->theme->warning : painter->theme->dim_text;
 
-    draw_range(timeline, painter, timeline->highlight, painter->theme->warning);
+    draw_range(timeline, painter, timeline->highlight, colour);
     if (label)
-        tks_draw_pill(painter, label, pill_of(timeline, painter, timeline->highlight, label, row),
-                      painter->theme->warning);
+        tks_draw_pill(painter, label, tks_highlight_pill(timeline, painter), colour);
 }
 
 TksArea tks_marker_flag(const TksTimeline *timeline, TksPainter *painter, guint marker)

@@ -29,6 +29,7 @@ static TksLatencies latencies_of(const TksRowView *row, const TksCell *on_view)
                  .to = band->area.y + 7},
         .colour = tks_theme_colour(band->painter->theme, strip->track->colour),
         .limit = strip->limit,
+        .causes = &strip->causes,
     };
 }
 

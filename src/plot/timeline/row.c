@@ -7,7 +7,7 @@ const TksRowPainter *tks_row_painter(TksDrawing drawing)
         [TKS_DRAW_LANE] = &tks_lane_row,      [TKS_DRAW_SPANS] = &tks_spans_row,
         [TKS_DRAW_COUNTER] = &tks_value_row,  [TKS_DRAW_FIELD] = &tks_value_row,
         [TKS_DRAW_WAVEFORM] = &tks_value_row, [TKS_DRAW_CPU] = &tks_spans_row,
-        [TKS_DRAW_THREAD] = &tks_spans_row,
+        [TKS_DRAW_THREAD] = &tks_spans_row, [TKS_DRAW_SYSCALLS] = &tks_scheduled_row, [TKS_DRAW_HANDLER] = &tks_scheduled_row,
     };
 
     return painters[drawing];
@@ -72,6 +72,20 @@ double tks_timeline_list_y(const TksTimeline *timeline, double y)
     return below_top + (below_top < tks_timeline_held_height(timeline) ? 0 : timeline->scroll);
 }
 
+GPtrArray *tks_timeline_list_shown(const TksTimeline *timeline)
+{
+    GPtrArray *shown = g_ptr_array_new();
+    double held = tks_timeline_held_height(timeline);
+    double bottom = tks_timeline_list_y(timeline, timeline->height);
+    guint n_rows;
+    const TksTrackRow *rows = tks_track_list_rows(timeline->tracks, &n_rows);
+
+    for (guint i = 0; i < n_rows && rows[i].y < bottom; i++)
+        if (rows[i].track && (rows[i].y < held || rows[i].y + rows[i].height / 2.0 >= timeline->scroll + held))
+            g_ptr_array_add(shown, (gpointer)&rows[i]);
+    return shown;
+}
+
 double tks_timeline_fraction(const TksTimeline *timeline, double x)
 {
     TksArea area = tks_timeline_tracks_area(timeline);
@@ -89,7 +103,7 @@ gboolean tks_row_view_init(TksRowView *view, const TksTimeline *timeline, TksPai
         *view = (TksRowView){tks_band_of(painter, frame->recording,
                                          tks_timeline_row_area(timeline, row), timeline->view,
                                          &frame->grid),
-                             strip, frame->has_times};
+                             strip, frame->has_times, frame->labels, timeline->trail};
     return strip != NULL;
 }
 

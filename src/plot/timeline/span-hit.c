@@ -17,6 +17,7 @@ static void describe_span(const TksRowView *row, const TksLayer *layer, const Tk
 
     hit->title = g_strdup_printf("%s · %s", name, block->is_open ? _("never ends") : length);
     hit->detail = g_strconcat(where, waker ? "\n" : NULL, waker, NULL);
+    hit->is_wait = layer->state == TKS_THREAD_BLOCKED || layer->state == TKS_THREAD_SLEEPING;
     if (tks_row_drawing(row) == TKS_DRAW_THREAD)
         hit->event = layer->stored->part;
     *(tks_row_drawing(row) == TKS_DRAW_THREAD ? &hit->cpu
@@ -65,7 +66,7 @@ void tks_spans_hit(const TksRowView *row, double x, double y, TksHit *hit)
     const TksBlock *found = NULL;
     double least = TKS_REACH;
 
-    if (tks_wakings_hit(row, x, y, hit))
+    if (tks_wakings_hit(row, x, y, hit) || tks_scheduled_hit(row, x, y, hit))
         return;
     if (tks_spans_n_layers(row) < row->strip->n_layers && y > tks_area_bottom(tks_spans_area(row)))
         tks_row_hit_counts(row, &row->strip->layers[tks_spans_n_layers(row)], x, hit);

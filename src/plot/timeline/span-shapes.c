@@ -14,15 +14,26 @@ guint tks_spans_n_layers(const TksRowView *row)
     return row->strip->n_layers - (row->strip->layers[row->strip->n_layers - 1].blocks == NULL);
 }
 
-TksArea tks_spans_area(const TksRowView *row)
+TksArea tks_handlers_area(TksArea area)
 {
-    TksArea area = row->band.area;
-    double above = tks_row_drawing(row) == TKS_DRAW_SPANS && row->strip->depth > 0 ? 0 : 4;
-    double below = tks_row_drawing(row) == TKS_DRAW_SPANS ? 1
-                   : tks_row_drawing(row) == TKS_DRAW_CPU ? 4
-                                                          : TKS_RECORDS_HEIGHT + 3;
+    double height = round(area.height / 6);
+
+    return (TksArea){area.x, tks_area_bottom(area) - height - 2, area.width, height};
+}
+
+TksArea tks_spans_area_of(const TksTrack *track, guint depth, TksArea area)
+{
+    double above = depth > 0 || track->owner ? 0 : track->drawing == TKS_DRAW_HANDLER ? 2 : 4;
+    double below = track->drawing == TKS_DRAW_THREAD ? TKS_RECORDS_HEIGHT + 4
+                   : track->drawing == TKS_DRAW_CPU  ? tks_handlers_area(area).height + 3
+                   : track->drawing == TKS_DRAW_SPANS ? 1 : 3;
 
     return (TksArea){area.x, area.y + above, area.width, area.height - above - below};
+}
+
+TksArea tks_spans_area(const TksRowView *row)
+{
+    return tks_spans_area_of(row->strip->track, row->strip->depth, row->band.area);
 }
 
 char *tks_span_name(const TksRowView *row, const TksLayer *layer, guint32 label)

@@ -156,12 +156,23 @@ static void label_block(const TksRowView *row, const TksLayer *layer, const TksB
     gboolean is_state = tks_row_drawing(row) == TKS_DRAW_THREAD;
     g_autofree char *name = NULL;
     g_autofree char *waker = NULL;
+    const TksCaption *caption = NULL;
 
     if (block->is_open && !block->is_short && layer->state != TKS_THREAD_SLEEPING &&
         box.width > 12) {
         tks_draw_arrow(painter, tks_area_right(box) - 6, tks_area_middle(box), 1, 0, ink);
         box.width -= 10;
     }
+    if (is_state && row->trail && !block->is_short && box.width >= MIN_LABEL_WIDTH)
+        caption = tks_trail_caption(row->trail, row->strip->track->lane, block->range);
+    if (caption) {
+        double x = CLAMP(tks_band_x(&row->band, caption->range.from) + 3, box.x, tks_area_right(box) - MIN_LABEL_WIDTH);
+
+        box = (TksArea){x, box.y, tks_area_right(box) - x, box.height};
+    }
+    if (caption && layer->state == TKS_THREAD_SLEEPING)
+        tks_draw_text(painter, caption->text, box.x + 5, box.y - 7,
+                      (TksPen){TKS_FONT_SMALL, painter->theme->dim_text, 0, box.width - 12});
     if (box.width < MIN_LABEL_WIDTH || box.height < 9)
         return;
     if (block->is_short) {
@@ -169,8 +180,8 @@ static void label_block(const TksRowView *row, const TksLayer *layer, const TksB
             label_run(row, block, box);
         return;
     }
-    name = tks_span_name(row, layer, block->label);
-    if (layer->state == TKS_THREAD_READY &&
+    name = caption ? g_strdup(caption->text) : tks_span_name(row, layer, block->label);
+    if (!caption && layer->state == TKS_THREAD_READY &&
         (waker = tks_wakings_describe(row, block->range.from))) {
         g_autofree char *state = g_steal_pointer(&name);
 
@@ -180,8 +191,8 @@ static void label_block(const TksRowView *row, const TksLayer *layer, const TksB
         g_free(name);
         name = g_strdup(tks_state_name(layer->state));
     }
-    tks_draw_text(painter, name, box.x + 3, tks_area_middle(box),
-                  (TksPen){is_state ? TKS_FONT_TINY : TKS_FONT_SMALL, ink, 0, box.width - 6});
+    tks_draw_text(painter, name, box.x + 4, tks_area_middle(box),
+                  (TksPen){is_state ? TKS_FONT_TINY : TKS_FONT_SMALL, ink, 0, box.width - 7});
 }
 
 static void paint_spans(const TksRowView *row, TksRowLegend *legend)
@@ -197,6 +208,7 @@ static void paint_spans(const TksRowView *row, TksRowLegend *legend)
                                      area.width, TKS_RECORDS_HEIGHT});
     tks_bars_flush(row->band.painter, area);
     foreach_block(row, label_block);
+    tks_scheduled_paint(row);
     tks_wakings_paint(row);
 }
 

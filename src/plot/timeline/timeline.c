@@ -43,6 +43,7 @@ static void paint_row(const TksTimeline *timeline, TksPainter *painter, const Tk
         tks_band_draw_gaps(&view.band, timeline->frame->gaps, tks_row_gap_owner(row->track),
                            labels_gaps || row->track->drawing == TKS_DRAW_CPU);
         tks_row_painter(row->track->drawing)->paint(&view, &legend);
+        tks_trail_fade_row(timeline, painter, row);
     }
     tks_paint_header(timeline, painter, row, has_data ? &view : NULL, &legend, is_named);
     g_free(legend.summary);
@@ -67,7 +68,7 @@ static void paint_rows(const TksTimeline *timeline, TksPainter *painter, double 
             tks_paint_heading(timeline, painter, &rows[i]);
             continue;
         }
-        if (i + 1 == n_rows || (rows[i + 1].track && rows[i + 1].depth == 0))
+        if (i + 1 == n_rows || (rows[i + 1].track && rows[i + 1].depth == 0 && !tks_row_continues(&rows[i + 1])))
             tks_draw_line(painter, 0, foot, timeline->width, foot, painter->theme->grid);
         paint_row(timeline, painter, &rows[i],
                   rows[i].depth == 0 || (i == first + 1 && rows[first].depth > 0),
@@ -110,5 +111,7 @@ void tks_timeline_paint(const TksTimeline *timeline, TksPainter *painter, cairo_
     paint_tracks(timeline, painter);
     tks_paint_overlays(timeline, painter);
     tks_wakings_paint_arrows(timeline, painter);
+    if (timeline->trail)
+        tks_paint_trail(timeline, painter);
     cairo_restore(cr);
 }

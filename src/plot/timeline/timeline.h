@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/timeline/frame.h"
+#include "model/timeline/trail.h"
 #include "plot/draw/painter.h"
 
 #define TKS_OVERVIEW_HEIGHT 38
@@ -31,6 +32,7 @@ typedef struct {
     gboolean has_highlight;
     TksRange highlight;          /* an interval or a record: from its start to its end */
     const char *highlight_label; /* nullable */
+    const TksTrail *trail; /* nullable */
     const TksMarker *markers;
     guint n_markers;
     const char *focus_id; /* nullable: the track or group that has the keyboard */
@@ -42,6 +44,9 @@ double tks_timeline_tracks_top(const TksTimeline *timeline);
 /* The height of the pinned rows, which stay put while the others scroll beneath them. It is 0 if
  * they would take over half of the room, and then they scroll too. */
 double tks_timeline_held_height(const TksTimeline *timeline);
+
+/* The TksTrackRow of the tracks that are on screen, and not behind the pinned ones. */
+GPtrArray *tks_timeline_list_shown(const TksTimeline *timeline);
 
 /* The fraction of the view at `x`. In the overview it is the same fraction of
  * tks_viewport_of(tks_timeline_bounds()). */
@@ -87,6 +92,7 @@ typedef struct {
     guint32 event; /* these three are valid, or TKS_NONE where unknown or mixed */
     guint32 lane;
     guint32 cpu;
+    gboolean is_wait; /* the one span is a thread's, which was blocked or asleep */
     char *title;  /* these two make a tooltip: plain printable text, not markup; nullable */
     char *detail; /* may have several lines */
 } TksHit;

@@ -2,10 +2,11 @@
 
 #include "base/error.h"
 #include "plot/draw/labels.h"
+#include "plot/timeline/arrows.h"
+#include "plot/timeline/span-shapes.h"
 
 #define WEDGE_Y 4
 #define ROOM_FOR_WEDGE 24 /* pixels to each waking, on average */
-#define BULGE 16          /* keeps an arrow clear of the edge of a highlight */
 
 static guint count_wedges(const TksRowView *row)
 {
@@ -87,21 +88,6 @@ gboolean tks_wakings_hit(const TksRowView *row, double x, double y, TksHit *hit)
     return TRUE;
 }
 
-/* The rows that are on screen, and not behind the pinned ones. */
-static GPtrArray *list_shown_rows(const TksTimeline *timeline)
-{
-    GPtrArray *shown = g_ptr_array_new();
-    double held = tks_timeline_held_height(timeline);
-    double bottom = tks_timeline_list_y(timeline, timeline->height);
-    guint n_rows;
-    const TksTrackRow *rows = tks_track_list_rows(timeline->tracks, &n_rows);
-
-    for (guint i = 0; i < n_rows && rows[i].y < bottom; i++)
-        if (rows[i].track && (rows[i].y < held || rows[i].y >= timeline->scroll + held))
-            g_ptr_array_add(shown, (gpointer)&rows[i]);
-    return shown;
-}
-
 /* The waker's own row, else that of its CPU, else NULL. */
 static const TksTrackRow *find_source(const GPtrArray *shown, const TksWaking *waking)
 {
@@ -118,22 +104,9 @@ static const TksTrackRow *find_source(const GPtrArray *shown, const TksWaking *w
     return source;
 }
 
-static void draw_link(TksPainter *painter, double x, double from_y, double to_y)
-{
-    cairo_t *cr = painter->cr;
-
-    cairo_move_to(cr, x, from_y);
-    cairo_curve_to(cr, x - BULGE, from_y, x - BULGE - 4, to_y, x - 5, to_y);
-    tks_draw_set_colour(painter, painter->theme->text, 0.75);
-    cairo_set_line_width(cr, 1);
-    cairo_stroke(cr);
-    tks_draw_dot(painter, x, from_y, 2, painter->theme->text);
-    tks_draw_arrow(painter, x - 3, to_y, 1, 0, painter->theme->text);
-}
-
 void tks_wakings_paint_arrows(const TksTimeline *timeline, TksPainter *painter)
 {
-    g_autoptr(GPtrArray) shown = list_shown_rows(timeline);
+    g_autoptr(GPtrArray) shown = tks_timeline_list_shown(timeline);
 
     tks_draw_clip(painter, tks_timeline_tracks_area(timeline));
     for (guint i = 0; timeline->has_highlight && i < shown->len; i++) {
@@ -144,9 +117,7 @@ void tks_wakings_paint_arrows(const TksTimeline *timeline, TksPainter *painter)
         const TksTrackRow *source = waking ? find_source(shown, waking) : NULL;
 
         if (source && !isnan(wedge_x(&row, waking)))
-            draw_link(painter, wedge_x(&row, waking),
-                      tks_area_middle(tks_timeline_row_area(timeline, source)),
-                      tks_area_middle(row.band.area));
+            tks_paint_arrow(painter, tks_spans_area_of(source->track, source->depth, tks_timeline_row_area(timeline, source)), wedge_x(&row, waking), tks_spans_area(&row), wedge_x(&row, waking), painter->theme->text);
     }
     cairo_restore(painter->cr);
 }

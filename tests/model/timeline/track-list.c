@@ -145,8 +145,8 @@ static void test_orders_a_trace_of_spans(void)
     assert_rows(list, "[app (1)] ui-2 [Events]");
     tks_track_list_set_pairs(list, (TksIntervals *[]){pair}, 1);
     assert_rows(list, "[Pairs] tested [app (1)] ui-2 [Events]");
-    tks_track_list_set_pairs(list, (TksIntervals *[]){pair, pair, pair, pair}, 4);
-    assert_rows(list, "[app (1)] ui-2 [Pairs] tested tested tested tested [Events]");
+    tks_track_list_set_pairs(list, (TksIntervals *[]){pair, pair, pair, pair, pair}, 5);
+    assert_rows(list, "[app (1)] ui-2 [Pairs] tested tested tested tested tested [Events]");
 }
 
 static void test_computes_only_visible_rows(void)

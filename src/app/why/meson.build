@@ -1,0 +1,7 @@
+app_sources += files(
+  'cause-list.c',
+  'explanation-view.c',
+  'pane-parts.c',
+  'span-view.c',
+  'why-pane.c',
+)
