@@ -12,7 +12,7 @@ here=$(dirname "$(realpath "$0")")
 build=$(realpath "$1")
 shift
 works=(kernel scheduler reopen frame billion window scrolling memory pair explain classes selection
-    csv json scaling shapes recorder)
+    csv json scaling shapes watch recorder)
 (($# == 0)) || works=("$@")
 runs=${TICKSCOPE_BENCH_RUNS:-3}
 cli=$build/src/cli/tickscope-cli
@@ -225,6 +225,18 @@ work_shapes() {
         echo "    peak $(peak_mib) MiB"
         rm small.csv large.csv
     done
+}
+
+work_watch() {
+    local watch=$build/tests/bench/bench-watch small large
+    local -x XDG_DATA_HOME=$PWD/data
+
+    input 20M.csv csv 20000000
+    compare "Watch and measure 20 M rows / import them" 0.5 "import 20M.csv" \
+        "'$watch' catch-up 20M.csv 20000000"
+    { read -r small && read -r large; } <<<"$(/usr/bin/time -o peak -f %M "$watch" update 1000000 100000000)"
+    compare "An update at 100 M records / at 1 M" 0.5 "echo $small" "echo $large"
+    echo "    peak $(peak_mib) MiB (target 256); a row is measured $("$watch" delay) ms after it is written"
 }
 
 work_recorder() {

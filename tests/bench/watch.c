@@ -8,6 +8,7 @@
 #include "model/live/misses.h"
 #include "model/live/session.h"
 #include "model/measurement/measurement.h"
+#include "model/setup/setup-file.h"
 
 #include <glib/gstdio.h>
 #include <stdio.h>
@@ -23,15 +24,15 @@ enum {
 };
 
 static TksSetup *setup;
-static GPtrArray *rules;
 static GPtrArray *pairs;
 
 /* What a window does with a snapshot: figures, misses, and the cells of the whole recording. */
 static void take_snapshot(TksProfile *profile)
 {
     g_autoptr(TksRecording) recording = tks_recording_new(profile, FALSE, setup, NULL);
-    g_auto(TksMeasurement) measurement = {tks_pair_set_advance(recording, rules, pairs, NULL, NULL),
-                                          TKS_RANGE_ALL, .expanded = g_new0(char *, 1)};
+    g_auto(TksMeasurement) measurement = {
+        tks_pair_set_advance(recording, setup->pairs, pairs, NULL, NULL), TKS_RANGE_ALL,
+        .expanded = g_new0(char *, 1)};
     TksIntervals *earlier = pairs ? ((TksPair *)pairs->pdata[0])->intervals : NULL;
     TksIntervals *intervals = ((TksPair *)measurement.pairs->pdata[0])->intervals;
     TksGrid grid = tks_grid_cover(tks_recording_range(recording), FRAME_BINS);
@@ -174,11 +175,8 @@ int main(int argc, char **argv)
 {
     g_autoptr(GString) rows = g_string_new("time_ns,event\n");
 
-    setup = tks_setup_new();
-    rules = tks_pair_rules_new();
-    g_ptr_array_add(rules,
-                    tks_pair_rule_copy(&(TksPairRule){"step", .start = "step_start",
-                                                      .end = "step_end", .deadline = "1000000"}));
+    setup = tks_setup_parse("[pair step]\nstart = step_start\nend = step_end\ndeadline = 1000000",
+                            NULL);
     if (argc == 4 && g_str_equal(argv[1], "catch-up")) {
         watch_file(argv[2], g_ascii_strtoull(argv[3], NULL, 10));
     } else if (argc > 2 && g_str_equal(argv[1], "update")) {

@@ -157,7 +157,7 @@ static gboolean resolve_rules(Watching *watching, const TksRecording *recording,
     TksPairRequest request = tks_invocation_request(watching->invocation);
     GError *failure = NULL;
 
-    if (watching->rules && !tks_suggestions_may_differ(watching->recording, recording))
+    if (watching->rules && tks_pair_set_still_fits(watching->measurement.pairs, recording))
         return TRUE;
     request.suggestions =
         watching->invocation->json ? TKS_SUGGESTIONS_LISTED : TKS_SUGGESTIONS_SHOWN;

@@ -41,15 +41,26 @@ static gboolean is_reusable(const TksPair *old, const TksRecording *recording,
     return plan && plan->recording == recording && tks_pair_plan_has_rule(plan, rule);
 }
 
-gboolean tks_suggestions_may_differ(const TksRecording *earlier, const TksRecording *later)
+gboolean tks_pair_set_still_fits(GPtrArray *set, const TksRecording *later)
 {
-    const TksCatalog *before = earlier ? earlier->catalog : NULL, *after = later->catalog;
+    for (guint i = 0; set && i < set->len; i++) {
+        const TksPair *pair = set->pdata[i];
+        const TksRecording *earlier =
+            pair->intervals ? tks_intervals_plan(pair->intervals)->recording : NULL;
 
-    return !earlier || !tks_profile_is_snapshot(earlier->profile) ||
-           !tks_profile_is_snapshot(later->profile) ||
-           before->streams->len != after->streams->len ||
-           g_bit_storage(before->counts[TKS_LOG_SOURCE]) !=
-               g_bit_storage(after->counts[TKS_LOG_SOURCE]);
+        if (!earlier || !tks_profile_is_snapshot(earlier->profile) ||
+            !tks_profile_is_snapshot(later->profile) ||
+            earlier->catalog->streams->len != later->catalog->streams->len ||
+            g_bit_storage(earlier->catalog->counts[TKS_LOG_SOURCE]) !=
+                g_bit_storage(later->catalog->counts[TKS_LOG_SOURCE]))
+            return FALSE;
+    }
+    return set && set->len > 0;
+}
+
+static gboolean is_of_suggestions(GPtrArray *set)
+{
+    return set && set->len > 0 && !((const TksPair *)set->pdata[0])->origin;
 }
 
 static char *describe_problem(const GError *problem)
@@ -82,8 +93,12 @@ GPtrArray *tks_pair_set_new(TksRecording *recording, const TksSetup *setup, GPtr
 
     if (!configured)
         return NULL;
-    if (setup->pairs->len == 0 &&
-        !(suggested = tks_pairs_resolve(configured, &request, job, error)))
+    if (setup->pairs->len == 0 && !left_out && is_of_suggestions(earlier) &&
+        tks_pair_set_still_fits(earlier, recording))
+        for (guint i = 0; i < earlier->len; i++)
+            add_pair(set, ((const TksPair *)earlier->pdata[i])->rule, NULL);
+    else if (setup->pairs->len == 0 &&
+             !(suggested = tks_pairs_resolve(configured, &request, job, error)))
         return NULL;
     for (guint i = 0; suggested && i < suggested->len; i++)
         add_pair(set, suggested->pdata[i], NULL);

@@ -26,9 +26,10 @@ GPtrArray *tks_pair_set_match(TksRecording *recording, GPtrArray *rules, const T
 GPtrArray *tks_pair_set_advance(TksRecording *recording, GPtrArray *rules, GPtrArray *earlier,
                                 const TksJob *job, GError **error);
 
-/* Suggesting takes a scan, so a recording that grows gets new suggestions only when it has another
- * sort of record or twice as many. `earlier` is nullable. */
-gboolean tks_suggestions_may_differ(const TksRecording *earlier, const TksRecording *later);
+/* Whether the rules of the nullable set will do for a later snapshot. Suggesting takes a scan, so
+ * it is done again only for another sort of record, for twice as many, or for a pair with a
+ * problem. */
+gboolean tks_pair_set_still_fits(GPtrArray *set, const TksRecording *later);
 
 /* NULL if there is none such. `set` and `name` are nullable. */
 const TksPair *tks_pair_set_find(GPtrArray *set, const char *name);

@@ -2,6 +2,7 @@
 
 enum {
     MIN_SPACING = 84,
+    WALL_SPACING = 130,
     DIGIT_WIDTH = 7,
     MAX_DIGITS = 4, /* that a label may have before an offset takes the leading ones */
 };
@@ -120,6 +121,56 @@ void tks_time_axis_init(TksTimeAxis *axis, TksViewport view, const TksClock *clo
     if (needed > MIN_SPACING) {
         tks_time_axis_clear(axis);
         fill(axis, view, &shown, width, needed + DIGIT_WIDTH);
+    }
+}
+
+double tks_wall_clock_read(TksWallClock wall, const TksClock *clock, TksWide time)
+{
+    return (double)wall.microseconds +
+           (double)(time - wall.time) * G_USEC_PER_SEC / tks_clock_hz(clock);
+}
+
+/* In microseconds; `decimals` gets those of a second that it takes. */
+static gint64 choose_wall_step(double least, int *decimals)
+{
+    static const int seconds[] = {1,   2,   5,   10,   15,   30,   60,    120,
+                                  300, 600, 900, 1800, 3600, 7200, 21600, 43200};
+    gint64 day = (gint64)24 * 3600 * G_USEC_PER_SEC;
+
+    *decimals = 6;
+    for (gint64 power = 1; power < G_USEC_PER_SEC; power *= 10, --*decimals)
+        for (guint i = 0; seconds[i] < 10; i++)
+            if ((double)(seconds[i] * power) >= least)
+                return seconds[i] * power;
+    for (guint i = 0; i < G_N_ELEMENTS(seconds); i++)
+        if ((double)seconds[i] * G_USEC_PER_SEC >= least)
+            return (gint64)seconds[i] * G_USEC_PER_SEC;
+    return day * (gint64)ceil(MIN(least / (double)day, 1e6));
+}
+
+void tks_time_axis_init_by_wall(TksTimeAxis *axis, TksViewport view, const TksClock *clock,
+                                TksWallClock wall, double width)
+{
+    double per_tick = G_USEC_PER_SEC / tks_clock_hz(clock);
+    double length = tks_viewport_length(view) * per_tick;
+    double left = -tks_viewport_fraction(view, wall.time) * length; /* from the tie */
+    g_autoptr(GDateTime) date = g_date_time_new_from_unix_local(wall.microseconds / G_USEC_PER_SEC);
+    TksWide tie = (TksWide)wall.microseconds + (date ? g_date_time_get_utc_offset(date) : 0);
+    int decimals;
+    gint64 step = choose_wall_step(length * WALL_SPACING / MAX(width, WALL_SPACING), &decimals);
+
+    *axis = (TksTimeAxis){tks_axis_ticks_new(), NULL, NULL};
+    for (TksWide at = tks_wide_floor_divide(tie + (TksWide)left, step) * step;
+         (double)(at - tie) <= left + length && axis->ticks->len < width; at += step) {
+        int second = (int)(ABS(at) / G_USEC_PER_SEC % 86400);
+        TksAxisTick mark = {((double)(at - tie) - left) / length * width, NULL};
+
+        if (mark.place < 0)
+            continue;
+        mark.label = g_strdup_printf("%02d:%02d:%02d.%06d", second / 3600, second / 60 % 60,
+                                     second % 60, (int)(ABS(at) % G_USEC_PER_SEC));
+        mark.label[strlen("00:00:00") + (gsize)decimals + (decimals > 0)] = '\0';
+        g_array_append_val(axis->ticks, mark);
     }
 }
 

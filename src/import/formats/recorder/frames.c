@@ -178,6 +178,7 @@ static void survey_lines(TksImport *import, TksPrintedLines *printed)
 
     if (!tks_printed_lines_need_survey(printed))
         return;
+    tks_source_stop_following(import->source);
     for (Piece piece; (piece = read_piece(splitter, import->input));)
         if (piece == PIECE_LINE && is_text(splitter->line))
             tks_printed_lines_survey(printed, (TksText){splitter->line->str, splitter->line->len});

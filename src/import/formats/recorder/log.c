@@ -84,6 +84,7 @@ static void survey_lines(TksImport *import, TksPrintedLines *printed)
 {
     if (!tks_printed_lines_need_survey(printed))
         return;
+    tks_source_stop_following(import->source);
     for (TksText line; tks_input_next_line(import->input, &line);) {
         TksText rest = line;
 
