@@ -19,6 +19,9 @@ faults=$(
         from[1] != to[1] && !(to[1] in rank && rank[to[1]] < rank[from[1]]) {
             print $1 " includes " $2 ", which is not in a layer below it"
         }
+        from[1] != "import" && $2 ~ /^import\/formats\// {
+            print $1 " includes " $2 ", which belongs to a reader"
+        }
         $2 ~ /-private\.h$/ { print $1 " includes " $2 ", which is private to its folder" }' \
         <<<"$includes"
     find model -maxdepth 1 -name '*.[ch]' -printf '%p belongs in a folder named for its job\n'
