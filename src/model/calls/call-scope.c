@@ -1,4 +1,5 @@
 #include "model/calls/calls-private.h"
+#include "model/explain/slow.h"
 
 /* At least this many usual intervals are read, if there are, so that one odd one does not count. */
 #define USUAL_SAMPLES 4096
@@ -105,13 +106,11 @@ static gboolean choose_intervals(TksCallScope *scope, const TksCallRequest *requ
                                  TksCallTree *tree, const TksJob *job, GError **error)
 {
     const TksLatency *latency = request->latency;
-    const TksExtras *extras = &latency->plan->extras;
     g_autoptr(GRand) rand = g_rand_new_with_seed(1);
     Choosing choosing = {scope, request, tree, .rand = rand};
 
-    tree->are_misses = extras->has_deadline;
-    choosing.slow_above =
-        extras->has_deadline ? extras->deadline : latency->statistics.steady_limit;
+    tree->are_misses = latency->plan->extras.has_deadline;
+    choosing.slow_above = tks_latency_slow_limit(latency);
     choosing.usual_up_to = MIN(choosing.slow_above, latency->statistics.steady_limit);
     if (latency->statistics.count == 0)
         return TRUE;
