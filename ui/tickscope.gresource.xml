@@ -2,12 +2,15 @@
 <gresources>
   <gresource prefix="/org/tickscope/Tickscope">
     <file>activity.ui</file>
+    <file>call-list.ui</file>
+    <file>calls-tab.ui</file>
     <file>cause-list.ui</file>
     <file>chart-view.ui</file>
     <file>compare-dialog.ui</file>
     <file>explanation-view.ui</file>
     <file>export-dialog.ui</file>
     <file>filter-bar.ui</file>
+    <file>flame-view.ui</file>
     <file>import-dialog.ui</file>
     <file>latency-tab.ui</file>
     <file>markers-tab.ui</file>

@@ -2,6 +2,7 @@ app_sources = files(
   'application.c',
 )
 
+subdir('calls')
 subdir('core')
 subdir('dialogs')
 subdir('document')

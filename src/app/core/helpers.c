@@ -30,6 +30,14 @@ void tks_label_show(GtkLabel *label, const char *text)
     gtk_widget_set_visible(GTK_WIDGET(label), text && *text);
 }
 
+void tks_column_view_scroll_to(GtkColumnView *view, guint position)
+{
+    GtkWidget *list = gtk_widget_get_last_child(GTK_WIDGET(view));
+
+    if (gtk_widget_get_height(list) > 0)
+        gtk_widget_activate_action(list, "list.scroll-to-item", "u", position);
+}
+
 GtkWindow *tks_window_of(gpointer widget)
 {
     return GTK_WINDOW(gtk_widget_get_root(widget));

@@ -20,7 +20,17 @@ typedef enum {
     RANGE_SELECTION
 } Range;
 static const char *const extensions[] = {".svg", ".pdf", ".png"};
-static const char *const kind_names[] = {"timeline", "histogram", "over-time", "tail"};
+
+static const struct {
+    const char *title;
+    const char *suffix;
+} kinds[TKS_N_PLOT_KINDS] = {
+    [TKS_PLOT_TIMELINE] = {N_("Timeline"), "-timeline"},
+    [TKS_PLOT_HISTOGRAM] = {N_("Histogram"), "-histogram"},
+    [TKS_PLOT_OVER_TIME] = {N_("Latency over time"), "-over-time"},
+    [TKS_PLOT_TAIL] = {N_("Tail curve"), "-tail"},
+    [TKS_PLOT_FLAME] = {N_("Flame graph"), "-flame"},
+};
 
 struct _TksExportDialog {
     AdwWindow parent;
@@ -39,6 +49,8 @@ struct _TksExportDialog {
     GtkWidget *opener; /* which outlives the dialog */
     TksDocument *document;
     TksChartRequest chart;
+    TksFlame flame;                        /* owns its tree */
+    TksPlotKind offered[TKS_N_PLOT_KINDS]; /* by place in the drop-down */
     TksWorker previewing;
     TksWorker delivering;
 };
@@ -56,14 +68,33 @@ static int read_size(GtkEntry *entry)
     return text.length == 0 ? 0 : (int)CLAMP(size, 1, G_MAXINT);
 }
 
+static TksPlotKind chosen_kind(TksExportDialog *self)
+{
+    return self->offered[gtk_drop_down_get_selected(self->kind)];
+}
+
+/* Adds it to the drop-down, and returns its place. */
+static guint offer(TksExportDialog *self, TksPlotKind kind)
+{
+    GListModel *titles = gtk_drop_down_get_model(self->kind);
+    guint place = g_list_model_get_n_items(titles);
+
+    self->offered[place] = kind;
+    gtk_string_list_append(GTK_STRING_LIST(titles), _(kinds[kind].title));
+    gtk_widget_set_sensitive(GTK_WIDGET(self->kind), place > 0);
+    return place;
+}
+
 static TksPlotJob *new_order(TksExportDialog *self)
 {
-    TksPlotKind kind = gtk_drop_down_get_selected(self->kind);
+    TksPlotKind kind = chosen_kind(self);
     Range range = gtk_drop_down_get_selected(self->range);
     g_auto(GStrv) ids = tks_track_chooser_list_chosen(self->tracks);
     const char *title = gtk_editable_get_text(self->title_entry);
     TksPlotJob *plot_job = kind == TKS_PLOT_TIMELINE
                                ? tks_plot_job_new_timeline(self->document, (const char *const *)ids)
+                           : kind == TKS_PLOT_FLAME
+                               ? tks_plot_job_new_flame(self->document, &self->flame)
                                : tks_plot_job_new_chart(self->document, kind, &self->chart);
 
     if (range != RANGE_VISIBLE)
@@ -147,7 +178,7 @@ static void save_to(gpointer owner, const char *path)
 static void choose_file(TksExportDialog *self)
 {
     g_autofree char *suffix =
-        g_strconcat("-", kind_names[gtk_drop_down_get_selected(self->kind)],
+        g_strconcat(kinds[chosen_kind(self)].suffix,
                     extensions[gtk_drop_down_get_selected(self->format)], NULL);
     g_autofree char *name = tks_document_suggest_name(self->document, suffix);
 
@@ -160,14 +191,20 @@ static void copy(TksExportDialog *self)
 }
 
 void tks_export_dialog_show(gpointer widget, TksDocument *document, const char *const *track_ids,
-                            const TksChartRequest *chart)
+                            const TksChartRequest *chart, TksFlame flame)
 {
     TksExportDialog *self = g_object_new(TKS_TYPE_EXPORT_DIALOG, NULL);
 
     self->opener = widget;
     self->document = g_object_ref(document);
     self->chart = tks_chart_request_copy(chart);
-    gtk_widget_set_sensitive(GTK_WIDGET(self->kind), chart->latency != NULL);
+    offer(self, TKS_PLOT_TIMELINE);
+    for (TksPlotKind kind = TKS_PLOT_HISTOGRAM; chart->latency && kind <= TKS_PLOT_TAIL; kind++)
+        offer(self, kind);
+    if (flame.tree) {
+        self->flame = (TksFlame){tks_call_tree_ref(flame.tree), .focus = flame.focus};
+        gtk_drop_down_set_selected(self->kind, offer(self, TKS_PLOT_FLAME));
+    }
     if (document->view.has_selection) {
         gtk_string_list_append(GTK_STRING_LIST(gtk_drop_down_get_model(self->range)),
                                _("Selection"));
@@ -189,6 +226,7 @@ static void tks_export_dialog_dispose(GObject *object)
     tks_worker_cancel(&self->previewing);
     tks_worker_cancel(&self->delivering);
     tks_chart_request_clear(&self->chart);
+    g_clear_pointer(&self->flame.tree, tks_call_tree_unref);
     g_clear_object(&self->document);
     G_OBJECT_CLASS(tks_export_dialog_parent_class)->dispose(object);
 }

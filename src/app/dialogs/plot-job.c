@@ -65,6 +65,15 @@ TksPlotJob *tks_plot_job_new_chart(const TksDocument *document, TksPlotKind kind
     return plot_job;
 }
 
+TksPlotJob *tks_plot_job_new_flame(const TksDocument *document, const TksFlame *flame)
+{
+    TksPlotJob *plot_job = new_order(document, TKS_PLOT_FLAME);
+
+    plot_job->request.calls = tks_call_tree_ref(flame->tree);
+    plot_job->request.focus = flame->focus;
+    return plot_job;
+}
+
 static GdkTexture *take_surface(cairo_surface_t *surface)
 {
     int height = cairo_image_surface_get_height(surface);
@@ -105,6 +114,7 @@ void tks_plot_job_clear(gpointer data)
     g_clear_pointer(&plot_job->tracks, tks_track_list_free);
     g_clear_pointer(&plot_job->markers, g_array_unref);
     g_clear_pointer(&plot_job->marker_names, g_string_chunk_free);
+    g_clear_pointer(&plot_job->request.calls, tks_call_tree_unref);
     tks_chart_request_clear(&plot_job->chart);
 }
 

@@ -5,6 +5,7 @@
 
 #include "app/document/document.h"
 #include "plot/figure/plot.h"
+#include "plot/flame/flame.h"
 
 /* A copy that owns its latencies and names. */
 TksChartRequest tks_chart_request_copy(const TksChartRequest *request);
@@ -31,6 +32,7 @@ typedef struct {
 TksPlotJob *tks_plot_job_new_timeline(const TksDocument *document, const char *const *track_ids);
 TksPlotJob *tks_plot_job_new_chart(const TksDocument *document, TksPlotKind kind,
                                    const TksChartRequest *chart);
+TksPlotJob *tks_plot_job_new_flame(const TksDocument *document, const TksFlame *flame);
 
 /* The parts of a TksWork. */
 gboolean tks_plot_job_run(gpointer data, const TksJob *job, GError **error);

@@ -282,20 +282,18 @@ void tks_table_set_rows(TksTable *self, GPtrArray *rows)
 void tks_table_choose(TksTable *self, const char *id)
 {
     gboolean is_new = g_strcmp0(id, self->chosen) != 0;
-    GtkWidget *list = gtk_widget_get_last_child(GTK_WIDGET(self->view));
     guint position;
 
     tks_set_string(&self->chosen, id);
     position = select_chosen(self);
-    if (is_new && position != GTK_INVALID_LIST_POSITION && gtk_widget_get_height(list) > 0)
-        gtk_widget_activate_action(list, "list.scroll-to-item", "u", position);
+    if (is_new && position != GTK_INVALID_LIST_POSITION)
+        tks_column_view_scroll_to(self->view, position);
 }
 
 void tks_table_scroll_to_top(TksTable *self)
 {
     if (gtk_adjustment_get_value(gtk_scrolled_window_get_vadjustment(self->scroller)) > 0)
-        gtk_widget_activate_action(gtk_widget_get_last_child(GTK_WIDGET(self->view)),
-                                   "list.scroll-to-item", "u", 0);
+        tks_column_view_scroll_to(self->view, 0);
 }
 
 const TksRow *tks_table_chosen(TksTable *self)

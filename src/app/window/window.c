@@ -247,6 +247,7 @@ static void add_shortcuts(GtkWidgetClass *widget_class)
         {"<Alt>2", "doc.show-tab", 2},
         {"<Alt>3", "doc.show-tab", 3},
         {"<Alt>4", "doc.show-tab", 4},
+        {"<Alt>5", "doc.show-tab", 5},
     };
 
     for (guint i = 0; i < G_N_ELEMENTS(shortcuts); i++) {

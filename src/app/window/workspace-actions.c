@@ -121,7 +121,7 @@ static void ask_for_time(TksWorkspace *self, GVariant *unused)
 
 static void show_tab(TksWorkspace *self, GVariant *number)
 {
-    gpointer tabs[] = {self->latency, self->summary, self->records, self->markers};
+    gpointer tabs[] = {self->latency, self->summary, self->records, self->markers, self->calls};
     GtkWidget *tab = tabs[g_variant_get_int32(number) - 1];
 
     gtk_stack_set_visible_child(self->tabs, tab);
@@ -279,7 +279,8 @@ static void export(TksWorkspace *self, GVariant *unused)
     g_auto(GStrv) ids = tks_timeline_view_list_visible(self->timeline);
 
     tks_export_dialog_show(self, self->document, (const char *const *)ids,
-                           tks_chart_view_request(tks_latency_tab_chart(self->latency)));
+                           tks_chart_view_request(tks_latency_tab_chart(self->latency)),
+                           tks_calls_tab_flame(self->calls));
 }
 
 static void compare_with(gpointer owner, const char *path)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/calls/calls-tab.h"
 #include "app/core/helpers.h"
 #include "app/tabs/filter-bar.h"
 #include "app/tabs/latency-tab.h"
@@ -26,6 +27,7 @@ struct _TksWorkspace {
     TksSummaryTab *summary;
     TksRecordsTab *records;
     TksMarkersTab *markers;
+    TksCallsTab *calls;
 
     TksDocument *document;
     GSimpleActionGroup *actions;

@@ -11,9 +11,10 @@ static void on_tab_changed(TksWorkspace *self)
 {
     gpointer tab = gtk_stack_get_visible_child(self->tabs);
 
-    gtk_widget_set_visible(GTK_WIDGET(self->filters), tab == self->summary || tab == self->records);
+    gtk_widget_set_visible(GTK_WIDGET(self->filters),
+                           tab == self->summary || tab == self->records || tab == self->calls);
     gtk_widget_set_visible(GTK_WIDGET(self->scope_label),
-                           tab == self->summary || tab == self->latency);
+                           tab == self->summary || tab == self->latency || tab == self->calls);
     gtk_widget_set_visible(self->new_pair_button, tab == self->latency);
 }
 
@@ -75,6 +76,9 @@ TksWorkspace *tks_workspace_new(TksDocument *document, int width, int height)
     tks_summary_tab_bind(self->summary, document);
     tks_records_tab_bind(self->records, document);
     tks_markers_tab_bind(self->markers, document);
+    tks_calls_tab_bind(self->calls, document, width);
+    if (tks_recording_has_stacks(document->recording) && document->setup->pairs->len == 0)
+        gtk_stack_set_visible_child(self->tabs, GTK_WIDGET(self->calls));
     tks_connect(self->tabs, "notify::visible-child", on_tab_changed, self);
     tks_connect(self->side_paned, "notify::position", queue_fitting, self);
     tks_connect(self->why, "notify::visible", queue_fitting, self);
@@ -127,6 +131,7 @@ static void tks_workspace_class_init(TksWorkspaceClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TksWorkspace, summary);
     gtk_widget_class_bind_template_child(widget_class, TksWorkspace, records);
     gtk_widget_class_bind_template_child(widget_class, TksWorkspace, markers);
+    gtk_widget_class_bind_template_child(widget_class, TksWorkspace, calls);
     g_type_ensure(TKS_TYPE_ACTIVITY);
     g_type_ensure(TKS_TYPE_NOTES_BAR);
     g_type_ensure(TKS_TYPE_TIMELINE_VIEW);
@@ -135,6 +140,7 @@ static void tks_workspace_class_init(TksWorkspaceClass *klass)
     g_type_ensure(TKS_TYPE_SUMMARY_TAB);
     g_type_ensure(TKS_TYPE_RECORDS_TAB);
     g_type_ensure(TKS_TYPE_MARKERS_TAB);
+    g_type_ensure(TKS_TYPE_CALLS_TAB);
     g_type_ensure(TKS_TYPE_TABLE);
     g_type_ensure(TKS_TYPE_WHY_PANE);
 }

@@ -8,7 +8,7 @@
 #define TKS_FLAME_ROW_HEIGHT 20
 
 typedef struct {
-    const TksCallTree *tree;
+    TksCallTree *tree;
     guint32 focus;  /* the node that fills the width, under its ancestors */
     guint32 chosen; /* outlined, unless it is the root */
     double width;

@@ -1,0 +1,5 @@
+app_sources += files(
+  'call-list.c',
+  'calls-tab.c',
+  'flame-view.c',
+)
