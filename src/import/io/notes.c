@@ -7,7 +7,7 @@ typedef struct {
     char *message;
     guint64 count;
     TksPlace first;
-    guint64 leading;  /* occurrences before the first record */
+    guint64 outer;    /* occurrences known to lie before the first record or after the last */
     guint64 trailing; /* occurrences at `position`, which is that of the latest */
     guint64 position;
 } Entry;
@@ -15,6 +15,7 @@ typedef struct {
 struct TksNotes {
     GArray *entries;
     const guint64 *position; /* nullable */
+    guint64 kept;            /* records that the reader has read, and not yet added */
 };
 
 char *tks_place_describe(TksPlace place)
@@ -57,6 +58,7 @@ TksNotes *tks_notes_copy(const TksNotes *notes)
     TksNotes *copy = tks_notes_new();
 
     copy->position = notes->position;
+    copy->kept = notes->kept;
     for (guint i = 0; i < notes->entries->len; i++) {
         Entry entry = g_array_index(notes->entries, Entry, i);
 
@@ -77,12 +79,39 @@ void tks_notes_follow(TksNotes *notes, const guint64 *position)
     notes->position = position;
 }
 
+static guint64 position_of(const TksNotes *notes)
+{
+    return (notes->position ? *notes->position : 0) + notes->kept;
+}
+
+/* If no further record comes. */
+static guint64 count_outer(const TksNotes *notes, const Entry *entry)
+{
+    return entry->outer + (entry->position == position_of(notes) ? entry->trailing : 0);
+}
+
+void tks_notes_pass_kept_record(TksNotes *notes)
+{
+    notes->kept++;
+}
+
+void tks_notes_end_keeping(TksNotes *notes)
+{
+    for (guint i = 0; i < notes->entries->len; i++) {
+        Entry *entry = &g_array_index(notes->entries, Entry, i);
+
+        entry->outer = count_outer(notes, entry);
+        entry->trailing = 0;
+    }
+    notes->kept = 0;
+}
+
 static void count_occurrence(const TksNotes *notes, Entry *entry)
 {
-    guint64 position = notes->position ? *notes->position : 0;
+    guint64 position = position_of(notes);
 
     entry->count++;
-    entry->leading += position == 0;
+    entry->outer += position == 0;
     entry->trailing = (position == entry->position ? entry->trailing : 0) + (position > 0);
     entry->position = position;
 }
@@ -120,15 +149,13 @@ void tks_notes_add(TksNotes *notes, const char *kind, guint64 count, const char 
 
 gboolean tks_note_is_loss(const char *format, const char *kind)
 {
-    /* All but the first are in stored profiles. */
+    /* Stored profiles have these, so none can be renamed. */
     static const char *const kinds[] = {
-        "damaged-record", "bad-change",    "bad-duration",
-        "bad-row",        "bad-switch",    "bad-tag",
-        "bad-time",       "bad-wake-up",   "damaged-json",
-        "damaged-line",   "doubtful-date", "dropped-events",
-        "foreign-item",   "large-record",  "long-row",
-        "no-event",       "no-hours",      "other-clock",
-        "skipped-cycles", "unknown-event", NULL,
+        "damaged-record", "bad-change",     "bad-duration", "bad-row",      "bad-switch",
+        "bad-tag",        "bad-time",       "bad-wake-up",  "damaged-json", "damaged-line",
+        "doubtful-date",  "dropped-events", "foreign-item", "garbled-line", "too-many-open",
+        "large-record",   "long-row",       "no-event",     "no-hours",     "other-clock",
+        "skipped-cycles", "unknown-event",  NULL,
     };
 
     /* A dump's lines have addresses and the recorder's have numbers, so a missed one leaves a gap.
@@ -151,7 +178,7 @@ void tks_notes_add_outer_damage(TksNotes *notes, const char *format)
         const Entry *entry = &g_array_index(notes->entries, Entry, i);
 
         if (tks_note_is_loss(format, entry->kind))
-            count += entry->leading + (entry->position == *notes->position ? entry->trailing : 0);
+            count += count_outer(notes, entry);
     }
     number = tks_format_count(count);
     if (count > 0)

@@ -47,6 +47,11 @@ gboolean tks_note_is_loss(const char *format, const char *kind);
 /* `position` outlives the notes. It is 0 until the first record, and grows with each. */
 void tks_notes_follow(TksNotes *notes, const guint64 *position);
 
+/* For a reader that adds no record until it has read them all, as to sort them. It calls the first
+ * for each record that it keeps aside, and the second before it adds them. */
+void tks_notes_pass_kept_record(TksNotes *notes);
+void tks_notes_end_keeping(TksNotes *notes);
+
 /* Adds the note TKS_NOTE_OUTER_DAMAGE if there is any, once the last record has been read. */
 void tks_notes_add_outer_damage(TksNotes *notes, const char *format);
 

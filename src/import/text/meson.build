@@ -1,6 +1,7 @@
 import_sources += files(
   'cells.c',
   'heading.c',
+  'known-heads.c',
   'log-lines.c',
   'numerals.c',
   'row-rules.c',

@@ -201,6 +201,57 @@ static void test_damaged_records(void)
     assert_lost("1.log", STAMP(1) "a\nnoise\n" STAMP(2) "b\n", "max <= 2s", "0", 0, NULL, NULL);
 }
 
+/* Each layout has the second and then the event. Two sound intervals surround `middle`. */
+static void assert_garbled(const char *layout, const char *first, const char *middle,
+                           const char *last, const char *lost)
+{
+    static guint n_files;
+    g_autofree char *name = g_strdup_printf("%u.txt", n_files++);
+    g_autoptr(GString) text = g_string_new(first);
+
+    for (int second = 1; second <= 4; second++) {
+        g_autoptr(GString) line = g_string_new(layout);
+
+        g_string_replace(line, "@S", (char[]){(char)('0' + second), '\0'}, 1);
+        g_string_replace(line, "@E", second % 2 ? "a" : "b", 1);
+        g_string_append_printf(text, "%s%s\n", second == 3 ? middle : "", line->str);
+    }
+    g_string_append(text, last);
+    assert_lost(name, text->str, "max <= 2s", lost, !g_str_equal(lost, "0"), NULL, NULL);
+}
+
+static void test_garbled_lines(void)
+{
+    static const char *const cases[][3] = {
+        /* A layout; three lines that lost their start, their middle and their end; other lines. */
+        {"[00:00:0@S.000,000] <inf> m: @E",
+         "500,000] <inf> m: a\n[00:00:\3632.600,000] <inf> m: b\n[00:00:02.7\n",
+         "uart:~$ kernel uptime\n2500\n00000010: 01 02\nm: a\n"},
+        {"I (@S000) m: @E", "500) m: a\nI (2?00) m: b\nI (270\n", "I am up\nentry 0x40080694\n"},
+        {"[    @S.000000] @E", "500000] a\n[    2.6x0000] b\n[    2.7000\n",
+         "[1] 4242\n[  OK  ] Started\n"},
+        {"2024-03-17T16:13:0@S+0000 host m[12]: @E",
+         "3:02+0000 host m[12]: a\n2024-03-13:02+0000 host m[12]: b\n2024-03-17T1\n",
+         "2024-03-17T16:13:02+0000 host -- MARK --\n    2024-03-17 is the day\n"},
+        {"  app-12 [000] ..... @S.000000: @E: x=1",
+         "00] ..... 2.500000: a: x=1\n  app-12 [0?0] ..... 2.600000: b: x=1\n  app-12 [000] ..\n",
+         "00000010: 01 02\nlogin:\n"},
+        {"app 12 [000] @S.000000: probe:@E: (4011d6)",
+         ".500000: probe:a: (4011d6)\napp 12 [000] 2.6?0000: probe:b: (4011d6)\napp 12 [000] 2.\n",
+         "Warning: 12 out of order\n"},
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+        assert_garbled(cases[i][0], "", cases[i][1], "", "3");
+        assert_garbled(cases[i][0], "", cases[i][2], "", "0");
+        assert_garbled(cases[i][0], "", "", cases[i][1], "0");
+    }
+    /* A loss makes the reader sort the lines before it adds any. */
+    assert_garbled(cases[4][0], "CPU:0 [LOST 5 EVENTS]\n", cases[4][1], cases[4][1], "3");
+    assert_garbled(cases[4][0], "CPU:0 [LOST 5 EVENTS]\n", "  app-12 [000] ..... 2500000: a: x=1\n",
+                   "", "1");
+}
+
 static void test_damaged_json(void)
 {
 #define SPAN(more) "{\"ph\":\"X\",\"name\":\"f\",\"pid\":1,\"tid\":1," more "}"
@@ -287,6 +338,7 @@ int main(int argc, char **argv)
     g_test_add_func("/budgets/stopped-period", test_stopped_period);
     g_test_add_func("/budgets/lost-records", test_lost_records);
     g_test_add_func("/budgets/damaged-records", test_damaged_records);
+    g_test_add_func("/budgets/garbled-lines", test_garbled_lines);
     g_test_add_func("/budgets/damaged-json", test_damaged_json);
     g_test_add_func("/budgets/covered-time", test_covered_time);
     g_test_add_func("/budgets/many-pairs", test_many_pairs);

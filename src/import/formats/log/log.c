@@ -1,6 +1,7 @@
 /* Logs with a well-known layout. */
 #include "import/formats/log/line-times.h"
 #include "import/formats/log/message.h"
+#include "import/text/known-heads.h"
 #include "import/text/lex.h"
 #include "import/text/log-lines.h"
 #include "import/trackers/threads.h"
@@ -193,6 +194,7 @@ static gboolean read_dialect(TksImport *import, TksDialect dialect, GError **err
     Log log = {import, &runs,     {.runs = &runs, .dialect = dialect}, messages, threads,
                fields, thread_ids};
     Parser parser = {.dialect = dialect, .heading = heading};
+    TksKnownHeads heads = {0};
     TksLogLine line;
     TksText text;
 
@@ -202,7 +204,11 @@ static gboolean read_dialect(TksImport *import, TksDialect dialect, GError **err
     while (tks_log_runs_next_line(&runs, &text)) {
         LineKind kind = parse_line(&parser, text, &line);
 
-        if (kind == LINE_OTHER)
+        if (kind == LINE_RECORD && heading->len == 0)
+            tks_known_heads_add(&heads, text, line.message.data);
+        if (kind == LINE_OTHER && !runs.is_announcement && tks_known_heads_resemble(&heads, text))
+            tks_note_garbled_line(import->notes, runs.place);
+        else if (kind == LINE_OTHER)
             tks_log_runs_skip(&runs, _("A line without a time was skipped."));
         else if (kind == LINE_RECORD && !add_line(&log, &line, error))
             return FALSE;

@@ -19,13 +19,13 @@ typedef struct {
     gint64 second;             /* in ticks; 0 if that is unknown */
     TksPlace place;            /* of the latest line */
     TksLogInterlude interlude; /* since the latest record */
+    gboolean is_announcement;  /* the latest line is one */
 
     /* Private. */
     TksFinishFunc finish;
     gpointer finish_data;
     GString *buffer;
-    gboolean is_announcement; /* the latest line is one */
-    GQueue held;              /* records that are either late or the start of a new run */
+    GQueue held; /* records that are either late or the start of a new run */
 } TksLogRuns;
 
 /* `finish` is what else the reader does at the end, as for tks_import_set_finish(). */

@@ -4,6 +4,7 @@
 #include "import/formats/perf/script-line.h"
 #include "import/linux/print-formats.h"
 #include "import/reader/reader.h"
+#include "import/text/known-heads.h"
 #include "import/text/lex.h"
 #include "store/write/sorter.h"
 
@@ -30,6 +31,7 @@ typedef struct {
     GString *fields;
     GString *own_frame; /* what followed the event on the sample's line */
     GString *stack;
+    TksKnownHeads heads;
 } Script;
 
 /* A thread's name may start with "#" too. */
@@ -291,8 +293,16 @@ static gboolean read_line(Script *script, TksText line, GError **error)
         (import->input->line_ended || header.event.length > 0)) {
         if (!finish_sample(script, error))
             return FALSE;
+        tks_known_heads_add(&script->heads, line, header.rest.data);
         start_sample(script, &header);
     } else if (!script->has_sample || !g_ascii_isspace(line.data[0]) || !add_frame(script, line)) {
+        if (tks_known_heads_resemble(&script->heads, line)) {
+            /* The frames that follow are not the waiting sample's. */
+            gboolean is_sound = finish_sample(script, error);
+
+            tks_note_garbled_line(import->notes, TKS_LINE(import->input->line));
+            return is_sound;
+        }
         script->has_untimed_frames |= ends_in_frame(line);
         tks_notes_count(import->notes, "other-line", TKS_LINE(import->input->line),
                         _("A line that is neither a sample nor a frame was skipped."));

@@ -8,6 +8,7 @@
 #include "import/formats/linux/text/records.h"
 #include "import/formats/linux/text/source.h"
 #include "import/formats/linux/text/untimed.h"
+#include "import/text/known-heads.h"
 #include "import/text/lex.h"
 #include "store/write/sorter.h"
 
@@ -38,6 +39,7 @@ typedef struct {
     gboolean has_times;
     gboolean counts_ticks;
     gboolean has_untimed_lines;
+    TksKnownHeads heads;
 } Reading;
 
 static gboolean ask_for_sorting(Reading *reading, GError **error)
@@ -92,6 +94,7 @@ static gboolean keep_line(Reading *reading, TksText text, const TksTraceLine *li
         g_array_index(reading->gaps, TksGap, cpu->open_gap).to = MAX(line->time, cpu->latest);
     cpu->open_gap = TKS_NONE;
     cpu->latest = line->time;
+    tks_notes_pass_kept_record(reading->import->notes);
     return tks_sorter_add(reading->sorter, &kept, number, error);
 }
 
@@ -105,6 +108,7 @@ static void add_break(Reading *reading, TksTime to)
 static gboolean read_record(Reading *reading, TksText text, TksTraceLine *line, guint64 number,
                             GError **error)
 {
+    tks_known_heads_add(&reading->heads, text, line->body.data);
     if (!reading->has_times)
         reading->counts_ticks = line->step == 0;
     reading->has_times = TRUE;
@@ -166,6 +170,8 @@ static gboolean read_line(Reading *reading, TksText text, guint64 number, GError
         follow_switch(reading, &line);
     else if (line.kind == TKS_LINE_FILLER)
         read_totals(reading, text, number);
+    else if (tks_known_heads_resemble(&reading->heads, text))
+        tks_note_garbled_line(reading->import->notes, TKS_LINE(number));
     else
         tks_notes_count(reading->import->notes, "unknown-line", TKS_LINE(number),
                         _("A line that is no trace record was skipped."));
@@ -185,6 +191,7 @@ static gboolean add_sorted_lines(Reading *reading, GError **error)
 {
     guint64 count = tks_sorter_count(reading->sorter);
 
+    tks_notes_end_keeping(reading->import->notes);
     g_array_sort(reading->gaps, compare_gaps);
     for (guint i = 0; i < reading->gaps->len; i++)
         tks_sink_add_gap(&reading->deriver->trackers->sink,
