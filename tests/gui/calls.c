@@ -118,6 +118,7 @@ static void test_slow_against_usual(void)
     g_autoptr(GString) text = g_string_new("time_us,event,duration_us\n");
     const char *setup =
         tks_test_write("tickscope.ini", "[pair frame]\nspan = frame\ndeadline = 500us\n", -1);
+    graphene_rect_t name;
 
     for (guint i = 0; i < 40; i++) {
         g_string_append_printf(text, "%u,frame,%u\n%u,draw,60\n", i * 2000,
@@ -137,6 +138,15 @@ static void test_slow_against_usual(void)
     gui_expect("call_rows", " \\+1.280 ms frame\n[^\n]* \\+1.280 ms <b>flush\n[^\n]* 0 draw$");
     g_assert_cmpuint(count_tint(tks_screen_theme()->warning, 0.55), >, 5000);
     gui_review("calls-slow");
+
+    /* Beside the side pane in a small window, the names still show. */
+    gtk_window_set_default_size(GTK_WINDOW(gui_window()), 1024, 600);
+    GUI_WAIT(gtk_widget_get_width(GTK_WIDGET(gui_window())) <= 1024);
+    gui_expect("call_rows", "^Total Self Beyond Function\n");
+    gui_settle();
+    g_assert_true(gtk_widget_compute_bounds(gui_find_label("draw"), gui_find("call_list"), &name));
+    g_assert_cmpfloat(name.origin.x + 60, <, gtk_widget_get_width(gui_find("call_list")));
+    gui_review("calls-small");
 }
 
 static void test_no_calls(void)

@@ -6,7 +6,8 @@
 #include "plot/draw/labels.h"
 
 enum {
-    UNFOLDED_LEVELS = 6,
+    UNFOLDED_LEVELS = 4,
+    LEAST_WIDTH_WITH_COUNT = 520,
     /* Each level of a row's indent is a widget. */
     MAX_REVEALED_LEVELS = 200,
 };
@@ -111,6 +112,7 @@ struct _TksCallList {
     TksCallTree *tree;                       /* nullable */
     TksClock clock;
     gboolean is_choosing;
+    guint fitting; /* an idle source */
 };
 
 G_DEFINE_FINAL_TYPE(TksCallList, tks_call_list, ADW_TYPE_BIN)
@@ -291,8 +293,25 @@ static void add_key(GtkShortcutController *keys, guint key, gboolean unfolds)
                                               "b", unfolds));
 }
 
+static void fit_columns(gpointer data)
+{
+    TksCallList *self = data;
+
+    self->fitting = 0;
+    gtk_column_view_column_set_visible(self->columns[COLUMN_COUNT],
+                                       gtk_widget_get_width(data) >= LEAST_WIDTH_WITH_COUNT);
+}
+
+/* The width is learnt during the layout, which is no time to change it. */
+static void queue_fitting(TksCallList *self)
+{
+    if (!self->fitting && gtk_widget_get_mapped(GTK_WIDGET(self)))
+        self->fitting = g_idle_add_once(fit_columns, self);
+}
+
 static void tks_call_list_dispose(GObject *object)
 {
+    g_clear_handle_id(&TKS_CALL_LIST(object)->fitting, g_source_remove);
     g_clear_pointer(&TKS_CALL_LIST(object)->tree, tks_call_tree_unref);
     G_OBJECT_CLASS(tks_call_list_parent_class)->dispose(object);
 }
@@ -324,10 +343,14 @@ static void tks_call_list_init(TksCallList *self)
         tks_connect(factory, "bind", bind_cell, self);
         gtk_column_view_column_set_expand(added, column == COLUMN_NAME);
         gtk_column_view_append_column(self->call_rows, self->columns[column] = added);
+        if (column != COLUMN_NAME)
+            tks_column_view_align_last(self->call_rows);
     }
     gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
     add_key(GTK_SHORTCUT_CONTROLLER(keys), GDK_KEY_Right, TRUE);
     add_key(GTK_SHORTCUT_CONTROLLER(keys), GDK_KEY_Left, FALSE);
+    tks_connect(gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(self->call_rows)), "changed",
+                queue_fitting, self);
     tks_connect(self->selection, "notify::selected", on_selected, self);
     tks_connect(self->call_rows, "activate", on_activated, self);
 }

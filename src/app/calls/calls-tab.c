@@ -7,8 +7,6 @@
 #include "app/core/helpers.h"
 #include "app/widgets/activity.h"
 
-#define FLAME_SHARE 0.52
-
 struct _TksCallsTab {
     AdwBin parent;
     GtkToggleButton *bottom_up_button;
@@ -207,10 +205,9 @@ static void on_document_changed(TksCallsTab *self, TksChange changes)
         outdate(self);
 }
 
-void tks_calls_tab_bind(TksCallsTab *self, TksDocument *document, int width)
+void tks_calls_tab_bind(TksCallsTab *self, TksDocument *document)
 {
     self->document = g_object_ref(document);
-    gtk_paned_set_position(self->call_panes, (int)(width * FLAME_SHARE));
     g_signal_connect_after(self, "map", G_CALLBACK(refresh), NULL);
     tks_connect(self->bottom_up_button, "toggled", outdate, self);
     tks_connect(self->slow_button, "toggled", outdate, self);

@@ -9,7 +9,7 @@
 #define TKS_TYPE_CALLS_TAB (tks_calls_tab_get_type())
 G_DECLARE_FINAL_TYPE(TksCallsTab, tks_calls_tab, TKS, CALLS_TAB, AdwBin)
 
-void tks_calls_tab_bind(TksCallsTab *self, TksDocument *document, int width);
+void tks_calls_tab_bind(TksCallsTab *self, TksDocument *document);
 
 /* Its tree is borrowed, and NULL unless a flame graph is on screen. */
 TksFlame tks_calls_tab_flame(TksCallsTab *self);

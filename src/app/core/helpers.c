@@ -30,6 +30,15 @@ void tks_label_show(GtkLabel *label, const char *text)
     gtk_widget_set_visible(GTK_WIDGET(label), text && *text);
 }
 
+/* GTK offers no property for it. */
+void tks_column_view_align_last(GtkColumnView *view)
+{
+    GtkWidget *header = gtk_widget_get_first_child(GTK_WIDGET(view));
+
+    gtk_widget_set_direction(gtk_widget_get_first_child(gtk_widget_get_last_child(header)),
+                             GTK_TEXT_DIR_RTL);
+}
+
 void tks_column_view_scroll_to(GtkColumnView *view, guint position)
 {
     GtkWidget *list = gtk_widget_get_last_child(GTK_WIDGET(view));

@@ -19,6 +19,8 @@ gpointer tks_add_controller(gpointer widget, gpointer controller);
 /* Hides the label while `text` is NULL or empty. */
 void tks_label_show(GtkLabel *label, const char *text);
 GtkWindow *tks_window_of(gpointer widget);
+/* Puts the heading of the last column over its right-aligned numbers. */
+void tks_column_view_align_last(GtkColumnView *view);
 /* Brings a row into view, once the list has a size. */
 void tks_column_view_scroll_to(GtkColumnView *view, guint position);
 

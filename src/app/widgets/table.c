@@ -494,17 +494,14 @@ void tks_table_add_column(TksTable *self, const char *title, TksColumnKind kind,
     TksColumn column = {self->columns->len, kind, width_chars};
     g_autoptr(GtkColumnViewColumn) shown =
         gtk_column_view_column_new(title, tks_table_cell_factory_new(column));
-    GtkWidget *header = gtk_widget_get_first_child(GTK_WIDGET(self->view));
 
     g_array_append_val(self->columns, column);
     gtk_column_view_column_set_expand(shown,
                                       kind == TKS_COLUMN_NAME || kind == TKS_COLUMN_WIDE_TEXT);
     gtk_column_view_column_set_resizable(shown, kind != TKS_COLUMN_NUMBER);
     gtk_column_view_append_column(self->view, shown);
-    /* GTK offers no property that puts a heading over its right-aligned numbers. */
     if (kind == TKS_COLUMN_NUMBER)
-        gtk_widget_set_direction(gtk_widget_get_first_child(gtk_widget_get_last_child(header)),
-                                 GTK_TEXT_DIR_RTL);
+        tks_column_view_align_last(self->view);
 }
 
 GtkColumnViewColumn *tks_table_column(TksTable *self, guint index)

@@ -65,7 +65,13 @@ TksWorkspace *tks_workspace_new(TksDocument *document, int width, int height)
     self->document = g_object_ref(document);
     self->actions = g_simple_action_group_new();
     tks_workspace_add_actions(self);
-    tks_paned_remember(self->paned, "timeline-share", height);
+    /* A profiler's samples show little on a timeline, so their flame graph gets the room. */
+    if (tks_recording_has_stacks(document->recording) && document->setup->pairs->len == 0) {
+        gtk_stack_set_visible_child(self->tabs, GTK_WIDGET(self->calls));
+        gtk_paned_set_position(self->paned, height / 3);
+    } else {
+        tks_paned_remember(self->paned, "timeline-share", height);
+    }
     tks_paned_remember(self->side_paned, "workspace-share", width);
     tks_why_pane_bind(self->why, document);
     tks_notes_bar_bind(self->notes, document);
@@ -76,9 +82,7 @@ TksWorkspace *tks_workspace_new(TksDocument *document, int width, int height)
     tks_summary_tab_bind(self->summary, document);
     tks_records_tab_bind(self->records, document);
     tks_markers_tab_bind(self->markers, document);
-    tks_calls_tab_bind(self->calls, document, width);
-    if (tks_recording_has_stacks(document->recording) && document->setup->pairs->len == 0)
-        gtk_stack_set_visible_child(self->tabs, GTK_WIDGET(self->calls));
+    tks_calls_tab_bind(self->calls, document);
     tks_connect(self->tabs, "notify::visible-child", on_tab_changed, self);
     tks_connect(self->side_paned, "notify::position", queue_fitting, self);
     tks_connect(self->why, "notify::visible", queue_fitting, self);
