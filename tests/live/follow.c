@@ -1,5 +1,6 @@
 /* Each format's stream, cut anywhere: every snapshot is what importing that much would give. */
 #include "import/capture/follow.h"
+#include "import/formats/systemview/packets.h"
 #include "import/io/capture-frames.h"
 #include "live/same.h"
 #include "model/setup/setup-file.h"
@@ -130,6 +131,11 @@ static void make_recorder_frames(GString *stream, GRand *rand)
     repeat_example(stream, "freertos-inversion", HEAD_BYTES + 30000);
 }
 
+static void make_systemview(GString *stream, GRand *rand)
+{
+    repeat_file(stream, tks_test_fixture("systemview/inversion.bin"), HEAD_BYTES + 30000);
+}
+
 /* Some lines are lost on the way. */
 static void make_recorder_lines(GString *stream, GRand *rand)
 {
@@ -160,6 +166,16 @@ static gsize all_but_a_record(const char *bytes, gsize size)
     return (size / sizeof(TickscopeRecord) - 1) * sizeof(TickscopeRecord);
 }
 
+static gsize whole_packets(const char *bytes, gsize size)
+{
+    TksSysviewPacket packet;
+    gsize at = 0;
+
+    while (tks_sysview_parse((TksText){bytes + at, size - at}, &packet) == TKS_SYSVIEW_WHOLE)
+        at += packet.size;
+    return at;
+}
+
 static gsize everything(const char *bytes, gsize size)
 {
     return size;
@@ -174,6 +190,7 @@ static const Format formats[] = {
     {"recorder-lines", make_recorder_lines, "", whole_lines},
     {"recorder-stream", make_recorder_stream, "", all_but_a_record},
     {"recorder-frames", make_recorder_frames, "", everything},
+    {"systemview", make_systemview, "", whole_packets},
 };
 
 typedef struct {

@@ -1,4 +1,5 @@
 #include "builder.h"
+#include "import/memory/elf-symbols.h"
 #include "support/support.h"
 
 #include <glib/gstdio.h>
@@ -156,6 +157,28 @@ static void test_lttng_session(void)
     tks_test_assert_dump(recording, "function:*", "30 function:0x1000 talker-8 +15\n");
 }
 
+/* This very program stands in for the one that was traced. */
+static void test_function_names(void)
+{
+    g_autoptr(GHashTable) names =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *setup = g_strdup_printf("elf = %s\nbase = 0x1000", program);
+    g_autoptr(GString) user = g_string_new(NULL);
+    g_autoptr(TksRecording) recording = NULL;
+    gpointer address = NULL, name = NULL;
+    GHashTableIter iterator;
+
+    g_assert_true(tks_elf_add_functions(program, names, NULL));
+    g_hash_table_iter_init(&iterator, names);
+    while (g_strcmp0(name, "main") != 0)
+        g_assert_true(g_hash_table_iter_next(&iterator, &address, &name));
+    for (int id = LTTNG_FUNC_ENTRY; id <= LTTNG_FUNC_EXIT; id++)
+        ctf_append(user, (guint64)id, id, "44s4", 7, 8, "app", (int)*(guint64 *)address + 0x1000);
+    recording = tks_test_open(ctf_save_lttng("ust", FALSE, user), setup);
+    tks_test_assert_dump(recording, "function:*", "5 function:main app-8 +1\n");
+}
+
 static void test_lttng_losses(void)
 {
     g_autoptr(TksRecording) recording = tks_test_open(tks_test_fixture("ctf/lttng-lost"), NULL);
@@ -222,6 +245,7 @@ int main(int argc, char **argv)
     g_test_add_func("/ctf/refusals", test_refusals);
     g_test_add_func("/ctf/folder-or-metadata", test_folder_or_metadata);
     g_test_add_func("/ctf/lttng-session", test_lttng_session);
+    g_test_add_func("/ctf/function-names", test_function_names);
     g_test_add_func("/ctf/lttng-losses", test_lttng_losses);
     g_test_add_func("/ctf/lttng-cut-inside-a-packet", test_lttng_cut_inside_a_packet);
     g_test_add_func("/ctf/lttng-damaged-header", test_lttng_damaged_header);

@@ -1,4 +1,5 @@
 #include "builder.h"
+#include "import/io/capture-frames.h"
 #include "support/support.h"
 
 #define START "sync; 10 +100; 24 1000000 1000000 0 0 +0; 9 1 5 'high' +0; 9 2 1 'low' +0;"
@@ -196,6 +197,32 @@ static void test_damage_is_a_gap(void)
     g_assert_cmpuint(recording->catalog->counts[TKS_LOG_SOURCE], >, 4 * (10 + 30));
 }
 
+static void append_frame(GString *capture, TksCaptureKind kind, const char *packets, gsize cut)
+{
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    guint8 head[TKS_FRAME_HEAD_SIZE];
+
+    sysview_append(bytes, "%s", packets);
+    tks_capture_put_head(head, kind, bytes->len - cut);
+    g_string_append_len(capture, (char *)head, sizeof head);
+    g_string_append_len(capture, bytes->str, (gssize)(bytes->len - cut));
+}
+
+static void test_link_breaks_inside_a_packet(void)
+{
+    g_autoptr(GString) capture = g_string_new(TKS_CAPTURE_MAGIC);
+    g_autoptr(TksRecording) recording = NULL;
+
+    append_frame(capture, TKS_CAPTURE_SETUP, "", 0);
+    append_frame(capture, TKS_CAPTURE_DATA, START "4 1 +10; 4 2 +70000", 1);
+    append_frame(capture, TKS_CAPTURE_BREAK, "", 0);
+    append_frame(capture, TKS_CAPTURE_DATA, START "4 2 +10", 0);
+    recording = open_bytes(capture, 0, capture->len, NULL);
+    g_assert_cmpuint(recording->catalog->counts[TKS_LOG_SOURCE], ==, 10);
+    g_assert_cmpuint(recording->catalog->gaps->len, ==, 1);
+    g_assert_true(gap_at(recording, 0)->from == 110 && gap_at(recording, 0)->to == 210);
+}
+
 /* A stream is watched while it arrives. */
 static void test_every_prefix(void)
 {
@@ -233,6 +260,7 @@ int main(int argc, char **argv)
     g_test_add_func("/systemview/ring-buffer", test_ring_buffer);
     g_test_add_func("/systemview/joined-late", test_joined_late);
     g_test_add_func("/systemview/damage-is-a-gap", test_damage_is_a_gap);
+    g_test_add_func("/systemview/link-breaks-inside-a-packet", test_link_breaks_inside_a_packet);
     g_test_add_func("/systemview/every-prefix", test_every_prefix);
     return g_test_run();
 }

@@ -3,17 +3,19 @@
 #include "import/text/lex.h"
 
 enum {
-    WINDOW_SIZE = 128 << 10,
-    LOOK_AHEAD = 2 * TKS_SYSVIEW_MAX_PACKET,
+    SEARCH_SIZE = 2 * TKS_SYSVIEW_MAX_PACKET,
+    RING_BLOCK_SIZE = 16 << 10, /* a ring buffer starts afresh more often than this */
     PACKETS_PER_STEP = 1 << 16,
 };
 
 static const char zeros[10];
 
+/* A file's only stream is read as it comes, so that it can be watched. Several are read side by
+ * side, each through a window. */
 typedef struct {
     guint64 offset; /* of the next packet */
     guint64 end;
-    char *window;
+    char *window; /* nullable: of TKS_PROBE_BYTES */
     guint64 window_offset;
     gsize window_size;
 
@@ -22,6 +24,7 @@ typedef struct {
     gboolean has_started;
     guint32 overflow_count;
     TksTime report_time; /* of the last packet that told the target's own time */
+    guint64 report_offset;
     guint64 reported;
 } Stream;
 
@@ -56,19 +59,19 @@ gsize tks_sysview_heading_size(TksText head)
     return head.length - rest.length;
 }
 
-static void add_stream(File *file, guint16 cpu, guint64 offset)
+static Stream *add_stream(File *file, guint16 cpu, guint64 offset)
 {
-    file->streams[file->n_streams++] = (Stream){
-        .offset = MIN(offset, file->size),
-        .end = file->size,
-        .window = g_malloc(WINDOW_SIZE),
+    file->streams[file->n_streams] = (Stream){
+        .offset = offset,
+        .end = G_MAXUINT64,
         .event = {.time = G_MININT64, .cpu = cpu},
         .report_time = G_MININT64,
     };
+    return &file->streams[file->n_streams++];
 }
 
 /* From the lines "; Offset Core1 12262". */
-static void list_streams(File *file, TksText head)
+static void list_cores(File *file, TksText head)
 {
     gsize start = tks_sysview_heading_size(head);
     gint64 offsets[TKS_SYSVIEW_MAX_CORES];
@@ -84,48 +87,67 @@ static void list_streams(File *file, TksText head)
     for (guint16 cpu = 0; cpu < TKS_SYSVIEW_MAX_CORES; cpu++)
         if (listed >> cpu & 1)
             add_stream(file, cpu, start + (guint64)offsets[cpu]);
-    if (!listed)
-        add_stream(file, 0, start);
-    for (Stream *a = file->streams; a < file->streams + file->n_streams; a++)
-        for (const Stream *b = file->streams; b < file->streams + file->n_streams; b++)
-            if (b->offset > a->offset || (b->offset == a->offset && b > a))
-                a->end = MIN(a->end, b->offset);
 }
 
-/* At least LOOK_AHEAD bytes, unless the stream ends first. */
-static inline TksText peek(File *file, Stream *stream)
+static gboolean open_windows(File *file, gboolean only_heads, GError **error)
 {
-    guint64 window_end = stream->window_offset + stream->window_size;
+    Stream *end = file->streams + file->n_streams;
 
-    if (stream->offset < stream->window_offset ||
-        window_end < MIN(stream->offset + LOOK_AHEAD, stream->end) || stream->offset > window_end) {
+    if (!tks_source_make_seekable(file->import->source, &file->size, error))
+        return FALSE;
+    for (Stream *a = file->streams; a < end; a++) {
+        a->offset = MIN(a->offset, file->size);
+        a->end = only_heads ? MIN(a->offset + TKS_PROBE_BYTES, file->size) : file->size;
+        a->window = g_malloc(TKS_PROBE_BYTES);
+        for (const Stream *b = file->streams; b < end; b++)
+            if (b->offset > a->offset || (b->offset == a->offset && b > a))
+                a->end = MIN(a->end, b->offset);
+    }
+    return TRUE;
+}
+
+static void open_only_stream(File *file, TksText head, gboolean only_head)
+{
+    Stream *stream = add_stream(file, 0, tks_sysview_heading_size(head));
+
+    if (only_head) {
+        stream->window = memcpy(g_malloc(TKS_PROBE_BYTES), head.data, head.length);
+        stream->end = stream->window_size = head.length;
+    } else {
+        tks_input_skip(file->import->input, stream->offset);
+    }
+}
+
+/* At least `size` bytes, unless the stream ends or a capture's source was lost before that. */
+static inline TksText peek(File *file, Stream *stream, gsize size)
+{
+    TksInput *input = file->import->input;
+
+    if (!stream->window) {
+        TksText bytes = tks_input_peek(input, MIN(size, tks_input_until_break(input)));
+
+        return (TksText){bytes.data, MIN(bytes.length, tks_input_until_break(input))};
+    }
+    if (stream->window_offset + stream->window_size <
+        MAX(MIN(stream->offset + size, stream->end), stream->offset)) {
         stream->window_offset = stream->offset;
-        stream->window_size = MIN(stream->end - stream->offset, WINDOW_SIZE);
+        stream->window_size = MIN(stream->end - stream->offset, TKS_PROBE_BYTES);
         if (file->failure ||
             !tks_source_read_at(file->import->source, stream->offset, stream->window,
                                 stream->window_size, &file->failure)) {
             stream->end = stream->offset;
             stream->window_size = 0;
         }
-        window_end = stream->window_offset + stream->window_size;
     }
     return (TksText){stream->window + (stream->offset - stream->window_offset),
-                     window_end - stream->offset};
+                     stream->window_offset + stream->window_size - stream->offset};
 }
 
-/* Goes to the end if `find` never succeeds. */
-static gboolean skip_until(File *file, Stream *stream, gssize (*find)(TksText))
+static inline void skip(File *file, Stream *stream, gsize size)
 {
-    for (;;) {
-        TksText bytes = peek(file, stream);
-        gssize found = find(bytes);
-
-        if (found >= 0 || stream->offset + bytes.length == stream->end) {
-            stream->offset += found >= 0 ? (gsize)found : bytes.length;
-            return found >= 0;
-        }
-        stream->offset += bytes.length - LOOK_AHEAD / 2;
-    }
+    stream->offset += size;
+    if (!stream->window)
+        tks_input_skip(file->import->input, size);
 }
 
 static gssize find_start_or_packet(TksText bytes)
@@ -136,26 +158,46 @@ static gssize find_start_or_packet(TksText bytes)
     return packet < 0 || (start >= 0 && start < packet) ? start : packet;
 }
 
+/* FALSE if it has gone to the end instead. */
+static gboolean skip_to_packet(File *file, Stream *stream)
+{
+    for (gsize wanted = 1;;) {
+        TksText bytes = peek(file, stream, wanted);
+        gboolean is_all = bytes.length < wanted;
+        gssize found;
+
+        bytes.length = MIN(bytes.length, SEARCH_SIZE);
+        found = find_start_or_packet(bytes);
+        if (found >= 0 || is_all) {
+            skip(file, stream, found >= 0 ? (gsize)found : bytes.length);
+            return found >= 0;
+        }
+        if (bytes.length == SEARCH_SIZE)
+            skip(file, stream, bytes.length /= 2);
+        wanted = bytes.length + 1;
+    }
+}
+
 static void go_to_first_packet(File *file, Stream *stream)
 {
-    guint64 offset = stream->offset;
-    TksText head = peek(file, stream);
+    TksPlace place = TKS_OFFSET(stream->offset);
+    TksText head = peek(file, stream, TKS_PROBE_BYTES - MIN(stream->offset, TKS_PROBE_BYTES / 2));
+    gssize start;
 
     /* Here the zeros are proof enough, so that a stream can be read before its init packet came. */
     if (head.length >= sizeof zeros && memcmp(head.data, zeros, sizeof zeros) == 0 &&
         (head.length == sizeof zeros || head.data[sizeof zeros] != 0))
         return;
-    if (skip_until(file, stream, tks_sysview_find_start)) {
-        tks_notes_count(file->notes, "before-start", TKS_OFFSET(offset),
+    if ((start = tks_sysview_find_start(head)) >= 0) {
+        skip(file, stream, (gsize)start);
+        tks_notes_count(file->notes, "before-start", place,
                         _("What precedes the stream’s first start packet was skipped, as in the "
                           "dump of a ring buffer."));
-        return;
+    } else if (skip_to_packet(file, stream)) {
+        tks_notes_count(file->notes, "no-start", place,
+                        _("The stream begins in the middle, so the names of its tasks and the rate "
+                          "of its timer may be missing. Give the rate with --clock."));
     }
-    stream->offset = offset;
-    if (skip_until(file, stream, tks_sysview_find_packet))
-        tks_notes_count(file->notes, "no-start", TKS_OFFSET(offset),
-                        _("The stream begins in the middle and never starts afresh, so its tasks "
-                          "have no names. Give the rate of its timer with --clock."));
 }
 
 static void lose(File *file, const Stream *stream, TksTime from, TksTime to, guint64 lost)
@@ -175,6 +217,7 @@ static void check_reported_time(File *file, Stream *stream)
                               : (gint32)(reported - stream->reported) < 0;
 
     if (stream->report_time != G_MININT64 && steps_back &&
+        event->offset - stream->report_offset < RING_BLOCK_SIZE &&
         event->time - stream->report_time < G_MAXINT32) {
         tks_notes_count(file->notes, "ring-seam", TKS_OFFSET(event->offset),
                         _("The target’s time steps back, as after a reset or where a ring buffer’s "
@@ -182,6 +225,7 @@ static void check_reported_time(File *file, Stream *stream)
         lose(file, stream, stream->report_time, event->time, 0);
     }
     stream->report_time = event->time;
+    stream->report_offset = event->offset;
     stream->reported = reported;
 }
 
@@ -214,47 +258,69 @@ static void check_for_loss(File *file, Stream *stream, TksTime before)
 }
 
 /* A packet that runs over a fresh start is what is left of one that was overwritten. */
-static inline gboolean hides_a_start(TksText bytes, const TksSysviewPacket *packet)
+static inline gboolean hides_a_start(File *file, Stream *stream, TksText bytes)
 {
+    TksSysviewPacket *packet = &stream->event.packet;
     gssize start;
 
     if (packet->size <= sizeof zeros || !memmem(bytes.data, packet->size, zeros, sizeof zeros))
         return FALSE;
-    start = tks_sysview_find_start((TksText){bytes.data, MIN(bytes.length, packet->size + 256)});
+    bytes = peek(file, stream, packet->size + 64);
+    tks_sysview_parse(bytes, packet); /* its text may have moved */
+    start = tks_sysview_find_start((TksText){bytes.data, MIN(bytes.length, packet->size + 64)});
     return start >= 0 && (gsize)start < packet->size;
+}
+
+/* Waits for no more bytes than the packet has. `rest` is empty at the end of the stream. */
+static inline TksSysviewOutcome parse_next(File *file, Stream *stream, TksText *rest)
+{
+    TksSysviewOutcome outcome = TKS_SYSVIEW_CUT;
+
+    for (gsize wanted = 1;
+         outcome == TKS_SYSVIEW_CUT && (*rest = peek(file, stream, wanted)).length >= wanted;
+         wanted = rest->length + 1)
+        outcome = tks_sysview_parse(*rest, &stream->event.packet);
+    if (outcome == TKS_SYSVIEW_WHOLE
+            ? hides_a_start(file, stream, *rest)
+            : outcome == TKS_SYSVIEW_CUT && tks_sysview_find_start(*rest) >= 0)
+        return TKS_SYSVIEW_DAMAGED;
+    return outcome;
 }
 
 static void advance(File *file, Stream *stream)
 {
     TksSysviewEvent *event = &stream->event;
     TksTime before = event->time;
-    gboolean is_after_damage = FALSE;
+    gboolean follows_loss = FALSE;
 
-    for (stream->has_event = FALSE; !stream->has_event && stream->offset < stream->end;) {
-        TksText bytes = peek(file, stream);
-        TksSysviewOutcome outcome = tks_sysview_parse(bytes, &event->packet);
+    for (stream->has_event = FALSE; !stream->has_event;) {
+        TksText rest;
+        TksSysviewOutcome outcome = parse_next(file, stream, &rest);
 
         event->offset = stream->offset;
-        if (outcome == TKS_SYSVIEW_WHOLE && !hides_a_start(bytes, &event->packet)) {
-            stream->offset += event->packet.size;
+        if (!stream->window && tks_import_take_break(file->import)) {
+            follows_loss = TRUE;
+            skip_to_packet(file, stream);
+        } else if (outcome == TKS_SYSVIEW_WHOLE) {
+            skip(file, stream, event->packet.size);
             stream->has_event = event->packet.id != 0;
-        } else if (outcome == TKS_SYSVIEW_CUT && tks_sysview_find_start(bytes) < 0) {
+        } else if (rest.length == 0) {
+            return;
+        } else if (outcome == TKS_SYSVIEW_CUT) {
             tks_notes_count(file->notes, "cut-off", TKS_OFFSET(stream->offset),
                             _("The stream stops inside a packet, which was skipped."));
-            stream->offset = stream->end;
+            skip(file, stream, rest.length);
         } else {
             tks_notes_count(file->notes, "damaged-packet", TKS_OFFSET(stream->offset),
                             _("The stream is damaged, and was skipped up to the next packet that "
                               "is certain. The time that passed in that gap is unknown."));
-            is_after_damage = TRUE;
-            stream->offset++;
-            skip_until(file, stream, find_start_or_packet);
+            follows_loss = TRUE;
+            skip(file, stream, 1);
+            skip_to_packet(file, stream);
         }
     }
-    if (!stream->has_event)
-        return;
     event->time = MAX(before, 0) + event->packet.delta;
-    if (is_after_damage)
+    if (follows_loss && (event->packet.id != TKS_SYSVIEW_TRACE_START || !stream->has_started))
         lose(file, stream, before, event->time, 0);
     check_for_loss(file, stream, before);
 }
@@ -263,10 +329,12 @@ static gboolean report_progress(const File *file, GError **error)
 {
     guint64 left = 0;
 
+    if (file->size == 0) /* the input reports it */
+        return TRUE;
     for (guint i = 0; i < file->n_streams; i++)
         left += file->streams[i].end - file->streams[i].offset;
-    return tks_job_step(file->import->job, _("Reading"),
-                        1 - (double)left / (double)MAX(file->size, 1), error);
+    return tks_job_step(file->import->job, _("Reading"), 1 - (double)left / (double)file->size,
+                        error);
 }
 
 static void merge_streams(File *file)
@@ -292,13 +360,15 @@ gboolean tks_sysview_read_streams(TksImport *import, const TksSysviewHandlers *h
                                   gpointer data, GError **error)
 {
     g_autoptr(TksNotes) unused = tks_notes_new();
-    g_autofree char *head = g_malloc(TKS_PROBE_BYTES);
-    File file = {import, handlers, data, .notes = handlers->lose ? import->notes : unused};
+    gboolean only_heads = !handlers->lose;
+    File file = {import, handlers, data, .notes = only_heads ? unused : import->notes};
+    TksText head = tks_probe_input(import->input, import->options).head;
 
-    if (!tks_source_make_seekable(import->source, &file.size, error) ||
-        !tks_source_read_at(import->source, 0, head, MIN(file.size, TKS_PROBE_BYTES), error))
+    list_cores(&file, head);
+    if (file.n_streams == 0)
+        open_only_stream(&file, head, only_heads);
+    else if (!open_windows(&file, only_heads, error))
         return FALSE;
-    list_streams(&file, (TksText){head, MIN(file.size, TKS_PROBE_BYTES)});
     merge_streams(&file);
     for (guint i = 0; i < file.n_streams; i++)
         g_free(file.streams[i].window);

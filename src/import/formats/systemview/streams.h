@@ -15,13 +15,13 @@ typedef struct {
 
 typedef struct {
     gboolean (*read)(gpointer data, const TksSysviewEvent *event, GError **error);
-    /* Called before any packet that is later than the gap's start. Without it, nothing is noted. */
+    /* Called before any packet that is later than the gap's start. Without it, only the head of
+     * each stream is read, nothing is noted, and the streams can still be read afterwards. */
     void (*lose)(gpointer data, const TksGap *gap);
 } TksSysviewHandlers;
 
 /* The length of the text that a .SVDat file starts with. */
 gsize tks_sysview_heading_size(TksText head);
 
-/* May be called again for the same import. */
 gboolean tks_sysview_read_streams(TksImport *import, const TksSysviewHandlers *handlers,
                                   gpointer data, GError **error);

@@ -28,11 +28,8 @@ static void read_description(TksSysviewSurvey *survey, TksText text)
     }
 }
 
-static gboolean survey_packet(gpointer data, const TksSysviewEvent *event, GError **error)
+void tks_sysview_survey_add(TksSysviewSurvey *survey, const TksSysviewPacket *packet)
 {
-    TksSysviewSurvey *survey = data;
-    const TksSysviewPacket *packet = &event->packet;
-
     switch (packet->id) {
     case TKS_SYSVIEW_TASK_START_EXEC:
     case TKS_SYSVIEW_TASK_INFO:
@@ -54,6 +51,11 @@ static gboolean survey_packet(gpointer data, const TksSysviewEvent *event, GErro
     default:
         survey->has_freertos_11_calls |= tks_freertos_is_version_11(packet->id);
     }
+}
+
+static gboolean survey_packet(gpointer survey, const TksSysviewEvent *event, GError **error)
+{
+    tks_sysview_survey_add(survey, &event->packet);
     return TRUE;
 }
 
@@ -64,11 +66,8 @@ gboolean tks_sysview_survey(TksSysviewSurvey *survey, TksImport *import, GError 
         .markers = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .objects = g_hash_table_new_full(NULL, NULL, NULL, g_free),
     };
-    if (!tks_sysview_read_streams(import, &(TksSysviewHandlers){survey_packet, NULL}, survey,
-                                  error))
-        return FALSE;
-    survey->has_freertos_11_calls &= survey->is_freertos;
-    return TRUE;
+    return tks_sysview_read_streams(import, &(TksSysviewHandlers){survey_packet, NULL}, survey,
+                                    error);
 }
 
 void tks_sysview_survey_clear(TksSysviewSurvey *survey)

@@ -1,4 +1,5 @@
-/* What a first pass over a SystemView file finds out, since names may come after their use. */
+/* What a SystemView file says about its system. Names may come after their use, so the head of the
+ * file is surveyed beforehand. */
 #pragma once
 
 #include "base/int-map.h"
@@ -20,6 +21,10 @@ typedef struct {
 } TksSysviewSurvey;
 
 gboolean tks_sysview_survey(TksSysviewSurvey *survey, TksImport *import, GError **error);
+
+/* For the packets beyond the head. Taking one twice does no harm. */
+void tks_sysview_survey_add(TksSysviewSurvey *survey, const TksSysviewPacket *packet);
+
 void tks_sysview_survey_clear(TksSysviewSurvey *survey);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TksSysviewSurvey, tks_sysview_survey_clear)

@@ -303,6 +303,14 @@ static void follow(const Reader *reader, const TksSysviewPacket *packet, const T
     }
 }
 
+static inline void adopt_freertos(Reader *reader)
+{
+    const TksSysviewSurvey *survey = reader->survey;
+
+    if (!reader->freertos && survey->is_freertos && survey->has_freertos_11_calls)
+        reader->freertos = tks_freertos_new(reader->trackers, survey->objects);
+}
+
 static gboolean read_packet(gpointer data, const TksSysviewEvent *event, GError **error)
 {
     Reader *reader = data;
@@ -312,6 +320,8 @@ static gboolean read_packet(gpointer data, const TksSysviewEvent *event, GError 
     gboolean is_in_task = at.lane != TKS_NONE;
 
     trackers->sink.place = TKS_OFFSET(event->offset);
+    tks_sysview_survey_add(reader->survey, packet);
+    adopt_freertos(reader);
     if (packet->id == TKS_SYSVIEW_TASK_START_EXEC)
         at = about_task(reader, &at, packet->numbers[0]);
     else if (packet->id == TKS_SYSVIEW_IDLE)
@@ -335,37 +345,36 @@ static void add_gap(gpointer data, const TksGap *gap)
         tks_freertos_forget_calls(reader->freertos);
 }
 
-static gboolean read_packets(TksImport *import, TksSysviewSurvey *survey, GError **error)
+static gboolean finish(gpointer data, GError **error)
+{
+    const Reader *reader = data;
+
+    reader->import->catalog->clock = (TksClock){TKS_TICK_CYCLE, reader->survey->rate, 1};
+    if (reader->survey->has_other_rate)
+        tks_notes_add(reader->import->notes, "rate-changes", 1,
+                      _("The timer’s rate changes within the recording. All times use the first."));
+    tks_spans_finish(reader->markers);
+    return tks_trackers_finish(reader->trackers, error);
+}
+
+static gboolean read_file(TksImport *import, GError **error)
 {
     g_autoptr(TksTrackers) trackers = tks_trackers_new(import);
     g_autoptr(TksSpans) markers = tks_spans_new(&trackers->sink, TKS_LOG_DERIVED, 0);
     g_autoptr(GArray) classes = g_array_new(FALSE, FALSE, sizeof(Class));
     g_autoptr(GString) fields = g_string_new(NULL);
-    Reader reader = {import, trackers, survey, NULL, markers, classes, {0}, fields};
+    g_auto(TksSysviewSurvey) survey = {0};
+    Reader reader = {import, trackers, &survey, NULL, markers, classes, {0}, fields};
     gboolean was_read;
 
-    if (survey->has_freertos_11_calls)
-        reader.freertos = tks_freertos_new(trackers, survey->objects);
+    if (!tks_sysview_survey(&survey, import, error))
+        return FALSE;
+    tks_import_set_finish(import, finish, &reader);
     was_read = tks_sysview_read_streams(import, &(TksSysviewHandlers){read_packet, add_gap},
                                         &reader, error);
     g_clear_pointer(&reader.freertos, tks_freertos_free);
     tks_int_map_clear(&reader.class_indexes);
-    if (was_read)
-        tks_spans_finish(markers);
-    return was_read && tks_trackers_finish(trackers, error);
-}
-
-static gboolean read_file(TksImport *import, GError **error)
-{
-    g_auto(TksSysviewSurvey) survey = {0};
-
-    if (!tks_sysview_survey(&survey, import, error))
-        return FALSE;
-    import->catalog->clock = (TksClock){TKS_TICK_CYCLE, survey.rate, 1};
-    if (survey.has_other_rate)
-        tks_notes_add(import->notes, "rate-changes", 1,
-                      _("The timer’s rate changes within the recording. All times use the first."));
-    return read_packets(import, &survey, error);
+    return was_read && finish(&reader, error);
 }
 
 const TksFormat tks_format_systemview = {"systemview", FALSE, probe, read_file};
