@@ -224,8 +224,9 @@ gboolean tks_read_span_calls(TksCallBuilder *builder, const TksCallScope *scope,
     sum_up_root(builder);
     remark_on_count(builder->tree, _("Spans that never end, and count until the recording does"),
                     reading.n_open);
-    remark_on_count(builder->tree,
-                    _("Spans that outlast one that they begin in, and stand beside it"),
-                    reading.n_crossing);
+    remark_on_count(
+        builder->tree,
+        _("Spans that lie only partly inside another, and are not counted as its calls"),
+        reading.n_crossing);
     return TRUE;
 }
