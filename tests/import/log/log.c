@@ -172,6 +172,7 @@ static void test_syslog_layouts(void)
         "100000000.500000 box cron[7]: x\n",
         "Sat 1973-03-03 09:46:40.5 UTC box cron[7]: x\n",
         "Sat 1973-03-03 12:46:40.5 +03 box cron[7]: x\n",
+        "<30>1973-03-03T09:46:40.5Z box cron[7]: x\n",
         "<30>1 1973-03-03T09:46:40.5Z box cron 7 - - x\n",
     };
 
@@ -344,6 +345,17 @@ static void test_linux_layouts(void)
 
 static void test_serial_layouts(void)
 {
+    static const char *const consoles[] = {
+        "[2024-03-17 16:13:01.123] [    2.500000] x\n",
+        "[16:13:01.123] [    2.500000] x\n",
+        "[0.001234 0.000100] [    2.500000] x\n",
+        "2024-03-17T16:13:01.1234567Z [    2.500000] x\n",
+    };
+
+    for (guint i = 0; i < G_N_ELEMENTS(consoles); i++)
+        assert_text(consoles[i], NULL, "2500000000 x main text=x\n", NULL);
+    assert_text("[  2500][I][main.cpp:12] loop(): x\n", NULL,
+                "2500000000 main.cpp:loop(): x main level=I text=loop(): x\n", NULL);
     static const char *const zephyr[] = {
         "[1970-01-01 00:00:01.500,000] <inf> a: x\n",
         "[1970-01-01T00:00:01,500000Z] <inf> a: x\n",

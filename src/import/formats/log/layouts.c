@@ -25,10 +25,13 @@ static const TksLogLayout layouts[] = {
     {TKS_DIALECT_ZEPHYR, "%*[%U]" ZEPHYR_MODULE, FALSE},
 
     {TKS_DIALECT_ESP_IDF, "%j%l ({%m|%c|{%y|%Y}-%M-%D %c}) {%W:|%O: |}", FALSE},
+    {TKS_DIALECT_ESP_IDF, "[_%m][%l][%o:%n] ", FALSE}, /* the Arduino core */
 
     {TKS_DIALECT_DMESG,
      "{** %n printk messages dropped ** |}" DMESG_LEVEL "{<%L>|}[%s" DMESG_DELTA "]" DMESG_CALLER,
      FALSE},
+    /* A console, behind the time of minicom, tio, grabserial or a CI job. */
+    {TKS_DIALECT_DMESG, "{[{%Y-%M-%D |}%c]|[%s %s]|%I} [%s]" DMESG_CALLER, FALSE},
     /* A syslog file has the time at which the line was copied, and then the kernel's own. */
     {TKS_DIALECT_DMESG,
      "{" SYSLOG_TIME " {%h |}|" BUSYBOX_HEAD "|" OPENWRT_HEAD "}kernel: [%s]" DMESG_CALLER, FALSE},
@@ -40,7 +43,7 @@ static const TksLogLayout layouts[] = {
     {TKS_DIALECT_LOGCAT, LOGCAT_DATE " %p-%t %O %w %l ", FALSE},
 
     {TKS_DIALECT_SYSLOG, DMESG_LEVEL "%J " DMESG_CALLER, FALSE}, /* dmesg --time-format iso */
-    {TKS_DIALECT_SYSLOG, SYSLOG_TIME " %h " SYSLOG_UNIT, FALSE},
+    {TKS_DIALECT_SYSLOG, "{<%n>|}" SYSLOG_TIME " %h " SYSLOG_UNIT, FALSE},
     {TKS_DIALECT_SYSLOG, "{" BUSYBOX_HEAD "|" OPENWRT_HEAD "}{" SYSLOG_UNIT "|}", FALSE},
     {TKS_DIALECT_SYSLOG, "%N %D %c " SYSLOG_UNIT, FALSE},           /* BusyBox's syslogd -S */
     {TKS_DIALECT_SYSLOG, "<%n>1 %I %w %o {%p|%w} %w {- |}", FALSE}, /* RFC 5424 */
