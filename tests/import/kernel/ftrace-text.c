@@ -87,7 +87,7 @@ static void test_payloads(void)
         {"sys_enter: NR 231 (0, e7)", "raw_syscalls:sys_enter sh-9 id=231 args='0, e7'"},
         {"sys_exit: NR 1 = -11", "raw_syscalls:sys_exit sh-9 id=1 ret=-11"},
         {"sys_read(fd: 3)", "syscalls:sys_enter_read sh-9 syscall='read'"},
-        {"sys_read -> 0xfffffffffffffff5", "syscalls:sys_exit_read sh-9 ret=-11"},
+        {"sys_read -> 0xfffffffffffffff5", "syscalls:sys_exit_read sh-9 ret=-11 syscall='read'"},
         {"suspend_resume: CPU_OFF[1] end",
          "power:suspend_resume sh-9 action='CPU_OFF' val=1 start=0"},
         {"kfree <-do_exit", "ftrace:function sh-9 ip='kfree' parent_ip='do_exit'"},
