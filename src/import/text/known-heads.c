@@ -10,19 +10,18 @@ enum {
     MOST_NOISE = 8,
 };
 
+static inline gboolean are_alike(char a, char b)
+{
+    return a == b || (g_ascii_isdigit(a) && g_ascii_isdigit(b));
+}
+
 static gsize count_alike(TksText a, TksText b)
 {
     gsize n = 0;
 
-    while (n < MIN(a.length, b.length) &&
-           (a.data[n] == b.data[n] || (g_ascii_isdigit(a.data[n]) && g_ascii_isdigit(b.data[n]))))
+    while (n < MIN(a.length, b.length) && are_alike(a.data[n], b.data[n]))
         n++;
     return n;
-}
-
-static TksText from(TksText text, gsize offset)
-{
-    return (TksText){text.data + offset, text.length - offset};
 }
 
 /* Whether the head is still telling without the bytes from `cut` up to `resumed`. Digits
@@ -48,13 +47,16 @@ static gboolean resembles(TksText head, TksText line)
 
     if (cut == line.length)
         return is_telling(head, cut, head.length);
-    for (gsize at = cut; at < MIN(line.length, cut + MOST_NOISE + 1); at++) {
-        gsize least = head.length - MIN(head.length, line.length - at);
+    /* Looks back from each place at which the head may end in the line. */
+    for (gsize end = cut + LEAST_END; end <= MIN(line.length, head.length + MOST_NOISE); end++) {
+        gsize at = end, resumed = head.length;
 
-        for (gsize resumed = MAX(cut, least); resumed + LEAST_END <= head.length; resumed++)
-            if (count_alike(from(head, resumed), from(line, at)) == head.length - resumed &&
-                is_telling(head, cut, resumed))
-                return TRUE;
+        while (MIN(at, resumed) > cut && are_alike(line.data[at - 1], head.data[resumed - 1])) {
+            at--;
+            resumed--;
+        }
+        if (end - at >= LEAST_END && at - cut <= MOST_NOISE && is_telling(head, cut, resumed))
+            return TRUE;
     }
     return FALSE;
 }
