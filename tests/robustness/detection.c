@@ -14,6 +14,9 @@ static const struct {
     {"*.md", NULL},
     {"*.ram.bin", NULL},       /* without --elf */
     {"log/pattern.txt", NULL}, /* without --pattern */
+    {"causes/*.txt.gz", "ftrace"},
+    {"causes/*.dat.zst", "trace.dat"},
+    {"causes/*.bin.*", "recorder"},
     {"ctf/*", "ctf"},
     {"perfetto/*", "perfetto"},
     {"systemview/*", "systemview"},

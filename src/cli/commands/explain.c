@@ -210,7 +210,8 @@ static gboolean do_steps_tell(const TksExplanation *explanation)
 {
     GArray *steps = explanation->chosen.steps;
 
-    if (steps->len < 2 || (explanation->shares->len > 1 && explanation->chain->len > 0))
+    if (steps->len < 2 || (explanation->shares->len > 1 &&
+                           (explanation->chain->len > 0 || explanation->n_usual == 0)))
         return FALSE;
     for (guint i = 0; i < steps->len; i++) {
         const TksStep *step = &g_array_index(steps, TksStep, i);
@@ -291,23 +292,15 @@ static void print_class_table(const TksClasses *classes)
 {
     const TksClock *clock = &classes->latency->plan->recording->clock;
     g_autoptr(TksTextTable) table = tks_text_table_new("lrrrrr");
-    const char *headings[] = {_("Cause"), _("Count"), _("Min"),
-                              _("Max"),   _("Every"), _("Worst at")};
+    g_auto(GStrv) headings = tks_class_headings();
 
-    for (gsize i = 0; i < G_N_ELEMENTS(headings); i++)
-        tks_text_table_add(table, headings[i]);
+    for (char **heading = headings; *heading; heading++)
+        tks_text_table_add(table, *heading);
     for (guint i = 0; i < MIN(classes->classes->len, PRINTED_CLASSES); i++) {
-        const TksClass *class = tks_classes_get(classes, i);
+        g_auto(GStrv) cells = tks_class_cells(tks_classes_get(classes, i), clock);
 
-        tks_text_table_take(table, class->is_estimate
-                                       ? g_strdup_printf(_("%s (estimated)"), class->label)
-                                       : g_strdup(class->label));
-        tks_text_table_take(table, tks_format_count(class->count));
-        tks_text_table_take(table, tks_format_length(clock, class->min));
-        tks_text_table_take(table, tks_format_length(clock, class->worst.length));
-        tks_text_table_take(table, class->period > 0 ? tks_format_length(clock, class->period)
-                                                     : g_strdup("–"));
-        tks_text_table_take(table, tks_format_time(clock, class->worst.start));
+        for (char **cell = cells; *cell; cell++)
+            tks_text_table_add(table, *cell);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "model/explain/candidates.h"
 
 #include "model/statistics/significance.h"
+#include "store/read/cursor.h"
 
 #define FALSE_ALARMS 0.03
 #define SMALLEST_SHARE 0.15 /* of the excess, for measured time to count */
@@ -155,6 +156,33 @@ static guint count_bursts(const Weighing *weighing, const TksOccurrence *chosen,
     return bursts;
 }
 
+static gboolean occurs_in(const Weighing *weighing, guint32 event, TksRange range, guint64 wanted)
+{
+    g_autofree guint8 *events = g_new0(guint8, weighing->catalog->events->len);
+    g_autoptr(TksCursor) cursor = NULL;
+
+    events[event] = TRUE;
+    cursor = tks_cursor_new(weighing->samples->latency->plan->recording->profile,
+                            &(TksScan){range, events, .with_derived = TRUE}, NULL);
+    while (wanted > 0 && tks_cursor_next(cursor))
+        wanted--;
+    return wanted == 0;
+}
+
+/* What repeats in another lane, and does so half as often for as long before or after the
+ * interval, is only in it because it is long. */
+static gboolean only_goes_on(const Weighing *weighing, const TksOccurrence *occurrence)
+{
+    const TksInterval *interval = &weighing->samples->chosen->anatomy.interval;
+    TksWide length = tks_reading_length(weighing->samples->chosen);
+    TksRange before = {interval->start - length, interval->start};
+    TksRange after = {interval->end, interval->end + length};
+
+    return occurrence->factor.is_elsewhere && occurrence->count >= 6 &&
+           (occurs_in(weighing, occurrence->event, before, occurrence->count / 2) ||
+            occurs_in(weighing, occurrence->event, after, occurrence->count / 2));
+}
+
 static void weigh_occurrences(const Weighing *weighing, TksCandidate *candidate,
                               const Presence *slow, const Presence *usual)
 {
@@ -295,6 +323,8 @@ static TksCandidate weigh(const Weighing *weighing, const TksOccurrence *occurre
     }
     if (may_go_along(occurrence->factor))
         weigh_occurrences(weighing, &candidate, &slow, &usual);
+    if (candidate.chance < FALSE_ALARMS && only_goes_on(weighing, occurrence))
+        candidate.chance = 1;
     if (share >= 0.5 && !is_usual_span)
         candidate.evidence = TKS_EVIDENCE_TOOK_MOST;
     else if (candidate.chance * weighing->n_candidates < FALSE_ALARMS)

@@ -130,11 +130,19 @@ static void take_as_root(TksExplanation *explanation, const TksCause *cause)
     root->is_estimate = cause->is_estimate;
 }
 
-/* The first cause may be an estimate if the root says no more than that the thread ran. */
-static gboolean may_lead(const TksExplanation *explanation, const TksCandidate *candidate)
+/* The first cause may be an estimate if the root says no more than that the thread ran. It must
+ * account for half as much as any span that was measured. */
+static gboolean may_lead(const TksExplanation *explanation, const TksCandidate *candidate,
+                         GArray *candidates)
 {
     if (!candidate->is_estimate)
         return TRUE;
+    for (guint i = 0; i < candidates->len; i++) {
+        const TksCandidate *other = &g_array_index(candidates, TksCandidate, i);
+
+        if (!other->is_estimate && other->time / 2 > candidate->time)
+            return FALSE;
+    }
     return explanation->has_root && tks_root_only_ran(&explanation->root, explanation->path);
 }
 
@@ -173,7 +181,8 @@ GArray *tks_explanation_find_causes(TksExplanation *explanation, const TksSample
         add_cause(explanation, make_further_start(samples, further), &unclaimed);
     for (guint i = 0; i < candidates->len; i++) {
         TksCandidate *candidate = &g_array_index(candidates, TksCandidate, i);
-        gboolean leads = explanation->causes->len == 0 && may_lead(explanation, candidate);
+        gboolean leads =
+            explanation->causes->len == 0 && may_lead(explanation, candidate, candidates);
 
         if (candidate->evidence == TKS_EVIDENCE_IS_ROOT && factor.kind == TKS_CAUSE_EVENT)
             candidate->time = root->time - root->usual;

@@ -1,14 +1,11 @@
 #include "model/explain/classes.h"
 
-#include "model/explain/root-wording.h"
+#include "model/explain/root.h"
 #include "model/explain/slow.h"
 #include "store/read/cursor.h"
 
-#include <glib/gi18n.h>
-
 enum {
     MAX_ESTIMATES = 4,
-    FEWEST_IN_RHYTHM = 5,
 };
 
 #define NO_ROOT_KEY G_MAXUINT64
@@ -191,7 +188,8 @@ static gboolean add_estimates(Classing *classing, GError **error)
 /* Four in five distances must lie within 5% of their median, so that a missed beat does no harm. */
 static TksLength find_period(GArray *distances)
 {
-    TksLength median = distances->len + 1 < FEWEST_IN_RHYTHM ? 0 : tks_lengths_median(distances);
+    TksLength median =
+        distances->len + 1 < TKS_FEWEST_IN_RHYTHM ? 0 : tks_lengths_median(distances);
     guint64 kept = 0;
 
     for (guint i = 0; i < distances->len; i++) {
@@ -199,7 +197,7 @@ static TksLength find_period(GArray *distances)
 
         kept += MAX(distance, median) - MIN(distance, median) <= median / 20;
     }
-    return kept + 1 >= FEWEST_IN_RHYTHM && 5 * kept >= 4 * (guint64)distances->len ? median : 0;
+    return kept + 1 >= TKS_FEWEST_IN_RHYTHM && 5 * kept >= 4 * (guint64)distances->len ? median : 0;
 }
 
 static void find_periods(Classing *classing)
@@ -223,25 +221,6 @@ static void find_periods(Classing *classing)
     }
     for (guint i = 0; i < classes->len; i++)
         class_at(classing, i)->period = find_period(distances->pdata[i]);
-}
-
-static void put_in_words(TksClass *class, const TksClock *clock)
-{
-    g_autofree char *min = tks_format_length(clock, class->min);
-    g_autofree char *max = tks_format_length(clock, class->worst.length);
-    g_autofree char *period = tks_format_length(clock, class->period);
-    g_autofree char *lengths =
-        g_str_equal(min, max) ? g_strdup(max) : g_strdup_printf(_("%s to %s"), min, max);
-
-    class->label = class->name
-                       ? tks_root_label(class->kind, class->name, (const char *const *)class->via)
-                       : g_strdup(_("no cause stands out"));
-    if (class->period > 0)
-        class->detail = g_strdup_printf(_("%s, every %s"), lengths, period);
-    else if (class->count >= FEWEST_IN_RHYTHM)
-        class->detail = g_strdup_printf(_("%s, no steady rhythm"), lengths);
-    else
-        class->detail = g_steal_pointer(&lengths);
 }
 
 static void clear_class(gpointer data)
@@ -281,7 +260,7 @@ static void sort_classes(Classing *classing, const TksClock *clock)
         places[order[i]] = result->classes->len;
         if (class->count == 0)
             continue;
-        put_in_words(class, clock);
+        tks_class_put_in_words(class, clock);
         g_array_append_vals(result->classes, class, 1);
         *class = (TksClass){0};
     }
@@ -337,25 +316,6 @@ TksClasses *tks_classes_new(TksLatency *latency, const TksClock *clock, const Tk
     find_periods(&classing);
     sort_classes(&classing, clock ? clock : &latency->plan->recording->clock);
     return g_steal_pointer(&result);
-}
-
-char *tks_classes_summarise(const TksClasses *classes, const TksClock *clock)
-{
-    const TksLatency *latency = classes->latency;
-    g_autofree char *slow = tks_format_count(classes->n_slow);
-    g_autofree char *all = tks_format_count(latency->statistics.count);
-    g_autofree char *limit = tks_format_length(clock ? clock : &latency->plan->recording->clock,
-                                               tks_latency_slow_limit(latency));
-
-    if (classes->are_misses)
-        return g_strdup_printf(ngettext("%s of %s intervals misses the deadline of %s.",
-                                        "%s of %s intervals miss the deadline of %s.",
-                                        classes->n_slow),
-                               slow, all, limit);
-    return g_strdup_printf(ngettext("%s of %s intervals is an outlier, longer than %s.",
-                                    "%s of %s intervals are outliers, longer than %s.",
-                                    classes->n_slow),
-                           slow, all, limit);
 }
 
 TksClasses *tks_classes_ref(TksClasses *classes)

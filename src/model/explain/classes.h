@@ -6,6 +6,7 @@
 #include "model/latency/latency.h"
 
 #define TKS_MAX_CLASSED_INTERVALS 1000000
+#define TKS_FEWEST_IN_RHYTHM 5
 
 typedef struct {
     TksPathKind kind; /* TKS_PATH_UNKNOWN, with no name, for the intervals that have no root */
@@ -41,6 +42,13 @@ void tks_classes_unref(TksClasses *classes);
 
 /* "8 of 400 intervals miss the deadline of 1 ms."; `clock` is nullable. */
 char *tks_classes_summarise(const TksClasses *classes, const TksClock *clock);
+
+/* Sets the label and the detail of a class that is otherwise complete. */
+void tks_class_put_in_words(TksClass *class, const TksClock *clock);
+
+/* A table of classes: its translated headings, and the printable cells of one row. */
+GStrv tks_class_headings(void);
+GStrv tks_class_cells(const TksClass *class, const TksClock *clock);
 
 static inline const TksClass *tks_classes_get(const TksClasses *classes, guint index)
 {

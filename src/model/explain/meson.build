@@ -4,6 +4,7 @@ model_sources += files(
   'cause-wording.c',
   'causes.c',
   'claims.c',
+  'class-wording.c',
   'classes.c',
   'explanation.c',
   'path.c',

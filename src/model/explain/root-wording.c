@@ -99,22 +99,30 @@ static const char *place_of(Telling *telling, const TksWait *wait)
     return place ? SAY(telling, " %s", place) : "";
 }
 
-/* Where the root's own thread waited. */
-static const char *root_place(Telling *telling, guint32 lane)
+/* For a root that is a wait of that thread, which no other thread ended. */
+static const char *tell_root_wait(Telling *telling, guint32 lane)
 {
     TksFact state = tks_schedule_state_at(telling->schedule, lane, telling->longest->stretch.from);
     TksWait wait = tks_schedule_wait(telling->schedule, lane, &state);
+    const char *place = place_of(telling, &wait);
 
-    return place_of(telling, &wait);
+    if (telling->longest->kind == TKS_PATH_DEVICE)
+        return SAY(telling, _("waited %s%s until the interrupt %s"), telling->time, place,
+                   telling->name);
+    if (telling->longest->kind == TKS_PATH_UNKNOWN)
+        return SAY(telling, _("waited %s%s until an interrupt that the recording does not name"),
+                   telling->time, place);
+    return SAY(telling, wait.timed_out ? _("waited %s%s until it timed out") : _("slept for %s%s"),
+               telling->time, place);
 }
 
-/* Whether a span or call, other than the pair's own, holds most of the root's extra time. */
-static gboolean is_mostly_within(Telling *telling)
+/* Whether a span or call, other than the pair's own, holds a quarter of the root's extra time. */
+static gboolean is_largely_within(Telling *telling)
 {
     const TksRoot *root = &telling->explanation->root;
 
     return *where(telling, root->within) && root->within_time > root->within_usual &&
-           root->within_time - root->within_usual >= (root->time - root->usual) / 2;
+           root->within_time - root->within_usual >= (root->time - root->usual) / 4;
 }
 
 /* What the last thread did, as a sentence without its subject. */
@@ -127,13 +135,13 @@ static const char *tell_deed(Telling *telling, guint32 lane)
 
     switch (root->kind) {
     case TKS_PATH_RUNNING:
-        if (!is_mostly_within(telling))
+        if (!is_largely_within(telling))
             return SAY(telling, _("ran for %s"), time);
         return SAY(telling, _("spent %s%s"), length_of(telling, root->within_time),
                    where(telling, root->within));
     case TKS_PATH_EVENT:
         return SAY(telling, _("spent %s in a burst of %s%s"), time, name,
-                   is_mostly_within(telling) ? where(telling, root->within) : "");
+                   is_largely_within(telling) ? where(telling, root->within) : "");
     case TKS_PATH_INTERRUPT:
         if (root->hop == 0 && causes->len > 0 && telling->longest->detail != TKS_DETAIL_UNNAMED &&
             g_array_index(causes, TksCause, 0).count > 1)
@@ -153,11 +161,11 @@ static const char *tell_deed(Telling *telling, guint32 lane)
                        : _("was held back for %s while its CPU ran threads of lower priority"),
                    time);
     case TKS_PATH_TIMER:
-        return SAY(telling, _("slept for %s%s"), time, root_place(telling, lane));
     case TKS_PATH_DEVICE:
-        return SAY(telling, _("waited %s%s until the interrupt %s"), time,
-                   root_place(telling, lane), name);
+        return tell_root_wait(telling, lane);
     default:
+        if (telling->longest->detail == TKS_DETAIL_UNNAMED)
+            return tell_root_wait(telling, lane);
         return SAY(telling, _("spent %s%s that the recording cannot account for"), time,
                    where(telling, root->within));
     }
@@ -183,6 +191,8 @@ static const char *tell_wait(Telling *telling, const TksHop *hop)
                        (hop->wait.holder == TKS_NONE &&
                         g_str_equal(label_of(telling, hop->wait.object_kind), "mutex"));
 
+    if (g_str_equal(label_of(telling, hop->wait.object_kind), "suspension"))
+        return SAY(telling, _("was suspended for %s, until resumed by"), time);
     if (object && is_held)
         return SAY(telling, _("waited %s for %s, held by"), time, object);
     if (object)
@@ -230,10 +240,25 @@ static gboolean is_inversion(const Telling *telling)
            third != TKS_NO_PRIORITY && holder < first && third < first;
 }
 
+/* The thread that had the CPU, or the several of its name. */
+static const char *introduce_preemptor(Telling *telling, guint32 after)
+{
+    const TksExplanation *explanation = telling->explanation;
+
+    for (guint i = 0; i < explanation->path->stretches->len; i++) {
+        const TksPathStretch *stretch = tks_path_stretch(explanation->path, i);
+
+        if (stretch->lane != explanation->root.lane &&
+            tks_explanation_is_root(explanation, stretch))
+            return SAY(telling, _("several %s threads"), telling->name);
+    }
+    return introduce(telling, explanation->root.lane, after);
+}
+
 static const char *tell_own_root(Telling *telling, guint32 lane)
 {
     const TksRoot *root = &telling->explanation->root;
-    TksLength usual = root->kind == TKS_PATH_RUNNING && is_mostly_within(telling)
+    TksLength usual = root->kind == TKS_PATH_RUNNING && is_largely_within(telling)
                           ? root->within_usual
                           : root->usual;
     const char *usually =
@@ -249,7 +274,7 @@ static const char *tell_own_root(Telling *telling, guint32 lane)
                telling->longest->detail == TKS_DETAIL_NO_YIELD
                    ? _("%s, though of lower priority, did not yield the CPU to %s for %s%s.")
                    : _("%s kept %s off the CPU for %s%s."),
-               introduce(telling, root->lane, TKS_NONE), introduce(telling, lane, root->lane),
+               introduce_preemptor(telling, TKS_NONE), introduce(telling, lane, root->lane),
                telling->time, usually);
 }
 
@@ -277,7 +302,7 @@ static const char *tell_verdict(Telling *telling)
                    telling->longest->detail == TKS_DETAIL_NO_YIELD
                        ? _("%s, to which %s did not yield the CPU for %s.")
                        : _("%s, which %s kept off the CPU for %s."),
-                   waited, introduce(telling, root->lane, own), telling->time);
+                   waited, introduce_preemptor(telling, own), telling->time);
     return SAY(telling, _("%s, which %s."), waited, tell_deed(telling, last->lane));
 }
 
@@ -308,7 +333,7 @@ void tks_root_put_in_words(TksExplanation *explanation, const TksSamples *sample
     telling.name = label_of(&telling, root->name);
     telling.time = length_of(&telling, root->time);
     /* A lane with no states, and no span to name, only shows that it took longer. */
-    if (only_ran && !is_mostly_within(&telling) && !telling.recording->has_thread_states &&
+    if (only_ran && !is_largely_within(&telling) && !telling.recording->has_thread_states &&
         root->name == tks_schedule_thread_name(telling.schedule, root->lane))
         return;
     tell_chain(&telling);
@@ -319,7 +344,7 @@ void tks_root_put_in_words(TksExplanation *explanation, const TksSamples *sample
                                                                     : tks_root_title(root->kind));
     if (is_inversion(&telling))
         explanation->answer = g_strdup_printf("%s: %s", explanation->title, explanation->verdict);
-    else if (only_ran && !is_mostly_within(&telling))
+    else if (only_ran && !is_largely_within(&telling))
         explanation->answer = g_strdup_printf(_("No cause stands out but its own execution: %s"),
                                               explanation->verdict);
 }

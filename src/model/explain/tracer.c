@@ -281,8 +281,9 @@ static void follow(const Walk *walk, const TksWait *wait, TksTime from, TksTime 
 
 static TksWait wait_for_link(const TksFact *arrival)
 {
-    return (TksWait){TKS_WAKER_THREAD, arrival->value, arrival->lane, TKS_NO_CPU, TKS_NONE,
-                     TKS_NONE,         TKS_NONE,       TKS_NONE,      TKS_NONE,   TKS_NONE};
+    return (TksWait){TKS_WAKER_THREAD, arrival->value, arrival->lane, TKS_NO_CPU,
+                     TKS_NONE,         TKS_NONE,       TKS_NONE,      TKS_NONE,
+                     TKS_NONE,         TKS_NONE,       FALSE};
 }
 
 static gboolean is_wait(const TksFact *state)

@@ -1,11 +1,15 @@
 #include "model/explain/wording.h"
 
 #include "model/explain/root-wording.h"
+#include "model/explain/slow.h"
 
 #include <glib/gi18n.h>
 
 enum {
-    MAX_HINTS = 3
+    MAX_HINTS = 3,
+    MAX_STEP_REMARKS = 2,
+    SLIGHT_SHARE = 50,      /* an excess under this share of the median is not worth a verdict */
+    FEWEST_FOR_SPREAD = 10, /* usual intervals */
 };
 
 const char *tks_part_key(TksPart part)
@@ -108,9 +112,12 @@ static char *explain_detail(TksDetail detail, const TksRecording *recording, Tks
             time);
     case TKS_DETAIL_UNNAMED:
         if (!recording->is_linux)
-            return g_strdup_printf(_("For %s of waiting, the recording does not name the interrupt "
-                                     "that ended it. Record each handler’s entry and exit."),
-                                   time);
+            return traced.handlers
+                       ? NULL
+                       : g_strdup_printf(
+                             _("For %s of waiting, the recording does not name the interrupt "
+                               "that ended it. Record each handler’s entry and exit."),
+                             time);
         return g_strdup_printf(
             traced.waking ? _("For %s of waiting, the recording does not name the interrupt that "
                               "ended it. Record irq:* and timer:hrtimer_expire_*.")
@@ -147,6 +154,29 @@ static void remark_on_unknown(GStrvBuilder *remarks, const TksExplanation *expla
     }
 }
 
+/* The root may have taken time from several threads of the path. */
+static void remark_on_total(GStrvBuilder *remarks, const TksExplanation *explanation,
+                            const TksClock *clock)
+{
+    const TksRoot *root = &explanation->root;
+    g_autofree char *time = NULL;
+    TksLength total = 0;
+
+    if (root->kind != TKS_PATH_INTERRUPT && root->kind != TKS_PATH_PREEMPTED)
+        return;
+    for (guint i = 0; i < explanation->path->stretches->len; i++) {
+        const TksPathStretch *stretch = tks_path_stretch(explanation->path, i);
+
+        if (stretch->kind == root->kind && stretch->name == root->name)
+            total += tks_stretch_length(stretch->stretch);
+    }
+    time = tks_format_length(clock, total);
+    if (total > root->time + root->time / 10)
+        add_remark(remarks,
+                   g_strdup_printf(_("From all the threads of the path, %s took %s."),
+                                   tks_interner_get(explanation->labels, root->name).data, time));
+}
+
 static void remark_on_throttling(GStrvBuilder *remarks, const TksExplanation *explanation)
 {
     if (!explanation->latency->plan->recording->is_linux)
@@ -166,7 +196,7 @@ static void remark_on_steps(GStrvBuilder *remarks, const TksExplanation *explana
 {
     GArray *steps = explanation->chosen.steps;
 
-    for (guint i = 0; i < steps->len && steps->len > 1; i++) {
+    for (guint i = 0, n = 0; i < steps->len && steps->len > 1 && n < MAX_STEP_REMARKS; i++) {
         const TksStep *step = &g_array_index(steps, TksStep, i);
         TksLength length = tks_stretch_length(step->stretch);
         g_autofree char *here = NULL;
@@ -177,6 +207,7 @@ static void remark_on_steps(GStrvBuilder *remarks, const TksExplanation *explana
         if (!step->has_usual || length <= step->usual || length - step->usual <= excess / 2 ||
             length == tks_anatomy_length(&explanation->chosen))
             continue;
+        n++;
         from = tks_step_end_name(explanation, step, FALSE);
         to = tks_step_end_name(explanation, step, TRUE);
         here = tks_format_length(clock, length);
@@ -264,11 +295,36 @@ static void remark_on_largest_span(GStrvBuilder *remarks, const TksSamples *samp
     }
 }
 
-static const char *say_why_no_root(const TksExplanation *explanation, TksLength excess)
+static gboolean is_slight(const TksExplanation *explanation, TksLength excess)
 {
+    const TksLatency *latency = explanation->latency;
+
+    return excess < latency->statistics.p50 / SLIGHT_SHARE &&
+           !(latency->plan->extras.has_deadline &&
+             explanation->chosen.interval.length > latency->plan->extras.deadline);
+}
+
+static char *say_why_no_root(const TksExplanation *explanation, TksLength excess,
+                             const TksClock *clock)
+{
+    const TksShare *largest =
+        explanation->shares->len > 1 ? &g_array_index(explanation->shares, TksShare, 0) : NULL;
+    g_autofree char *time =
+        tks_format_length(clock, explanation->n_usual == 0 && largest ? largest->time : excess);
+
     if (explanation->n_usual == 0)
-        return _("There is no usual interval to set it against.");
-    return excess == 0 ? _("It is no slower than usual.") : _("No cause stands out.");
+        return largest ? g_strdup_printf(_("There is no usual interval to set it against. Its "
+                                           "largest part: %s, %s."),
+                                         largest->label, time)
+                       : g_strdup(_("There is no usual interval to set it against."));
+    if (excess == 0)
+        return g_strdup(_("It is no slower than usual."));
+    if (is_slight(explanation, excess))
+        return g_strdup_printf(_("Nothing stands out: it is only %s longer than usual."), time);
+    if (explanation->causes->len > 0)
+        return g_strdup_printf(_("No single cause stands out. The largest: %s."),
+                               g_array_index(explanation->causes, TksCause, 0).sentence);
+    return g_strdup(_("No cause stands out."));
 }
 
 /* Among the slow intervals whose excess is of the same order; NULL if there is no other. */
@@ -304,21 +360,22 @@ static void set_verdict(TksExplanation *explanation, const TksSamples *samples, 
     const TksRoot *root = &explanation->root;
     TksCause *first =
         explanation->causes->len > 0 ? &g_array_index(explanation->causes, TksCause, 0) : NULL;
+    gboolean is_told = explanation->has_root && !is_slight(explanation, excess);
 
-    if (explanation->has_root && first &&
+    if (is_told && first &&
         (root->is_estimate || root->kind > TKS_PATH_UNKNOWN || first->held_up)) {
         explanation->title = g_strdup(root->is_estimate ? _("An event that goes with slowness")
                                                         : tks_root_title(root->kind));
         explanation->verdict = g_strdup(first->sentence);
         explanation->evidence = g_strdup(first->evidence);
-    } else if (explanation->has_root) {
+    } else if (is_told) {
         tks_root_put_in_words(explanation, samples, clock);
         if (explanation->verdict)
             explanation->evidence = count_support(explanation, samples);
     }
     if (!explanation->verdict) {
         explanation->title = g_strdup(_("No cause"));
-        explanation->verdict = g_strdup(say_why_no_root(explanation, excess));
+        explanation->verdict = say_why_no_root(explanation, excess, clock);
     }
     if (!explanation->answer)
         explanation->answer = g_strdup(explanation->verdict);
@@ -347,10 +404,16 @@ void tks_explanation_put_in_words(TksExplanation *explanation, const TksSamples 
                                 ? g_strdup_printf(_("Why %s, when %s is usual?"), length, usual)
                                 : g_strdup_printf(_("Why %s?"), length);
     set_verdict(explanation, samples, excess, clock);
+    if (excess > 0 && explanation->n_usual >= FEWEST_FOR_SPREAD &&
+        explanation->chosen.interval.length <= MIN(tks_latency_slow_limit(samples->latency),
+                                                   samples->latency->statistics.steady_limit))
+        add_remark(remarks, g_strdup(_("It lies within the usual spread, and is no outlier.")));
     remark_on_unknown(remarks, explanation, schedule, excess, clock);
-    if (explanation->has_root && explanation->root.kind == TKS_PATH_THROTTLED)
+    if (explanation->chain->len > 0)
+        remark_on_total(remarks, explanation, clock);
+    if (explanation->chain->len > 0 && explanation->root.kind == TKS_PATH_THROTTLED)
         remark_on_throttling(remarks, explanation);
-    if (excess > 0 && is_whole) {
+    if (excess > 0 && is_whole && !is_slight(explanation, excess)) {
         if (explanation->chain->len == 0 || only_ran)
             remark_on_steps(remarks, explanation, excess, clock);
         remark_on_silence(remarks, explanation, excess, clock);
@@ -361,7 +424,7 @@ void tks_explanation_put_in_words(TksExplanation *explanation, const TksSamples 
         remark_on_hints(remarks, samples, candidates, TKS_EVIDENCE_GOES_ALONG, 1);
     if (explanation->causes->len == 0 && (only_ran || !explanation->has_root))
         remark_on_hints(remarks, samples, candidates, TKS_EVIDENCE_ONLY_HERE, 0);
-    if (only_ran && explanation->causes->len == 0)
+    if (only_ran && explanation->causes->len == 0 && !is_slight(explanation, excess))
         remark_on_missing_events(remarks, explanation, schedule);
     remark_on_overhead(remarks, &explanation->chosen, clock);
     if (!is_whole) {

@@ -213,10 +213,11 @@ TksWait tks_schedule_wait(TksSchedule *schedule, guint32 lane, const TksFact *st
     const TksFact *call = span_at(tks_schedule_list(schedule, lane, TKS_LANE_SYSCALLS), inside);
     const TksFact *stack =
         tks_facts_latest(tks_schedule_list(schedule, lane, TKS_LANE_STACKS), end);
+    gboolean in_syscall = call != NULL;
     gboolean only_sleeps = (state->flags | (call ? call->flags : 0)) & TKS_FACT_ONLY_SLEEPS;
     TksWait wait = {
-        TKS_WAKER_UNRECORDED, end,      TKS_NONE,   TKS_NO_CPU, TKS_NONE, TKS_NONE, TKS_NONE,
-        state->name,          TKS_NONE, state->lane};
+        TKS_WAKER_UNRECORDED, end,      TKS_NONE,    TKS_NO_CPU, TKS_NONE, TKS_NONE, TKS_NONE,
+        state->name,          TKS_NONE, state->lane, FALSE};
 
     for (guint32 i = tks_facts_after(states, end); i-- > 0 && states->items[i].stretch.from == end;)
         if (states->items[i].kind == TKS_THREAD_READY)
@@ -231,6 +232,8 @@ TksWait tks_schedule_wait(TksSchedule *schedule, guint32 lane, const TksFact *st
         find_linux_waker(schedule, lane, state, ready != NULL, &wait);
     else if (ready && !schedule->recording->is_ftrace)
         tks_schedule_find_waker(schedule, lane, ready, &wait);
+    wait.timed_out = wait.waker == TKS_WAKER_TIMER && !only_sleeps &&
+                     (in_syscall || wait.object_kind != TKS_NONE);
     if (only_sleeps)
         wait.waker = TKS_WAKER_TIMER;
     return wait;

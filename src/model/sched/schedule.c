@@ -33,6 +33,21 @@ static void find_fields(TksSchedule *schedule)
         !schedule->recording->is_ftrace || schedule->fields.caller.name != TKS_NONE;
 }
 
+/* Records that the states, the handlers or a span already stand for. */
+static gboolean is_bookkeeping(const TksEvent *event)
+{
+    static const char *const prefixes[][2] = {
+        {TKS_TOPIC_SCHED, ""}, {"sysview", "task_"},  {"sysview", "isr_"}, {"sysview", "idle"},
+        {"sysview", "mark_"},  {"zephyr", "thread_"}, {"zephyr", "isr_"},  {"zephyr", "idle"},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(prefixes); i++)
+        if (g_str_equal(event->topic, prefixes[i][0]) &&
+            g_str_has_prefix(event->name, prefixes[i][1]))
+            return TRUE;
+    return FALSE;
+}
+
 static guint8 find_use(const TksEvent *event, const TksStream *stream)
 {
     TksThreadState state = tks_thread_state_of_event(event->topic, event->name);
@@ -44,7 +59,7 @@ static guint8 find_use(const TksEvent *event, const TksStream *stream)
         return g_str_equal(event->topic, "irq") ? TKS_USE_HANDLER : TKS_USE_OWN;
     if (is_derived && g_str_equal(event->topic, "link"))
         return g_str_equal(event->name, "to") ? TKS_USE_LINK_TO : TKS_USE_LINK_FROM;
-    return g_str_equal(event->topic, TKS_TOPIC_SCHED) ? TKS_USE_NONE : TKS_USE_OWN;
+    return is_bookkeeping(event) ? TKS_USE_NONE : TKS_USE_OWN;
 }
 
 static void find_uses(TksSchedule *schedule)

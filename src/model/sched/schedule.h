@@ -68,7 +68,8 @@ typedef struct {
     guint32 function;    /* the kernel function that waited */
     guint32 object_kind; /* "mutex" */
     guint32 object;
-    guint32 holder; /* a lane, or TKS_NONE */
+    guint32 holder;     /* a lane, or TKS_NONE */
+    gboolean timed_out; /* a timer ended a wait that something else could have ended */
 } TksWait;
 
 typedef struct TksSchedule TksSchedule;

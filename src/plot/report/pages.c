@@ -111,7 +111,7 @@ void tks_pages_heading(TksPages *pages, const char *text)
 void tks_pages_paragraph(TksPages *pages, const char *text, TksFont font, TksColour colour)
 {
     g_autofree char *printable = tks_text_printable(text);
-    g_auto(GStrv) words = g_strsplit(printable, " ", -1);
+    g_auto(GStrv) words = g_regex_split_simple("(?<!\\d) ", printable, 0, 0); /* "3.4 ms" is one */
     g_autoptr(GString) line = g_string_new(NULL);
 
     for (char **word = words; *word; word++) {

@@ -1,7 +1,8 @@
+#include "model/explain/classes.h"
 #include "model/latency/groups.h"
 #include "model/latency/latency-text.h"
 #include "model/pairing/describe.h"
-#include "plot/chart/chart.h"
+#include "plot/figure/plot.h"
 #include "plot/report/report-parts.h"
 #include "plot/report/step-bars.h"
 
@@ -11,9 +12,10 @@ enum {
     CHART_GAP = 12,
     OVER_TIME_HEIGHT = 190,
     DISTRIBUTION_HEIGHT = 240,
+    MAX_PICTURE_HEIGHT = 560,
     LISTED_WORST = 5,
     LISTED_GROUPS = 20,
-    LISTED_CAUSES = 3,
+    LISTED_CLASSES = 10,
 };
 
 typedef struct {
@@ -62,6 +64,8 @@ static void add_findings(Page *page, const TksCheck *check)
                             finding->standing == TKS_STANDING_FAILS ? page->theme->warning
                                                                     : page->theme->text);
     }
+    if (check->findings->len > 0 && check->coverage)
+        tks_pages_paragraph(page->pages, check->coverage, TKS_FONT_SMALL, page->theme->dim_text);
 }
 
 static gboolean add_chart(Page *page, TksPlotKind kind, TksArea area, GError **error)
@@ -125,32 +129,83 @@ static gboolean add_worst(Page *page, GError **error)
     return TRUE;
 }
 
+/* The path through the threads, or for a recording that has none the steps. */
+static gboolean add_picture(Page *page, const TksExplanation *explanation, GError **error)
+{
+    TksPages *pages = page->pages;
+    TksPlotRequest request = {TKS_PLOT_WHY, .title = "", .width = TKS_PAGES_WIDTH,
+                              .show_ticks = !tks_clock_is_known(&page->clock),
+                              .explanation = explanation};
+    g_autoptr(TksPlot) plot = NULL;
+    cairo_t *cr = pages->painter->cr;
+    double height, scale;
+
+    if (explanation->chain->len > 0 && !(plot = tks_plot_new(&request, page->job, error)))
+        return FALSE;
+    height = plot ? tks_plot_height(plot) : TKS_STEP_BARS_HEIGHT;
+    scale = MIN(MAX_PICTURE_HEIGHT / height, 1);
+    tks_pages_need(pages, height * scale + CHART_GAP);
+    cairo_save(cr);
+    cairo_translate(cr, 0, pages->y + CHART_GAP);
+    cairo_scale(cr, scale, scale);
+    if (plot)
+        tks_plot_draw(plot, cr);
+    else
+        tks_step_bars_paint(explanation, pages->painter, cr, TKS_PAGES_WIDTH);
+    cairo_restore(cr);
+    pages->y += height * scale + 2 * CHART_GAP;
+    return TRUE;
+}
+
 static gboolean add_explanation(Page *page, GError **error)
 {
     TksPages *pages = page->pages;
     g_autoptr(TksExplanation) explanation =
         tks_explanation_new_for_rank(page->latency, 1, &page->clock, page->job, error);
-    cairo_t *cr = pages->painter->cr;
 
     if (!explanation)
         return FALSE;
+    /* The verdict stays with its picture. */
+    if (explanation->chain->len > 0)
+        tks_pages_need(pages, MAX_PICTURE_HEIGHT);
     tks_pages_heading(pages, explanation->question);
-    if (explanation->causes->len == 0)
-        tks_pages_paragraph(pages, explanation->answer, TKS_FONT_NORMAL, page->theme->text);
-    for (guint i = 0; i < MIN(explanation->causes->len, LISTED_CAUSES); i++) {
-        const TksCause *cause = &g_array_index(explanation->causes, TksCause, i);
-
-        tks_pages_paragraph(pages, cause->sentence, TKS_FONT_NORMAL, page->theme->text);
-        tks_pages_paragraph(pages, cause->evidence, TKS_FONT_SMALL, page->theme->dim_text);
-    }
-    tks_pages_need(pages, TKS_STEP_BARS_HEIGHT + CHART_GAP);
-    cairo_save(cr);
-    cairo_translate(cr, 0, pages->y + CHART_GAP);
-    tks_step_bars_paint(explanation, pages->painter, cr, TKS_PAGES_WIDTH);
-    cairo_restore(cr);
-    pages->y += TKS_STEP_BARS_HEIGHT + 2 * CHART_GAP;
+    tks_pages_paragraph(pages, explanation->answer, TKS_FONT_NORMAL, page->theme->text);
+    if (explanation->evidence)
+        tks_pages_paragraph(pages, explanation->evidence, TKS_FONT_SMALL, page->theme->dim_text);
+    if (!add_picture(page, explanation, error))
+        return FALSE;
     for (char **remark = explanation->remarks; *remark; remark++)
         tks_pages_paragraph(pages, *remark, TKS_FONT_SMALL, page->theme->text);
+    return TRUE;
+}
+
+static gboolean add_classes(Page *page, GError **error)
+{
+    g_auto(GStrv) headings = tks_class_headings();
+    g_autoptr(TksClasses) classes = tks_classes_new(page->latency, &page->clock, page->job, error);
+    g_auto(TksSheet) sheet = tks_sheet_new(g_strv_length(headings));
+    g_autofree char *heading = NULL;
+    g_autofree char *summary = NULL;
+    TksColour ink = page->theme->text;
+
+    if (!classes || classes->n_slow == 0)
+        return classes != NULL;
+    for (guint i = 0; headings[i]; i++)
+        tks_sheet_take(&sheet, g_strdup(headings[i]), page->theme->dim_text);
+    for (guint i = 0; i < MIN(classes->classes->len, LISTED_CLASSES); i++) {
+        g_auto(GStrv) cells = tks_class_cells(tks_classes_get(classes, i), &page->clock);
+
+        for (char **cell = cells; *cell; cell++)
+            tks_sheet_take(&sheet, g_strdup(*cell), ink);
+    }
+    heading = classes->classes->len > LISTED_CLASSES
+                  ? g_strdup_printf(_("Slow intervals by cause: the %d slowest of %u"),
+                                    LISTED_CLASSES, classes->classes->len)
+                  : g_strdup(_("Slow intervals by cause"));
+    summary = tks_classes_summarise(classes, &page->clock);
+    tks_pages_heading(page->pages, heading);
+    tks_pages_paragraph(page->pages, summary, TKS_FONT_SMALL, ink);
+    tks_pages_table(page->pages, &sheet);
     return TRUE;
 }
 
@@ -195,5 +250,6 @@ gboolean tks_report_pair(TksPages *pages, const TksCheck *check, guint colour, c
     if (latency->statistics.count == 0)
         return TRUE;
     return add_charts(&page, error) && add_worst(&page, error) && add_explanation(&page, error) &&
+           add_classes(&page, error) &&
            (latency->plan->by == TKS_BY_NOTHING || add_groups(&page, error));
 }

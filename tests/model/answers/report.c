@@ -57,16 +57,16 @@ static void test_pages(void)
                     tks_test_measure(recording, "start = 1:16\nend = 1:17\nbudget = max <= 9"));
     g_ptr_array_add(latencies, tks_test_measure(recording, "period = 2:16\nwhere = lane == none"));
     g_assert_true(tks_report_save(recording, latencies, FALSE, path, FALSE, NULL, NULL));
-    g_assert_cmpuint(count_pages(path), ==, 3);
+    g_assert_cmpuint(count_pages(path), ==, 4);
 
     /* The groups run on to a further page. A cancelled report leaves the old one. */
     g_ptr_array_add(latencies, tks_test_measure(recording, "start = 1:16\nend = 1:17\nby = path"));
     g_cancellable_cancel(cancellable);
     g_assert_false(tks_report_save(recording, latencies, FALSE, path, TRUE,
                                    &(TksJob){.cancellable = cancellable}, NULL));
-    g_assert_cmpuint(count_pages(path), ==, 3);
+    g_assert_cmpuint(count_pages(path), ==, 4);
     g_assert_true(tks_report_save(recording, latencies, FALSE, path, TRUE, NULL, NULL));
-    g_assert_cmpuint(count_pages(path), ==, 5);
+    g_assert_cmpuint(count_pages(path), ==, 6);
 }
 
 static void test_step_bars(void)
@@ -93,10 +93,28 @@ static void test_step_bars(void)
     g_assert_false(tks_step_bars_hit(explanation, painter, 1000, 600, 50, &nothing));
 }
 
+static void test_root_cause(void)
+{
+    g_autoptr(TksRecording) recording =
+        tks_test_open(tks_test_fixture("causes/inversion.txt.gz"), NULL);
+    g_autoptr(TksLatency) latency = tks_test_measure(recording, "span = cycle\ndeadline = 1ms");
+    g_autoptr(GPtrArray) latencies = g_ptr_array_new();
+    const char *path = tks_test_path("report.pdf");
+    g_auto(GStrv) pages = NULL;
+
+    g_ptr_array_add(latencies, latency);
+    g_assert_true(tks_report_save(recording, latencies, FALSE, path, FALSE, NULL, NULL));
+    pages = read_pages(path);
+    tks_assert_matches(pages[2], "Priority inversion: ctrl-loop");
+    tks_assert_matches(pages[2], "ctrl-loop-97.*logger-101.*compressor-102");
+    tks_assert_matches(pages[2], "Slow intervals by cause.*compressor, through logger +2 ");
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
     g_test_add_func("/report/text", test_text);
+    g_test_add_func("/report/root-cause", test_root_cause);
     g_test_add_func("/report/pages", test_pages);
     g_test_add_func("/report/step-bars", test_step_bars);
     return g_test_run();
