@@ -20,12 +20,8 @@ test_env = {
 
 # Each folder adds {'suite', 'name', 'sources'}, and optionally 'dependencies'.
 unit_tests = []
-foreach folder : ['base', 'store', 'import', 'import/kernel', 'import/chrome', 'import/perf',
-                  'import/dump', 'import/log', 'import/logic', 'import/benchmark',
-                  'import/ctf', 'import/perfetto', 'import/systemview', 'import/schedule',
-                  'model', 'model/counters', 'model/timeline', 'model/browse',
-                  'model/answers', 'model/data', 'plot', 'cli', 'recorder', 'live', 'gui', 'fuzz',
-                  'robustness', 'data', 'bench']
+foreach folder : ['base', 'store', 'import', 'model', 'plot', 'cli', 'recorder', 'live', 'gui',
+                  'fuzz', 'robustness', 'data', 'bench']
   subdir(folder)
 endforeach
 

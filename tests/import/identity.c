@@ -1,5 +1,5 @@
 /* A field that looks like a number keeps its identity as a key, as a group and in SQL. */
-#include "import/log/reading.h"
+#include "import/reading.h"
 #include "model/latency/groups.h"
 
 /* A line is these parts with the time, the event and the id between them. */

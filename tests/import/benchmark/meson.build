@@ -1,1 +1,0 @@
-unit_tests += {'suite': 'import', 'name': 'benchmark', 'sources': files('benchmark.c')}

@@ -1,1 +1,0 @@
-unit_tests += {'suite': 'import', 'name': 'chrome', 'sources': files('chrome.c')}

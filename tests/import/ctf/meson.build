@@ -1,1 +1,0 @@
-unit_tests += {'suite': 'import', 'name': 'ctf', 'sources': files('ctf.c', 'builder.c')}

@@ -1,2 +1,0 @@
-unit_tests += {'suite': 'import', 'name': 'logic', 'sources': files('logic.c')}
-unit_tests += {'suite': 'import', 'name': 'sigrok-session', 'sources': files('session.c')}

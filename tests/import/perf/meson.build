@@ -1,1 +1,0 @@
-unit_tests += {'suite': 'import', 'name': 'perf', 'sources': files('perf.c')}

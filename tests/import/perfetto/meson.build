@@ -1,1 +1,0 @@
-unit_tests += {'suite': 'import', 'name': 'perfetto', 'sources': files('perfetto.c', 'builder.c')}

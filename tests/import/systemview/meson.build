@@ -1,1 +1,0 @@
-unit_tests += {'suite': 'import', 'name': 'systemview', 'sources': files('systemview.c', 'builder.c')}

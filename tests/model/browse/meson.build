@@ -1,1 +1,0 @@
-unit_tests += {'suite': 'model', 'name': 'browse', 'sources': files('browse.c')}

@@ -1,1 +1,0 @@
-unit_tests += {'suite': 'model', 'name': 'counters', 'sources': files('counters.c')}

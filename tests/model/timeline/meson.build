@@ -1,3 +1,0 @@
-foreach name : ['viewport', 'track-list', 'frame', 'histogram']
-  unit_tests += {'suite': 'model', 'name': 'timeline-' + name, 'sources': files(name + '.c')}
-endforeach
