@@ -36,16 +36,24 @@ guint tks_folder_metadata_version(TksText head)
 char *tks_folder_of_recording(const char *path)
 {
     g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *folder = NULL;
+    g_autofree char *metadata = NULL;
     g_autoptr(GBytes) head = NULL;
     TksText text;
 
     if (g_file_test(path, G_FILE_TEST_IS_DIR) && !g_str_equal(path, "-"))
         return g_strdup(path);
-    if (!g_str_equal(name, TKS_FOLDER_METADATA) || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    if (!g_str_equal(name, TKS_FOLDER_METADATA) &&
+        !g_regex_match_simple("^channel[0-9]+_[0-9]+$", name, G_REGEX_RAW, 0))
         return NULL;
-    head = tks_file_read_head(path, 4096);
+    folder = g_path_get_dirname(path);
+    metadata = g_build_filename(folder, TKS_FOLDER_METADATA, NULL);
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+        !g_file_test(metadata, G_FILE_TEST_IS_REGULAR))
+        return NULL;
+    head = tks_file_read_head(metadata, 4096);
     text.data = g_bytes_get_data(head, &text.length);
-    return tks_folder_metadata_version(text) ? g_path_get_dirname(path) : NULL;
+    return tks_folder_metadata_version(text) ? g_steal_pointer(&folder) : NULL;
 }
 
 static int compare_paths(gconstpointer a, gconstpointer b)

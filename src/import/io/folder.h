@@ -7,7 +7,8 @@
 #define TKS_FOLDER_MAX_DEPTH 8
 #define TKS_FOLDER_MAX_SEARCHED 20000
 
-/* The folder that opening `path` reads: itself, or the one whose metadata it is. Else NULL. */
+/* The folder that opening `path` reads: itself, or the trace whose metadata it is, or whose stream
+ * under the usual name, such as channel0_0. Else NULL. */
 char *tks_folder_of_recording(const char *path);
 
 /* The CTF version that a file's first bytes are the metadata of, or 0. */

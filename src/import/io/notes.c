@@ -171,8 +171,8 @@ void tks_notes_add_outer_damage(TksNotes *notes, const char *format)
     g_autofree char *number = NULL;
     guint64 count = 0;
 
-    /* Its events come in any order, so the first and the last in the file may be at any time. */
-    if (g_str_equal(format, "chrome-json"))
+    /* Their events come in any order, so the first and the last in the file may be at any time. */
+    if (g_str_equal(format, "chrome-json") || g_str_equal(format, "perfetto"))
         return;
     for (guint i = 0; i < notes->entries->len; i++) {
         const Entry *entry = &g_array_index(notes->entries, Entry, i);

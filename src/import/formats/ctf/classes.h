@@ -13,7 +13,7 @@ typedef struct {
 } TksCtfClass;
 
 void tks_ctf_class_init(TksCtfClass *class, TksCtfProducer producer, TksText name);
-void tks_ctf_class_clear(gpointer class);
+void tks_ctf_class_clear(gpointer data);
 
 typedef struct {
     char *name;

@@ -222,7 +222,7 @@ static gboolean add_event(Loading *loading, const TksCtfMessage *message, TksTex
     }
     if (record.time < -G_MAXINT64 / 2 || record.fields_size > TKS_MAX_FIELD_BYTES) {
         tks_notes_count(
-            import->notes, "no-time", TKS_NOWHERE,
+            import->notes, "bad-time", TKS_NOWHERE,
             _("An event with no time, or with more than 4 MiB of fields, was skipped."));
         return TRUE;
     }

@@ -384,7 +384,7 @@ static void read_events(TksBundles *bundles, Open *open)
     join_runs(bundles, open->events, open->bundle->shift);
     if (!is_damaged)
         return;
-    tks_notes_count(bundles->sink->import->notes, "damaged-field", open->bundle->origin.place,
+    tks_notes_count(bundles->sink->import->notes, "damaged-record", open->bundle->origin.place,
                     _("A packet is damaged inside. What could be read of it was kept."));
     tks_sink_add_gap(bundles->sink, &(TksGap){start_of(open->bundle),
                                               (TksTime)(open->bundle->last + open->bundle->shift),

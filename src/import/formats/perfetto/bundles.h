@@ -33,8 +33,8 @@ typedef struct TksBundles TksBundles;
 TksBundles *tks_bundles_new(TksSink *sink);
 void tks_bundles_free(TksBundles *bundles);
 
-/* An FtraceEventBundle. */
-gboolean tks_bundles_add(TksBundles *bundles, TksWire bundle, guint32 symbols, guint64 offset,
+/* `wire` walks an FtraceEventBundle. */
+gboolean tks_bundles_add(TksBundles *bundles, TksWire wire, guint32 symbols, guint64 offset,
                          GError **error);
 
 /* Bundles of any CPU may be missing here. */

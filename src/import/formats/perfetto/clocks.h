@@ -29,6 +29,6 @@ typedef enum {
 
 /* An incremental clock moves on by `stamp`. */
 TksPerfettoTiming tks_perfetto_clocks_convert(TksPerfettoClocks *clocks, guint32 sequence,
-                                              guint32 clock, guint64 stamp, TksTime *time);
+                                              guint32 id, guint64 stamp, TksTime *time);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksPerfettoClocks, tks_perfetto_clocks_free)

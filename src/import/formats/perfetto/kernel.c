@@ -331,7 +331,7 @@ static gboolean add_event(gpointer data, const TksBundledEvent *event,
     if (!add_message(kernel, tks_wire(event->text, &is_damaged), event->time, origin, error))
         return FALSE;
     if (is_damaged)
-        tks_notes_count(kernel->import->notes, "damaged-field", origin->place,
+        tks_notes_count(kernel->import->notes, "damaged-record", origin->place,
                         _("A packet is damaged inside. What could be read of it was kept."));
     return TRUE;
 }

@@ -279,7 +279,7 @@ static gboolean read_packet(gpointer data, TksText bytes, guint64 offset, GError
             !read_message(trace, sequence, &packet, stamp, wire.number, wire.bytes, error))
             return FALSE;
     if (packet.is_damaged)
-        tks_notes_count(trace->import->notes, "damaged-field", TKS_OFFSET(offset),
+        tks_notes_count(trace->import->notes, "damaged-record", TKS_OFFSET(offset),
                         _("A packet is damaged inside. What could be read of it was kept."));
     return TRUE;
 }

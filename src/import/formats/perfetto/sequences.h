@@ -48,8 +48,10 @@ TksSequence *tks_sequences_get(TksSequences *sequences, guint32 id);
 const GPtrArray *tks_sequences_all(const TksSequences *sequences);
 
 void tks_sequences_clear_state(TksSequences *sequences, TksSequence *sequence);
-void tks_sequences_intern(TksSequences *sequences, TksSequence *sequence, TksWire interned_data);
-void tks_sequence_set_defaults(TksSequence *sequence, TksWire defaults);
+
+/* These take an InternedData and a TracePacketDefaults. */
+void tks_sequences_intern(TksSequences *sequences, TksSequence *sequence, TksWire wire);
+void tks_sequence_set_defaults(TksSequence *sequence, TksWire wire);
 
 /* Numbers each distinct string, whether it came interned or not. */
 TksInterner *tks_sequences_strings(const TksSequences *sequences);

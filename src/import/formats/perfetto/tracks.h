@@ -32,7 +32,8 @@ typedef struct TksPerfettoTracks TksPerfettoTracks;
 TksPerfettoTracks *tks_perfetto_tracks_new(TksCatalog *catalog, TksThreads *threads);
 void tks_perfetto_tracks_free(TksPerfettoTracks *tracks);
 
-void tks_perfetto_tracks_describe(TksPerfettoTracks *tracks, TksWire track_descriptor);
+/* From a TrackDescriptor. */
+void tks_perfetto_tracks_describe(TksPerfettoTracks *tracks, TksWire wire);
 
 /* Finds it or adds it, and gives it a lane. It lasts as long as `tracks`. */
 TksPerfettoTrack *tks_perfetto_tracks_place(TksPerfettoTracks *tracks, guint64 uuid,

@@ -57,7 +57,7 @@ typedef struct {
     guint32 delta; /* ticks since the packet before */
     guint n_numbers;
     guint32 numbers[TKS_SYSVIEW_MAX_NUMBERS]; /* 0 beyond `n_numbers` */
-    TksText text;                             /* `data` is NULL if there is none */
+    TksText text;                             /* empty if there is none */
     gsize size;
 } TksSysviewPacket;
 

@@ -144,7 +144,7 @@ static gboolean add_record(Reader *reader, const TksSysviewPacket *packet, const
 
         tks_fields_append(reader->fields, field_of(reader, class, packet->id, i), &value);
     }
-    if (packet->text.data)
+    if (packet->text.length > 0)
         append_text(reader, tks_sysview_kinds[packet->id].text, packet->text);
     if (packet->id == TKS_SYSVIEW_ISR_ENTER)
         append_text(reader, "name", name_in(reader->survey->interrupts, packet->numbers[0]));

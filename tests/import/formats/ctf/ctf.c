@@ -97,8 +97,8 @@ static void test_refusals(void)
     append_switches(stream, 20);
     tks_test_assert_refused(ctf_save_zephyr("other", stream), NULL,
                             "metadata does not fit.*tsdl/metadata");
-    tks_test_assert_refused(tks_test_path("other/channel0_0"), NULL, "Open the folder");
     g_assert_cmpint(g_unlink(tks_test_path("other/metadata")), ==, 0);
+    tks_test_assert_refused(tks_test_path("other/channel0_0"), NULL, "Open the folder");
     tks_test_assert_refused(tks_test_path("other"), NULL,
                             "no file named “metadata”.*tsdl/metadata");
     tks_test_assert_refused(ctf_save("two", "\x1e{\"type\": \"preamble\", \"version\": 2}", stream),
@@ -109,16 +109,17 @@ static void test_refusals(void)
 
 static void test_folder_or_metadata(void)
 {
+    static const char *const paths[] = {"runs/trace", "runs/trace/", "runs/trace/metadata",
+                                        "runs/trace/channel0_0"};
     g_autoptr(GString) stream = g_string_new(NULL);
 
     append_switches(stream, 3);
     ctf_save_zephyr("runs/trace", stream);
     tks_test_write("runs/trace/README", "Recorded on Monday.\n", -1);
     tks_test_write("runs/tickscope.ini", "[pair turn]\nspan = sched:running\n", -1);
-    for (guint i = 0; i < 3; i++) {
-        const char *path = (const char *[]){"runs/trace", "runs/trace/", "runs/trace/metadata"}[i];
+    for (guint i = 0; i < G_N_ELEMENTS(paths); i++) {
         g_autoptr(TksTestRun) run =
-            tks_test_cli("latency", tks_test_path(path), "--pair", "turn", "--json", NULL);
+            tks_test_cli("latency", tks_test_path(paths[i]), "--pair", "turn", "--json", NULL);
 
         g_assert_cmpstr(tks_test_json(run, "pairs.0.count"), ==, "2");
         g_assert_cmpstr(tks_test_json(run, "pairs.0.max"), ==, "990");
@@ -166,15 +167,15 @@ static void test_function_names(void)
     g_autofree char *setup = g_strdup_printf("elf = %s\nbase = 0x1000", program);
     g_autoptr(GString) user = g_string_new(NULL);
     g_autoptr(TksRecording) recording = NULL;
-    gpointer address = NULL, name = NULL;
+    guint64 address = 0;
     GHashTableIter iterator;
 
     g_assert_true(tks_elf_add_functions(program, names, NULL));
     g_hash_table_iter_init(&iterator, names);
-    while (g_strcmp0(name, "main") != 0)
-        g_assert_true(g_hash_table_iter_next(&iterator, &address, &name));
+    for (gpointer key, name; g_hash_table_iter_next(&iterator, &key, &name);)
+        address = g_str_equal(name, "main") ? *(guint64 *)key : address;
     for (int id = LTTNG_FUNC_ENTRY; id <= LTTNG_FUNC_EXIT; id++)
-        ctf_append(user, (guint64)id, id, "44s4", 7, 8, "app", (int)*(guint64 *)address + 0x1000);
+        ctf_append(user, (guint64)id, id, "44s4", 7, 8, "app", (int)address + 0x1000);
     recording = tks_test_open(ctf_save_lttng("ust", FALSE, user), setup);
     tks_test_assert_dump(recording, "function:*", "5 function:main app-8 +1\n");
 }

@@ -74,7 +74,7 @@ static void test_nesting_is_limited(void)
         g_string_append(text, " 11{10'a'");
     recording = open_packets(text->str);
     tks_test_assert_dump(recording, "draw", "1 draw main-8\n");
-    g_assert_cmpuint(tks_test_note_count(recording, "damaged-field"), ==, 1);
+    g_assert_cmpuint(tks_test_note_count(recording, "damaged-record"), ==, 1);
 }
 
 /* The private clock counts microseconds in steps, and a descriptor moves it on too. */

@@ -102,6 +102,8 @@ void tks_ctf_send_error(TksCtfMessageType type)
 
 static void append_path(GString *name, const Path *path)
 {
+    if (!path)
+        return;
     if (path->parent) {
         append_path(name, path->parent);
         g_string_append_c(name, '.');
