@@ -25,6 +25,8 @@
     <file>table.ui</file>
     <file>timeline-view.ui</file>
     <file>track-chooser.ui</file>
+    <file>watch-bar.ui</file>
+    <file>watch-dialog.ui</file>
     <file>why-pane.ui</file>
     <file>window.ui</file>
     <file>workspace.ui</file>

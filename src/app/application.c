@@ -16,6 +16,8 @@
 struct _TksApplication {
     AdwApplication parent;
     char *path;
+    char *source; /* to watch */
+    char *baud;
     char *setup_path;
     TksSetup *flags;
 };
@@ -50,8 +52,11 @@ static void activate(GApplication *application)
     TksWindow *window = tks_window_new(GTK_APPLICATION(self));
 
     gtk_window_present(GTK_WINDOW(window));
-    if (self->path)
+    if (self->source)
+        tks_window_watch(window, self->source, self->baud, self->setup_path, self->flags);
+    else if (self->path)
         tks_window_open(window, self->path, self->setup_path, self->flags);
+    tks_window_offer_leftover(window);
 }
 
 static gboolean parse_arguments(TksApplication *self, char ***arguments, gboolean *wants_version,
@@ -62,6 +67,11 @@ static gboolean parse_arguments(TksApplication *self, char ***arguments, gboolea
     GOptionEntry entries[] = {
         {"setup", 0, 0, G_OPTION_ARG_FILENAME, &self->setup_path,
          _("Use this setup file instead of a tickscope.ini beside FILE"), _("FILE")},
+        {"watch", 0, 0, G_OPTION_ARG_FILENAME, &self->source,
+         _("Follow a serial device, tcp:HOST:PORT, a pipe, a growing file or simulated:"),
+         _("SOURCE")},
+        {"baud", 0, 0, G_OPTION_ARG_STRING, &self->baud,
+         _("The serial port’s speed; 115200 unless given"), _("RATE")},
         {"version", 0, 0, G_OPTION_ARG_NONE, wants_version, _("Show the version"), NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &files, NULL, NULL},
         G_OPTION_ENTRY_NULL,
@@ -76,6 +86,8 @@ static gboolean parse_arguments(TksApplication *self, char ***arguments, gboolea
         return FALSE;
     if (files && files[1])
         return tks_fail(error, TKS_ERROR_USAGE, _("Give only one file."));
+    if (files && self->source)
+        return tks_fail(error, TKS_ERROR_USAGE, _("Give either a file or --watch."));
     self->path = files ? g_strdup(files[0]) : NULL;
     return TRUE;
 }
@@ -109,6 +121,8 @@ static void finalize(GObject *object)
     TksApplication *self = TKS_APPLICATION(object);
 
     g_free(self->path);
+    g_free(self->source);
+    g_free(self->baud);
     g_free(self->setup_path);
     tks_setup_free(self->flags);
     G_OBJECT_CLASS(tks_application_parent_class)->finalize(object);

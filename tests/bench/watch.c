@@ -1,7 +1,7 @@
 /* The costs of watching a table's rows, in milliseconds.
  *
  * usage: bench-watch catch-up FILE.csv ROWS   until all its rows have been measured
- *        bench-watch update ROWS...           the CPU time of an update, at each of these sizes
+ *        bench-watch update FEW MANY          the CPU time of an update after that many rows
  *        bench-watch delay                    from writing a row until it has been measured */
 #include "import/capture/follow.h"
 #include "import/io/capture-frames.h"
@@ -24,16 +24,15 @@ enum {
 };
 
 static TksSetup *setup;
-static GPtrArray *pairs;
 
 /* What a window does with a snapshot: figures, misses, and the cells of the whole recording. */
-static void take_snapshot(TksProfile *profile)
+static void take_snapshot(TksProfile *profile, GPtrArray **pairs)
 {
     g_autoptr(TksRecording) recording = tks_recording_new(profile, FALSE, setup, NULL);
     g_auto(TksMeasurement) measurement = {
-        tks_pair_set_advance(recording, setup->pairs, pairs, NULL, NULL), TKS_RANGE_ALL,
+        tks_pair_set_advance(recording, setup->pairs, *pairs, NULL, NULL), TKS_RANGE_ALL,
         .expanded = g_new0(char *, 1)};
-    TksIntervals *earlier = pairs ? ((TksPair *)pairs->pdata[0])->intervals : NULL;
+    TksIntervals *earlier = *pairs ? ((TksPair *)(*pairs)->pdata[0])->intervals : NULL;
     TksIntervals *intervals = ((TksPair *)measurement.pairs->pdata[0])->intervals;
     TksGrid grid = tks_grid_cover(tks_recording_range(recording), FRAME_BINS);
 
@@ -44,8 +43,8 @@ static void take_snapshot(TksProfile *profile)
         g_array_unref(tks_find_new_misses(earlier, intervals, 100, &(guint64){0}, NULL, NULL));
         g_free(tks_intervals_summarise(intervals, &grid, NULL, NULL));
     }
-    g_clear_pointer(&pairs, g_ptr_array_unref);
-    pairs = g_ptr_array_ref(measurement.pairs);
+    g_clear_pointer(pairs, g_ptr_array_unref);
+    *pairs = g_ptr_array_ref(measurement.pairs);
 }
 
 static double milliseconds(clockid_t clock)
@@ -69,12 +68,14 @@ static double median(double *values, gsize n)
 
 static void wait_for_rows(TksSession *session, TksSessionState *state, guint64 rows)
 {
+    static GPtrArray *pairs;
+
     while (!state->profile || tks_profile_catalog(state->profile)->counts[TKS_LOG_SOURCE] < rows) {
         tks_session_update(session, state, G_MAXINT64);
         if (state->failure)
             g_error("%s", state->failure->message);
         if (state->profile)
-            take_snapshot(state->profile);
+            take_snapshot(state->profile, &pairs);
     }
 }
 
@@ -109,9 +110,14 @@ static void watch_file(const char *path, guint64 rows)
     g_unlink(tks_session_capture_path(session));
 }
 
-typedef struct {
+/* Two recordings take turns, so that both meet the same load on the machine. */
+typedef struct Feeding {
+    const char *path;
+    guint64 wanted; /* rows before the timed updates */
+    GAsyncQueue *turns;
+    struct Feeding *other;
     FILE *capture;
-    char **sizes; /* those that are left */
+    GPtrArray *pairs;
     guint64 rows;
     guint n_timed;
     double start; /* 0 for an update that is not timed */
@@ -121,13 +127,19 @@ typedef struct {
 static gboolean feed(gpointer data, guint64 *size, gint64 until)
 {
     Feeding *feeding = data;
-    guint64 wanted = *feeding->sizes ? g_ascii_strtoull(*feeding->sizes, NULL, 10) : 0;
-    guint64 count = feeding->rows < wanted ? MIN(BULK_ROWS, wanted - feeding->rows) : UPDATE_ROWS;
+    gboolean is_timed = feeding->rows >= feeding->wanted;
+    guint64 count = is_timed ? UPDATE_ROWS : MIN(BULK_ROWS, feeding->wanted - feeding->rows);
     g_autoptr(GString) text = NULL;
     guint8 head[TKS_FRAME_HEAD_SIZE];
 
-    if (until < G_MAXINT64 || !*feeding->sizes)
-        return until < G_MAXINT64;
+    if (until < G_MAXINT64)
+        return TRUE;
+    if (is_timed)
+        g_async_queue_push(feeding->other->turns, feeding);
+    if (feeding->n_timed == N_TIMED)
+        return FALSE;
+    if (is_timed || (feeding->rows == 0 && feeding->wanted > feeding->other->wanted))
+        g_async_queue_pop(feeding->turns);
     text = g_string_new(feeding->rows == 0 ? "time_ns,event\n" : "");
     append_rows(text, feeding->rows, feeding->rows + count);
     tks_capture_put_head(head, TKS_CAPTURE_DATA, text->len);
@@ -135,7 +147,7 @@ static gboolean feed(gpointer data, guint64 *size, gint64 until)
     fwrite(text->str, 1, text->len, feeding->capture);
     fflush(feeding->capture);
     *size = (guint64)ftell(feeding->capture);
-    feeding->start = feeding->rows < wanted ? 0 : milliseconds(CLOCK_PROCESS_CPUTIME_ID);
+    feeding->start = is_timed ? milliseconds(CLOCK_PROCESS_CPUTIME_ID) : 0;
     feeding->rows += count;
     return TRUE;
 }
@@ -146,29 +158,38 @@ static void time_update(gpointer data, const TksFollowUpdate *update)
 
     if (update->size < (guint64)ftell(feeding->capture))
         return;
-    take_snapshot(update->profile);
-    if (feeding->start == 0)
-        return;
-    feeding->times[feeding->n_timed++] = milliseconds(CLOCK_PROCESS_CPUTIME_ID) - feeding->start;
-    if (feeding->n_timed < N_TIMED)
-        return;
-    printf("%.2f\n", median(feeding->times, N_TIMED));
-    feeding->n_timed = 0;
-    feeding->sizes++;
+    take_snapshot(update->profile, &feeding->pairs);
+    if (feeding->start > 0)
+        feeding->times[feeding->n_timed++] =
+            milliseconds(CLOCK_PROCESS_CPUTIME_ID) - feeding->start;
 }
 
-static void time_updates(char **sizes)
+static gpointer follow(gpointer data)
 {
-    Feeding feeding = {fopen("update.capture", "wbe"), .sizes = sizes};
-    TksFollowRequest request = {"update.capture", &setup->import, 0, 0, feed,
-                                time_update,      &feeding};
+    Feeding *feeding = data;
+    TksFollowRequest request = {feeding->path, &setup->import, 0, 0, feed, time_update, feeding};
     g_autoptr(GError) error = NULL;
 
-    fputs(TKS_CAPTURE_MAGIC, feeding.capture);
+    feeding->capture = fopen(feeding->path, "wbe");
+    fputs(TKS_CAPTURE_MAGIC, feeding->capture);
     if (!tks_follow(&request, NULL, &error))
         g_error("%s", error->message);
-    fclose(feeding.capture);
-    g_unlink(request.path);
+    fclose(feeding->capture);
+    g_unlink(feeding->path);
+    return NULL;
+}
+
+static void time_updates(guint64 few, guint64 many)
+{
+    Feeding small = {"small.capture", few, .turns = g_async_queue_new()};
+    Feeding large = {"large.capture", many, g_async_queue_new(), .other = &small};
+    GThread *thread;
+
+    small.other = &large;
+    thread = g_thread_new("small", follow, &small);
+    follow(&large);
+    g_thread_join(thread);
+    printf("%.2f\n%.2f\n", median(small.times, N_TIMED), median(large.times, N_TIMED));
 }
 
 int main(int argc, char **argv)
@@ -179,8 +200,8 @@ int main(int argc, char **argv)
                             NULL);
     if (argc == 4 && g_str_equal(argv[1], "catch-up")) {
         watch_file(argv[2], g_ascii_strtoull(argv[3], NULL, 10));
-    } else if (argc > 2 && g_str_equal(argv[1], "update")) {
-        time_updates(argv + 2);
+    } else if (argc == 4 && g_str_equal(argv[1], "update")) {
+        time_updates(g_ascii_strtoull(argv[2], NULL, 10), g_ascii_strtoull(argv[3], NULL, 10));
     } else if (argc == 2 && g_str_equal(argv[1], "delay")) {
         append_rows(rows, 0, BULK_ROWS);
         g_file_set_contents("delay.csv", rows->str, (gssize)rows->len, NULL);

@@ -19,3 +19,15 @@ foreach name : ['firmware', 'kernel', 'files', 'access', 'why', 'calls', 'monkey
     timeout: 1200,
   )
 endforeach
+
+test('watch', with_display,
+  args: executable('test-gui-watch', 'watch.c',
+    link_with: gui_driver,
+    dependencies: [gui_deps, live_support_dep],
+  ),
+  suite: 'gui',
+  protocol: 'tap',
+  env: recorder_env,
+  depends: [cli, built],
+  timeout: 1200,
+)

@@ -63,18 +63,13 @@ static const TksPair *find_first_to_show(const GPtrArray *pairs)
     return pairs->pdata[0];
 }
 
-static void take_pairs(gpointer owner, gpointer data, const GError *error)
+void tks_document_set_pairs(TksDocument *self, GPtrArray *pairs)
 {
-    TksDocument *self = owner;
-    Deriving *deriving = data;
     g_autoptr(GPtrArray) matched = g_ptr_array_new();
 
+    g_ptr_array_ref(pairs);
     g_clear_pointer(&self->pairs, g_ptr_array_unref);
-    self->pairs = error ? g_ptr_array_new() : g_ptr_array_ref(deriving->result);
-    tks_set_string(&self->left_out, deriving->left_out);
-    tks_track_list_set_priorities(self->tracks, g_steal_pointer(&deriving->priorities));
-    if (error)
-        g_signal_emit_by_name(self, "message", error->message);
+    self->pairs = pairs;
     for (guint i = 0; i < self->pairs->len; i++)
         if (((TksPair *)self->pairs->pdata[i])->intervals)
             g_ptr_array_add(matched, ((TksPair *)self->pairs->pdata[i])->intervals);
@@ -82,6 +77,19 @@ static void take_pairs(gpointer owner, gpointer data, const GError *error)
         tks_set_string(&self->chosen_pair, find_first_to_show(self->pairs)->rule->name);
     tks_track_list_choose_pair(self->tracks, self->chosen_pair);
     tks_track_list_set_pairs(self->tracks, (TksIntervals **)matched->pdata, matched->len);
+}
+
+static void take_pairs(gpointer owner, gpointer data, const GError *error)
+{
+    TksDocument *self = owner;
+    Deriving *deriving = data;
+    g_autoptr(GPtrArray) pairs = error ? g_ptr_array_new() : g_ptr_array_ref(deriving->result);
+
+    tks_set_string(&self->left_out, deriving->left_out);
+    tks_track_list_set_priorities(self->tracks, g_steal_pointer(&deriving->priorities));
+    if (error)
+        g_signal_emit_by_name(self, "message", error->message);
+    tks_document_set_pairs(self, pairs);
     self->has_marked = FALSE;
     tks_document_changed(self, TKS_CHANGE_PAIRS | TKS_CHANGE_TRACKS | TKS_CHANGE_CHOSEN_PAIR |
                                    TKS_CHANGE_MARKED);

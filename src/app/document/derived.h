@@ -4,6 +4,8 @@
 #include "app/document/document.h"
 
 void tks_document_match_pairs(TksDocument *self);
+/* For pairs that were matched elsewhere. It tells no widget. */
+void tks_document_set_pairs(TksDocument *self, GPtrArray *pairs);
 /* Adds a track for a numeric field. */
 void tks_document_plot_field(TksDocument *self, guint32 event, const char *field);
 /* Adds the field tracks that the setup lists. */

@@ -30,7 +30,8 @@ typedef enum {
     TKS_CHANGE_TRAIL = 1 << 12,
     TKS_CHANGE_CAUSES = 1 << 13,
     TKS_CHANGE_CHOSEN_CAUSE = 1 << 14, /* by the user; it comes with the one before */
-    TKS_CHANGE_ALL = (1 << 15) - 1,
+    TKS_CHANGE_GROWN = 1 << 15,        /* the recording is a later snapshot of the same */
+    TKS_CHANGE_ALL = (1 << 16) - 1,
 } TksChange;
 
 typedef enum {
@@ -71,6 +72,7 @@ struct _TksDocument {
 
     TksView view;
     gboolean show_ticks;
+    TksWallClock wall_clock;
     char *chosen_pair; /* nullable */
     gboolean has_marked;
     TksSubset marked; /* these intervals of the chosen pair stand out */

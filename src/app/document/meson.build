@@ -3,6 +3,7 @@ app_sources += files(
   'document.c',
   'edits.c',
   'files.c',
+  'growth.c',
   'navigation.c',
   'view.c',
 )

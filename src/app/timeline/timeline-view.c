@@ -27,6 +27,7 @@ TksTimeline tks_timeline_view_describe(TksTimelineView *self)
         .trail = document->trail,
         .markers = &g_array_index(document->markers, TksMarker, 0),
         .n_markers = document->markers->len,
+        .wall_clock = document->wall_clock,
         .focus_id = self->focus_id,
     };
 }

@@ -50,7 +50,7 @@ static void on_document_changed(TksNotesBar *self, TksChange changes)
     g_autoptr(GString) list = NULL;
     g_autofree char *label = NULL;
 
-    if (!(changes & TKS_CHANGE_RECORDING))
+    if (!(changes & (TKS_CHANGE_RECORDING | TKS_CHANGE_GROWN)))
         return;
     notes = order_notes(self->document->recording);
     summary = g_string_new(NULL);

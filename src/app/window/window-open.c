@@ -14,21 +14,23 @@ void tks_opening_clear(TksOpening *opening)
 {
     g_free(opening->path);
     g_free(opening->setup_path);
+    g_free(opening->baud);
     g_clear_pointer(&opening->flags, tks_setup_free);
     *opening = (TksOpening){0};
 }
 
-static TksOpening copy_opening(TksOpening opening)
+TksOpening tks_opening_copy(TksOpening opening)
 {
     opening.path = g_strdup(opening.path);
     opening.setup_path = g_strdup(opening.setup_path);
+    opening.baud = g_strdup(opening.baud);
     opening.flags = opening.flags ? tks_setup_copy(opening.flags) : tks_setup_new();
     return opening;
 }
 
 static void set_opening(TksWindow *self, TksOpening opening)
 {
-    TksOpening copy = copy_opening(opening);
+    TksOpening copy = tks_opening_copy(opening);
 
     tks_opening_clear(&self->opening);
     self->opening = copy;
@@ -119,6 +121,7 @@ static void on_loaded(gpointer owner, gpointer data, const GError *error)
         g_autoptr(TksDocument) document =
             tks_document_new_for_file(opening->path, loading->recording);
 
+        tks_window_drop_watch(self);
         tks_window_set_document(self, document);
         if (can_read_again(opening->path))
             tks_recent_files_add(opening->path);
@@ -126,7 +129,7 @@ static void on_loaded(gpointer owner, gpointer data, const GError *error)
     tks_window_cancel_loading(self);
 }
 
-static void show_progress(gpointer owner, const TksProgress *progress)
+void tks_window_show_progress(gpointer owner, const TksProgress *progress)
 {
     TksWindow *self = owner;
 
@@ -136,20 +139,23 @@ static void show_progress(gpointer owner, const TksProgress *progress)
 
 static void start_loading(TksWindow *self)
 {
-    static const TksWork work = {load, on_loaded, clear_loading, .show_progress = show_progress};
-    Loading loading = {.opening = copy_opening(self->opening)};
+    static const TksWork work = {load, on_loaded, clear_loading,
+                                 .show_progress = tks_window_show_progress};
+    Loading loading = {.opening = tks_opening_copy(self->opening)};
     g_autofree char *name = g_filename_display_basename(self->opening.path);
     g_autofree char *title = g_strdup_printf(_("Opening “%s”"), name);
 
     tks_worker_restart(&self->loading, &work, self, g_memdup2(&loading, sizeof loading));
     gtk_label_set_text(self->loading_title, title);
-    show_progress(self, &(TksProgress){0});
+    tks_window_show_progress(self, &(TksProgress){0});
     tks_window_show_page(self);
 }
 
 void tks_window_cancel_loading(TksWindow *self)
 {
     tks_worker_cancel(&self->loading);
+    if (self->watch && !self->watch->document)
+        tks_window_drop_watch(self);
     tks_window_show_page(self);
 }
 
@@ -180,6 +186,10 @@ void tks_window_choose_folder_and_open(TksWindow *self)
 
 static gboolean prepare_reload(TksWindow *self, const TksSetup *setup)
 {
+    if (self->watch) {
+        tks_show_error(self, _("Cannot Read the Recording Again"), _("Stop watching first."));
+        return FALSE;
+    }
     if (!can_read_again(self->document->path)) {
         tks_show_error(self, _("Cannot Read the Recording Again"),
                        _("Its file is gone, or it came through a pipe."));

@@ -42,10 +42,10 @@ static void show_title(TksWindow *self, TksChange changes)
     g_autofree char *title = NULL;
     g_autofree char *subtitle = NULL;
 
-    if (!(changes & (TKS_CHANGE_FILE | TKS_CHANGE_UNITS)))
+    if (!(changes & (TKS_CHANGE_FILE | TKS_CHANGE_UNITS | TKS_CHANGE_GROWN)))
         return;
     if (document) {
-        name = g_filename_display_basename(document->path);
+        name = tks_window_name_source(self->watch ? self->watch->source : document->path);
         title = g_strconcat(document->is_modified ? "• " : "", name, NULL);
         subtitle = describe_recording(document);
     }
@@ -56,6 +56,7 @@ static void show_title(TksWindow *self, TksChange changes)
 
 static void close_document_now(TksWindow *self)
 {
+    tks_window_drop_watch(self);
     tks_window_set_document(self, NULL);
     tks_window_show_page(self);
 }
@@ -85,6 +86,11 @@ static const struct {
     gboolean needs_document;
 } actions[] = {
     {"win.open", tks_window_choose_and_open, FALSE},
+    {"win.open-folder", tks_window_choose_folder_and_open, FALSE},
+    {"win.watch", tks_window_choose_and_watch, FALSE},
+    {"win.follow", tks_window_follow, TRUE},
+    {"win.wall-clock", tks_window_toggle_wall_clock, TRUE},
+    {"win.stop-watching", tks_window_stop_watching, TRUE},
     {"win.cancel", tks_window_cancel_loading, FALSE},
     {"win.shortcuts", show_shortcuts, FALSE},
     {"win.about", show_about, FALSE},
@@ -120,7 +126,7 @@ void tks_window_show_page(TksWindow *self)
 {
     GtkWidget *widget = GTK_WIDGET(self);
     GtkWidget *workspace = adw_bin_get_child(self->workspace_slot);
-    gboolean is_loading = tks_worker_is_busy(&self->loading);
+    gboolean is_loading = tks_worker_is_busy(&self->loading) || (self->watch && !self->document);
     gboolean is_working = self->document && !is_loading;
 
     gtk_stack_set_visible_child_name(self->pages, is_loading   ? "loading"
@@ -135,6 +141,9 @@ void tks_window_show_page(TksWindow *self)
                                       is_working || !actions[i].needs_document);
     gtk_widget_action_set_enabled(widget, "win.import-options",
                                   is_working && !self->document->recording->is_profile);
+    gtk_widget_action_set_enabled(widget, "win.follow", is_working && self->watch);
+    gtk_widget_action_set_enabled(widget, "win.wall-clock", is_working && self->watch);
+    gtk_widget_action_set_enabled(widget, "win.stop-watching", is_working && self->watch);
     if (is_working)
         gtk_widget_activate_action(widget, "doc.focus-timeline", NULL);
 }
@@ -193,6 +202,7 @@ static void tks_window_dispose(GObject *object)
 
     tks_worker_cancel(&self->loading);
     tks_worker_cancel(&self->saving);
+    tks_window_drop_watch(self);
     tks_opening_clear(&self->opening);
     g_clear_object(&self->document);
     G_OBJECT_CLASS(tks_window_parent_class)->dispose(object);
@@ -207,6 +217,9 @@ static void add_shortcuts(GtkWidgetClass *widget_class)
         int argument; /* 0 for none */
     } shortcuts[] = {
         {"<Control>o", "win.open", 0},
+        {"<Control><Shift>o", "win.open-folder", 0},
+        {"<Control>l", "win.watch", 0},
+        {"l", "win.follow", 0},
         {"<Control>s", "win.save", 0},
         {"<Control><Shift>s", "win.save-as", 0},
         {"F5|<Control>r", "win.reload", 0},
@@ -272,6 +285,7 @@ static void tks_window_class_init(TksWindowClass *klass)
     G_OBJECT_CLASS(klass)->dispose = tks_window_dispose;
     GTK_WINDOW_CLASS(klass)->close_request = close_request;
     g_type_ensure(TKS_TYPE_START_PAGE);
+    g_type_ensure(TKS_TYPE_WATCH_BAR);
     gtk_widget_class_set_template_from_resource(widget_class, TKS_RESOURCE("window.ui"));
     gtk_widget_class_bind_template_child(widget_class, TksWindow, title);
     gtk_widget_class_bind_template_child(widget_class, TksWindow, view_buttons);
@@ -281,6 +295,7 @@ static void tks_window_class_init(TksWindowClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TksWindow, workspace_slot);
     gtk_widget_class_bind_template_child(widget_class, TksWindow, loading_title);
     gtk_widget_class_bind_template_child(widget_class, TksWindow, progress);
+    gtk_widget_class_bind_template_child(widget_class, TksWindow, watch_bar);
     for (guint i = 0; i < G_N_ELEMENTS(actions); i++)
         gtk_widget_class_install_action(widget_class, actions[i].name, NULL, activate_action);
     gtk_widget_class_install_action(widget_class, "win.open-path", "ay", open_path);

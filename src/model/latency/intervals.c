@@ -1,6 +1,7 @@
 #include "model/latency/intervals.h"
 
 #include "model/latency/resume.h"
+#include "store/growing/snapshot.h"
 
 struct TksIntervals {
     TksMatched matched;
@@ -61,6 +62,16 @@ TksWide tks_intervals_agree_until(const TksIntervals *earlier, const TksInterval
          i++)
         until = part_at(later, i)->last;
     return until;
+}
+
+gboolean tks_intervals_are_alike(const TksIntervals *a, const TksIntervals *b)
+{
+    const TksPairPlan *x = a->matched.plan, *y = b->matched.plan;
+
+    return a == b ||
+           (tks_profile_is_snapshot(x->recording->profile) &&
+            tks_profile_is_snapshot(y->recording->profile) &&
+            g_strcmp0(x->rule->name, y->rule->name) == 0 && tks_pair_plan_has_rule(x, y->rule));
 }
 
 TksIntervals *tks_intervals_ref(TksIntervals *intervals)
@@ -152,14 +163,28 @@ GArray *tks_intervals_worst(const TksIntervals *intervals, TksRange range, guint
     return g_steal_pointer(&worst);
 }
 
-static void merge_series(TksSeries *series, const TksSeries *later, const TksGrid *grid)
+static guint bin_at(const TksGrid *grid, TksTime time)
 {
-    if (later->before.count > 0)
-        tks_cell_merge(&series->before, &later->before);
-    for (guint bin = 0; bin < grid->n_bins; bin++)
-        if (later->cells[bin].count > 0)
-            tks_cell_merge(&series->cells[bin], &later->cells[bin]);
-    series->after += later->after;
+    return (guint)MIN(MAX(time - grid->from, 0) >> grid->shift, grid->n_bins - 1);
+}
+
+/* A part is asked only for the bins that it has. */
+static gboolean add_to_series(const TksIntervalPart *part, const TksGrid *grid, TksSeries *series,
+                              const TksJob *job, GError **error)
+{
+    guint first = bin_at(grid, part->first);
+    TksGrid bins = {tks_grid_edge(grid, first), grid->shift, bin_at(grid, part->last) + 1 - first};
+    g_autofree TksSeries *own = tks_interval_part_summarise(part, &bins, job, error);
+
+    if (!own)
+        return FALSE;
+    if (own->before.count > 0)
+        tks_cell_merge(&series->before, &own->before);
+    for (guint bin = 0; bin < bins.n_bins; bin++)
+        if (own->cells[bin].count > 0)
+            tks_cell_merge(&series->cells[first + bin], &own->cells[bin]);
+    series->after += own->after;
+    return TRUE;
 }
 
 TksSeries *tks_intervals_summarise(const TksIntervals *intervals, const TksGrid *grid,
@@ -167,18 +192,13 @@ TksSeries *tks_intervals_summarise(const TksIntervals *intervals, const TksGrid 
 {
     g_autofree TksSeries *series = NULL;
 
-    for (guint i = 0; i < count_parts(intervals); i++) {
-        g_autofree TksSeries *own =
-            tks_interval_part_summarise(part_at(intervals, i), grid, job, error);
-
-        if (!own)
+    if (count_parts(intervals) == 1)
+        return tks_interval_part_summarise(part_at(intervals, 0), grid, job, error);
+    series = tks_series_new(grid);
+    for (guint i = 0; i < count_parts(intervals); i++)
+        if (!add_to_series(part_at(intervals, i), grid, series, job, error))
             return NULL;
-        if (series)
-            merge_series(series, own, grid);
-        else
-            series = g_steal_pointer(&own);
-    }
-    return series ? g_steal_pointer(&series) : tks_series_new(grid);
+    return g_steal_pointer(&series);
 }
 
 TksIntervals *tks_intervals_with_match_last(TksIntervals *intervals, const TksJob *job,

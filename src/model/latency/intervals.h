@@ -19,6 +19,9 @@ TksIntervals *tks_intervals_advance(TksIntervals *earlier, TksRecording *recordi
 /* The entries that start before this are the same in both. `earlier` is nullable. */
 TksWide tks_intervals_agree_until(const TksIntervals *earlier, const TksIntervals *later);
 
+/* Whether they are the same, or the same pair in two snapshots. */
+gboolean tks_intervals_are_alike(const TksIntervals *a, const TksIntervals *b);
+
 TksIntervals *tks_intervals_ref(TksIntervals *intervals);
 void tks_intervals_unref(TksIntervals *intervals);
 

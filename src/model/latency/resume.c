@@ -11,7 +11,6 @@ enum {
     YOUNG_PARTS = 2, /* the last, which are mostly written again */
     JOINED_AT_ONCE = 8,
     JOINED_RATIO = 6,     /* a part is joined only to this many times its own size */
-    LARGE_PART = 1 << 20, /* is never joined again, since that would hold an update up */
     BOOKMARK_SPACING = 3, /* they lie at most this many times further apart than they are old */
 };
 
@@ -75,16 +74,16 @@ typedef struct {
     const TksAmendment *end;
 } Amendments;
 
-/* Appends the first `count` entries of a part whose first has the number `first`. */
-static gboolean copy_entries(const TksIntervalPart *part, guint64 first, guint64 count,
+/* Appends entries [from, to) of a part whose first has the number `first`. */
+static gboolean copy_entries(const TksIntervalPart *part, guint64 first, guint64 from, guint64 to,
                              Amendments amendments, TksLedger *into, GError **error)
 {
     TksInterval entries[TKS_LEDGER_BLOCK];
 
-    for (guint64 i = 0; i < count; i++) {
+    for (guint64 i = from; i < to; i++) {
         const TksInterval *entry = &entries[i % TKS_LEDGER_BLOCK];
 
-        if (entry == entries &&
+        if ((i == from || entry == entries) &&
             !tks_ledger_read(part->ledger, i / TKS_LEDGER_BLOCK, entries, error))
             return FALSE;
         while (amendments.at < amendments.end && amendments.at->number == first + i)
@@ -164,36 +163,58 @@ static gboolean keep_parts(TksMatched *matched, GPtrArray *earlier, const TksLed
             continue;
         }
         copy = tks_ledger_new(0);
-        if (!copy_entries(part, first, count, own, copy, error) || !tks_ledger_close(copy, error) ||
+        if (!copy_entries(part, first, 0, count, own, copy, error) ||
+            !tks_ledger_close(copy, error) ||
             !insert_part(matched, matched->parts->len, g_steal_pointer(&copy), NULL, error))
             return FALSE;
     }
     return TRUE;
 }
 
-static gboolean join_parts(TksMatched *matched, GError **error)
+/* The first of the parts before `to` that are due to be joined; else `to`. */
+static guint choose_parts(const GPtrArray *parts, guint to)
 {
-    GPtrArray *parts = matched->parts;
-    guint to = parts->len - MIN(parts->len, YOUNG_PARTS);
-    guint from = to;
-    g_autoptr(TksLedger) joined = NULL;
     guint64 later = 0;
+    guint from = to;
 
-    for (guint i = to; i-- > 0 && size_of(parts->pdata[i]) < LARGE_PART;
+    for (guint i = to; i-- > 0 && size_of(parts->pdata[i]) < TKS_LARGE_RUN_ENTRIES;
          later += size_of(parts->pdata[i]))
         if ((to - i >= JOINED_AT_ONCE && JOINED_RATIO * size_of(parts->pdata[i]) <= later) ||
-            later >= LARGE_PART)
+            later + size_of(parts->pdata[i]) >= TKS_LARGE_RUN_ENTRIES)
             from = i;
-    if (from == to)
+    return from;
+}
+
+/* A part of exactly one large run is the cheapest to measure. It is never joined again, which would
+ * hold an update up. */
+static gboolean join_parts(TksMatched *matched, GError **error)
+{
+    guint to = matched->parts->len - MIN(matched->parts->len, YOUNG_PARTS);
+    guint index = choose_parts(matched->parts, to);
+    g_autoptr(GPtrArray) old =
+        g_ptr_array_new_with_free_func((GDestroyNotify)tks_interval_part_unref);
+    g_autoptr(TksLedger) joined = NULL;
+
+    if (index == to)
         return TRUE;
+    while (index + old->len < to)
+        g_ptr_array_add(old, g_ptr_array_steal_index(matched->parts, index));
     joined = tks_ledger_new(0);
-    for (guint i = from; i < to; i++)
-        if (!copy_entries(parts->pdata[i], 0, size_of(parts->pdata[i]), (Amendments){0}, joined,
-                          error))
-            return FALSE;
-    g_ptr_array_remove_range(parts, from, to - from);
+    for (guint i = 0; i < old->len; i++) {
+        for (guint64 from = 0, end, size = size_of(old->pdata[i]); from < size; from = end) {
+            end = MIN(size, from + TKS_LARGE_RUN_ENTRIES - tks_ledger_count(joined));
+            if (!copy_entries(old->pdata[i], 0, from, end, (Amendments){0}, joined, error))
+                return FALSE;
+            if (tks_ledger_count(joined) < TKS_LARGE_RUN_ENTRIES)
+                continue;
+            if (!tks_ledger_close(joined, error) ||
+                !insert_part(matched, index++, g_steal_pointer(&joined), NULL, error))
+                return FALSE;
+            joined = tks_ledger_new(0);
+        }
+    }
     return tks_ledger_close(joined, error) &&
-           insert_part(matched, from, g_steal_pointer(&joined), NULL, error);
+           insert_part(matched, index, g_steal_pointer(&joined), NULL, error);
 }
 
 gboolean tks_matched_init(TksMatched *matched, TksPairPlan *plan, const TksMatched *earlier,

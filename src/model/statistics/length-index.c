@@ -5,7 +5,7 @@
 /* A query costs a read for each run, and a sort for what is left over at the ends. */
 enum {
     SMALL_ENTRIES = 1 << 16,
-    LARGE_ENTRIES = 1 << 20,
+    LARGE_ENTRIES = TKS_LARGE_RUN_ENTRIES,
 };
 
 struct TksLengthIndex {

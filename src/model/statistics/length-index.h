@@ -6,6 +6,8 @@
 #include "model/pairing/ledger.h"
 #include "model/statistics/distribution.h"
 
+#define TKS_LARGE_RUN_ENTRIES (1 << 20)
+
 typedef struct TksLengthIndex TksLengthIndex;
 
 /* The ledger is closed, and outlives the index. */

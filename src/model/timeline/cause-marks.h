@@ -30,7 +30,7 @@ GArray *tks_cause_marks_rank(const TksCauseMarks *marks, guint n);
 /* Whether both measure the same pair and group, over whatever ranges. Either may be NULL. */
 static inline gboolean tks_latencies_are_alike(const TksLatency *a, const TksLatency *b)
 {
-    return a && b && a->intervals == b->intervals && a->group == b->group;
+    return a && b && tks_intervals_are_alike(a->intervals, b->intervals) && a->group == b->group;
 }
 
 /* By colour, the marked intervals that start in some range. A zeroed one marks nothing. */

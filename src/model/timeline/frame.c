@@ -213,8 +213,10 @@ static gboolean finish_strip(TksStrip *strip, const TksFrameRequest *request, co
                                              tks_viewport_range(request->view), job, error))
         return FALSE;
     tks_strip_finish(strip, grid, tks_viewport_length(request->view) / request->width);
-    if (request->causes.classes && request->causes.classes->latency->intervals == track->intervals)
-        tks_cause_series_init(&strip->causes, &request->causes, grid, tks_viewport_range(request->view));
+    if (request->causes.classes && track->intervals &&
+        tks_intervals_are_alike(request->causes.classes->latency->intervals, track->intervals))
+        tks_cause_series_init(&strip->causes, &request->causes, grid,
+                              tks_viewport_range(request->view));
     return !track->intervals || g_strcmp0(track->id, request->marked_id) != 0 ||
            tks_strip_mark(strip, grid, tks_viewport_range(request->view), request->marked, job,
                           error);
@@ -242,7 +244,9 @@ TksFrame *tks_frame_compute(const TksFrameRequest *request, const TksJob *job, G
         !summarise_overview(frame, all, request->width, job, error) ||
         (n_records <= MAX_INSTANTS &&
          !(read_instants(frame, job, error) && read_wakings(frame, job, error))) ||
-(n_records <= MAX_SCHEDULED && !tks_frame_read_scheduled(frame, tks_viewport_length(request->view) / request->width, job, error)))
+        (n_records <= MAX_SCHEDULED &&
+         !tks_frame_read_scheduled(frame, tks_viewport_length(request->view) / request->width, job,
+                                   error)))
         return NULL;
     for (guint i = 0; i < frame->strips->len; i++)
         if (!finish_strip(frame->strips->pdata[i], request, &frame->grid, job, error))

@@ -10,12 +10,12 @@
 struct TksTrackList {
     TksRecording *recording;
     GPtrArray *groups;
-    GHashTable *flags;      /* id: a bit for each flag */
-    char *search;           /* nullable; case-folded */
-    char *chosen_pair; /* nullable: a track's id */
+    GHashTable *flags;       /* id: a bit for each flag */
+    char *search;            /* nullable; case-folded */
+    char *chosen_pair;       /* nullable: a track's id */
     TksTrackGroup *gathered; /* nullable */
     TksPriority *priorities; /* nullable; by lane */
-    TksTrackLayout *layout; /* its rows are NULL until they are asked for */
+    TksTrackLayout *layout;  /* its rows are NULL until they are asked for */
 };
 
 static TksTrackList *list_new(TksRecording *recording, GPtrArray *groups)
@@ -95,7 +95,8 @@ TksTrackList *tks_track_list_copy(const TksTrackList *list, const char *const *i
     gpointer id, bits;
 
     if (list->priorities)
-        copy->priorities = g_memdup2(list->priorities, list->recording->catalog->lanes->len * sizeof *list->priorities);
+        copy->priorities = g_memdup2(list->priorities, list->recording->catalog->lanes->len *
+                                                           sizeof *list->priorities);
     if (ids) {
         copy_chosen(copy, list, ids);
         return copy;
@@ -180,7 +181,8 @@ void tks_track_list_set_pairs(TksTrackList *list, TksIntervals *const *pairs, gu
     colour_pairs(group->tracks, list);
     if ((old = take_group(list, group->id)))
         tks_track_group_unref(old);
-    index = !list->chosen_pair && n_pairs > TKS_FEW_PAIRS && list->groups->len > 0 && is_main_picture(list->groups->pdata[0]);
+    index = !list->chosen_pair && n_pairs > TKS_FEW_PAIRS && list->groups->len > 0 &&
+            is_main_picture(list->groups->pdata[0]);
     if (group->tracks->len > 0)
         g_ptr_array_insert(list->groups, (int)index, g_steal_pointer(&group));
 }
@@ -190,6 +192,38 @@ void tks_track_list_choose_pair(TksTrackList *list, const char *name)
     g_free(list->chosen_pair);
     list->chosen_pair = g_strconcat("pair/", name, NULL);
     tks_track_layout_clear(list->layout);
+}
+
+void tks_track_list_grow(TksTrackList *list, TksRecording *recording)
+{
+    static const char *const kept_ids[] = {"pairs", "fields"};
+    guint n_lanes = list->recording->catalog->lanes->len;
+    TksTrackList *later = tks_track_list_new(recording);
+    TksTrackList earlier;
+    GHashTableIter iter;
+    gpointer id, bits;
+
+    tks_track_list_scatter(list);
+    for (guint i = 0; i < G_N_ELEMENTS(kept_ids); i++) {
+        g_autoptr(TksTrackGroup) named = tks_track_group_new(kept_ids[i], "");
+        TksTrackGroup *kept = take_group(list, named->id);
+
+        if (kept)
+            g_ptr_array_insert(later->groups, (int)MIN(i, later->groups->len), kept);
+    }
+    /* Only a group that is new starts folded. */
+    for (guint i = 0; i < list->groups->len; i++)
+        g_hash_table_remove(later->flags, ((const TksTrackGroup *)list->groups->pdata[i])->id);
+    for (g_hash_table_iter_init(&iter, list->flags); g_hash_table_iter_next(&iter, &id, &bits);)
+        g_hash_table_insert(later->flags, g_strdup(id), bits);
+    later->search = g_steal_pointer(&list->search);
+    later->chosen_pair = g_steal_pointer(&list->chosen_pair);
+    if (recording->catalog->lanes->len == n_lanes)
+        later->priorities = g_steal_pointer(&list->priorities);
+    earlier = *list;
+    *list = *later;
+    *later = earlier;
+    tks_track_list_free(later);
 }
 
 void tks_track_list_add_field(TksTrackList *list, TksTrack *track)
@@ -257,7 +291,9 @@ TksTrack *tks_track_list_find_lane(const TksTrackList *list, guint32 lane)
 static gboolean is_like(const TksTrack *track, gconstpointer data)
 {
     const TksTrack *model = data;
-    guint32 number = track->drawing == TKS_DRAW_CPU ? track->cpu : track->drawing == TKS_DRAW_HANDLER ? track->event : track->lane;
+    guint32 number = track->drawing == TKS_DRAW_CPU       ? track->cpu
+                     : track->drawing == TKS_DRAW_HANDLER ? track->event
+                                                          : track->lane;
 
     return track->drawing == model->drawing && number == model->lane;
 }
@@ -279,7 +315,8 @@ void tks_track_list_gather(TksTrackList *list, const char *title, TksTrack *trac
     for (guint i = 0; i < home->tracks->len; i++) {
         TksTrack *member = home->tracks->pdata[i];
 
-        if ((has_id(member, id) || g_strcmp0(member->owner, id) == 0) && !g_ptr_array_find(list->gathered->tracks, member, NULL))
+        if ((has_id(member, id) || g_strcmp0(member->owner, id) == 0) &&
+            !g_ptr_array_find(list->gathered->tracks, member, NULL))
             g_ptr_array_add(list->gathered->tracks, tks_track_ref(member));
     }
     tks_track_list_set_flag(list, id, TKS_FLAG_HIDDEN, FALSE);
@@ -306,7 +343,9 @@ void tks_track_list_set_priorities(TksTrackList *list, TksPriority *priorities)
 
 char *tks_track_list_format_priority(const TksTrackList *list, const TksTrack *track)
 {
-    return list->priorities && track->drawing == TKS_DRAW_THREAD ? tks_priority_format(list->recording, list->priorities[track->lane]) : NULL;
+    return list->priorities && track->drawing == TKS_DRAW_THREAD
+               ? tks_priority_format(list->recording, list->priorities[track->lane])
+               : NULL;
 }
 
 static guint bits_of(const TksTrackList *list, const char *id)

@@ -34,6 +34,9 @@ typedef struct TksTrackList TksTrackList;
 TksTrackList *tks_track_list_new(TksRecording *recording);
 void tks_track_list_free(TksTrackList *list);
 
+/* Goes on to a later snapshot, arranged as before, with the same pairs and fields. */
+void tks_track_list_grow(TksTrackList *list, TksRecording *recording);
+
 /* With `ids`, the copy has just those tracks, all shown; without, it is arranged as `list` is. */
 TksTrackList *tks_track_list_copy(const TksTrackList *list, const char *const *ids);
 
@@ -56,7 +59,8 @@ const GPtrArray *tks_track_list_groups(const TksTrackList *list);
  * spans, else the first that draws it. */
 TksTrack *tks_track_list_find(const TksTrackList *list, const char *id);
 TksTrack *tks_track_list_find_lane(const TksTrackList *list, guint32 lane);
-/* The first with that drawing whose `cpu` (for a CPU), `event` (for a handler) or else `lane` is `number`. */
+/* The first with that drawing whose `cpu` (for a CPU), `event` (for a handler) or else `lane` is
+ * `number`. */
 TksTrack *tks_track_list_find_drawing(const TksTrackList *list, TksDrawing drawing, guint32 number);
 
 /* Moves a track, with those that stand under it, to the end of a group above all others, which the

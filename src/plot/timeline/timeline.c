@@ -68,7 +68,8 @@ static void paint_rows(const TksTimeline *timeline, TksPainter *painter, double 
             tks_paint_heading(timeline, painter, &rows[i]);
             continue;
         }
-        if (i + 1 == n_rows || (rows[i + 1].track && rows[i + 1].depth == 0 && !tks_row_continues(&rows[i + 1])))
+        if (i + 1 == n_rows ||
+            (rows[i + 1].track && rows[i + 1].depth == 0 && !tks_row_continues(&rows[i + 1])))
             tks_draw_line(painter, 0, foot, timeline->width, foot, painter->theme->grid);
         paint_row(timeline, painter, &rows[i],
                   rows[i].depth == 0 || (i == first + 1 && rows[first].depth > 0),
@@ -101,7 +102,11 @@ void tks_timeline_paint(const TksTimeline *timeline, TksPainter *painter, cairo_
     g_auto(TksTimeAxis) axis = {0};
 
     painter->cr = cr;
-    tks_time_axis_init(&axis, timeline->view, &clock, tracks.width);
+    if (timeline->wall_clock.microseconds && tks_clock_is_known(&clock))
+        tks_time_axis_init_by_wall(&axis, timeline->view, &clock, timeline->wall_clock,
+                                   tracks.width);
+    else
+        tks_time_axis_init(&axis, timeline->view, &clock, tracks.width);
     tks_draw_clip(painter, all);
     tks_draw_fill(painter, all, painter->theme->background, 1);
     if (timeline->has_overview)

@@ -5,6 +5,7 @@
 #include "model/timeline/frame.h"
 #include "model/timeline/trail.h"
 #include "plot/draw/painter.h"
+#include "plot/draw/time-axis.h"
 
 #define TKS_OVERVIEW_HEIGHT 38
 #define TKS_RULER_HEIGHT 28
@@ -32,10 +33,11 @@ typedef struct {
     gboolean has_highlight;
     TksRange highlight;          /* an interval or a record: from its start to its end */
     const char *highlight_label; /* nullable */
-    const TksTrail *trail; /* nullable */
+    const TksTrail *trail;       /* nullable */
     const TksMarker *markers;
     guint n_markers;
-    const char *focus_id; /* nullable: the track or group that has the keyboard */
+    TksWallClock wall_clock; /* for the ruler */
+    const char *focus_id;    /* nullable: the track or group that has the keyboard */
 } TksTimeline;
 
 /* The y at which the tracks begin. */
@@ -93,8 +95,8 @@ typedef struct {
     guint32 lane;
     guint32 cpu;
     gboolean is_wait; /* the one span is a thread's, which was blocked or asleep */
-    char *title;  /* these two make a tooltip: plain printable text, not markup; nullable */
-    char *detail; /* may have several lines */
+    char *title;      /* these two make a tooltip: plain printable text, not markup; nullable */
+    char *detail;     /* may have several lines */
 } TksHit;
 
 /* Fills `hit`, which must be cleared afterwards. */

@@ -59,11 +59,11 @@ struct TksGrowingLog {
     guint64 column[TKS_CHUNK_RECORDS];
 };
 
-/* One pass over the slots, which makes the next ones. */
+/* One pass over the slots. */
 typedef struct {
     TksGrowingLog *log;
     TksChanges *changes;
-    GArray *slots;
+    GArray *slots;     /* made by the rewrite at hand */
     GArray *busy_rows; /* before the next slot; NULL if they are as that has them */
     Slot filling;      /* without its chunk, which is the log's pending one */
 } Merge;
@@ -78,9 +78,9 @@ static void clear_slot(gpointer data)
         g_string_free(g_steal_pointer(&slot->provisional), TRUE);
 }
 
-static GArray *new_slots(guint reserved)
+static GArray *new_slots(void)
 {
-    GArray *slots = g_array_sized_new(FALSE, FALSE, sizeof(Slot), reserved);
+    GArray *slots = g_array_new(FALSE, FALSE, sizeof(Slot));
 
     g_array_set_clear_func(slots, clear_slot);
     return slots;
@@ -96,7 +96,7 @@ TksGrowingLog *tks_growing_log_new(TksLog log, TksCatalog *catalog, TksIndexer *
     growing->indexer = indexer;
     growing->file = file;
     growing->chunk_records = chunk_records;
-    growing->slots = new_slots(0);
+    growing->slots = new_slots();
     growing->additions = g_array_new(FALSE, FALSE, sizeof(Addition));
     growing->fields = g_string_new(NULL);
     growing->is_sorted = TRUE;
@@ -364,11 +364,29 @@ static void pass_nesting(Merge *merge, Slot *slot, const Slot *next)
     }
 }
 
+/* Puts the slots that were just made, and their bounds, in the place of `n_old` at `index`. */
+static void replace_slots(Merge *merge, guint index, guint n_old)
+{
+    GArray *bounds = merge->log->catalog->chunks[merge->log->log];
+
+    g_array_set_size(bounds, merge->log->slots->len); /* the indexer has appended them */
+    g_array_remove_range(bounds, index, n_old);
+    g_array_remove_range(merge->log->slots, index, n_old);
+    for (guint i = 0; i < merge->slots->len; i++) {
+        Slot *slot = &g_array_index(merge->slots, Slot, i);
+
+        g_array_insert_vals(bounds, index + i, &slot->chunk->bounds, 1);
+        g_array_insert_vals(merge->log->slots, index + i, slot, 1);
+        *slot = (Slot){0};
+    }
+    g_array_set_size(merge->slots, 0);
+}
+
 static gboolean merge_slots(Merge *merge, Slice all, GError **error)
 {
     GArray *slots = merge->log->slots;
 
-    for (guint i = 0; i < slots->len; i++) {
+    for (guint i = 0, step; i < slots->len; i += step) {
         Slot *slot = &g_array_index(slots, Slot, i);
         const Slot *next = i + 1 < slots->len ? slot + 1 : NULL;
         Slice slice = {all.at, next ? all.at : all.end};
@@ -376,18 +394,24 @@ static gboolean merge_slots(Merge *merge, Slice all, GError **error)
         while (slice.end < all.end && precedes(slice.end->key, next->from))
             slice.end++;
         all.at = slice.end;
-        if (!changes_nothing(merge->log, slot, slice) ||
+        step = 1;
+        if (((slice.at < slice.end || slot->provisional) &&
+             !changes_nothing(merge->log, slot, slice)) ||
             (merge->busy_rows && !nests_alike(merge, slot))) {
             if (!rewrite(merge, slot, slice, error))
                 return FALSE;
-            continue;
-        }
-        if (merge->busy_rows)
+            step = merge->slots->len;
+            replace_slots(merge, i, 1);
+        } else if (merge->busy_rows) {
             pass_nesting(merge, slot, next);
-        g_array_append_vals(merge->slots, slot, 1);
-        *slot = (Slot){0};
+        }
     }
-    return all.at == all.end || rewrite(merge, NULL, all, error);
+    if (all.at == all.end)
+        return TRUE;
+    if (!rewrite(merge, NULL, all, error))
+        return FALSE;
+    replace_slots(merge, slots->len, 0);
+    return TRUE;
 }
 
 static int compare_additions(gconstpointer a, gconstpointer b)
@@ -400,8 +424,7 @@ static int compare_additions(gconstpointer a, gconstpointer b)
 
 gboolean tks_growing_log_merge(TksGrowingLog *log, TksChanges *changes, GError **error)
 {
-    Merge merge = {log, changes, .slots = new_slots(log->slots->len + 1)};
-    GArray *bounds = log->catalog->chunks[log->log];
+    Merge merge = {log, changes, .slots = new_slots()};
     const Addition *first;
     gboolean done;
 
@@ -411,15 +434,11 @@ gboolean tks_growing_log_merge(TksGrowingLog *log, TksChanges *changes, GError *
     done = merge_slots(&merge, (Slice){first, first ? first + log->n_additions : NULL}, error);
     clear_slot(&merge.filling);
     g_clear_pointer(&merge.busy_rows, g_array_unref);
-    g_array_unref(log->slots);
-    log->slots = merge.slots;
+    g_array_unref(merge.slots);
     log->n_additions = 0;
     g_string_truncate(log->fields, 0);
     log->is_sorted = TRUE;
     log->latest = (Key){G_MININT64, 0};
-    g_array_set_size(bounds, log->slots->len);
-    for (guint i = 0; i < log->slots->len; i++)
-        g_array_index(bounds, TksChunkBounds, i) = g_array_index(log->slots, Slot, i).chunk->bounds;
     return done;
 }
 

@@ -108,6 +108,26 @@ static void drop_empty_streams(GArray *streams)
             g_array_remove_index(streams, i);
 }
 
+/* The chunks are the only part that grows with the records, so they are not encoded. */
+static TksCatalog *copy_catalog(const TksCatalog *catalog)
+{
+    g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(TksChunkBounds));
+    TksCatalog without = *catalog;
+    TksCatalog *copy;
+
+    for (TksLog log = 0; log < TKS_N_LOGS; log++) {
+        without.chunks[log] = none;
+        without.counts[log] = 0;
+    }
+    copy = tks_catalog_copy(&without);
+    for (TksLog log = 0; copy && log < TKS_N_LOGS; log++) {
+        g_array_append_vals(copy->chunks[log], catalog->chunks[log]->data,
+                            catalog->chunks[log]->len);
+        copy->counts[log] = catalog->counts[log];
+    }
+    return copy;
+}
+
 TksProfile *tks_growing_store_snapshot(TksGrowingStore *store, GBytes *attachment, GError **error)
 {
     TksChanges *previous = store->changes;
@@ -122,7 +142,7 @@ TksProfile *tks_growing_store_snapshot(TksGrowingStore *store, GBytes *attachmen
         !tks_growing_log_merge(store->logs[TKS_LOG_DERIVED], store->changes, error))
         return NULL;
     tks_indexer_finish(store->indexer);
-    if (!(catalog = tks_catalog_copy(store->catalog))) {
+    if (!(catalog = copy_catalog(store->catalog))) {
         g_set_error(error, TKS_ERROR, TKS_ERROR_DAMAGED, _("The working data is damaged."));
         return NULL;
     }

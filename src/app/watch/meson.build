@@ -1,0 +1,5 @@
+app_sources += files(
+  'watch-bar.c',
+  'watch-dialog.c',
+  'watch.c',
+)
