@@ -152,6 +152,19 @@ static void test_many_lanes(void)
     check_views(rand, records, 20);
 }
 
+/* Such tiles cover several chunks, and how many varies with the pace. */
+static void test_busy_lanes(void)
+{
+    g_autoptr(GRand) rand = tks_test_rand();
+
+    for (guint pace = 0; pace < TKS_TEST_N_PACES; pace++) {
+        g_autoptr(GArray) records = tks_test_generate(rand, 14 * TKS_CHUNK_RECORDS, pace, 2, 300);
+
+        add_spans_and_counters(rand, records);
+        check_views(rand, records, 6);
+    }
+}
+
 int main(int argc, char **argv)
 {
     static const char *const paths[] = {"/summary/steady", "/summary/ties", "/summary/bursts",
@@ -161,5 +174,6 @@ int main(int argc, char **argv)
     for (guint pace = 0; pace < TKS_TEST_N_PACES; pace++)
         g_test_add_data_func(paths[pace], GUINT_TO_POINTER(pace), test_against_brute_force);
     g_test_add_func("/summary/many-lanes", test_many_lanes);
+    g_test_add_func("/summary/busy-lanes", test_busy_lanes);
     return g_test_run();
 }

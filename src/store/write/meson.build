@@ -1,4 +1,5 @@
 store_sources += files(
+  'batch-queue.c',
   'indexer.c',
   'nesting.c',
   'pending-chunk.c',

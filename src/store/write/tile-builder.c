@@ -3,6 +3,7 @@
 #include "base/radix-sort.h"
 #include "store/fold.h"
 #include "store/tile.h"
+#include "store/write/batch-queue.h"
 
 /* A tile with more entries is written in parts, which bounds memory when many tracks are active. */
 enum {
@@ -29,7 +30,7 @@ struct TksTileBuilder {
     guint n_tracks;
     gboolean has_previous;
     TksTime first;
-    TksTime previous_first;
+    TksBatchQueue *queue;
 };
 
 TksTileBuilder *tks_tile_builder_new(TksTileSink sink)
@@ -37,6 +38,7 @@ TksTileBuilder *tks_tile_builder_new(TksTileSink sink)
     TksTileBuilder *builder = g_new0(TksTileBuilder, 1);
 
     builder->sink = sink;
+    builder->queue = tks_batch_queue_new();
     tks_encoder_init(&builder->encoder, FALSE);
     for (guint i = 0; i < TKS_TILE_LEVELS; i++)
         builder->levels[i].rows = g_array_new(FALSE, FALSE, sizeof(TksTileRow));
@@ -50,6 +52,7 @@ void tks_tile_builder_free(TksTileBuilder *builder)
         g_free(builder->levels[i].entry_of);
         g_array_unref(builder->levels[i].rows);
     }
+    tks_batch_queue_free(builder->queue);
     tks_encoder_clear(&builder->encoder);
     g_free(builder);
 }
@@ -193,47 +196,37 @@ static gboolean finish(TksTileBuilder *builder, TksTime last, GError **error)
     return TRUE;
 }
 
-/* A tile is stored only if it holds a whole batch, and it must then hold every other record of its
- * time too. So a record goes into the smallest tile around it that holds its own batch, the
- * previous one or the next one. Tiles that hold batches further off are larger, and get it from
- * below: a tile that is closed merges its cells, four into one, into the level above.
- *
- * Say that one batch has the times 0 to 520, and the next 600 to 700. Tiles of level 0 are 256
- * ticks long, and those of level 1 are 1,024. The first batch fits no smaller tile than [0, 1024),
- * so its records up to 511 go there. But [512, 768) will hold the second batch, so the record at
- * 520 goes into that, and reaches level 1 when it is closed. The loop cuts a batch at each such
- * edge. */
-gboolean tks_tile_builder_add(TksTileBuilder *builder, const TksBatch *batch,
-                              const TksTime *next_last, guint n_tracks, GError **error)
+/* A record goes into the smallest stored tile around it. Larger tiles get it from below: a tile
+ * that is closed merges its cells, four into one, into the level above. */
+static gboolean add_batch(TksTileBuilder *builder, const TksBatch *batch, GError **error)
 {
-    TksTime last = batch->times[batch->count - 1];
     g_auto(TksFold) fold = tks_fold_for(batch);
 
-    if (!builder->has_previous && !next_last)
-        return TRUE; /* a single batch needs no tiles */
-    if (!builder->has_previous)
-        builder->first = batch->times[0];
-    builder->n_tracks = n_tracks;
     for (guint from = 0, to; from < batch->count; from = to) {
         TksTime time = batch->times[from];
-        guint number = tks_tile_common_level(batch->times[0], last);
         TksWide end;
+        guint number = tks_batch_queue_level(builder->queue, time, &end);
 
-        /* The tile may instead be one that covers the previous or the next batch. */
-        if (builder->has_previous)
-            number = MIN(number, tks_tile_common_level(builder->previous_first, time));
-        if (next_last)
-            number = MIN(number, tks_tile_common_level(time, *next_last));
-        end = tks_tile_start(tks_tile_index(tks_tile_position(time), number) + 1, number);
-        if (next_last && number > 0)
-            end = MIN(end, tks_tile_start(tks_tile_index(tks_tile_position(*next_last), number - 1),
-                                          number - 1));
         to = from + (guint)tks_times_lower_bound(batch->times + from, batch->count - from, end);
         if (!close_tiles_before(builder, time, error) ||
             !add_records(builder, number, &fold, from, to, error))
             return FALSE;
     }
+    return TRUE;
+}
+
+gboolean tks_tile_builder_add(TksTileBuilder *builder, const TksBatch *batch,
+                              const TksTime *next_last, guint n_tracks, GError **error)
+{
+    if (!builder->has_previous && !next_last)
+        return TRUE; /* a single batch needs no tiles */
+    if (!builder->has_previous)
+        builder->first = batch->times[0];
     builder->has_previous = TRUE;
-    builder->previous_first = batch->times[0];
-    return next_last || finish(builder, last, error);
+    builder->n_tracks = n_tracks;
+    tks_batch_queue_push(builder->queue, batch, next_last, n_tracks);
+    for (const TksBatch *ready; (ready = tks_batch_queue_take(builder->queue));)
+        if (!add_batch(builder, ready, error))
+            return FALSE;
+    return next_last || finish(builder, batch->times[batch->count - 1], error);
 }
