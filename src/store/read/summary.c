@@ -80,23 +80,23 @@ static void clear_cells(const TksSummary *summary, TksWide from, TksWide to)
         memset(summary->series[i]->cells + first, 0, count * sizeof(TksCell));
 }
 
-static inline TksCell *cell_at(const TksSummary *summary, guint32 index, guint64 position)
-{
-    TksSeries *series = summary->series[index];
-
-    if (summary->is_before)
-        return &series->before;
-    return &series->cells[(position >> summary->grid->shift) - summary->first_bin];
-}
-
 typedef struct {
-    const TksSummary *summary;
-    guint64 position;
+    TksSeries *const *series;
+    gsize offset; /* of a cell within each */
 } Place;
+
+static inline Place place_at(const TksSummary *summary, guint64 position)
+{
+    gsize bin = (position >> summary->grid->shift) - summary->first_bin;
+
+    return (Place){summary->series, summary->is_before
+                                        ? offsetof(TksSeries, before)
+                                        : offsetof(TksSeries, cells) + bin * sizeof(TksCell)};
+}
 
 static inline TksCell *cell_of(gpointer place, guint32 index)
 {
-    return cell_at(((Place *)place)->summary, index, ((Place *)place)->position);
+    return G_STRUCT_MEMBER_P(((Place *)place)->series[index], ((Place *)place)->offset);
 }
 
 /* Turns tracks into the numbers of their series, and drops those that are not asked for. */
@@ -105,11 +105,11 @@ static void redirect(const TksSummary *summary, TksRoute *route)
     guint kept = 0;
 
     for (guint t = 0; t < route->n_targets; t++) {
-        TksTarget target = route->targets[t];
+        guint32 index = tks_int_map_get(&summary->series_of, route->targets[t].track);
 
-        target.track = tks_int_map_get(&summary->series_of, target.track);
-        if (target.track != TKS_NONE)
-            route->targets[kept++] = target;
+        route->targets[kept] = route->targets[t];
+        route->targets[kept].track = index;
+        kept += index != TKS_NONE;
     }
     route->n_targets = kept;
 }
@@ -124,9 +124,10 @@ void tks_summary_add(TksSummary *summary, const TksBatch *batch, TksRoute *route
         redirect(summary, &routes[i]);
     fold = tks_fold_for(batch);
     for (gsize end; from < to; from = end) {
+        Place place = place_at(summary, tks_tile_position(batch->times[from]));
+
         end = summary->is_before ? to : tks_fold_cell_end(&fold, from, to, summary->grid->shift);
-        tks_fold_cell(&fold, from, end, cell_of,
-                      &(Place){summary, tks_tile_position(batch->times[from])});
+        tks_fold_cell(&fold, from, end, cell_of, &place);
     }
     for (guint i = 0; i < batch->n_routes; i++)
         for (guint t = 0; t < routes[i].n_targets; t++)
@@ -159,13 +160,13 @@ static gboolean add_row(TksSummary *summary, const TksTileRow *row, guint level,
     n = tks_tile_decode_row(bytes, summary->entries);
     for (int i = 0; i < n; i++) {
         const TksTileEntry *entry = &summary->entries[i];
+        Place place = place_at(summary, (first_cell + entry->index) << 2 * level);
 
         if (i == 0 || entry->track != entry[-1].track)
             index = tks_int_map_get(&summary->series_of, entry->track);
         if (index == TKS_NONE || entry->index < from || entry->index >= to)
             continue;
-        tks_cell_merge(cell_at(summary, index, (first_cell + entry->index) << 2 * level),
-                       &entry->cell);
+        tks_cell_merge(cell_of(&place, index), &entry->cell);
         summary->added[index] += entry->cell.count;
     }
     return n >= 0 || fail_damaged(error);
