@@ -2,7 +2,6 @@
 
 #include "base/radix-sort.h"
 #include "base/scratch.h"
-#include "store/codec.h"
 #include "store/tile.h"
 
 enum {
@@ -11,8 +10,11 @@ enum {
     MERGE_BYTES = 16 << 20,
     MIN_BUFFER = 4 << 10,
     MAX_BUFFER = 256 << 10,
-    BODY_HEADER = 6 * TKS_MAX_VARINT_SIZE,
-    RUN_HEADER = 2 * TKS_MAX_VARINT_SIZE,
+    PAIR_SIZE = 17,
+    BODY_HEADER = 2 * PAIR_SIZE + 3,
+    RUN_HEADER = PAIR_SIZE,
+    SLACK = 32, /* short reads and copies take this much, so buffers have it beyond their ends */
+    PREFETCHED = 16,
 };
 
 /* A record is packed as a body without its time. In memory, an item's key is the time and its
@@ -20,7 +22,7 @@ enum {
 typedef struct {
     guint64 position; /* of the current record */
     guint64 order;
-    const guint8 *body; /* after the order; NULL when the run is used up */
+    const guint8 *body; /* NULL when the run is used up */
     const guint8 *next;
     GString *buffer;
     guint64 offset; /* of what the buffer does not hold yet */
@@ -42,6 +44,7 @@ struct TksSorter {
     /* While there is a thread, these are its own. */
     GThread *spiller;
     Load spilling;
+    TksKeyed *spare; /* for sorting */
     TksScratch *scratch;
     GArray *runs;
     GError *failure;
@@ -81,6 +84,7 @@ void tks_sorter_free(TksSorter *sorter)
     g_clear_pointer(&sorter->spiller, g_thread_join);
     clear_load(&sorter->filling);
     clear_load(&sorter->spilling);
+    g_free(sorter->spare);
     g_clear_error(&sorter->failure);
     tks_scratch_free(sorter->scratch);
     g_array_unref(sorter->runs);
@@ -93,6 +97,42 @@ guint64 tks_sorter_count(const TksSorter *sorter)
     return sorter->count;
 }
 
+/* Two numbers, after a byte with their sizes. Unlike varints, they take no branch either way. */
+static inline guint8 *put_pair(guint8 *at, guint64 first, guint64 second)
+{
+    guint first_size = (g_bit_storage(first) + 7) / 8;
+    guint second_size = (g_bit_storage(second) + 7) / 8;
+
+    *at++ = (guint8)(first_size | second_size << 4);
+    memcpy(at, &(guint64){GUINT64_TO_LE(first)}, 8);
+    memcpy(at + first_size, &(guint64){GUINT64_TO_LE(second)}, 8);
+    return at + first_size + second_size;
+}
+
+static inline guint64 take_number(const guint8 **at, guint size)
+{
+    guint64 word;
+
+    memcpy(&word, *at, 8);
+    *at += size;
+    return GUINT64_FROM_LE(word) & G_MAXUINT64 >> (64 - 8 * size);
+}
+
+/* Returns the first. */
+static inline guint64 take_pair(const guint8 **at, guint64 *second)
+{
+    guint sizes = *(*at)++;
+    guint64 first = take_number(at, sizes & 0xf);
+
+    *second = take_number(at, sizes >> 4);
+    return first;
+}
+
+static inline guint64 order_of(const guint8 *body)
+{
+    return take_pair(&body, &(guint64){0});
+}
+
 static inline const guint8 *body_of(const char *bodies, const TksKeyed *item)
 {
     return (const guint8 *)bodies + (item->payload >> 32);
@@ -103,29 +143,38 @@ static void sort_ties(const char *bodies, TksKeyed *items, TksKeyed *spare, gsiz
 {
     guint64 position = items[0].key;
 
-    for (gsize i = 0; i < n; i++) {
-        const guint8 *body = body_of(bodies, &items[i]);
+    if (n == 2) {
+        gboolean swaps =
+            order_of(body_of(bodies, &items[0])) > order_of(body_of(bodies, &items[1]));
+        guint64 payloads[] = {items[0].payload, items[1].payload};
 
-        items[i].key = tks_varint_take(&body);
+        items[0].payload = payloads[swaps];
+        items[1].payload = payloads[!swaps];
+        return;
     }
+    for (gsize i = 0; i < n; i++)
+        items[i].key = order_of(body_of(bodies, &items[i]));
     tks_radix_sort_keyed(items, spare, n);
     for (gsize i = 0; i < n; i++)
         items[i].key = position;
 }
 
-static void sort_load(Load *load)
+static void sort_load(TksSorter *sorter, Load *load)
 {
     TksKeyed *items = load->items;
     const char *bodies = load->bodies->str;
     gsize n = load->count;
-    g_autofree TksKeyed *spare = g_new(TksKeyed, n);
 
-    tks_radix_sort_keyed(items, spare, n);
+    if (!sorter->spare)
+        sorter->spare = g_new(TksKeyed, sorter->run_records);
+    tks_radix_sort_keyed(items, sorter->spare, n);
     for (gsize from = 0, to = 1; from < n; from = to++) {
+        for (gsize ahead = from + PREFETCHED; ahead < MIN(from + PREFETCHED + 2, n); ahead++)
+            __builtin_prefetch(body_of(bodies, &items[ahead]));
         while (to < n && items[to].key == items[from].key)
             to++;
         if (to - from > 1)
-            sort_ties(bodies, items + from, spare, to - from);
+            sort_ties(bodies, items + from, sorter->spare, to - from);
     }
 }
 
@@ -134,8 +183,8 @@ static inline guint8 *reserve(GString *bytes, gsize size)
 {
     gsize length = bytes->len;
 
-    if (length + size >= bytes->allocated_len)
-        g_string_truncate(g_string_set_size(bytes, length + size), length);
+    if (length + size + SLACK >= bytes->allocated_len)
+        g_string_truncate(g_string_set_size(bytes, length + size + SLACK), length);
     return (guint8 *)bytes->str + length;
 }
 
@@ -148,14 +197,19 @@ static gpointer spill(gpointer data)
     g_autoptr(GString) bytes = g_string_sized_new(MAX_BUFFER);
     guint64 position = 0;
 
-    sort_load(&load);
+    sort_load(sorter, &load);
     for (guint i = 0; i < load.count; i++) {
         const TksKeyed *item = &load.items[i];
         guint32 size = (guint32)item->payload;
         guint8 *start = reserve(bytes, RUN_HEADER + size);
-        guint8 *body = tks_varint_put(tks_varint_put(start, item->key - position), size);
+        guint8 *body = put_pair(start, item->key - position, size);
 
-        memcpy(body, body_of(bodies, item), size);
+        if (i + PREFETCHED < load.count)
+            __builtin_prefetch(body_of(bodies, item + PREFETCHED));
+        if (size <= SLACK)
+            memcpy(body, body_of(bodies, item), SLACK);
+        else
+            memcpy(body, body_of(bodies, item), size);
         bytes->len += (gsize)(body - start) + size;
         position = item->key;
         if (bytes->len < MAX_BUFFER && i + 1 < load.count)
@@ -202,13 +256,11 @@ gboolean tks_sorter_add(TksSorter *sorter, const TksRecord *record, guint64 orde
     if (G_UNLIKELY(!load->items))
         *load = (Load){g_new(TksKeyed, sorter->run_records), 0, g_string_new(NULL)};
     start = reserve(load->bodies, BODY_HEADER + record->fields_size);
-    at = tks_varint_put(start, order);
-    at = tks_varint_put(at, (guint64)record->extent);
-    at = tks_varint_put(at, record->event);
-    at = tks_varint_put(at, record->lane);
-    at = tks_varint_put(at, (guint16)(record->cpu + 1));
+    at = put_pair(start, order, (guint64)record->extent);
+    at = put_pair(at, record->event, record->lane);
+    memcpy(at, &record->cpu, sizeof record->cpu);
+    at += sizeof record->cpu;
     *at++ = (guint8)(record->kind | record->layer << 4);
-    at = tks_varint_put(at, record->fields_size);
     if (record->fields_size > 0)
         memcpy(at, record->fields, record->fields_size);
     size = (gsize)(at - start) + record->fields_size;
@@ -220,17 +272,24 @@ gboolean tks_sorter_add(TksSorter *sorter, const TksRecord *record, guint64 orde
            start_spilling(sorter, error);
 }
 
-static inline void unpack(const guint8 *body, guint64 position, TksRecord *record)
+/* Returns the order. */
+static inline guint64 unpack(const guint8 *body, const guint8 *end, guint64 position,
+                             TksRecord *record)
 {
+    guint64 extent, lane;
+    guint64 order = take_pair(&body, &extent);
+
     record->time = (TksTime)tks_tile_time(position);
-    record->extent = (gint64)tks_varint_take(&body);
-    record->event = (guint32)tks_varint_take(&body);
-    record->lane = (guint32)tks_varint_take(&body);
-    record->cpu = (guint16)(tks_varint_take(&body) - 1);
+    record->extent = (gint64)extent;
+    record->event = (guint32)take_pair(&body, &lane);
+    record->lane = (guint32)lane;
+    memcpy(&record->cpu, body, sizeof record->cpu);
+    body += sizeof record->cpu;
     record->kind = *body & 0xf;
     record->layer = *body++ >> 4;
-    record->fields_size = (guint32)tks_varint_take(&body);
+    record->fields_size = (guint32)(end - body);
     record->fields = body;
+    return order;
 }
 
 /* Makes `size` bytes available at run->next, or as many as the run still has. */
@@ -242,9 +301,9 @@ static inline gboolean refill(const TksSorter *sorter, Run *run, gsize size, GEr
     if (held >= size || run->offset == run->end)
         return TRUE;
     more = CLAMP(MERGE_BYTES / sorter->runs->len, MIN_BUFFER, MAX_BUFFER);
-    more = MIN(MAX(more - RUN_HEADER, size) - held, run->end - run->offset);
+    more = MIN(MAX(more - SLACK - 1, size) - held, run->end - run->offset);
     memmove(run->buffer->str, run->next, held);
-    g_string_set_size(run->buffer, held + more);
+    g_string_truncate(g_string_set_size(run->buffer, held + more + SLACK), held + more);
     run->next = (const guint8 *)run->buffer->str;
     run->offset += more;
     return tks_scratch_read(sorter->scratch, run->offset - more, run->buffer->str + held, more,
@@ -253,20 +312,19 @@ static inline gboolean refill(const TksSorter *sorter, Run *run, gsize size, GEr
 
 static gboolean advance(const TksSorter *sorter, Run *run, GError **error)
 {
-    gsize size;
+    guint64 size;
 
     run->body = NULL;
     if (!refill(sorter, run, RUN_HEADER, error))
         return FALSE;
     if (run->next == (const guint8 *)run->buffer->str + run->buffer->len)
         return TRUE;
-    run->position += tks_varint_take(&run->next);
-    size = tks_varint_take(&run->next);
+    run->position += take_pair(&run->next, &size);
     if (!refill(sorter, run, size, error))
         return FALSE;
     run->body = run->next;
     run->next += size;
-    run->order = tks_varint_take(&run->body);
+    run->order = order_of(run->body);
     return TRUE;
 }
 
@@ -298,6 +356,7 @@ static gboolean start_merging(TksSorter *sorter, GError **error)
         return FALSE;
     clear_load(&sorter->filling);
     clear_load(&sorter->spilling);
+    g_clear_pointer(&sorter->spare, g_free);
     sorter->heap = g_new0(Run *, sorter->runs->len);
     for (guint i = 0; i < sorter->runs->len; i++) {
         sorter->heap[sorter->heap_size++] = &g_array_index(sorter->runs, Run, i);
@@ -329,15 +388,16 @@ gboolean tks_sorter_take(TksSorter *sorter, TksRecord *record, guint64 *order, G
     if (sorter->spiller || sorter->heap) {
         if (!(is_first ? start_merging(sorter, error) : pass_top(sorter, error)))
             return FALSE;
-        *order = sorter->heap[0]->order;
-        unpack(sorter->heap[0]->body, sorter->heap[0]->position, record);
+        *order =
+            unpack(sorter->heap[0]->body, sorter->heap[0]->next, sorter->heap[0]->position, record);
         return TRUE;
     }
-    if (is_first)
-        sort_load(&sorter->filling);
+    if (is_first) {
+        sort_load(sorter, &sorter->filling);
+        g_clear_pointer(&sorter->spare, g_free);
+    }
     item = &sorter->filling.items[sorter->next_item++];
     body = body_of(sorter->filling.bodies->str, item);
-    *order = tks_varint_take(&body);
-    unpack(body, item->key, record);
+    *order = unpack(body, body + (guint32)item->payload, item->key, record);
     return TRUE;
 }
