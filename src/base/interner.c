@@ -65,6 +65,12 @@ static inline guint64 hash_text(TksText text)
 
 static inline gboolean is_same(TksText a, TksText b)
 {
+    if (a.length == b.length && a.length - 4 < 4)
+        return ((load(a.data, 4) ^ load(b.data, 4)) |
+                (load(a.data + a.length - 4, 4) ^ load(b.data + a.length - 4, 4))) == 0;
+    if (a.length == b.length && a.length - 1 < 3)
+        return (a.data[0] == b.data[0]) & (a.data[a.length / 2] == b.data[a.length / 2]) &
+               (a.data[a.length - 1] == b.data[a.length - 1]);
     if (a.length != b.length || !IS_MEDIUM(a))
         return tks_text_equal(a, b);
     return ((MEDIUM_WORD(a, 0) ^ MEDIUM_WORD(b, 0)) | (MEDIUM_WORD(a, 1) ^ MEDIUM_WORD(b, 1)) |

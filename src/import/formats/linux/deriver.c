@@ -5,6 +5,9 @@
 typedef struct {
     gboolean is_known;
     const TksKernelRule *rule; /* nullable */
+    guint n_fields;
+    guint32 fields[TKS_MAX_RULE_FIELDS]; /* the rule's, or TKS_NONE */
+    guint32 n_names;                     /* in the catalog when they were looked up */
 } Event;
 
 TksDeriver *tks_deriver_new(TksTrackers *trackers)
@@ -168,7 +171,7 @@ const TksKernelRule *tks_kernel_rule_find(TksText event)
     return NULL;
 }
 
-static const TksKernelRule *rule_of(TksDeriver *deriver, TksCatalog *catalog, guint32 index)
+static const Event *event_at(TksDeriver *deriver, TksCatalog *catalog, guint32 index)
 {
     Event *event;
 
@@ -177,25 +180,35 @@ static const TksKernelRule *rule_of(TksDeriver *deriver, TksCatalog *catalog, gu
     event = &g_array_index(deriver->events, Event, index);
     if (!event->is_known) {
         *event =
-            (Event){TRUE, tks_kernel_rule_find(tks_text(tks_catalog_event(catalog, index)->name))};
+            (Event){TRUE, tks_kernel_rule_find(tks_text(tks_catalog_event(catalog, index)->name)),
+                    .n_names = TKS_NONE};
         if (catalog->task_state_mask == 0)
             catalog->task_state_mask = TKS_USUAL_STATE_MASK;
     }
-    return event->rule;
+    if (event->rule && event->n_names != tks_interner_count(catalog->field_names)) {
+        const char *const *names = event->rule->fields;
+        guint n = 0;
+
+        for (; n < TKS_MAX_RULE_FIELDS && names[n]; n++)
+            event->fields[n] = tks_interner_find(catalog->field_names, tks_text(names[n]));
+        event->n_fields = n;
+        event->n_names = tks_interner_count(catalog->field_names);
+    }
+    return event;
 }
 
 void tks_deriver_add(TksDeriver *deriver, const TksRecord *record)
 {
     TksCatalog *catalog = deriver->trackers->sink.import->catalog;
-    const TksKernelRule *rule = rule_of(deriver, catalog, record->event);
-    TksValue values[TKS_MAX_RULE_FIELDS] = {0};
+    const Event *event = event_at(deriver, catalog, record->event);
+    TksValue values[TKS_MAX_RULE_FIELDS];
     TksFields fields = tks_catalog_fields(catalog, record);
 
-    if (!rule)
+    if (!event->rule)
         return;
-    for (guint i = 0; i < TKS_MAX_RULE_FIELDS && rule->fields[i]; i++)
-        values[i] = tks_fields_get(
-            &fields, tks_interner_find(catalog->field_names, tks_text(rule->fields[i])),
-            deriver->buffer);
-    rule->follow(deriver, &(TksMoment){record->time, record->lane, record->cpu}, values);
+    for (guint i = event->n_fields; i < TKS_MAX_RULE_FIELDS; i++)
+        values[i] = (TksValue){.type = TKS_VALUE_MISSING};
+    for (guint i = 0; i < event->n_fields; i++)
+        values[i] = tks_fields_get(&fields, event->fields[i], deriver->buffer);
+    event->rule->follow(deriver, &(TksMoment){record->time, record->lane, record->cpu}, values);
 }

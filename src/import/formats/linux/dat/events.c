@@ -128,25 +128,32 @@ const TksDatEvent *tks_dat_events_learn(TksDatEvents *events, guint16 id)
     return event;
 }
 
-/* Plain numbers and names are read here, since there are several in most records. */
-static inline TksValue value_of(TksDatEvents *events, const TksRecord *record, const TksSlot *slot)
+/* Plain numbers and names are read here, since there are several in most records. `value` starts
+ * out missing, and is filled in place: copying a struct just after writing its parts stalls. */
+static inline void read_value(TksDatEvents *events, const TksRecord *record, const TksSlot *slot,
+                              TksValue *value)
 {
     gboolean big_endian = events->file->bytes.big_endian;
+    gboolean is_plain = slot->place == TKS_PLACE_FIXED && slot->type != TKS_SLOT_ARRAY;
     const guint8 *at = record->fields + slot->offset;
-    TksFields fields;
 
     if (slot->name == TKS_NONE)
-        return (TksValue){.type = TKS_VALUE_MISSING};
-    if (slot->place == TKS_PLACE_FIXED && slot->type == TKS_SLOT_CHARS)
-        return tks_value_text((TksText){(const char *)at, strnlen((const char *)at, slot->size)});
-    if (slot->place == TKS_PLACE_FIXED && slot->type != TKS_SLOT_ARRAY && slot->size == 4)
-        return tks_value_int(slot->type == TKS_SLOT_SIGNED
-                                 ? (gint32)tks_dat_load(at, 4, big_endian)
-                                 : (gint64)tks_dat_load(at, 4, big_endian));
-    if (slot->place == TKS_PLACE_FIXED && slot->type != TKS_SLOT_ARRAY && slot->size == 8)
-        return tks_value_uint(tks_dat_load(at, 8, big_endian));
-    fields = tks_catalog_fields(events->catalog, record);
-    return tks_fields_get(&fields, slot->name, events->buffer);
+        return;
+    if (is_plain && slot->type == TKS_SLOT_CHARS) {
+        value->type = TKS_VALUE_TEXT;
+        value->text = (TksText){(const char *)at, strnlen((const char *)at, slot->size)};
+    } else if (is_plain && slot->size == 4) {
+        value->type = TKS_VALUE_INT;
+        value->integer = slot->type == TKS_SLOT_SIGNED ? (gint32)tks_dat_load(at, 4, big_endian)
+                                                       : (gint64)tks_dat_load(at, 4, big_endian);
+    } else if (is_plain && slot->size == 8) {
+        value->large = tks_dat_load(at, 8, big_endian);
+        value->type = tks_value_uint(value->large).type;
+    } else {
+        TksFields fields = tks_catalog_fields(events->catalog, record);
+
+        *value = tks_fields_get(&fields, slot->name, events->buffer);
+    }
 }
 
 /* Several instances may record the same switch. A CPU's states come from the first to show one. */
@@ -199,7 +206,7 @@ void tks_dat_events_derive(TksDatEvents *events, const TksDatEvent *event, const
     if (event->role == TKS_DAT_ROLE_SWITCH && !is_chosen(events, at.cpu, instance))
         return;
     for (guint i = 0; i < event->n_fields; i++)
-        values[i] = value_of(events, record, &event->fields[i]);
+        read_value(events, record, &event->fields[i], &values[i]);
     if (event->rule)
         event->rule->follow(events->deriver, &at, values);
     else

@@ -6,6 +6,7 @@
 enum {
     MAX_PATTERN_PAYLOAD = 512, /* bounds the patterns' backtracking */
     MAX_PATTERN_FIELDS = 7,
+    POINTER_DIGITS = 16,
     FLAGS_WITH_LAZY_RESCHED = 6, /* real-time kernels have a column for it before the context */
 };
 
@@ -120,14 +121,6 @@ struct TksPayloadReader {
     GRegex *patterns[G_N_ELEMENTS(forms)];
 };
 
-void tks_text_fields_add(TksTextFields *fields, TksText name, TksValue value)
-{
-    if (fields->count == TKS_MAX_TEXT_FIELDS)
-        return;
-    fields->items[fields->count].name = name;
-    fields->items[fields->count++].value = value;
-}
-
 TksValue tks_text_fields_get(const TksTextFields *fields, const char *name)
 {
     for (guint i = 0; i < fields->count; i++)
@@ -183,7 +176,7 @@ void tks_payload_reader_free(TksPayloadReader *reader)
     g_free(reader);
 }
 
-static gboolean has_suffix(TksText text, const char *suffix)
+static inline gboolean has_suffix(TksText text, const char *suffix)
 {
     gsize length = strlen(suffix);
 
@@ -193,17 +186,16 @@ static gboolean has_suffix(TksText text, const char *suffix)
 /* The kernel prints a pointer as 16 hex digits with no "0x". */
 static gboolean parse_pointer(TksText text, guint64 *pointer)
 {
-    return text.length == 16 && (tks_text_has_prefix(text, "0000") || text.data[0] == 'f') &&
-           tks_lex_hex(&text, 16, pointer) == 16;
+    return text.length == POINTER_DIGITS &&
+           (tks_text_has_prefix(text, "0000") || text.data[0] == 'f') &&
+           tks_lex_hex(&text, POINTER_DIGITS, pointer) == POINTER_DIGITS;
 }
 
-static TksValue value_of(TksText name, TksText text)
+static TksValue parse_value(TksText name, TksText text)
 {
     guint64 pointer = 0;
     TksNumber number;
 
-    if (has_suffix(name, "comm") || has_suffix(name, "name"))
-        return tks_value_text(text);
     for (guint i = 0; i < G_N_ELEMENTS(words); i++)
         if (tks_lex_is(name, words[i].field) && tks_lex_is(text, words[i].word))
             return tks_value_int(words[i].number);
@@ -222,6 +214,20 @@ static TksValue value_of(TksText name, TksText text)
     return tks_value_text(text);
 }
 
+/* Most values are a thread's name or a small integer. */
+static inline void add_printed(TksTextFields *fields, TksText name, TksText text)
+{
+    TksText rest = text;
+    gint32 small;
+
+    if (has_suffix(name, "comm") || has_suffix(name, "name"))
+        tks_text_fields_add(fields, name, tks_value_text(text));
+    else if (text.length < POINTER_DIGITS && tks_lex_id(&rest, &small) && rest.length == 0)
+        tks_text_fields_add(fields, name, tks_value_int(small));
+    else
+        tks_text_fields_add(fields, name, parse_value(name, text));
+}
+
 static gboolean read_form(const GRegex *pattern, const char *const *names, TksText payload,
                           TksTextFields *fields)
 {
@@ -231,27 +237,27 @@ static gboolean read_form(const GRegex *pattern, const char *const *names, TksTe
         return FALSE;
     for (int i = 0, from, to; i < MAX_PATTERN_FIELDS && names[i]; i++)
         if (g_match_info_fetch_pos(match, i + 1, &from, &to) && from >= 0)
-            tks_text_fields_add(
-                fields, tks_text(names[i]),
-                value_of(tks_text(names[i]), (TksText){payload.data + from, (gsize)(to - from)}));
+            add_printed(fields, tks_text(names[i]),
+                        (TksText){payload.data + from, (gsize)(to - from)});
     return TRUE;
 }
 
 /* Takes all up to the next "name=" that starts a word, and that too. */
-static gboolean take_name(TksText *text, TksText *before, TksText *name)
+static inline gboolean take_name(TksText *text, TksText *before, TksText *name)
 {
-    for (gsize at = 0; at < text->length; at++) {
-        TksText rest = {text->data + at, text->length - at};
+    for (TksText rest = *text; tks_lex_until(&rest, '='), tks_lex_char(&rest, '=');) {
+        const char *end = rest.data - 1;
+        const char *start = end;
 
-        if ((at > 0 && text->data[at - 1] != ' ' && text->data[at - 1] != '[') ||
-            g_ascii_isdigit(rest.data[0]))
+        while (start > text->data && (g_ascii_isalnum(start[-1]) || start[-1] == '_'))
+            start--;
+        if (start == end || g_ascii_isdigit(*start) || tks_text_has_prefix(rest, "=>") ||
+            (start > text->data && start[-1] != ' ' && start[-1] != '['))
             continue;
-        *name = tks_lex_identifier(&rest);
-        if (name->length > 0 && tks_lex_char(&rest, '=') && !tks_text_has_prefix(rest, "=>")) {
-            *before = (TksText){text->data, at};
-            *text = rest;
-            return TRUE;
-        }
+        *before = (TksText){text->data, (gsize)(start - text->data)};
+        *name = (TksText){start, (gsize)(end - start)};
+        *text = rest;
+        return TRUE;
     }
     *before = tks_lex_take(text, text->length);
     return FALSE;
@@ -262,6 +268,9 @@ static TksText tidy(TksText value, gboolean is_bracketed)
 {
     static const char *const endings[] = {"[", "==>", "[ns]", ","};
 
+    value = tks_text_trim(value);
+    if (value.length > 0 && g_ascii_isalnum(value.data[value.length - 1]))
+        return value;
     for (guint i = 0; i < G_N_ELEMENTS(endings); i++) {
         value = tks_text_trim(value);
         value.length -= has_suffix(value, endings[i]) ? strlen(endings[i]) : 0;
@@ -279,7 +288,7 @@ static void read_assignments(TksText payload, TksTextFields *fields)
 
         next = name;
         has_name = take_name(&payload, &before, &next);
-        tks_text_fields_add(fields, name, value_of(name, tidy(before, is_bracketed)));
+        add_printed(fields, name, tidy(before, is_bracketed));
     }
 }
 

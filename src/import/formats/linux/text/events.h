@@ -14,7 +14,14 @@ typedef struct {
 } TksTextFields;
 
 /* Does nothing once it is full. */
-void tks_text_fields_add(TksTextFields *fields, TksText name, TksValue value);
+static inline void tks_text_fields_add(TksTextFields *fields, TksText name, TksValue value)
+{
+    if (fields->count == TKS_MAX_TEXT_FIELDS)
+        return;
+    fields->items[fields->count].name = name;
+    fields->items[fields->count++].value = value;
+}
+
 TksValue tks_text_fields_get(const TksTextFields *fields, const char *name);
 
 /* From the column of flags, as in "dNh2.". */

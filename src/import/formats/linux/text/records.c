@@ -8,7 +8,15 @@
 
 enum {
     GRAPH_INDENT = 2,
+    KEPT_FLAGS_BITS = 7,
 };
+
+/* A column of flags, and its fields. */
+typedef struct {
+    char text[8];
+    gsize length;
+    GString *packed; /* NULL in a free place */
+} KeptFlags;
 
 struct TksTextRecords {
     TksDeriver *deriver;
@@ -17,6 +25,7 @@ struct TksTextRecords {
     TksInterner *names;
     GArray *events; /* guint32 by name */
     GString *packed;
+    KeptFlags flags[1 << KEPT_FLAGS_BITS]; /* by a hash of the text */
 
     /* Of the line at hand. */
     TksMoment at;
@@ -42,6 +51,9 @@ TksTextRecords *tks_text_records_new(TksDeriver *deriver)
 
 void tks_text_records_free(TksTextRecords *records)
 {
+    for (guint i = 0; i < G_N_ELEMENTS(records->flags); i++)
+        if (records->flags[i].packed)
+            g_string_free(records->flags[i].packed, TRUE);
     tks_payload_reader_free(records->payloads);
     tks_interner_free(records->names);
     g_array_unref(records->events);
@@ -236,22 +248,55 @@ static guint32 event_named(TksTextRecords *records, TksText name)
     return g_array_index(records->events, guint32, index);
 }
 
+static inline void pack(const TksTextRecords *records, GString *packed, TksText name,
+                        const TksValue *value)
+{
+    tks_fields_append(packed, tks_catalog_add_field(records->import->catalog, name), value);
+}
+
+/* A trace has few different ones. */
+static const GString *pack_flags(TksTextRecords *records, TksText flags)
+{
+    guint32 hash = 0;
+    TksTextFields fields;
+    KeptFlags *kept;
+
+    flags.length = MIN(flags.length, sizeof kept->text);
+    for (gsize i = 0; i < flags.length; i++)
+        hash = hash * 31 + (guchar)flags.data[i];
+    kept = &records->flags[hash * 0x9e3779b9U >> (32 - KEPT_FLAGS_BITS)];
+    if (kept->packed && tks_text_equal(flags, (TksText){kept->text, kept->length}))
+        return kept->packed;
+    kept->packed = kept->packed ? g_string_truncate(kept->packed, 0) : g_string_new(NULL);
+    kept->length = flags.length;
+    memcpy(kept->text, flags.data, flags.length);
+    fields.count = 0;
+    tks_text_fields_add_flags(&fields, flags);
+    for (guint i = 0; i < fields.count; i++)
+        pack(records, kept->packed, fields.items[i].name, &fields.items[i].value);
+    return kept->packed;
+}
+
 static void pack_fields(TksTextRecords *records, const TksTraceLine *line)
 {
-    TksTextFields *fields = &records->fields;
+    const TksTextFields *fields = &records->fields;
+    GString *packed = g_string_truncate(records->packed, 0);
+    TksValue thread = tks_value_int(line->thread);
+    TksValue text = tks_value_text(records->text);
 
-    /* These last ones must not be crowded out. */
-    fields->count = MIN(fields->count, TKS_MAX_TEXT_FIELDS - 6);
+    for (guint i = 0; i < fields->count; i++) {
+        pack(records, packed, fields->items[i].name, &fields->items[i].value);
+        if (tks_lex_is(fields->items[i].name, TKS_FIELD_TEXT))
+            text.type = TKS_VALUE_MISSING;
+    }
     if (line->thread != TKS_UNKNOWN_THREAD)
-        tks_text_fields_add(fields, tks_text("common_pid"), tks_value_int(line->thread));
-    tks_text_fields_add_flags(fields, line->flags);
-    if (tks_text_fields_get(fields, TKS_FIELD_TEXT).type == TKS_VALUE_MISSING)
-        tks_text_fields_add(fields, tks_text(TKS_FIELD_TEXT), tks_value_text(records->text));
-    g_string_truncate(records->packed, 0);
-    for (guint i = 0; i < fields->count; i++)
-        tks_fields_append(records->packed,
-                          tks_catalog_add_field(records->import->catalog, fields->items[i].name),
-                          &fields->items[i].value);
+        pack(records, packed, tks_text("common_pid"), &thread);
+    if (line->flags.length > 0) {
+        const GString *flags = pack_flags(records, line->flags);
+
+        tks_bytes_append(packed, (TksText){flags->str, flags->len});
+    }
+    pack(records, packed, tks_text(TKS_FIELD_TEXT), &text);
 }
 
 gboolean tks_text_records_add(TksTextRecords *records, TksTraceLine *line, TksPlace place,

@@ -158,6 +158,15 @@ void tks_trace_text_free(TksTraceText *text)
     g_free(text);
 }
 
+/* Every line comes here, and memchr() is several times faster than memmem(). */
+static gboolean starts_a_stack(TksText line)
+{
+    for (TksText rest = line; tks_lex_until(&rest, 'k'), tks_lex_char(&rest, 'k');)
+        if (rest.data - line.data >= 5 && memcmp(rest.data - 5, "stack", 5) == 0)
+            return tks_lex_contains(line, "stack trace") || tks_lex_contains(line, "_stack:");
+    return FALSE;
+}
+
 /* It looks ahead only for a stack's frames, so that a live trace shows its last line at once. */
 gboolean tks_trace_text_next(TksTraceText *text, TksText *line, guint64 *number)
 {
@@ -170,7 +179,7 @@ gboolean tks_trace_text_next(TksTraceText *text, TksText *line, guint64 *number)
     *number = text->number;
     *line = text->next;
     text->has_next = FALSE;
-    if (!tks_lex_contains(*line, "stack trace") && !tks_lex_contains(*line, "_stack:"))
+    if (!starts_a_stack(*line))
         return TRUE;
     do {
         g_string_append_len(joined, "\n", joined->len > 0);
