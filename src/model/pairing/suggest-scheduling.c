@@ -138,10 +138,25 @@ static gboolean is_housekeeping(const TksRecording *recording, const char *name)
                                    g_str_has_prefix(name, "watchdogd"));
 }
 
+static guint8 *find_lanes_with_spans(const TksCatalog *catalog)
+{
+    guint8 *has_spans = g_new0(guint8, catalog->lanes->len + 1);
+
+    for (guint i = 0; i < catalog->tracks->len; i++) {
+        const TksStoredTrack *track = &g_array_index(catalog->tracks, TksStoredTrack, i);
+
+        if (track->kind == TKS_TRACK_CALLS)
+            has_spans[track->owner] = TRUE;
+    }
+    return has_spans;
+}
+
+/* A thread that the user has put spans in comes before a more urgent one. */
 static guint32 find_most_urgent(const TksSuggesting *suggesting, const TksPriority *priorities)
 {
     const TksRecording *recording = suggesting->recording;
     guint32 ready = find_state(suggesting, TKS_THREAD_READY);
+    g_autofree guint8 *has_spans = find_lanes_with_spans(recording->catalog);
     const TksStream *best = NULL;
 
     for (guint i = 0; i < recording->catalog->streams->len; i++) {
@@ -152,7 +167,10 @@ static guint32 find_most_urgent(const TksSuggesting *suggesting, const TksPriori
             !tks_priority_is_real_time(recording, priority) ||
             is_housekeeping(recording, tks_recording_lane_name(recording, wake_ups->lane)))
             continue;
-        if (!best || priority > priorities[best->lane] ||
+        if (best && has_spans[wake_ups->lane] < has_spans[best->lane])
+            continue;
+        if (!best || has_spans[wake_ups->lane] > has_spans[best->lane] ||
+            priority > priorities[best->lane] ||
             (priority == priorities[best->lane] && wake_ups->count > best->count))
             best = wake_ups;
     }
