@@ -1,4 +1,5 @@
 /* Odd, bad and changing files, and the lifetimes of documents. */
+#include "app/document/files.h"
 #include "app/widgets/activity.h"
 #include "gui/driver.h"
 
@@ -128,6 +129,28 @@ static void test_bad_input(void)
     gui_expect(NULL, message);
     gui_keys("Escape");
     gui_expect("pair_table", "\ncall 2 ");
+}
+
+static void test_setup_is_not_exported_over(void)
+{
+    const char *setup =
+        tks_test_write("tickscope.ini", "[pair call]\nstart = 0:2\nend = 0:3\n", -1);
+
+    gui_open(gui_copy_fixture("tfm/psa.bin"));
+    g_assert_false(tks_document_check_output(gui_document(), setup, TKS_OUTPUT_EXPORT, NULL));
+    g_assert_true(tks_document_check_output(gui_document(), setup, TKS_OUTPUT_SETUP, NULL));
+    g_unlink(setup);
+}
+
+static void test_lost_data_comes_first(void)
+{
+    gui_open(tks_test_write(
+        "boot.log",
+        "a banner\n[    1.000000] usb: start\n[    1.100000] usb: done\n"
+        "[    1.200000] usb: start\n** 12 printk messages dropped **\n[    2.000000] usb: done\n",
+        -1));
+    g_assert_cmpuint(gui_document()->recording->notes->len, >, 1);
+    gui_expect("notes_summary", "^[^.]*(lost|dropped)");
 }
 
 static void test_input_is_never_overwritten(void)
@@ -283,6 +306,8 @@ int main(int argc, char **argv)
     gui_add("/gui/job/odd-file", test_odd_file_job);
     gui_add("/gui/job/reload", test_reload_job);
     gui_add("/gui/reload-after-a-jump", test_reload_after_a_jump);
+    gui_add("/gui/setup-is-not-exported-over", test_setup_is_not_exported_over);
+    gui_add("/gui/lost-data-comes-first", test_lost_data_comes_first);
     gui_add("/gui/notes-lead-to-options", test_notes_lead_to_options);
     gui_add("/gui/pattern-preview", test_pattern_preview);
     gui_add("/gui/bad-input", test_bad_input);

@@ -76,15 +76,19 @@ void tks_document_note_saved(TksDocument *self, const TksSetup *saved, const cha
         tks_document_changed(self, TKS_CHANGE_FILE);
 }
 
-gboolean tks_document_check_output(TksDocument *self, const char *path, gboolean is_profile,
+gboolean tks_document_check_output(TksDocument *self, const char *path, TksOutputKind kind,
                                    GError **error)
 {
-    /* A profile may replace the one that it came from, and any other file may replace neither. */
+    /* A profile may replace the one that it came from, and a setup file likewise. */
+    gboolean is_profile = kind == TKS_OUTPUT_PROFILE;
     TksOpenRequest source = {is_profile && self->recording->is_profile ? NULL : self->path,
                              .flags = self->setup, .flags_are_all = TRUE};
     TksOpenRequest profile = {is_profile ? NULL : self->profile_path, .flags_are_all = TRUE};
+    TksOpenRequest setup = {kind == TKS_OUTPUT_SETUP ? NULL : self->setup_path,
+                            .flags_are_all = TRUE};
 
     return tks_open_request_check_output(&source, path, error) &&
+           tks_open_request_check_output(&setup, path, error) &&
            tks_open_request_check_output(&profile, path, error);
 }
 

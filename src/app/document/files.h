@@ -11,8 +11,15 @@ void tks_document_note_read(TksDocument *self);
 void tks_document_note_reloaded(TksDocument *self);
 /* `saved` is what was written, and `profile_path` is NULL for a setup file. */
 void tks_document_note_saved(TksDocument *self, const TksSetup *saved, const char *profile_path);
+
+typedef enum {
+    TKS_OUTPUT_EXPORT,
+    TKS_OUTPUT_PROFILE,
+    TKS_OUTPUT_SETUP,
+} TksOutputKind;
+
 /* Fails if writing `path` would destroy something that the document was made from. */
-gboolean tks_document_check_output(TksDocument *self, const char *path, gboolean is_profile,
+gboolean tks_document_check_output(TksDocument *self, const char *path, TksOutputKind kind,
                                    GError **error);
 /* The file's name up to its first dot, followed by `suffix`. */
 char *tks_document_suggest_name(TksDocument *self, const char *suffix);

@@ -61,9 +61,10 @@ static void show_measurement(TksLatencyTab *self)
     tks_label_show(self->pair_title, title);
     tks_label_show_with_options(self->pair_warnings, warnings, tks_pair_option_table);
     tks_label_show(self->pair_details, details);
-    tks_label_show(self->left_out, tks_measurement_count_folded(shown) == 0 || self->shows_all
-                                       ? self->document->left_out
-                                       : NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->left_out),
+                           self->document->left_out &&
+                               (self->shows_all || tks_measurement_count_folded(shown) == 0));
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->left_out), self->document->left_out);
     tks_chart_view_show(self->chart, shown->latency, shown->group ? title : NULL);
     tks_why_pane_show(self->why, shown->latency, shown->worst);
 }

@@ -16,6 +16,7 @@
 struct _TksWhyPane {
     AdwBin parent;
     GtkLabel *why_title;
+    GtkLabel *interval_title; /* shown in the bar unless a span comes between */
     GtkScrolledWindow *why_scroller;
     TksSpanView *span;
     GtkWidget *interval_section;
@@ -61,9 +62,19 @@ static void scroll_to_top(TksWhyPane *self)
     gtk_adjustment_set_value(gtk_scrolled_window_get_vadjustment(self->why_scroller), 0);
 }
 
+static void place_title(TksWhyPane *self)
+{
+    gboolean has_span = gtk_widget_get_visible(GTK_WIDGET(self->span));
+
+    gtk_label_set_text(self->why_title,
+                       has_span ? _("Span") : gtk_label_get_text(self->interval_title));
+    gtk_widget_set_visible(GTK_WIDGET(self->interval_title), has_span);
+}
+
 static void on_span_shown(TksWhyPane *self)
 {
     self->is_open |= gtk_widget_get_visible(GTK_WIDGET(self->span));
+    place_title(self);
     scroll_to_top(self);
     update_visibility(self);
 }
@@ -102,8 +113,10 @@ static void show_subject(TksWhyPane *self, gboolean draws_path)
     }
     id = g_strdup_printf("%d", self->visited);
     tks_table_choose(self->worst_table, id);
-    if (!(has_subject = tks_why_pane_subject(self, &latency, &interval)))
-        gtk_label_set_text(self->why_title, "");
+    if (!(has_subject = tks_why_pane_subject(self, &latency, &interval))) {
+        gtk_label_set_text(self->interval_title, "");
+        place_title(self);
+    }
     tks_explanation_view_show(self->explanation, latency, has_subject ? &interval : NULL,
                               draws_path && self->held_latency);
 }
@@ -117,7 +130,8 @@ static void show_title(TksWhyPane *self, const TksExplanation *explanation)
                                  ? g_strdup_printf(_("%s · worst of %s"), name, count)
                                  : g_strdup_printf(_("%s · number %s of %s"), name, rank, count);
 
-    gtk_label_set_text(self->why_title, title);
+    gtk_label_set_text(self->interval_title, title);
+    place_title(self);
 }
 
 static void show_ranking(TksWhyPane *self)
@@ -282,6 +296,7 @@ static void tks_why_pane_class_init(TksWhyPaneClass *klass)
     g_type_ensure(TKS_TYPE_TABLE);
     gtk_widget_class_set_template_from_resource(widget_class, TKS_RESOURCE("why-pane.ui"));
     gtk_widget_class_bind_template_child(widget_class, TksWhyPane, why_title);
+    gtk_widget_class_bind_template_child(widget_class, TksWhyPane, interval_title);
     gtk_widget_class_bind_template_child(widget_class, TksWhyPane, why_scroller);
     gtk_widget_class_bind_template_child(widget_class, TksWhyPane, span);
     gtk_widget_class_bind_template_child(widget_class, TksWhyPane, interval_section);

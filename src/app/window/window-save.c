@@ -71,7 +71,8 @@ static void start_saving(TksWindow *self, const char *path, gboolean is_profile,
     g_autoptr(GError) error = NULL;
     Saving saving = {.is_profile = is_profile, .replace = replace};
 
-    if (!tks_document_check_output(self->document, path, is_profile, &error)) {
+    if (!tks_document_check_output(self->document, path,
+                                   is_profile ? TKS_OUTPUT_PROFILE : TKS_OUTPUT_SETUP, &error)) {
         tks_show_error(self, _("Cannot Save"), error->message);
         return;
     }

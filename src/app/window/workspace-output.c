@@ -104,7 +104,8 @@ static void start(TksWorkspace *self, const TksWork *work, const char *path, gbo
     Output output = {.range = is_whole ? TKS_RANGE_ALL : document->view.scope,
                      .show_ticks = document->show_ticks};
 
-    if (!tks_document_check_output(document, path, FALSE, &error) || (pairs && pairs->len == 0)) {
+    if (!tks_document_check_output(document, path, TKS_OUTPUT_EXPORT, &error) ||
+        (pairs && pairs->len == 0)) {
         tks_show_error(self, _("Cannot Export"),
                        error ? error->message : _("No pair can be measured."));
         return;

@@ -4,7 +4,8 @@
 #include "model/timeline/viewport.h"
 
 enum {
-    SEEK_BINS = 256
+    SEEK_BINS = 256,
+    MAX_PID = 1 << 22,
 };
 
 TksTrack *tks_track_new(TksRecording *recording, TksDrawing drawing, char *id, const char *name,
@@ -179,5 +180,7 @@ guint tks_lane_colour(const TksRecording *recording, guint32 lane)
 {
     const TksLane *source = tks_catalog_lane(recording->catalog, lane);
 
-    return source->thread_id == TKS_NO_ID ? g_str_hash(source->name) : (guint)source->thread_id;
+    /* An RTOS task's id is an aligned address, and would give all tasks one colour. */
+    return source->thread_id == TKS_NO_ID || source->thread_id > MAX_PID ? g_str_hash(source->name)
+                                                                         : (guint)source->thread_id;
 }

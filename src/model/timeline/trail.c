@@ -2,8 +2,10 @@
 
 #include "base/error.h"
 
-/* The chain's threads always have rows. Others get one while there are fewer than this. */
+/* The chain's threads always have rows. Others get one while there are fewer than this, if they
+ * have the root or a leg of at least the interval over PLACE_DIVISOR. */
 #define MAX_PLACES 6
+#define PLACE_DIVISOR 20
 
 /* A leg shorter than the interval over this is left out. Stray interrupts would otherwise cut
  * every leg into pieces. */
@@ -168,8 +170,12 @@ static void choose_places(TksTrail *trail, const TksExplanation *explanation, GA
             add_place(trail, place_of_lane(g_array_index(explanation->chain, TksChainItem, i).lane,
                                            TKS_NONE));
     g_array_sort(ranked, compare_runs);
-    for (guint i = 0; i < ranked->len && (i == 0 || trail->places->len < MAX_PLACES); i++)
-        add_place(trail, g_array_index(ranked, Run, i).place);
+    for (guint i = 0; i < ranked->len && (i == 0 || trail->places->len < MAX_PLACES); i++) {
+        const Run *run = &g_array_index(ranked, Run, i);
+
+        if (run->is_root || tks_stretch_length(run->stretch) >= interval->length / PLACE_DIVISOR)
+            add_place(trail, run->place);
+    }
     if (trail->places->len < MAX_PLACES)
         add_place(trail, place_of_lane(interval->start_lane, TKS_NONE));
 }

@@ -250,34 +250,60 @@ void tks_chart_draw_landmarks(const TksChartView *view, TksArea inner,
     }
 }
 
-void tks_chart_draw_cause_key(const TksChartView *view, TksArea inner)
+/* Fills a line for each colour that is in use, and returns the width of the longest. */
+static double word_causes(const TksChartView *view, char *lines[TKS_N_CAUSE_COLOURS],
+                          guint *n_lines)
 {
     const TksCauseMarks *causes = &view->chart->causes;
-    TksPainter *painter = view->painter;
-    double right = tks_area_right(inner) - 2;
-    double y = inner.y + 9;
+    double width = 0;
 
     for (guint32 i = 0; causes->classes && i < causes->classes->classes->len; i++) {
         const TksClass *class = tks_classes_get(causes->classes, i);
         guint32 colour = tks_cause_marks_colour(causes, i);
-        gboolean is_shared = colour == TKS_N_CAUSE_COLOURS - 1 && !tks_cause_marks_choose(causes);
         g_autofree char *count = NULL;
-        g_autofree char *text = NULL;
-        double width;
 
         if (colour == TKS_NONE)
             continue;
+        *n_lines += !lines[colour];
         count = tks_format_count(class->count);
-        text =
-            is_shared ? g_strdup(_("other causes")) : g_strconcat(class->label, " · ", count, NULL);
-        width = MIN(tks_text_measure(painter, text, TKS_FONT_TINY), inner.width / 2);
-        tks_draw_fill(painter, (TksArea){right - width - 15, y - 7, width + 17, 14},
-                      painter->theme->background, 0.85);
-        tks_draw_text(painter, text, right - width, y,
-                      (TksPen){TKS_FONT_TINY, painter->theme->text, 0, width + 1});
-        tks_draw_cause_mark(painter, right - width - 8, y, colour);
-        y += 14;
-        if (is_shared)
-            break;
+        if (lines[colour]) {
+            g_free(lines[colour]);
+            lines[colour] = g_strdup(_("other causes"));
+            return MAX(width, tks_text_measure(view->painter, lines[colour], TKS_FONT_TINY));
+        }
+        lines[colour] = g_strconcat(class->label, " · ", count, NULL);
+        width = MAX(width, tks_text_measure(view->painter, lines[colour], TKS_FONT_TINY));
+    }
+    return width;
+}
+
+void tks_chart_draw_cause_key(const TksChartView *view, TksArea inner)
+{
+    const double pitch = 14, indent = 20;
+    TksPainter *painter = view->painter;
+    char *lines[TKS_N_CAUSE_COLOURS] = {0};
+    guint n_lines = 0;
+    double width = word_causes(view, lines, &n_lines);
+    TksArea box = {0, round(inner.y) + 2.5, round(MIN(width, inner.width / 2)) + indent + 6,
+                   n_lines * pitch + 4};
+    double y = box.y + 2 + pitch / 2;
+
+    if (n_lines == 0)
+        return;
+    box.x = round(tks_area_right(inner)) - box.width - 0.5;
+    tks_draw_round_path(painter, box, 3);
+    tks_draw_set_colour(painter, painter->theme->background, 0.9);
+    cairo_fill_preserve(painter->cr);
+    tks_draw_set_colour(painter, painter->theme->border, 1);
+    cairo_set_line_width(painter->cr, 1);
+    cairo_stroke(painter->cr);
+    for (guint colour = 0; colour < TKS_N_CAUSE_COLOURS; colour++) {
+        if (!lines[colour])
+            continue;
+        tks_draw_cause_mark(painter, box.x + indent / 2, y, colour);
+        tks_draw_text(painter, lines[colour], box.x + indent, y,
+                      (TksPen){TKS_FONT_TINY, painter->theme->text, 0, box.width - indent - 4});
+        g_free(lines[colour]);
+        y += pitch;
     }
 }

@@ -57,6 +57,6 @@ TksColour tks_colour_ink(TksColour background)
     double green = (background >> 8 & 0xff) / 255.0;
     double blue = (background & 0xff) / 255.0;
 
-    return 0.21 * red * red + 0.72 * green * green + 0.07 * blue * blue > 0.23 ? 0x111111
+    return 0.21 * red * red + 0.72 * green * green + 0.07 * blue * blue > 0.26 ? 0x111111
                                                                                : 0xffffff;
 }

@@ -11,12 +11,14 @@ static TksArea box_of(const TksRowView *row, const TksBlock *block)
     gboolean is_cpu = tks_row_drawing(row) == TKS_DRAW_CPU;
     TksArea area = is_cpu ? tks_handlers_area(row->band.area) : tks_spans_area(row);
     double x0 = tks_band_x(&row->band, block->range.from);
-    double x1 = MIN(MAX(tks_band_x(&row->band, block->range.to), x0 + TKS_MIN_MARK), tks_area_right(area));
+    double x1 =
+        MIN(MAX(tks_band_x(&row->band, block->range.to), x0 + TKS_MIN_MARK), tks_area_right(area));
     double height;
 
     x0 = MAX(x0, area.x);
     /* A long handler reaches into the thread that it interrupts, to make room for its name. */
-    height = !block->is_short && x1 - x0 >= MIN_LABEL_WIDTH ? MAX(area.height, LABEL_HEIGHT) : area.height;
+    height = !block->is_short && x1 - x0 >= MIN_LABEL_WIDTH ? MAX(area.height, LABEL_HEIGHT)
+                                                            : area.height;
     return (TksArea){x0, tks_area_bottom(area) - height, MAX(x1 - x0, 0), height};
 }
 
@@ -26,13 +28,18 @@ static TksColour colour_of(const TksRowView *row, const TksBlock *block)
 
     if (tks_row_drawing(row) == TKS_DRAW_HANDLER)
         return tks_theme_colour(painter->theme, row->strip->track->colour);
-    return tks_row_drawing(row) == TKS_DRAW_CPU ? tks_colour_tint(painter, painter->theme->text, block->is_short ? 0.6 : 0.8)
-                                                : tks_colour_tint(painter, painter->theme->series[2], block->is_short ? 0.7 : 0.3);
+    return tks_row_drawing(row) == TKS_DRAW_CPU
+               ? tks_colour_tint(painter, painter->theme->text,
+                                 block->count > 1  ? 0.3
+                                 : block->is_short ? 0.6
+                                                   : 0.8)
+               : tks_colour_tint(painter, painter->theme->series[2], block->is_short ? 0.7 : 0.3);
 }
 
 static char *name_of(const TksRowView *row, const TksBlock *block)
 {
-    return tks_text_printable(block->label == TKS_NONE ? "?" : tks_interner_get(row->labels, block->label).data);
+    return tks_text_printable(
+        block->label == TKS_NONE ? "?" : tks_interner_get(row->labels, block->label).data);
 }
 
 void tks_scheduled_paint(const TksRowView *row)
@@ -45,7 +52,8 @@ void tks_scheduled_paint(const TksRowView *row)
         TksArea box = box_of(row, block);
 
         if (box.width > 0)
-            tks_bars_add(painter, box.x, box.y, tks_area_right(box) - (box.width > 5), tks_area_bottom(box), colour_of(row, block));
+            tks_bars_add(painter, box.x, box.y, tks_area_right(box) - (box.width > 5),
+                         tks_area_bottom(box), colour_of(row, block));
     }
     tks_bars_flush(painter, row->band.area);
     for (guint i = 0; blocks && i < blocks->len; i++) {
@@ -55,10 +63,13 @@ void tks_scheduled_paint(const TksRowView *row)
 
         /* Of handlers inside each other, the innermost is named. */
         if (block->is_short || box.width < MIN_LABEL_WIDTH ||
-            (i + 1 < blocks->len && block[1].range.from < block->range.to && box_of(row, block + 1).width > box.width / 2))
+            (i + 1 < blocks->len && block[1].range.from < block->range.to &&
+             box_of(row, block + 1).width > box.width / 2))
             continue;
         name = name_of(row, block);
-        tks_draw_text(painter, name, box.x + 3, tks_area_middle(box), (TksPen){TKS_FONT_TINY, tks_colour_ink(colour_of(row, block)), 0, box.width - 6});
+        tks_draw_text(
+            painter, name, box.x + 3, tks_area_middle(box),
+            (TksPen){TKS_FONT_TINY, tks_colour_ink(colour_of(row, block)), 0, box.width - 6});
     }
 }
 
@@ -86,7 +97,9 @@ gboolean tks_scheduled_hit(const TksRowView *row, double x, double y, TksHit *hi
     hit->kind = TKS_HIT_SPANS;
     hit->range = found->range;
     hit->count = found->count;
-    hit->title = found->count > 1 ? tks_label_spans(found->count) : g_strdup_printf("%s · %s", name, found->is_open ? _("never ends") : length);
+    hit->title = found->count > 1
+                     ? tks_label_spans(found->count)
+                     : g_strdup_printf("%s · %s", name, found->is_open ? _("never ends") : length);
     hit->detail = tks_label_range(&row->band.clock, found->range);
     return TRUE;
 }

@@ -5,8 +5,8 @@
 
 /* Thread states differ in height as well as in colour. */
 static const double state_heights[TKS_N_THREAD_STATES] = {
-    [TKS_THREAD_UNKNOWN] = 0.6,   [TKS_THREAD_RUNNING] = 1,    [TKS_THREAD_READY] = 0.7,
-    [TKS_THREAD_PREEMPTED] = 0.7, [TKS_THREAD_BLOCKED] = 0.55, [TKS_THREAD_SLEEPING] = 0.1,
+    [TKS_THREAD_UNKNOWN] = 0.6,   [TKS_THREAD_RUNNING] = 1,   [TKS_THREAD_READY] = 0.7,
+    [TKS_THREAD_PREEMPTED] = 0.7, [TKS_THREAD_BLOCKED] = 0.3, [TKS_THREAD_SLEEPING] = 0.1,
 };
 
 guint tks_spans_n_layers(const TksRowView *row)
@@ -24,9 +24,10 @@ TksArea tks_handlers_area(TksArea area)
 TksArea tks_spans_area_of(const TksTrack *track, guint depth, TksArea area)
 {
     double above = depth > 0 || track->owner ? 0 : track->drawing == TKS_DRAW_HANDLER ? 2 : 4;
-    double below = track->drawing == TKS_DRAW_THREAD ? TKS_RECORDS_HEIGHT + 4
-                   : track->drawing == TKS_DRAW_CPU  ? tks_handlers_area(area).height + 3
-                   : track->drawing == TKS_DRAW_SPANS ? 1 : 3;
+    double below = track->drawing == TKS_DRAW_THREAD  ? TKS_RECORDS_HEIGHT + 4
+                   : track->drawing == TKS_DRAW_CPU   ? tks_handlers_area(area).height + 3
+                   : track->drawing == TKS_DRAW_SPANS ? 1
+                                                      : 3;
 
     return (TksArea){area.x, area.y + above, area.width, area.height - above - below};
 }

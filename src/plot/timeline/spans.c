@@ -6,6 +6,7 @@
 #include "plot/timeline/wakings.h"
 
 #define MIN_LABEL_WIDTH 28
+#define MIN_LABEL_HEIGHT 9
 
 const char *tks_state_name(TksThreadState state)
 {
@@ -148,6 +149,17 @@ static void label_run(const TksRowView *row, const TksBlock *block, TksArea box)
                   (TksPen){.font = TKS_FONT_TINY, .colour = painter->theme->text});
 }
 
+/* The part of a box from `time` on, if that has room for a label. What lies before a path is faded.
+ */
+static TksArea start_at(const TksRowView *row, TksArea box, TksWide time)
+{
+    double x = tks_band_x(&row->band, time) + 3;
+
+    return x > box.x && tks_area_right(box) - x >= 3 * MIN_LABEL_WIDTH
+               ? (TksArea){x, box.y, tks_area_right(box) - x, box.height}
+               : box;
+}
+
 static void label_block(const TksRowView *row, const TksLayer *layer, const TksBlock *block,
                         TksArea box)
 {
@@ -158,22 +170,20 @@ static void label_block(const TksRowView *row, const TksLayer *layer, const TksB
     g_autofree char *waker = NULL;
     const TksCaption *caption = NULL;
 
-    if (block->is_open && !block->is_short && layer->state != TKS_THREAD_SLEEPING &&
-        box.width > 12) {
+    if (block->is_open && !block->is_short && box.height >= MIN_LABEL_HEIGHT && box.width > 12) {
         tks_draw_arrow(painter, tks_area_right(box) - 6, tks_area_middle(box), 1, 0, ink);
         box.width -= 10;
     }
     if (is_state && row->trail && !block->is_short && box.width >= MIN_LABEL_WIDTH)
         caption = tks_trail_caption(row->trail, row->strip->track->lane, block->range);
-    if (caption) {
-        double x = CLAMP(tks_band_x(&row->band, caption->range.from) + 3, box.x, tks_area_right(box) - MIN_LABEL_WIDTH);
-
-        box = (TksArea){x, box.y, tks_area_right(box) - x, box.height};
-    }
-    if (caption && layer->state == TKS_THREAD_SLEEPING)
+    if (caption)
+        box = start_at(row, box, caption->range.from);
+    else if (row->trail && row->trail->is_path && block->range.from < row->trail->range.from)
+        box = start_at(row, box, row->trail->range.from);
+    if (caption && box.height < MIN_LABEL_HEIGHT)
         tks_draw_text(painter, caption->text, box.x + 5, box.y - 7,
                       (TksPen){TKS_FONT_SMALL, painter->theme->dim_text, 0, box.width - 12});
-    if (box.width < MIN_LABEL_WIDTH || box.height < 9)
+    if (box.width < MIN_LABEL_WIDTH || box.height < MIN_LABEL_HEIGHT)
         return;
     if (block->is_short) {
         if (tks_row_drawing(row) == TKS_DRAW_SPANS)
