@@ -1,4 +1,6 @@
 /* Odd, bad and changing files, and the lifetimes of documents. */
+#include <glib/gstdio.h>
+
 #include "app/document/files.h"
 #include "app/widgets/activity.h"
 #include "gui/driver.h"

@@ -76,8 +76,9 @@ static void add_groups(TksRow *row, GArray *groups, const TksPairPlan *plan,
         const TksGroup *group = &g_array_index(groups, TksGroup, i);
         g_autofree char *id = g_strconcat(row->id, "\n", group->name, NULL);
         TksRow *child = tks_row_new_child(row, id, row->tag);
+        g_autofree char *label = tks_group_label(group->name);
 
-        tks_row_add_text(child, group->name);
+        tks_row_add_text(child, label);
         add_statistics(child, &group->statistics, notation);
         add_misses(child, &group->statistics, plan);
     }

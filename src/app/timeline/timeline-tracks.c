@@ -3,6 +3,8 @@
 
 #include "app/timeline/timeline-private.h"
 
+#define CALLS_IN_VIEW 5
+
 void tks_timeline_view_focus_row(TksTimelineView *self, const char *id)
 {
     const TksTrack *track = id ? tks_track_list_find(self->document->tracks, id) : NULL;
@@ -85,6 +87,21 @@ void tks_timeline_view_follow_pick(TksTimelineView *self)
     }
 }
 
+/* To the top, unless that leaves a deep call, and the first few inside it, out of view. */
+static void scroll_to_place(TksTimelineView *self, const TksRowPlace *place)
+{
+    const TksTrack *track = tks_row_place_find(place, self->document->tracks);
+    const TksTrackRow *last = NULL;
+    guint n_rows;
+    const TksTrackRow *rows = tks_track_list_rows(self->document->tracks, &n_rows);
+
+    for (guint i = 0; place->depth != TKS_NONE && i < n_rows; i++)
+        if (rows[i].track == track && rows[i].depth <= place->depth + CALLS_IN_VIEW)
+            last = &rows[i];
+    gtk_adjustment_set_value(self->scroll, 0);
+    tks_timeline_view_scroll_to(self, last);
+}
+
 static void show_path(TksTimelineView *self)
 {
     TksTrackList *list = self->document->tracks;
@@ -94,7 +111,7 @@ static void show_path(TksTimelineView *self)
     tks_track_list_reveal(list, pair_id);
     tks_document_changed(self->document, TKS_CHANGE_TRACKS);
     if (tks_track_list_gathered(list))
-        gtk_adjustment_set_value(self->scroll, 0);
+        scroll_to_place(self, &g_array_index(self->document->trail->places, TksRowPlace, 0));
     else
         tks_timeline_view_scroll_to(self, tks_track_list_reveal(list, pair_id));
 }

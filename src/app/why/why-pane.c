@@ -79,7 +79,8 @@ static void on_span_shown(TksWhyPane *self)
     update_visibility(self);
 }
 
-gboolean tks_why_pane_subject(TksWhyPane *self, TksLatency **latency, TksInterval *interval)
+/* The interval to explain, and what to set it against. FALSE if there is none. */
+static gboolean find_subject(TksWhyPane *self, TksLatency **latency, TksInterval *interval)
 {
     if (!self->held_latency && count_ranked(self) == 0)
         return FALSE;
@@ -113,7 +114,7 @@ static void show_subject(TksWhyPane *self, gboolean draws_path)
     }
     id = g_strdup_printf("%d", self->visited);
     tks_table_choose(self->worst_table, id);
-    if (!(has_subject = tks_why_pane_subject(self, &latency, &interval))) {
+    if (!(has_subject = find_subject(self, &latency, &interval))) {
         gtk_label_set_text(self->interval_title, "");
         place_title(self);
     }

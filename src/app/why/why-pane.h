@@ -16,5 +16,3 @@ void tks_why_pane_show(TksWhyPane *self, TksLatency *latency, GArray *worst);
  * worst. */
 void tks_why_pane_step(TksWhyPane *self, int step);
 void tks_why_pane_toggle(TksWhyPane *self);
-/* The interval that is explained, and what it is set against. FALSE if there is none. */
-gboolean tks_why_pane_subject(TksWhyPane *self, TksLatency **latency, TksInterval *interval);

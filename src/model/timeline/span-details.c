@@ -40,12 +40,10 @@ static TksRange range_of(const TksCatalog *catalog, TksTime start, gint64 extent
     return (TksRange){start, is_open ? tks_timeline_bounds(catalog).to : (TksWide)start + extent};
 }
 
-/* The innermost call in the lane's first `n_depths` rows that holds all of `span`, which it
- * replaces. */
-static gboolean find_call_around(const Reading *reading, TksSpan *span, guint n_depths,
-                                 GError **error)
+gboolean tks_span_find_around(TksRecording *recording, TksSpan *span, guint n_depths,
+                              const TksJob *job, GError **error)
 {
-    const TksCatalog *catalog = reading->recording->catalog;
+    const TksCatalog *catalog = recording->catalog;
     g_autoptr(GArray) tracks = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_autoptr(GPtrArray) rows = NULL;
     TksGrid grid = {span->range.from + 1, 0, 1};
@@ -56,9 +54,8 @@ static gboolean find_call_around(const Reading *reading, TksSpan *span, guint n_
                                                   .owner = span->lane,
                                                   .part = tracks->len})) != TKS_NONE;)
         g_array_append_val(tracks, track);
-    if (!(rows = tks_profile_summarise(reading->recording->profile, &grid,
-                                       (const guint32 *)tracks->data, tracks->len, reading->job,
-                                       error)))
+    if (!(rows = tks_profile_summarise(recording->profile, &grid, (const guint32 *)tracks->data,
+                                       tracks->len, job, error)))
         return FALSE;
     for (guint depth = rows->len; depth-- > 0;) {
         const TksCell *last = &((const TksSeries *)rows->pdata[depth])->before;
@@ -211,7 +208,8 @@ static gboolean follow_links(Reading *reading, GError **error)
 
         if (!link->is_found)
             continue;
-        if (!find_call_around(reading, &link->link.other, G_MAXUINT, error))
+        if (!tks_span_find_around(reading->recording, &link->link.other, G_MAXUINT, reading->job,
+                                  error))
             return FALSE;
         g_array_append_val(reading->details->links, link->link);
     }
@@ -241,7 +239,8 @@ static gboolean read_call(Reading *reading, GError **error)
     details->parent = details->span;
     details->parent.event = TKS_NONE;
     find_link_events(reading);
-    return find_call_around(reading, &details->parent, details->span.depth, error) &&
+    return tks_span_find_around(reading->recording, &details->parent, details->span.depth,
+                                reading->job, error) &&
            read_inside(reading, error) && follow_links(reading, error);
 }
 

@@ -35,6 +35,11 @@ TksSpanDetails *tks_span_details_new(TksRecording *recording, guint32 event, gui
                                      TksRange range, const TksJob *job, GError **error);
 void tks_span_details_free(TksSpanDetails *details);
 
+/* Replaces `span` by the innermost call in its lane's first `n_depths` rows that holds all of it,
+ * if there is one. */
+gboolean tks_span_find_around(TksRecording *recording, TksSpan *span, guint n_depths,
+                              const TksJob *job, GError **error);
+
 /* Its place, from 1 for the longest, among the closed spans of its event; for a thread's state,
  * among those of its lane. This reads them all. */
 gboolean tks_span_rank(TksRecording *recording, const TksSpan *span, gboolean within_lane,

@@ -9,14 +9,21 @@ enum {
     SHORT_PAIR_HEIGHT = 44,
     SHORT_CPU_HEIGHT = 22,
     FEW_CPUS = 4,
-    GATHERED_DEPTHS = 4, /* where several lanes are gathered, lest one's calls hide the others */
+    GATHERED_DEPTHS = 4, /* of each gathered lane but the first, lest its calls hide the others */
 };
 
 static const int row_heights[] = {
-    [TKS_DRAW_PAIR] = 60,     [TKS_DRAW_EVENT] = 24,   [TKS_DRAW_LANE] = 26,
-    [TKS_DRAW_SPANS] = 22,    [TKS_DRAW_COUNTER] = 48, [TKS_DRAW_FIELD] = 48,
-    [TKS_DRAW_WAVEFORM] = 34, [TKS_DRAW_CPU] = 34,     [TKS_DRAW_THREAD] = 32,
-    [TKS_DRAW_SYSCALLS] = DEPTH_HEIGHT, [TKS_DRAW_HANDLER] = DEPTH_HEIGHT,
+    [TKS_DRAW_PAIR] = 60,
+    [TKS_DRAW_EVENT] = 24,
+    [TKS_DRAW_LANE] = 26,
+    [TKS_DRAW_SPANS] = 22,
+    [TKS_DRAW_COUNTER] = 48,
+    [TKS_DRAW_FIELD] = 48,
+    [TKS_DRAW_WAVEFORM] = 34,
+    [TKS_DRAW_CPU] = 34,
+    [TKS_DRAW_THREAD] = 32,
+    [TKS_DRAW_SYSCALLS] = DEPTH_HEIGHT,
+    [TKS_DRAW_HANDLER] = DEPTH_HEIGHT,
 };
 
 typedef struct {
@@ -53,7 +60,8 @@ static void add_track(const Builder *builder, const TksTrackGroup *group, TksTra
 
     if (n_rows > 1 && tks_track_list_get_flag(builder->list, track->id, TKS_FLAG_FOLDED))
         n_rows = 1;
-    if (group == builder->gathered && group->tracks->len > (track->owner ? 3 : 1))
+    if (group == builder->gathered &&
+        track->lane != ((const TksTrack *)group->tracks->pdata[0])->lane)
         n_rows = MIN(n_rows, GATHERED_DEPTHS);
     add_row(builder->layout, group, track, 0, height_of(builder, group, track));
     for (guint depth = 1; depth < n_rows; depth++)
@@ -74,7 +82,8 @@ static gboolean has_flag(const Builder *builder, const TksTrack *track, TksTrack
            (track->owner && tks_track_list_get_flag(builder->list, track->owner, flag));
 }
 
-static gboolean is_shown_in(const Builder *builder, const TksTrackGroup *group, const TksTrack *track)
+static gboolean is_shown_in(const Builder *builder, const TksTrackGroup *group,
+                            const TksTrack *track)
 {
     if (has_flag(builder, track, TKS_FLAG_HIDDEN) ||
         (track->owner && tks_track_list_get_flag(builder->list, track->owner, TKS_FLAG_FOLDED)))
@@ -86,14 +95,16 @@ static gboolean is_shown_in(const Builder *builder, const TksTrackGroup *group, 
     if (has_flag(builder, track, TKS_FLAG_PINNED))
         return group == builder->layout->pinned;
     if (builder->search)
-        return contains(group->name, builder->search) || contains(track->name, builder->search) || contains(track->detail, builder->search);
-    return track->drawing != TKS_DRAW_PAIR || !builder->chosen_pair || group->tracks->len <= TKS_FEW_PAIRS ||
-           g_str_equal(track->id, builder->chosen_pair);
+        return contains(group->name, builder->search) || contains(track->name, builder->search) ||
+               contains(track->detail, builder->search);
+    return track->drawing != TKS_DRAW_PAIR || !builder->chosen_pair ||
+           group->tracks->len <= TKS_FEW_PAIRS || g_str_equal(track->id, builder->chosen_pair);
 }
 
 static void add_group(const Builder *builder, const TksTrackGroup *group, gboolean may_fold)
 {
-    gboolean is_folded = may_fold && tks_track_list_get_flag(builder->list, group->id, TKS_FLAG_FOLDED);
+    gboolean is_folded =
+        may_fold && tks_track_list_get_flag(builder->list, group->id, TKS_FLAG_FOLDED);
     gboolean has_heading = FALSE;
 
     if (tks_track_list_get_flag(builder->list, group->id, TKS_FLAG_HIDDEN))
@@ -111,7 +122,8 @@ static void add_group(const Builder *builder, const TksTrackGroup *group, gboole
     }
 }
 
-void tks_track_layout_init(TksTrackLayout *layout, const TksTrackList *list, const char *search, const char *chosen_pair)
+void tks_track_layout_init(TksTrackLayout *layout, const TksTrackList *list, const char *search,
+                           const char *chosen_pair)
 {
     const GPtrArray *groups = tks_track_list_groups(list);
     Builder builder = {layout, list, tks_track_list_gathered(list), search, chosen_pair};

@@ -48,6 +48,7 @@ static void clear(gpointer data)
 {
     TksTrail *trail = data;
 
+    g_clear_pointer(&trail->latency, tks_latency_unref);
     g_array_unref(trail->places);
     g_array_unref(trail->legs);
     g_array_unref(trail->arrows);
@@ -103,10 +104,13 @@ static Run run_of(const TksExplanation *explanation, const TksPathStretch *stret
     Run run = {place_of_lane(stretch->lane, TKS_NONE), stretch->stretch,
                tks_explanation_is_root(explanation, stretch), stretch};
 
-    if (stretch->kind == TKS_PATH_INTERRUPT)
+    /* With no thread states there are no rows for CPUs and handlers, which are spans of a lane. */
+    if (stretch->kind == TKS_PATH_INTERRUPT &&
+        explanation->latency->plan->recording->has_thread_states)
         run.place = (TksRowPlace){TKS_NONE, TKS_NONE, stretch->event,
                                   stretch->cpu == TKS_NO_CPU ? TKS_NONE : stretch->cpu};
-    else if (stretch->kind != TKS_PATH_PREEMPTED || stretch->lane == TKS_NONE)
+    else if ((stretch->kind != TKS_PATH_PREEMPTED && stretch->kind != TKS_PATH_INTERRUPT) ||
+             stretch->lane == TKS_NONE)
         run.place.lane = tks_path_hop(explanation->path, stretch->hop)->lane;
     return run;
 }
@@ -140,9 +144,9 @@ static GArray *list_runs(const TksExplanation *explanation)
     }
     for (guint i = 0; i < all->len; i++) {
         const Run *run = &g_array_index(all, Run, i);
-        guint divisor = run->is_root                  ? ROOT_DIVISOR
-                        : run->place.lane == TKS_NONE ? HANDLER_DIVISOR
-                                                      : THREAD_DIVISOR;
+        guint divisor = run->is_root                               ? ROOT_DIVISOR
+                        : run->longest->kind == TKS_PATH_INTERRUPT ? HANDLER_DIVISOR
+                                                                   : THREAD_DIVISOR;
 
         if (tks_stretch_length(run->stretch) >= length / divisor)
             append_run(kept, run, length / HANDLER_DIVISOR);
@@ -231,6 +235,27 @@ static void add_run(TksTrail *trail, const TksExplanation *explanation, const Ru
     g_array_append_val(trail->legs, leg);
 }
 
+/* A lane with no states is outlined in the row of the innermost call that holds the interval. */
+static void narrow_to_call(TksTrail *trail, TksRecording *recording)
+{
+    TksRowPlace *own = &g_array_index(trail->places, TksRowPlace, 0);
+    TksSpan call = {trail->range, TKS_NONE, own->lane, TKS_NONE};
+
+    if (recording->has_thread_states ||
+        !tks_span_find_around(recording, &call, G_MAXUINT, NULL, NULL))
+        return;
+    own->depth = call.depth;
+    for (guint i = 0; i < trail->legs->len; i++)
+        if (g_array_index(trail->legs, TksLeg, i).place.lane == own->lane)
+            g_array_index(trail->legs, TksLeg, i).place = *own;
+    for (guint i = 0; i < trail->arrows->len; i++) {
+        TksArrow *arrow = &g_array_index(trail->arrows, TksArrow, i);
+
+        arrow->from = arrow->from.lane == own->lane ? *own : arrow->from;
+        arrow->to = arrow->to.lane == own->lane ? *own : arrow->to;
+    }
+}
+
 TksTrail *tks_trail_of_path(const TksExplanation *explanation, const TksClock *clock)
 {
     const TksInterval *interval = &explanation->chosen.interval;
@@ -238,11 +263,13 @@ TksTrail *tks_trail_of_path(const TksExplanation *explanation, const TksClock *c
     g_autoptr(GArray) runs = list_runs(explanation);
 
     trail->is_path = TRUE;
-    trail->length = interval->length;
+    trail->latency = tks_latency_ref(explanation->latency);
+    trail->interval = *interval;
     choose_places(trail, explanation, runs);
     caption_waits(trail, explanation);
     for (guint i = 0; i < runs->len; i++)
         add_run(trail, explanation, &g_array_index(runs, Run, i), clock);
+    narrow_to_call(trail, explanation->latency->plan->recording);
     return trail;
 }
 

@@ -38,13 +38,15 @@ typedef struct {
 typedef struct {
     gboolean is_path;
     TksRange range;
-    TksLength length; /* of a path's interval, after overhead */
+    TksLatency *latency; /* these two only for a path */
+    TksInterval interval;
     GArray *places;   /* TksRowPlace: those to bring into view, in order */
     GArray *legs;     /* TksLeg, in order; what is too short to see is left out */
     GArray *arrows;   /* TksArrow */
     GArray *captions; /* TksCaption */
 } TksTrail;
 
+/* It may read the profile, so call it on a worker. */
 TksTrail *tks_trail_of_path(const TksExplanation *explanation, const TksClock *clock);
 /* NULL if the span has no links. */
 TksTrail *tks_trail_of_links(const TksSpanDetails *details, const TksRecording *recording);

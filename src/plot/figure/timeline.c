@@ -69,7 +69,7 @@ static void take_trail(TksTimelineFigure *figure, const TksPlotRequest *request)
     timeline->has_highlight = request->trail->is_path;
     timeline->highlight = request->trail->range;
     timeline->highlight_label = figure->path_length =
-        tks_format_length(&clock, request->trail->length);
+        tks_format_length(&clock, request->trail->interval.length);
 }
 
 TksTimelineFigure *tks_timeline_figure_new(const TksPlotRequest *request, TksRange range,
