@@ -223,7 +223,6 @@ static void test_figure_job(void)
     g_assert_cmpfloat_with_epsilon(gdk_paintable_get_intrinsic_aspect_ratio(
                                        gtk_picture_get_paintable(GTK_PICTURE(gui_find("preview")))),
                                    1.8, 0.01);
-    gui_screenshot("export");
     gui_click("copy_button");
     g_assert_true(
         gdk_content_formats_contain_gtype(gdk_clipboard_get_formats(clipboard), GDK_TYPE_TEXTURE));

@@ -162,6 +162,41 @@ static void test_along_the_path(void)
     g_assert_null(tks_track_list_gathered(gui_timeline().tracks));
 }
 
+static guint count_outline_in_preview(void)
+{
+    GdkTexture *picture = GDK_TEXTURE(gtk_picture_get_paintable(GTK_PICTURE(gui_find("preview"))));
+    gsize width = gdk_texture_get_width(picture);
+    gsize n_pixels = width * gdk_texture_get_height(picture);
+    g_autofree guint32 *pixels = g_new(guint32, n_pixels);
+    guint count = 0;
+
+    gdk_texture_download(picture, (guchar *)pixels, width * sizeof *pixels);
+    for (gsize i = 0; i < n_pixels; i++)
+        count += pixels[i] == (0xff000000 | theme()->warning);
+    return count;
+}
+
+static void test_path_exports(void)
+{
+    const char *path = gui_example(INVERSION);
+    g_autoptr(TksTestRun) run = tks_test_cli("plot", path, "--kind", "why", "--rank", "2", "-o",
+                                             tks_test_path("why.svg"), NULL);
+    g_autofree char *svg = NULL;
+
+    g_assert_cmpint(run->status, ==, 0);
+    g_assert_true(g_file_get_contents(tks_test_path("why.svg"), &svg, NULL, NULL));
+    g_assert_null(strstr(svg, "<image"));
+    tks_assert_matches(svg, "stroke[:=]\"?rgb\\(78\\.4[0-9]*%, ?33\\.3");
+
+    gui_open(path);
+    gui_keys("n ctrl+e");
+    g_assert_cmpuint(count_outline_in_preview(), >, 3000);
+    gui_choose("kind", "The interval’s path");
+    gui_screenshot("export");
+    g_assert_cmpuint(count_outline_in_preview(), >, 3000);
+    gui_keys("Escape");
+}
+
 static void test_wait_and_span(void)
 {
     TksRange range;
@@ -350,6 +385,7 @@ int main(int argc, char **argv)
     gui_add("/gui/why/rtos-inversion", test_rtos_inversion);
     gui_add("/gui/why/first-screen", test_first_screen);
     gui_add("/gui/why/along-the-path", test_along_the_path);
+    gui_add("/gui/why/exports", test_path_exports);
     gui_add("/gui/why/wait-and-span", test_wait_and_span);
     gui_add("/gui/why/causes", test_causes);
     gui_add("/gui/why/one-threads-wake-ups", test_one_threads_wake_ups);

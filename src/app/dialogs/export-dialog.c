@@ -30,6 +30,7 @@ static const struct {
     [TKS_PLOT_OVER_TIME] = {N_("Latency over time"), "-over-time"},
     [TKS_PLOT_TAIL] = {N_("Tail curve"), "-tail"},
     [TKS_PLOT_FLAME] = {N_("Flame graph"), "-flame"},
+    [TKS_PLOT_WHY] = {N_("The interval’s path"), "-why"},
 };
 
 struct _TksExportDialog {
@@ -49,6 +50,7 @@ struct _TksExportDialog {
     GtkWidget *opener; /* which outlives the dialog */
     TksDocument *document;
     TksChartRequest chart;
+    TksTrail *path;                        /* nullable */
     TksFlame flame;                        /* owns its tree */
     TksPlotKind offered[TKS_N_PLOT_KINDS]; /* by place in the drop-down */
     TksWorker previewing;
@@ -93,6 +95,7 @@ static TksPlotJob *new_order(TksExportDialog *self)
     const char *title = gtk_editable_get_text(self->title_entry);
     TksPlotJob *plot_job = kind == TKS_PLOT_TIMELINE
                                ? tks_plot_job_new_timeline(self->document, (const char *const *)ids)
+                           : kind == TKS_PLOT_WHY ? tks_plot_job_new_why(self->document, self->path)
                            : kind == TKS_PLOT_FLAME
                                ? tks_plot_job_new_flame(self->document, &self->flame)
                                : tks_plot_job_new_chart(self->document, kind, &self->chart);
@@ -165,7 +168,7 @@ static void save_to(gpointer owner, const char *path)
     g_autoptr(GError) error = NULL;
     TksPlotJob *plot_job;
 
-    if (!tks_document_check_output(self->document, full, FALSE, &error)) {
+    if (!tks_document_check_output(self->document, full, TKS_OUTPUT_EXPORT, &error)) {
         tks_show_error(self, _("Cannot Export"), error->message);
         return;
     }
@@ -199,6 +202,10 @@ void tks_export_dialog_show(gpointer widget, TksDocument *document, const char *
     self->document = g_object_ref(document);
     self->chart = tks_chart_request_copy(chart);
     offer(self, TKS_PLOT_TIMELINE);
+    if (document->trail && document->trail->is_path) {
+        self->path = tks_trail_ref(document->trail);
+        offer(self, TKS_PLOT_WHY);
+    }
     for (TksPlotKind kind = TKS_PLOT_HISTOGRAM; chart->latency && kind <= TKS_PLOT_TAIL; kind++)
         offer(self, kind);
     if (flame.tree) {
@@ -226,6 +233,7 @@ static void tks_export_dialog_dispose(GObject *object)
     tks_worker_cancel(&self->previewing);
     tks_worker_cancel(&self->delivering);
     tks_chart_request_clear(&self->chart);
+    g_clear_pointer(&self->path, tks_trail_unref);
     g_clear_pointer(&self->flame.tree, tks_call_tree_unref);
     g_clear_object(&self->document);
     G_OBJECT_CLASS(tks_export_dialog_parent_class)->dispose(object);

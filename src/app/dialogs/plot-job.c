@@ -14,6 +14,7 @@ TksChartRequest tks_chart_request_copy(const TksChartRequest *request)
     copy.base = request->base ? tks_latency_ref(request->base) : NULL;
     copy.name = g_strdup(request->name);
     copy.base_name = g_strdup(request->base_name);
+    copy.causes = tks_cause_marks_copy(request->causes);
     return copy;
 }
 
@@ -21,6 +22,7 @@ void tks_chart_request_clear(TksChartRequest *request)
 {
     g_clear_pointer(&request->latency, tks_latency_unref);
     g_clear_pointer(&request->base, tks_latency_unref);
+    tks_cause_marks_clear(&request->causes);
     g_free((char *)g_steal_pointer(&request->name));
     g_free((char *)g_steal_pointer(&request->base_name));
 }
@@ -48,9 +50,21 @@ TksPlotJob *tks_plot_job_new_timeline(const TksDocument *document, const char *c
         marker->name = g_string_chunk_insert(plot_job->marker_names, marker->name);
     }
     plot_job->request.tracks = plot_job->tracks;
+    plot_job->request.trail = document->trail ? tks_trail_ref(document->trail) : NULL;
+    plot_job->request.causes = tks_cause_marks_copy(document->causes);
     plot_job->request.range = tks_viewport_range(document->view.viewport);
     plot_job->request.markers = &g_array_index(plot_job->markers, TksMarker, 0);
     plot_job->request.n_markers = plot_job->markers->len;
+    return plot_job;
+}
+
+TksPlotJob *tks_plot_job_new_why(const TksDocument *document, TksTrail *path)
+{
+    TksPlotJob *plot_job = tks_plot_job_new_timeline(document, (const char *const[]){NULL});
+
+    plot_job->request.kind = TKS_PLOT_WHY;
+    g_clear_pointer(&plot_job->request.trail, tks_trail_unref);
+    plot_job->request.trail = tks_trail_ref(path);
     return plot_job;
 }
 
@@ -86,6 +100,23 @@ static GdkTexture *take_surface(cairo_surface_t *surface)
                                   GDK_MEMORY_DEFAULT, pixels, stride);
 }
 
+static TksPlot *make_plot(TksPlotRequest request, const TksJob *job, GError **error)
+{
+    g_autoptr(TksExplanation) explanation = NULL;
+
+    if (request.kind == TKS_PLOT_WHY) {
+        TksClock clock = request.trail->latency->plan->recording->clock;
+
+        if (request.show_ticks)
+            clock.ticks = 0;
+        request.explanation = explanation = tks_explanation_new(
+            request.trail->latency, &request.trail->interval, &clock, job, error);
+        if (!explanation)
+            return NULL;
+    }
+    return tks_plot_new(&request, job, error);
+}
+
 gboolean tks_plot_job_run(gpointer data, const TksJob *job, GError **error)
 {
     TksPlotJob *plot_job = data;
@@ -93,7 +124,7 @@ gboolean tks_plot_job_run(gpointer data, const TksJob *job, GError **error)
     double largest_scale;
 
     plot_job->request.title = plot_job->title;
-    if (!(plot = tks_plot_new(&plot_job->request, job, error)))
+    if (!(plot = make_plot(plot_job->request, job, error)))
         return FALSE;
     plot_job->width = tks_plot_width(plot);
     plot_job->height = tks_plot_height(plot);
@@ -115,6 +146,8 @@ void tks_plot_job_clear(gpointer data)
     g_clear_pointer(&plot_job->markers, g_array_unref);
     g_clear_pointer(&plot_job->marker_names, g_string_chunk_free);
     g_clear_pointer(&plot_job->request.calls, tks_call_tree_unref);
+    g_clear_pointer(&plot_job->request.trail, tks_trail_unref);
+    tks_cause_marks_clear(&plot_job->request.causes);
     tks_chart_request_clear(&plot_job->chart);
 }
 

@@ -7,7 +7,7 @@
 #include "plot/figure/plot.h"
 #include "plot/flame/flame.h"
 
-/* A copy that owns its latencies and names. */
+/* A copy that owns its latencies, names and causes. */
 TksChartRequest tks_chart_request_copy(const TksChartRequest *request);
 void tks_chart_request_clear(TksChartRequest *request);
 
@@ -30,6 +30,7 @@ typedef struct {
 } TksPlotJob;
 
 TksPlotJob *tks_plot_job_new_timeline(const TksDocument *document, const char *const *track_ids);
+TksPlotJob *tks_plot_job_new_why(const TksDocument *document, TksTrail *path);
 TksPlotJob *tks_plot_job_new_chart(const TksDocument *document, TksPlotKind kind,
                                    const TksChartRequest *chart);
 TksPlotJob *tks_plot_job_new_flame(const TksDocument *document, const TksFlame *flame);
