@@ -1,4 +1,5 @@
 /* Makes the benchmark's inputs. The same arguments always give the same file. */
+#include "busy.h"
 #include "store/write/writer.h"
 
 #include <stdio.h>
@@ -9,8 +10,6 @@ enum {
     N_LANES = 8,
     PAIR_EVERY = 20, /* so 100 M records hold 5 M intervals */
     MANY = 50000,
-    N_CPUS = 4,
-    BUSY_THREADS = 200,
     PAGE_SIZE = 4096,
 };
 
@@ -29,16 +28,21 @@ static guint64 next_random(Walk *walk)
 }
 
 /* Steps are mostly short, with a long tail. */
-static void step(Walk *walk)
+static void step_among(Walk *walk, guint n_events)
 {
     guint64 random = next_random(walk);
     guint phase = (guint)(walk->index % PAIR_EVERY);
     gboolean is_paired = phase == 0 || phase == PAIR_EVERY / 2;
 
     walk->time += 20 + (TksTime)(random % 400 << (random >> 32 == 0 ? random >> 10 & 7 : 0));
-    walk->event = is_paired ? phase != 0 : 2 + (guint)(random >> 12) % (N_EVENTS - 2);
+    walk->event = is_paired ? phase != 0 : 2 + (guint)(random >> 12) % (n_events - 2);
     walk->lane = (guint)(is_paired ? walk->index / PAIR_EVERY : random >> 24) % N_LANES;
     walk->index++;
+}
+
+static void step(Walk *walk)
+{
+    step_among(walk, N_EVENTS);
 }
 
 static char *event_name(guint event)
@@ -52,13 +56,13 @@ static char *lane_name(guint lane)
     return g_strdup_printf("%s%u", lane < N_LANES / 2 ? "big" : "little", lane);
 }
 
-static TksCatalog *make_catalog(void)
+static TksCatalog *make_catalog(guint n_events)
 {
     TksCatalog *catalog = tks_catalog_new();
 
     catalog->format = g_strdup("generated");
     catalog->source = g_strdup("generated");
-    for (guint i = 0; i < N_EVENTS; i++) {
+    for (guint i = 0; i < n_events; i++) {
         g_autofree char *event = event_name(i);
         g_autofree char *lane = lane_name(i % N_LANES);
 
@@ -70,7 +74,7 @@ static TksCatalog *make_catalog(void)
 
 static gboolean write_profile(guint64 count, const char *path, GError **error)
 {
-    g_autoptr(TksCatalog) catalog = make_catalog();
+    g_autoptr(TksCatalog) catalog = make_catalog(N_EVENTS);
     g_autoptr(TksWriter) writer = tks_writer_new(path, catalog, FALSE, NULL, error);
 
     for (Walk walk = {0}; writer && walk.index < count;) {
@@ -83,13 +87,13 @@ static gboolean write_profile(guint64 count, const char *path, GError **error)
     return writer && tks_writer_finish(writer, NULL, NULL, error);
 }
 
-static void print_table(guint64 count)
+static void print_table(guint64 count, guint n_events)
 {
-    g_autoptr(TksCatalog) names = make_catalog();
+    g_autoptr(TksCatalog) names = make_catalog(n_events);
 
     puts("cycles,event,lane");
     for (Walk walk = {0}; walk.index < count;) {
-        step(&walk);
+        step_among(&walk, n_events);
         printf("%" G_GINT64_FORMAT ",%s,%s\n", walk.time,
                tks_catalog_event(names, walk.event)->name,
                tks_catalog_lane(names, walk.lane)->name);
@@ -112,69 +116,6 @@ static void print_json(guint64 count)
                    walk.event, (guint)(next_random(&walk) % 20), (guint)(walk.index % 1500));
     }
     puts("]}");
-}
-
-typedef struct {
-    int running[N_CPUS]; /* 0 is idle */
-    GQueue queued[N_CPUS];
-    GArray *asleep;
-} Busy;
-
-static void print_head(const Walk *walk, const Busy *busy, guint cpu)
-{
-    int pid = busy->running[cpu];
-
-    printf("%s%.0d-%d [%03u] d.%c2. %" G_GINT64_FORMAT ".%06d: ", pid ? "worker" : "<idle>", pid,
-           pid, cpu, pid ? '.' : 'h', walk->time / 1000000, (int)(walk->time % 1000000));
-}
-
-static void print_switch(Walk *walk, Busy *busy, guint cpu)
-{
-    int previous = busy->running[cpu];
-    int next = GPOINTER_TO_INT(g_queue_pop_head(&busy->queued[cpu]));
-    gboolean sleeps = previous && (!next || next_random(walk) % 100 < 85);
-
-    print_head(walk, busy, cpu);
-    printf("sched_switch: prev_comm=worker%d prev_pid=%d prev_prio=120 prev_state=%c ==> "
-           "next_comm=worker%d next_pid=%d next_prio=120\n",
-           previous, previous, sleeps ? 'S' : 'R', next, next);
-    if (sleeps)
-        g_array_append_val(busy->asleep, previous);
-    else if (previous)
-        g_queue_push_tail(&busy->queued[cpu], GINT_TO_POINTER(previous));
-    busy->running[cpu] = next;
-}
-
-/* Many threads that wake each other at random and queue for a few CPUs, as ftrace text. */
-static void print_busy(guint64 count)
-{
-    Busy busy = {.asleep = g_array_new(FALSE, FALSE, sizeof(int))};
-
-    for (int pid = 1; pid <= BUSY_THREADS; pid++)
-        g_array_append_val(busy.asleep, pid);
-    puts("# tracer: nop");
-    for (Walk walk = {0}; walk.index < count; walk.index++) {
-        guint cpu = (guint)(next_random(&walk) % N_CPUS);
-        gboolean is_idle = !busy.running[cpu] && busy.queued[cpu].length == 0;
-
-        walk.time += 1 + (TksTime)(next_random(&walk) % 19);
-        if (busy.asleep->len > 0 && (is_idle || next_random(&walk) % 100 < 36)) {
-            guint place = (guint)(next_random(&walk) % busy.asleep->len);
-            guint target = (guint)(next_random(&walk) % N_CPUS);
-            int pid = g_array_index(busy.asleep, int, place);
-
-            print_head(&walk, &busy, cpu);
-            printf("sched_waking: comm=worker%d pid=%d prio=120 target_cpu=%03u\n", pid, pid,
-                   target);
-            g_array_remove_index_fast(busy.asleep, place);
-            g_queue_push_tail(&busy.queued[target], GINT_TO_POINTER(pid));
-        } else if (!is_idle) {
-            print_switch(&walk, &busy, cpu);
-        }
-    }
-    for (guint cpu = 0; cpu < N_CPUS; cpu++)
-        g_queue_clear(&busy.queued[cpu]);
-    g_array_unref(busy.asleep);
 }
 
 static void print_awkward(const char *shape, guint64 count)
@@ -284,19 +225,21 @@ int main(int argc, char **argv)
     guint64 count;
 
     if (argc < 3)
-        g_error(
-            "Usage: csv|json|busy|SHAPE COUNT, profile COUNT OUT.tks, or repeat TIMES TRACE.dat");
+        g_error("Usage: csv COUNT [EVENTS], json|SHAPE COUNT, busy COUNT txt|dat|pftrace THREADS, "
+                "slices COUNT json|pftrace, profile COUNT OUT.tks, or repeat TIMES TRACE.dat");
     count = g_ascii_strtoull(argv[2], NULL, 10);
     if (g_str_equal(argv[1], "profile") && argc > 3)
         write_profile(count, argv[3], &error);
     else if (g_str_equal(argv[1], "repeat") && argc > 3)
         print_repeated_trace(count, argv[3], &error);
     else if (g_str_equal(argv[1], "csv"))
-        print_table(count);
+        print_table(count, argc > 3 ? (guint)g_ascii_strtoull(argv[3], NULL, 10) : N_EVENTS);
     else if (g_str_equal(argv[1], "json"))
         print_json(count);
-    else if (g_str_equal(argv[1], "busy"))
-        print_busy(count);
+    else if (g_str_equal(argv[1], "busy") && argc > 4)
+        print_busy(count, argv[3], (guint)g_ascii_strtoull(argv[4], NULL, 10));
+    else if (g_str_equal(argv[1], "slices") && argc > 3)
+        print_slices(count, argv[3]);
     else
         print_awkward(argv[1], count);
     if (error)

@@ -1,5 +1,5 @@
 # Run by ./dev bench, never as tests.
-executable('bench-generate', 'generate.c', dependencies: store_dep)
+executable('bench-generate', 'busy.c', 'generate.c', dependencies: store_dep)
 executable('bench-measure', 'measure.c', dependencies: plot_dep)
 executable('bench-watch', 'watch.c', dependencies: model_dep)
 executable('bench-frames', 'frames.c', link_with: gui_driver, dependencies: gui_deps)

@@ -11,7 +11,7 @@ export LC_ALL=C
 here=$(dirname "$(realpath "$0")")
 build=$(realpath "$1")
 shift
-works=(kernel scheduler reopen frame billion window scrolling memory pair explain classes selection
+works=(kernel scheduler busy threads slices reopen frame billion window scrolling memory pair explain classes selection
     csv json scaling shapes watch recorder)
 (($# == 0)) || works=("$@")
 runs=${TICKSCOPE_BENCH_RUNS:-3}
@@ -92,9 +92,50 @@ work_scheduler() {
     import_facts
 }
 
+# figures FILE OPTION...
+figures() { timed "$cli" latency "$@"; }
+
+work_busy() {
+    local format
+
+    for format in dat pftrace txt; do
+        input busy.$format busy 3000000 $format 200
+    done
+    compare "Import busy.dat / libkshark" 1.5 "kshark_load busy.dat" "import busy.dat"
+    import_facts
+    compare "busy.dat to wake-ups / libkshark" 1 "kshark_load busy.dat" "figures busy.dat --pair wake-up"
+    compare "busy.pftrace to wake-ups / the same" 1 "kshark_load busy.dat" \
+        "figures busy.pftrace --pair wake-up"
+    compare "busy.txt to wake-ups / the same" 0.4 "kshark_load busy.dat" "figures busy.txt --pair wake-up"
+}
+
+work_threads() {
+    local threads
+
+    for threads in 20 2000; do
+        input busy$threads.dat busy 3000000 dat $threads
+        compare "Import $threads busy threads / libkshark" 1.5 "kshark_load busy$threads.dat" \
+            "import busy$threads.dat"
+        import_facts
+    done
+}
+
+work_slices() {
+    local format
+
+    input busy.dat busy 3000000 dat 200
+    for format in json pftrace; do
+        input slices.$format slices 3000000 $format
+        compare "slices.$format to a span / busy.dat's load" 0.77 "kshark_load busy.dat" \
+            "figures slices.$format --span frame"
+    done
+}
+
 work_reopen() {
     kernel_profile
     compare "Reopen and draw / libkshark's load" 40 "kshark_load big.dat" "timed '$measure' reopen big.tks"
+    compare "The same with its pairs" 60 "kshark_load big.dat" \
+        "timed '$cli' plot big.tks --kind timeline -o out.png"
 }
 
 # The last column is all lanes with collections, as wall/cpu.
@@ -171,7 +212,7 @@ work_explain() {
 }
 
 work_classes() {
-    input busy.txt busy 3000000
+    input busy.txt busy 3000000 txt 200
     [[ busy.tks -nt $cli ]] || "$cli" import busy.txt -o busy.tks --force >/dev/null 2>&1
     compare "Class the 100,000 slowest wake-ups / pairing" 0.2 "'$measure' wake-ups busy.tks" \
         "/usr/bin/time -o peak -f %M '$measure' classes busy.tks"
@@ -191,6 +232,8 @@ work_csv() {
     input 20M.csv csv 20000000
     compare "Import a 20 M-row CSV / sqlite3 .import" 12 "sqlite_import 20M.csv" "import 20M.csv"
     import_facts
+    input 60-events.csv csv 20000000 60
+    compare "The same with 60 events" 15 "sqlite_import 60-events.csv" "import 60-events.csv"
 }
 
 work_json() {
