@@ -18,7 +18,8 @@ struct TksPrefetcher {
     GThread *thread;
     GMutex lock;
     GCond changed;
-    guint n_loaded;
+    guint n_begun;
+    gboolean is_loaded[N_DECODED];
     guint n_released; /* decoded chunks that the cursor is done with */
     gboolean is_stopping;
 };
@@ -123,24 +124,30 @@ static void load(const TksPrefetcher *prefetcher, guint place, TksDecodedChunk *
                             prefetcher->scan->events, decoded->fields, error);
 }
 
+/* With the lock held. Loads the next chunk or, if there is none or no room for it, waits. */
+static void load_or_wait(TksPrefetcher *prefetcher)
+{
+    guint place = prefetcher->n_begun;
+
+    if (place == prefetcher->count || place - prefetcher->n_released == N_DECODED) {
+        g_cond_wait(&prefetcher->changed, &prefetcher->lock);
+        return;
+    }
+    prefetcher->n_begun++;
+    g_mutex_unlock(&prefetcher->lock);
+    load(prefetcher, place, &prefetcher->ring[place % N_DECODED]);
+    g_mutex_lock(&prefetcher->lock);
+    prefetcher->is_loaded[place % N_DECODED] = TRUE;
+    g_cond_signal(&prefetcher->changed);
+}
+
 static gpointer work_ahead(gpointer data)
 {
     TksPrefetcher *prefetcher = data;
 
     g_mutex_lock(&prefetcher->lock);
-    while (!prefetcher->is_stopping && prefetcher->n_loaded < prefetcher->count) {
-        guint place = prefetcher->n_loaded;
-
-        if (place - prefetcher->n_released == N_DECODED) {
-            g_cond_wait(&prefetcher->changed, &prefetcher->lock);
-            continue;
-        }
-        g_mutex_unlock(&prefetcher->lock);
-        load(prefetcher, place, &prefetcher->ring[place % N_DECODED]);
-        g_mutex_lock(&prefetcher->lock);
-        prefetcher->n_loaded++;
-        g_cond_signal(&prefetcher->changed);
-    }
+    while (!prefetcher->is_stopping && prefetcher->n_begun < prefetcher->count)
+        load_or_wait(prefetcher);
     g_mutex_unlock(&prefetcher->lock);
     return NULL;
 }
@@ -159,12 +166,14 @@ const TksDecodedChunk *tks_prefetcher_next(TksPrefetcher *prefetcher)
     g_mutex_lock(&prefetcher->lock);
     prefetcher->n_released = place;
     if (!prefetcher->thread) {
-        prefetcher->n_loaded = place;
+        prefetcher->n_begun = place;
         prefetcher->thread = g_thread_new("feeder", work_ahead, prefetcher);
     }
     g_cond_signal(&prefetcher->changed);
-    while (prefetcher->n_loaded <= place)
-        g_cond_wait(&prefetcher->changed, &prefetcher->lock);
+    /* A scan that takes few records would spend its time waiting here, so it loads too. */
+    while (!prefetcher->is_loaded[place % N_DECODED])
+        load_or_wait(prefetcher);
+    prefetcher->is_loaded[place % N_DECODED] = FALSE;
     g_mutex_unlock(&prefetcher->lock);
     return &prefetcher->ring[place % N_DECODED];
 }
