@@ -1,5 +1,10 @@
 #include "base/int-map.h"
 
+/* A collision costs a mispredicted branch, so a map is kept emptier while that is cheap. */
+enum {
+    SMALL_MAP_SLOTS = 2048
+};
+
 static TksIntMapSlot *find_slot(const TksIntMap *map, guint64 key)
 {
     guint32 at = tks_int_map_home(map, key);
@@ -26,7 +31,7 @@ void tks_int_map_set(TksIntMap *map, guint64 key, guint32 value)
 {
     TksIntMapSlot *slot;
 
-    if (!map->slots || map->count > map->mask / 2)
+    if (!map->slots || map->count > map->mask / (map->mask < SMALL_MAP_SLOTS ? 8 : 2))
         grow(map);
     slot = find_slot(map, key);
     map->count += slot->value == TKS_NONE;

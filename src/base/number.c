@@ -137,20 +137,27 @@ static gboolean scale(TksWide dividend, TksWide divisor, int exponent, TksWide *
     return TRUE;
 }
 
+/* Apart, so that the usual case does not copy the 128 bits, which were only just written. */
+G_GNUC_NO_INLINE static gboolean scale_to_int(const TksNumber *number, int exponent, gint64 *result)
+{
+    TksWide wide = 0;
+
+    if (!scale(number->digits, 1, exponent, &wide) || wide != (gint64)wide)
+        return FALSE;
+    *result = (gint64)wide;
+    return TRUE;
+}
+
 gboolean tks_number_to_int(const TksNumber *number, int shift, gint64 *result)
 {
     static const gint64 powers[] = {1,      10,      100,      1000,      10000,
                                     100000, 1000000, 10000000, 100000000, 1000000000};
     int exponent = number->exponent + shift;
-    TksWide wide = 0;
 
     if (exponent >= 0 && exponent < (int)G_N_ELEMENTS(powers) &&
         number->digits == (gint64)number->digits)
         return !__builtin_mul_overflow((gint64)number->digits, powers[exponent], result);
-    if (!scale(number->digits, 1, exponent, &wide) || wide != (gint64)wide)
-        return FALSE;
-    *result = (gint64)wide;
-    return TRUE;
+    return scale_to_int(number, exponent, result);
 }
 
 gboolean tks_number_to_ratio(const TksNumber *number, TksWide multiplier, TksWide divisor,

@@ -1,5 +1,9 @@
 #include "store/tile.h"
 
+enum {
+    PREFETCHED = 16
+};
+
 /* The columns after COLUMN_MEASURES are stored only for cells that do more than count. */
 enum {
     COLUMN_TRACK,
@@ -16,7 +20,8 @@ enum {
     N_COLUMNS,
 };
 
-typedef guint64 Columns[N_COLUMNS][TKS_TILE_ROW_ENTRIES];
+/* The padding keeps an entry's values from competing for one set of the processor's cache. */
+typedef guint64 Columns[N_COLUMNS][TKS_TILE_ROW_ENTRIES + 8];
 
 GBytes *tks_tile_encode_row(const TksTileEntry *const *entries, guint n, TksEncoder *encoder)
 {
@@ -25,20 +30,25 @@ GBytes *tks_tile_encode_row(const TksTileEntry *const *entries, guint n, TksEnco
 
     for (guint i = 0; i < n; i++) {
         const TksCell *cell = &entries[i]->cell;
+        gboolean measures =
+            (cell->sum | (guint64)(cell->min | cell->max | cell->last_start | cell->last_extent) |
+             cell->max_label) != 0;
 
+        /* They lie far apart. */
+        __builtin_prefetch(entries[MIN(i + PREFETCHED, n - 1)]);
+        __builtin_prefetch(&entries[MIN(i + PREFETCHED, n - 1)]->index);
         columns[COLUMN_TRACK][i] = entries[i]->track;
         columns[COLUMN_INDEX][i] = entries[i]->index;
         columns[COLUMN_COUNT][i] = cell->count;
         columns[COLUMN_LAST_LABEL][i] = cell->last_label;
-        columns[COLUMN_MEASURES][i] = cell->sum || cell->min || cell->max || cell->last_start ||
-                                      cell->last_extent || cell->max_label;
+        columns[COLUMN_MEASURES][i] = (guint64)measures;
         columns[COLUMN_SUM][measured] = cell->sum;
         columns[COLUMN_MIN][measured] = (guint64)cell->min;
         columns[COLUMN_MAX][measured] = (guint64)cell->max;
         columns[COLUMN_LAST_START][measured] = tks_tile_position(cell->last_start);
         columns[COLUMN_LAST_EXTENT][measured] = (guint64)cell->last_extent;
         columns[COLUMN_MAX_LABEL][measured] = cell->max_label;
-        measured += (guint)columns[COLUMN_MEASURES][i];
+        measured += (guint)measures;
     }
     tks_encode_number(encoder, n);
     tks_encode_number(encoder, measured);

@@ -146,14 +146,17 @@ static void add_number(const TksSched *sched, const char *name, gint64 number)
 static inline void write_state(const TksSched *sched, TksThreadState state, Start since,
                                const TksMoment *end, Ending ending)
 {
-    TksRecord record =
-        tks_open_span(since.time, sched->events[state], end->lane, TKS_SPAN_LAYER_STATE);
+    TksRecord record = {.time = since.time,
+                        .event = sched->events[state],
+                        .lane = end->lane,
+                        .cpu = end->cpu,
+                        .kind = TKS_KIND_OPEN_SPAN,
+                        .layer = TKS_SPAN_LAYER_STATE};
 
     if (ending == END_CUT)
         add_number(sched, "cut", 1);
     if (ending < END_OPEN)
         tks_record_close(&record, MAX(end->time, since.time));
-    record.cpu = end->cpu;
     tks_record_set_fields(&record, sched->fields);
     if (tks_sink_cut_at_gap(sched->sink, &record) || (ending != END_MISSED && ending != END_UNSURE))
         tks_sink_add(sched->sink, TKS_LOG_DERIVED, &record, since.order);

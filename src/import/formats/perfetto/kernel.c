@@ -121,8 +121,7 @@ static inline gboolean add_record(Kernel *kernel, guint32 event, const TksMoment
                                   TksRecord *record, GError **error)
 {
     append_context(kernel, flags);
-    *record = tks_checkpoint(at->time, event, at->lane);
-    record->cpu = at->cpu;
+    *record = (TksRecord){.time = at->time, .event = event, .lane = at->lane, .cpu = at->cpu};
     tks_record_set_fields(record, kernel->fields);
     kernel->fields->len = 0;
     return tks_import_add_ordered(kernel->import, record, tks_import_take_order(kernel->import),
@@ -184,6 +183,21 @@ static inline gboolean add_known(Kernel *kernel, const Class *class, const TksMo
     return tks_sink_check(&kernel->trackers->sink, error);
 }
 
+/* Assigning a whole value goes through a temporary, whose copy waits for its parts' stores. */
+static inline void set_integer(TksValue *value, gint64 integer)
+{
+    value->type = TKS_VALUE_INT;
+    value->spelling_length = 0;
+    value->integer = integer;
+}
+
+static inline void set_text(TksValue *value, TksText text)
+{
+    value->type = TKS_VALUE_TEXT;
+    value->spelling_length = 0;
+    value->text = text;
+}
+
 static inline gboolean add_compact(Kernel *kernel, const TksBundledEvent *event, guint16 cpu,
                                    GError **error)
 {
@@ -195,18 +209,18 @@ static inline gboolean add_compact(Kernel *kernel, const TksBundledEvent *event,
     for (guint i = 0; i <= NO_VALUE; i++)
         values[i].type = TKS_VALUE_MISSING;
     thread = is_switch ? &values[NEXT_COMM] : &values[0];
-    thread[0] = tks_value_text(event->text);
-    thread[1] = tks_value_int(event->thread);
-    thread[2] = tks_value_int(event->priority);
-    values[is_switch ? PREV_STATE : 4] = tks_value_int(event->state);
+    set_text(&thread[0], event->text);
+    set_integer(&thread[1], event->thread);
+    set_integer(&thread[2], event->priority);
+    set_integer(&values[is_switch ? PREV_STATE : 4], event->state);
     if (at.lane == TKS_NONE) {
         at.lane = tks_threads_lane(kernel->trackers->threads, TKS_UNKNOWN_THREAD, cpu);
     } else if (is_switch) {
         const Incoming *last = incoming_on(kernel, cpu);
 
-        values[PREV_COMM] = tks_value_text((TksText){last->name, last->name_length});
-        values[PREV_PID] =
-            tks_value_int(tks_catalog_lane(kernel->import->catalog, at.lane)->thread_id);
+        set_text(&values[PREV_COMM], (TksText){last->name, last->name_length});
+        set_integer(&values[PREV_PID],
+                    tks_catalog_lane(kernel->import->catalog, at.lane)->thread_id);
         values[PREV_PRIO] = last->priority;
     }
     return add_known(kernel, class_of(kernel, is_switch ? TKS_FTRACE_SWITCH : TKS_FTRACE_WAKING),

@@ -153,8 +153,8 @@ typedef struct {
     TksTime time;
 } Stamp;
 
-static inline gboolean read_track_event(Trace *trace, TksSequence *sequence, const Packet *packet,
-                                        Stamp stamp, TksWire wire, GError **error)
+static inline gboolean read_track_event(Trace *trace, TksSequence *sequence, Packet *packet,
+                                        Stamp stamp, TksText message, GError **error)
 {
     TksNotes *notes = trace->import->notes;
     TksPlace place = TKS_OFFSET(packet->offset);
@@ -166,7 +166,7 @@ static inline gboolean read_track_event(Trace *trace, TksSequence *sequence, con
                           "fewer."));
         return TRUE;
     }
-    tks_track_event_read(&trace->event, sequence, wire);
+    tks_track_event_read(&trace->event, sequence, message, &packet->is_damaged);
     if (trace->event.has_own_time)
         stamp.timing = tks_perfetto_clocks_convert(
             trace->clocks, sequence->id, TKS_PERFETTO_MONOTONIC,
@@ -215,7 +215,7 @@ static inline gboolean read_message(Trace *trace, TksSequence *sequence, Packet 
 
     switch (number) {
     case TRACK_EVENT:
-        return read_track_event(trace, sequence, packet, stamp, wire, error);
+        return read_track_event(trace, sequence, packet, stamp, message, error);
     case FTRACE_EVENTS:
         sequence->has_bundles = TRUE;
         return tks_bundles_add(trace->bundles, wire, sequence->symbols, packet->offset, error);

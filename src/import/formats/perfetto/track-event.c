@@ -154,8 +154,11 @@ static gboolean read_list(const TksTrackEvent *event, const TksWire *wire)
     return FALSE;
 }
 
-void tks_track_event_read(TksTrackEvent *event, TksSequence *sequence, TksWire wire)
+void tks_track_event_read(TksTrackEvent *event, TksSequence *sequence, TksText message,
+                          gboolean *is_damaged)
 {
+    TksWire wire = tks_wire(message, is_damaged);
+
     memset(event, 0, G_STRUCT_OFFSET(TksTrackEvent, lists));
     event->category = event->name = TKS_NONE;
     event->arguments.fields->len = 0;

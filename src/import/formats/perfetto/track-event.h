@@ -59,7 +59,8 @@ typedef struct {
 void tks_track_event_init(TksTrackEvent *event, TksCatalog *catalog, TksInterner *strings);
 void tks_track_event_clear(TksTrackEvent *event);
 
-void tks_track_event_read(TksTrackEvent *event, TksSequence *sequence, TksWire wire);
+void tks_track_event_read(TksTrackEvent *event, TksSequence *sequence, TksText message,
+                          gboolean *is_damaged);
 
 /* Missing unless the double with these bits is finite. */
 TksValue tks_track_event_real(guint64 bits);

@@ -214,18 +214,28 @@ static TksValue parse_value(TksText name, TksText text)
     return tks_value_text(text);
 }
 
-/* Most values are a thread's name or a small integer. */
+/* Most values are a thread's name or a small integer. They are written in place, since copying a
+ * value waits for the stores of its parts. */
 static inline void add_printed(TksTextFields *fields, TksText name, TksText text)
 {
     TksText rest = text;
+    TksValue *value;
     gint32 small;
 
-    if (has_suffix(name, "comm") || has_suffix(name, "name"))
-        tks_text_fields_add(fields, name, tks_value_text(text));
-    else if (text.length < POINTER_DIGITS && tks_lex_id(&rest, &small) && rest.length == 0)
-        tks_text_fields_add(fields, name, tks_value_int(small));
-    else
-        tks_text_fields_add(fields, name, parse_value(name, text));
+    if (fields->count == TKS_MAX_TEXT_FIELDS)
+        return;
+    fields->items[fields->count].name = name;
+    value = &fields->items[fields->count++].value;
+    value->spelling_length = 0;
+    if (has_suffix(name, "comm") || has_suffix(name, "name")) {
+        value->type = TKS_VALUE_TEXT;
+        value->text = text;
+    } else if (text.length < POINTER_DIGITS && tks_lex_id(&rest, &small) && rest.length == 0) {
+        value->type = TKS_VALUE_INT;
+        value->integer = small;
+    } else {
+        *value = parse_value(name, text);
+    }
 }
 
 static gboolean read_form(const GRegex *pattern, const char *const *names, TksText payload,

@@ -319,8 +319,10 @@ gboolean tks_text_records_add(TksTextRecords *records, TksTraceLine *line, TksPl
     else
         read_event(records, line, "message");
     pack_fields(records, line);
-    record = tks_checkpoint(line->time, event_named(records, records->event), records->at.lane);
-    record.cpu = line->cpu;
+    record = (TksRecord){.time = line->time,
+                         .event = event_named(records, records->event),
+                         .lane = records->at.lane,
+                         .cpu = line->cpu};
     tks_record_set_fields(&record, records->packed);
     tks_deriver_add(records->deriver, &record);
     return tks_import_add_ordered(records->import, &record, order, place, error);

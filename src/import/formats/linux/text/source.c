@@ -124,11 +124,12 @@ static gboolean keep_from_page(TksTraceText *text, TksText *line)
     return TRUE;
 }
 
-static void look_ahead(TksTraceText *text)
+static gboolean read_kept_line(TksTraceText *text, TksText *line)
 {
-    do
-        text->has_next = read_line(text, &text->next);
-    while (text->has_next && text->is_page && !keep_from_page(text, &text->next));
+    while (read_line(text, line))
+        if (!text->is_page || keep_from_page(text, line))
+            return TRUE;
+    return FALSE;
 }
 
 TksTraceText *tks_trace_text_new(TksImport *import, GBytes *memory)
@@ -170,21 +171,22 @@ static gboolean starts_a_stack(TksText line)
 /* It looks ahead only for a stack's frames, so that a live trace shows its last line at once. */
 gboolean tks_trace_text_next(TksTraceText *text, TksText *line, guint64 *number)
 {
-    GString *joined = g_string_truncate(text->joined, 0);
+    GString *joined = text->joined;
 
-    if (!text->has_next)
-        look_ahead(text);
-    if (!text->has_next)
+    if (text->has_next)
+        *line = text->next;
+    else if (!read_kept_line(text, line))
         return FALSE;
     *number = text->number;
-    *line = text->next;
     text->has_next = FALSE;
     if (!starts_a_stack(*line))
         return TRUE;
+    g_string_truncate(joined, 0);
+    text->next = *line;
     do {
         g_string_append_len(joined, "\n", joined->len > 0);
         g_string_append_len(joined, text->next.data, (gssize)text->next.length);
-        look_ahead(text);
+        text->has_next = read_kept_line(text, &text->next);
     } while (text->has_next && joined->len < BLOCK_SIZE &&
              tks_text_has_prefix(tks_text_trim(text->next), "=> "));
     *line = (TksText){joined->str, joined->len};
