@@ -11,6 +11,14 @@ void tks_json_interval(TksJson *json, const char *key, const TksInterval *interv
     tks_json_close_object(json);
 }
 
+void tks_json_uncertainty(TksJson *json, const TksCrossing *crossing)
+{
+    if (tks_tie_has_uncertainty(crossing->tie))
+        tks_json_integer(json, "uncertainty", crossing->uncertainty);
+    else
+        tks_json_null(json, "uncertainty");
+}
+
 void tks_json_statistics(TksJson *json, const TksStatistics *statistics, const TksPairPlan *plan)
 {
     g_autoptr(GArray) figures = tks_statistics_figures(statistics, plan);
@@ -25,6 +33,8 @@ void tks_json_statistics(TksJson *json, const TksStatistics *statistics, const T
         else
             tks_json_real(json, figure->key, (double)figure->real);
     }
+    if (plan->crosses_sources)
+        tks_json_uncertainty(json, &plan->crossing);
     if (statistics->count > 0)
         tks_json_interval(json, "worst", &statistics->tally.worst, plan->recording);
     else

@@ -7,6 +7,9 @@
 /* Adds the figures and `worst` to the open object. */
 void tks_json_statistics(TksJson *json, const TksStatistics *statistics, const TksPairPlan *plan);
 
+/* Adds `uncertainty`, which is null if it is unknown. */
+void tks_json_uncertainty(TksJson *json, const TksCrossing *crossing);
+
 /* {start, end, duration, lane}. */
 void tks_json_interval(TksJson *json, const char *key, const TksInterval *interval,
                        const TksRecording *recording);

@@ -7,6 +7,7 @@
 #include "model/latency/latency-text.h"
 #include "model/measurement/notation.h"
 #include "model/pairing/describe.h"
+#include "model/recording/source-text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -71,6 +72,7 @@ typedef struct {
     GPtrArray *keys;
     TksNotation notation;
     gboolean with_relative;
+    gboolean with_clocks;
 } Rows;
 
 static char *format_figure(const TksFigure *figure, const TksNotation *notation)
@@ -92,23 +94,40 @@ static void add_row(const Rows *rows, const char *indent, const char *name,
         tks_text_table_take(rows->table,
                             figure ? format_figure(figure, &rows->notation) : g_strdup(""));
     }
+    if (rows->with_clocks)
+        tks_text_table_take(rows->table, tks_crossing_format(&plan->crossing));
     if (rows->with_relative)
         tks_text_table_take(rows->table,
                             isnan(relative) ? g_strdup("") : g_strdup_printf("%.2f×", relative));
+}
+
+static gboolean any_crosses_sources(const TksMeasurement *measurement)
+{
+    for (guint i = 0; i < measurement->measured->len; i++) {
+        const TksLatency *latency = tks_measurement_pair(measurement, i)->latency;
+
+        if (latency && latency->plan->crosses_sources)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 static void print_figures(const TksMeasurement *measurement, const TksClock *clock,
                           gboolean with_relative)
 {
     g_autoptr(GPtrArray) keys = choose_keys(measurement);
-    g_autofree char *alignments = g_strnfill(1 + keys->len + (gsize)with_relative, 'r');
-    Rows rows = {NULL, keys, tks_notation_choose(measurement, clock), with_relative};
+    gboolean with_clocks = any_crosses_sources(measurement);
+    g_autofree char *alignments =
+        g_strnfill(1 + keys->len + (gsize)with_clocks + (gsize)with_relative, 'r');
+    Rows rows = {NULL, keys, tks_notation_choose(measurement, clock), with_relative, with_clocks};
 
     alignments[0] = 'l';
     rows.table = tks_text_table_new(alignments);
     tks_text_table_take(rows.table, tks_notation_title(&rows.notation));
     for (guint i = 0; i < keys->len; i++)
         tks_text_table_take(rows.table, title_of(keys->pdata[i]));
+    if (with_clocks)
+        tks_text_table_add(rows.table, _("Uncertainty"));
     if (with_relative)
         tks_text_table_add(rows.table, _("Relative"));
     for (guint i = 0; i < measurement->measured->len; i++) {

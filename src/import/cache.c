@@ -21,8 +21,9 @@ enum {
 };
 
 struct TksCacheEntry {
-    const char *input;
-    const TksImportOptions *options;
+    const TksCacheInput *inputs;
+    guint n_inputs;
+    const char *recipe;
     char *kept; /* NULL if the profile is not to be kept */
     char *draft;
     int draft_fd; /* holds the lock that shows the draft is in use */
@@ -74,48 +75,53 @@ static gboolean describe_folder(GString *key, const char *folder, goffset *total
     return traces != NULL;
 }
 
-/* FALSE also if it is too small to be worth keeping. */
-static gboolean describe_recording(GString *key, const char *path)
+static gboolean describe_input(GString *key, const TksCacheInput *input, goffset *total_size)
 {
+    g_autofree char *path = g_canonicalize_filename(input->path, NULL);
     g_autofree char *folder = tks_folder_of_recording(path);
-    goffset size = 0;
 
     g_string_append(key, path);
-    return (folder ? describe_folder(key, folder, &size) : describe_file(key, path, &size)) &&
-           size >= TKS_CACHE_SMALLEST_INPUT;
+    if (g_str_equal(input->path, "-") ||
+        !(folder ? describe_folder(key, folder, total_size) : describe_file(key, path, total_size)))
+        return FALSE;
+    for (const TksOption *option = tks_import_option_table; option->name; option++) {
+        const char *value = tks_option_get(option, input->options);
+
+        if (!value || !tks_import_option_shapes_records(option))
+            continue;
+        g_string_append_printf(key, "%s=%s\n", option->name, value);
+        if (tks_import_option_is_path(option) && !describe_file(key, value, NULL))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 /* The program counts too, since another build may read the file better, and so does the language
  * of the notes. */
-static char *find_kept_path(const char *path, const TksImportOptions *options)
+static char *find_kept_path(const TksCacheEntry *entry)
 {
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autoptr(GString) key = g_string_new(TKS_VERSION);
     g_autofree char *folder = NULL;
     g_autofree char *digest = NULL;
+    goffset size = 0;
 
-    if (g_str_equal(path, "-") || size_limit() == 0 || !describe_recording(key, absolute) ||
+    for (guint i = 0; i < entry->n_inputs; i++)
+        if (!describe_input(key, &entry->inputs[i], &size))
+            return NULL;
+    if (size < TKS_CACHE_SMALLEST_INPUT || size_limit() == 0 ||
         !describe_file(key, "/proc/self/exe", NULL) || !(folder = tks_cache_folder()))
         return NULL;
-    g_string_append(key, g_get_language_names()[0]);
-    for (const TksOption *option = tks_import_option_table; option->name; option++) {
-        const char *value = tks_option_get(option, options);
-
-        if (!value || !tks_import_option_shapes_records(option))
-            continue;
-        g_string_append_printf(key, "\n%s=%s", option->name, value);
-        if (tks_import_option_is_path(option) && !describe_file(key, value, NULL))
-            return NULL;
-    }
+    g_string_append_printf(key, "%s\n%s", g_get_language_names()[0], entry->recipe);
     digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, key->str, (gssize)key->len);
     return g_strconcat(folder, G_DIR_SEPARATOR_S, digest, ".tks", NULL);
 }
 
-TksCacheEntry *tks_cache_entry_new(const char *path, const TksImportOptions *options)
+TksCacheEntry *tks_cache_entry_new(const TksCacheInput *inputs, guint n_inputs, const char *recipe)
 {
     TksCacheEntry *entry = g_new(TksCacheEntry, 1);
 
-    *entry = (TksCacheEntry){path, options, find_kept_path(path, options), NULL, -1};
+    *entry = (TksCacheEntry){inputs, n_inputs, recipe, NULL, NULL, -1};
+    entry->kept = find_kept_path(entry);
     return entry;
 }
 
@@ -212,7 +218,7 @@ const char *tks_cache_entry_start(TksCacheEntry *entry, GError **error)
 TksProfile *tks_cache_entry_finish(TksCacheEntry *entry, GError **error)
 {
     TksProfile *profile = tks_profile_open(entry->draft, error);
-    g_autofree char *kept_now = find_kept_path(entry->input, entry->options);
+    g_autofree char *kept_now = find_kept_path(entry);
     g_autofree char *folder = g_path_get_dirname(entry->draft);
 
     if (profile && entry->kept && g_strcmp0(entry->kept, kept_now) == 0 &&

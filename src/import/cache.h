@@ -9,8 +9,13 @@
 
 typedef struct TksCacheEntry TksCacheEntry;
 
-/* The arguments must outlive the entry. */
-TksCacheEntry *tks_cache_entry_new(const char *path, const TksImportOptions *options);
+typedef struct {
+    const char *path;
+    const TksImportOptions *options;
+} TksCacheInput;
+
+/* `recipe` says whatever else shapes the profile. The arguments must outlive the entry. */
+TksCacheEntry *tks_cache_entry_new(const TksCacheInput *inputs, guint n_inputs, const char *recipe);
 
 /* Removes the draft, unless it was kept. */
 void tks_cache_entry_free(TksCacheEntry *entry);

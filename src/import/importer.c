@@ -47,6 +47,7 @@ static gboolean holds_profile(TksSource *source)
 static TksProfile *import_source(TksPlan *plan, gboolean is_profile, GError **error)
 {
     const TksImportRequest *request = plan->request;
+    TksCacheInput input = {request->path, request->options};
     g_autoptr(TksCacheEntry) entry = NULL;
     TksProfile *profile;
 
@@ -55,7 +56,7 @@ static TksProfile *import_source(TksPlan *plan, gboolean is_profile, GError **er
         return write_profile(plan, FALSE, error) ? tks_profile_open(plan->destination, error)
                                                  : NULL;
     }
-    entry = tks_cache_entry_new(request->path, request->options);
+    entry = tks_cache_entry_new(&input, 1, "");
     if ((profile = tks_cache_entry_open(entry)))
         return profile;
     if (!(plan->destination = tks_cache_entry_start(entry, error)) ||

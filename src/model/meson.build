@@ -2,6 +2,7 @@ model_sources = []
 
 subdir('budgets')
 subdir('calls')
+subdir('clocks')
 subdir('compare')
 subdir('counters')
 subdir('explain')

@@ -2,6 +2,7 @@
 
 #include "store/chunk.h"
 #include "store/codec.h"
+#include "store/sources.h"
 
 /* One description of the format serves both directions, so that they cannot drift apart. */
 typedef struct {
@@ -268,6 +269,62 @@ TksCatalog *tks_catalog_decode(GBytes *bytes)
 
     walk_catalog(&(Walk){.decoder = &decoder, .catalog = catalog}, catalog);
     return decoder.failed ? NULL : g_steal_pointer(&catalog);
+}
+
+static void walk_source(Walk *walk, gpointer item)
+{
+    TksMergedSource *source = item;
+
+    walk_string(walk, &source->name);
+    walk_string(walk, &source->file);
+    walk_string(walk, &source->format);
+    WALK(walk, source->is_kernel_trace);
+    WALK(walk, source->task_state_mask);
+    WALK(walk, source->first_event);
+    WALK(walk, source->first_lane);
+    WALK_BELOW(walk, source->first_cpu, TKS_NO_CPU);
+    WALK_BELOW(walk, source->tie, TKS_N_TIES);
+    WALK(walk, source->tied_to);
+    WALK(walk, source->uncertainty);
+    WALK(walk, source->offset);
+    WALK(walk, source->has_drift);
+    WALK(walk, source->drift);
+    WALK(walk, source->matched);
+    WALK(walk, source->n_pieces);
+}
+
+static void walk_sources(Walk *walk, TksCatalog *catalog)
+{
+    guint count;
+
+    walk_array(walk, catalog->sources, walk_source);
+    count = catalog->sources->len;
+    require(walk, count <= TKS_MAX_SOURCES);
+    for (guint i = 0; i < count; i++) {
+        const TksMergedSource *source = tks_catalog_source(catalog, i);
+
+        require(walk, i > 0 ? source->tied_to < count : source->first_cpu == 0);
+    }
+    g_byte_array_set_size(catalog->gap_sources, catalog->gaps->len);
+    for (guint i = 0; i < catalog->gaps->len; i++)
+        WALK_BELOW(walk, catalog->gap_sources->data[i], MAX(count, 1));
+}
+
+GBytes *tks_catalog_encode_sources(TksCatalog *catalog)
+{
+    g_auto(TksEncoder) encoder;
+
+    tks_encoder_init(&encoder, FALSE);
+    walk_sources(&(Walk){.encoder = &encoder, .catalog = catalog}, catalog);
+    return tks_encoder_take(&encoder);
+}
+
+gboolean tks_catalog_decode_sources(TksCatalog *catalog, GBytes *bytes)
+{
+    TksDecoder decoder = tks_decoder_for(bytes);
+
+    walk_sources(&(Walk){.decoder = &decoder, .catalog = catalog}, catalog);
+    return !decoder.failed;
 }
 
 TksCatalog *tks_catalog_copy(TksCatalog *catalog)

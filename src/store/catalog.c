@@ -1,5 +1,7 @@
 #include "store/catalog.h"
 
+#include "store/sources.h"
+
 static void clear_event(gpointer data)
 {
     TksEvent *event = data;
@@ -28,6 +30,15 @@ static void clear_note(gpointer data)
     g_free(note->message);
 }
 
+static void clear_source(gpointer data)
+{
+    TksMergedSource *source = data;
+
+    g_free(source->name);
+    g_free(source->file);
+    g_free(source->format);
+}
+
 static GArray *new_array(guint element_size, GDestroyNotify clear)
 {
     GArray *array = g_array_new(FALSE, TRUE, element_size);
@@ -45,6 +56,8 @@ TksCatalog *tks_catalog_new(void)
     catalog->lanes = new_array(sizeof(TksLane), clear_lane);
     catalog->gaps = new_array(sizeof(TksGap), NULL);
     catalog->notes = new_array(sizeof(TksNote), clear_note);
+    catalog->sources = new_array(sizeof(TksMergedSource), clear_source);
+    catalog->gap_sources = g_byte_array_new();
     catalog->streams = new_array(sizeof(TksStream), NULL);
     catalog->tracks = new_array(sizeof(TksStoredTrack), NULL);
     for (guint log = 0; log < TKS_N_LOGS; log++)
@@ -64,6 +77,8 @@ void tks_catalog_free(TksCatalog *catalog)
     g_array_unref(catalog->lanes);
     g_array_unref(catalog->gaps);
     g_array_unref(catalog->notes);
+    g_array_unref(catalog->sources);
+    g_byte_array_unref(catalog->gap_sources);
     g_array_unref(catalog->streams);
     g_array_unref(catalog->tracks);
     for (guint log = 0; log < TKS_N_LOGS; log++)

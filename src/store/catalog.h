@@ -95,10 +95,12 @@ typedef struct {
     guint64
         task_state_mask; /* the bits of prev_state that name a state; 0 without Linux's events */
 
-    GArray *events; /* TksEvent */
-    GArray *lanes;  /* TksLane */
-    GArray *gaps;   /* TksGap, by `from` once written */
-    GArray *notes;  /* TksNote */
+    GArray *events;          /* TksEvent */
+    GArray *lanes;           /* TksLane */
+    GArray *gaps;            /* TksGap, by `from` once written */
+    GArray *notes;           /* TksNote */
+    GArray *sources;         /* TksMergedSource; see sources.h */
+    GByteArray *gap_sources; /* likewise */
     TksInterner *field_names;
     guint64 name_bytes; /* of the events, lanes and fields that were added */
 

@@ -23,6 +23,8 @@ typedef enum {
     TKS_HEAD_CATALOG,
     TKS_HEAD_SETUP,      /* the text of a setup file */
     TKS_HEAD_ATTACHMENT, /* whatever the format needs to print its records; may be empty */
+    TKS_HEAD_SOURCES,    /* only in a merged profile */
+    TKS_HEAD_LATER_ATTACHMENTS = 256, /* plus the number of a source after the first */
 } TksHeadId;
 
 static inline guint64 tks_log_key(guint log, guint64 id)

@@ -81,6 +81,22 @@ static inline guint64 load_integer(const guint8 *bytes, gsize size, gboolean big
     return word;
 }
 
+void tks_fields_rename(GString *fields, const guint32 *names, guint n_names)
+{
+    for (gsize at = 0; at + HEADER_SIZE <= fields->len;) {
+        guint8 *header = (guint8 *)fields->str + at;
+        guint32 tag = (guint32)load_integer(header, TAG_SIZE, FALSE);
+        guint32 type = tag & ((1 << TYPE_BITS) - 1);
+        guint64 length = type == TKS_VALUE_TEXT ? load_integer(header + TAG_SIZE, 8, FALSE) : 0;
+
+        if (tag >> TYPE_BITS < n_names) {
+            tag = GUINT32_TO_LE(names[tag >> TYPE_BITS] << TYPE_BITS | type);
+            memcpy(header, &tag, sizeof tag);
+        }
+        at += HEADER_SIZE + MIN(length, fields->len);
+    }
+}
+
 static inline void take_spelling(TksFields *fields, TksValue *value)
 {
     const guint8 *at = fields->bytes + fields->position;

@@ -44,6 +44,9 @@ void tks_layout_free(TksLayout *layout);
 /* Appends to a tagged list. A missing value adds nothing. */
 void tks_fields_append(GString *fields, guint32 name, const TksValue *value);
 
+/* Changes each name in a tagged list that is below `n_names` to its entry in `names`. */
+void tks_fields_rename(GString *fields, const guint32 *names, guint n_names);
+
 typedef struct {
     const TksLayout *layout; /* NULL for a tagged list */
     const guint8 *bytes;

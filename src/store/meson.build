@@ -7,6 +7,7 @@ store_sources = files(
   'database.c',
   'fields.c',
   'routing.c',
+  'sources.c',
   'tile.c',
 )
 

@@ -1,8 +1,10 @@
 #include "cli/command.h"
+#include "cli/figures.h"
 #include "cli/json.h"
 #include "cli/table.h"
 #include "cli/terminal.h"
 #include "model/recording/selector.h"
+#include "model/recording/source-text.h"
 
 static void write_events(TksJson *json, const TksRecording *recording, TksLog log, const char *key)
 {
@@ -32,14 +34,15 @@ static void write_lanes(TksJson *json, const TksRecording *recording)
     for (guint i = 0; i < lanes->len; i++) {
         const TksLane *lane =
             tks_catalog_lane(recording->catalog, g_array_index(lanes, guint32, i));
+        guint source = tks_source_of_lane(recording->catalog, g_array_index(lanes, guint32, i));
 
         tks_json_open_object(json, NULL);
         tks_json_string(json, "name", lane->name);
         tks_json_integer(json, "count", lane->counts[TKS_LOG_SOURCE]);
         if (lane->thread_id != TKS_NO_ID)
-            tks_json_integer(json, "thread", lane->thread_id);
+            tks_json_integer(json, "thread", tks_own_id(source, lane->thread_id));
         if (lane->process_id != TKS_NO_ID)
-            tks_json_integer(json, "process", lane->process_id);
+            tks_json_integer(json, "process", tks_own_id(source, lane->process_id));
         tks_json_close_object(json);
     }
     tks_json_close_array(json);
@@ -51,7 +54,7 @@ static void write_gaps(TksJson *json, const TksRecording *recording)
     for (guint i = 0; i < recording->catalog->gaps->len; i++) {
         const TksGap *gap = &g_array_index(recording->catalog->gaps, TksGap, i);
         TksValue missing = {.type = TKS_VALUE_MISSING};
-        TksValue cpu = tks_value_int(gap->cpu);
+        TksValue cpu = tks_value_int(tks_own_cpu(recording->catalog, gap->cpu));
         TksValue lost = tks_value_uint(gap->lost);
 
         tks_json_open_object(json, NULL);
@@ -61,7 +64,38 @@ static void write_gaps(TksJson *json, const TksRecording *recording)
         tks_json_string(json, "lane",
                         gap->lane == TKS_NONE ? NULL
                                               : tks_recording_lane_name(recording, gap->lane));
+        if (recording->catalog->sources->len > 0)
+            tks_json_string(
+                json, "source",
+                tks_catalog_source(recording->catalog, tks_source_of_gap(recording->catalog, i))
+                    ->name);
         tks_json_value(json, "lost", gap->lost ? &lost : &missing);
+        tks_json_close_object(json);
+    }
+    tks_json_close_array(json);
+}
+
+static void write_sources(TksJson *json, const TksCatalog *catalog)
+{
+    tks_json_open_array(json, "sources");
+    for (guint i = 0; i < catalog->sources->len; i++) {
+        const TksMergedSource *source = tks_catalog_source(catalog, i);
+        TksCrossing crossing = tks_sources_crossing(catalog, 0, i);
+        TksValue drift = tks_value_real((double)source->drift / 1e6);
+
+        drift.type = source->has_drift ? drift.type : TKS_VALUE_MISSING;
+        tks_json_open_object(json, NULL);
+        tks_json_string(json, "name", source->name);
+        tks_json_string(json, "file", source->file);
+        tks_json_string(json, "format", source->format);
+        tks_json_string(json, "tie", tks_tie_key(source->tie));
+        tks_json_string(json, "tied_to",
+                        i > 0 ? tks_catalog_source(catalog, source->tied_to)->name : NULL);
+        tks_json_integer(json, "offset", source->offset);
+        tks_json_value(json, "drift_ppm", &drift);
+        tks_json_uncertainty(json, &crossing);
+        tks_json_integer(json, "matched", source->matched);
+        tks_json_integer(json, "pieces", source->n_pieces);
         tks_json_close_object(json);
     }
     tks_json_close_array(json);
@@ -85,6 +119,7 @@ static void write_json(const TksRecording *recording)
     tks_json_integer(json, "last", catalog->last);
     tks_json_clock(json, &recording->clock);
     tks_json_string(json, "setup", setup);
+    write_sources(json, catalog);
     write_events(json, recording, TKS_LOG_SOURCE, "events");
     write_events(json, recording, TKS_LOG_DERIVED, "derived_events");
     write_lanes(json, recording);
@@ -129,6 +164,19 @@ static void print_facts(const TksRecording *recording)
     if (recording->setup_path) {
         tks_text_table_add(table, _("Setup file"));
         tks_text_table_take(table, name_setup(recording));
+    }
+}
+
+static void print_sources(const TksCatalog *catalog)
+{
+    g_autoptr(TksTextTable) table = tks_text_table_new("lllrrrr");
+
+    tks_print("\n");
+    for (guint row = 0; row <= catalog->sources->len; row++) {
+        g_auto(GStrv) cells = row == 0 ? tks_source_titles() : tks_source_cells(catalog, row - 1);
+
+        for (char **cell = cells; *cell; cell++)
+            tks_text_table_add(table, *cell);
     }
 }
 
@@ -183,7 +231,11 @@ static void print_gaps(const TksRecording *recording)
         if (gap->lane != TKS_NONE)
             tks_text_table_add(table, tks_recording_lane_name(recording, gap->lane));
         else if (gap->cpu != TKS_NO_CPU)
-            tks_text_table_take(table, g_strdup_printf(_("CPU %u"), gap->cpu));
+            tks_text_table_take(table, tks_cpu_name(recording->catalog, gap->cpu));
+        else if (recording->catalog->sources->len > 0)
+            tks_text_table_add(table, tks_catalog_source(recording->catalog,
+                                                         tks_source_of_gap(recording->catalog, i))
+                                          ->name);
         else
             tks_text_table_add(table, _("all lanes"));
         tks_text_table_take(table, tks_format_time(&recording->clock, gap->from));
@@ -205,6 +257,8 @@ static gboolean run(TksInvocation *invocation, GError **error)
         return TRUE;
     }
     print_facts(recording);
+    if (recording->catalog->sources->len > 0)
+        print_sources(recording->catalog);
     print_events(recording, TKS_LOG_SOURCE, _("Event"));
     if (recording->catalog->counts[TKS_LOG_DERIVED] > 0)
         print_events(recording, TKS_LOG_DERIVED, _("Derived event"));

@@ -120,7 +120,7 @@ static void see_span(Walk *walk, const TksRecord *record)
     if (!tks_schedule_is_own_doing(walk->reader->schedule, record) ||
         walk->reader->plan->event_roles[record->event] || (is_call && encloses))
         return;
-    if (is_call || !walk->reader->plan->recording->is_linux)
+    if (is_call || !tks_lane_is_linux(walk->reader->plan->recording->catalog, record->lane))
         add_claim(walk, is_call && stretch.from < stretch.to ? walk->spans : walk->marks, record,
                   factor, stretch);
 }
@@ -154,7 +154,8 @@ static void see_source(Walk *walk, const TksRecord *record)
     if ((plan->ends_at_switch_in ? is_near : is_own) && !tks_kind_is_counter(record->kind) &&
         walk->reading->anatomy.steps->len < MAX_STEPS)
         end_step(walk, record->time, record->event, tks_schedule_name_record(schedule, record));
-    if (!tks_kind_is_span(record->kind) && (is_own || !plan->recording->is_linux) &&
+    if (!tks_kind_is_span(record->kind) &&
+        (is_own || !tks_lane_is_linux(plan->recording->catalog, record->lane)) &&
         tks_schedule_is_own_doing(schedule, record) &&
         !(plan->event_roles[record->event] & (TKS_ROLE_OPENS | TKS_ROLE_CLOSES)))
         add_claim(walk, walk->marks, record,
@@ -259,7 +260,8 @@ static void add_absences(Walk *walk)
 static guint16 find_last_cpu(const TksIntervalReader *reader, const TksInterval *interval,
                              const TksPath *path)
 {
-    if (reader->plan->subject != TKS_SUBJECT_SPAN || !reader->plan->recording->is_linux ||
+    if (reader->plan->subject != TKS_SUBJECT_SPAN ||
+        !tks_lane_is_linux(reader->plan->recording->catalog, interval->lane) ||
         path->stretches->len == 0)
         return interval->cpu;
     return tks_path_stretch(path, path->stretches->len - 1)->cpu;

@@ -58,18 +58,18 @@ static TksPriority priority_of(const Telling *telling, guint32 lane)
 static const char *introduce(Telling *telling, guint32 lane, guint32 after)
 {
     const char *priority =
-        keep(telling, tks_priority_format(telling->recording, priority_of(telling, lane)));
+        keep(telling, tks_priority_format(telling->recording, lane, priority_of(telling, lane)));
     const char *space = priority ? strrchr(priority, ' ') : NULL;
-    const char *earlier =
-        after == TKS_NONE
-            ? NULL
-            : keep(telling, tks_priority_format(telling->recording, priority_of(telling, after)));
+    const char *earlier = after == TKS_NONE
+                              ? NULL
+                              : keep(telling, tks_priority_format(telling->recording, after,
+                                                                  priority_of(telling, after)));
 
     if (!priority)
         return name_of(telling, lane);
     if (space && earlier && strncmp(earlier, priority, (gsize)(space - priority) + 1) == 0 &&
         g_ascii_isdigit(space[1]) &&
-        tks_priority_is_real_time(telling->recording, priority_of(telling, lane)))
+        tks_priority_is_real_time(telling->recording, lane, priority_of(telling, lane)))
         priority = space + 1;
     return SAY(telling, "%s (%s)", name_of(telling, lane), priority);
 }
@@ -204,7 +204,7 @@ static void add_to_chain(Telling *telling, guint position, guint32 lane, TksStre
                          const char *text)
 {
     TksChainItem item = {lane, stretch, g_strdup(name_of(telling, lane)),
-                         tks_priority_format(telling->recording, priority_of(telling, lane)),
+                         tks_priority_format(telling->recording, lane, priority_of(telling, lane)),
                          g_strdup(text)};
 
     g_array_insert_val(telling->explanation->chain, position, item);
@@ -220,8 +220,10 @@ static void tell_chain(Telling *telling)
     if (root->kind == TKS_PATH_PREEMPTED)
         add_to_chain(telling, 1, root->lane, root->longest,
                      telling->longest->detail == TKS_DETAIL_NO_YIELD
-                         ? SAY(telling, _("did not yield CPU %u"), telling->longest->cpu)
-                         : SAY(telling, _("ran on CPU %u"), telling->longest->cpu));
+                         ? SAY(telling, _("did not yield CPU %u"),
+                               tks_own_cpu(telling->recording->catalog, telling->longest->cpu))
+                         : SAY(telling, _("ran on CPU %u"),
+                               tks_own_cpu(telling->recording->catalog, telling->longest->cpu)));
     for (; hop->parent != TKS_NONE; hop = tks_path_hop(path, hop->parent))
         add_to_chain(telling, 0, tks_path_hop(path, hop->parent)->lane, hop->stretch,
                      tell_wait(telling, hop));

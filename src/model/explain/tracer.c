@@ -197,12 +197,13 @@ static void judge_priorities(const Walk *walk, const TksFact *state, const TksFa
     TksPriority own = tks_schedule_priority(walk->tracer->schedule, walk->lane, time);
     TksPriority theirs = tks_schedule_priority(walk->tracer->schedule, other->lane, time);
 
-    if (!tks_priority_is_real_time(recording, own) || theirs == TKS_NO_PRIORITY || theirs >= own)
+    if (!tks_priority_is_real_time(recording, walk->lane, own) || theirs == TKS_NO_PRIORITY ||
+        theirs >= own)
         return;
     if (other->stretch.from < state->stretch.from ||
         (other->stretch.from == state->stretch.from && state->kind == TKS_THREAD_READY))
         taken->detail = TKS_DETAIL_NO_YIELD;
-    else if (recording->is_linux)
+    else if (tks_lane_is_linux(recording->catalog, walk->lane))
         taken->kind = TKS_PATH_THROTTLED;
 }
 

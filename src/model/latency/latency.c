@@ -1,11 +1,13 @@
 #include "model/latency/latency.h"
 
+#include "model/recording/source-text.h"
+
 #include <glib/gi18n.h>
 
 const char *tks_remark_key(TksRemark remark)
 {
-    static const char *const keys[TKS_N_REMARKS] = {"lost-end", "overrun", "unmatched",
-                                                    "gaps",     "clamped", "across-lanes"};
+    static const char *const keys[TKS_N_REMARKS] = {"lost-end", "overrun", "unmatched",   "gaps",
+                                                    "clamped",  "clocks",  "across-lanes"};
 
     return keys[remark];
 }
@@ -96,7 +98,10 @@ static void add_remarks(TksLatency *latency)
             ngettext("%s interval was shorter than the overhead and counts as 0.",
                      "%s intervals were shorter than the overhead and count as 0.", tally->clamped),
             clamped_text);
-    if (latency->plan->never_share_a_lane)
+    if (latency->plan->crosses_sources)
+        latency->remarks[TKS_REMARK_CLOCKS] =
+            tks_crossing_describe(latency->plan->recording->catalog, &latency->plan->crossing);
+    else if (latency->plan->never_share_a_lane)
         latency->remarks[TKS_REMARK_ACROSS_LANES] =
             g_strdup(_("The start and the end never share a lane, so they were matched across "
                        "lanes."));

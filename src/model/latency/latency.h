@@ -9,6 +9,7 @@ typedef enum {
     TKS_REMARK_UNMATCHED,
     TKS_REMARK_GAPS,
     TKS_REMARK_CLAMPED,
+    TKS_REMARK_CLOCKS, /* how well those of its two sources are known */
     TKS_REMARK_ACROSS_LANES,
     TKS_N_REMARKS,
 } TksRemark;

@@ -45,10 +45,10 @@ static char *resolve_function(void *data, unsigned long long *address, char **mo
     return g_string_append_len(printer->symbol, name.data, (gssize)name.length)->str;
 }
 
-TksKernelPrinter *tks_kernel_printer_new(TksProfile *profile)
+TksKernelPrinter *tks_kernel_printer_new(TksProfile *profile, guint source)
 {
     TksKernelPrinter *printer = g_new0(TksKernelPrinter, 1);
-    g_autoptr(GBytes) attachment = tks_profile_read_attachment(profile, NULL);
+    g_autoptr(GBytes) attachment = tks_profile_read_attachment(profile, source, NULL);
 
     if (!attachment)
         attachment = g_bytes_new(NULL, 0);

@@ -3,10 +3,10 @@
 
 #include "store/read/profile.h"
 
-/* For one thread. It must not outlive the profile. */
+/* For one thread, and one source's records. It must not outlive the profile. */
 typedef struct TksKernelPrinter TksKernelPrinter;
 
-TksKernelPrinter *tks_kernel_printer_new(TksProfile *profile);
+TksKernelPrinter *tks_kernel_printer_new(TksProfile *profile, guint source);
 void tks_kernel_printer_free(TksKernelPrinter *printer);
 
 /* For a record whose event has a layout. FALSE if its print format is missing, damaged or beyond

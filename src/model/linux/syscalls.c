@@ -3,6 +3,7 @@
 #include "import/linux/print-formats.h"
 #include "import/text/lex.h"
 #include "store/read/cursor.h"
+#include "store/sources.h"
 
 #include <seccomp.h>
 
@@ -36,9 +37,9 @@ static const struct {
     {"s390x", " __s390x_sys_", SCMP_ARCH_S390X},
 };
 
-static guint32 find_in_attachment(TksProfile *profile)
+static guint32 find_in_attachment(TksProfile *profile, guint source)
 {
-    g_autoptr(GBytes) attachment = tks_profile_read_attachment(profile, NULL);
+    g_autoptr(GBytes) attachment = tks_profile_read_attachment(profile, source, NULL);
     TksPrintFormats *formats = attachment ? tks_print_formats_open(attachment) : NULL;
     g_autoptr(GBytes) machine = formats ? tks_print_formats_machine(formats) : NULL;
     g_autoptr(GBytes) symbols = formats && !machine ? tks_print_formats_symbols(formats) : NULL;
@@ -86,7 +87,7 @@ static gboolean has_64_bit_calls(TksProfile *profile, const guint8 *entries)
 
 /* Only x86 has the system irq_vectors, and only Arm the event ipi_entry. The arguments of the
  * calls tell a 64-bit kernel. */
-static guint32 find_in_events(TksProfile *profile)
+static guint32 find_in_events(TksProfile *profile, guint source)
 {
     const TksCatalog *catalog = tks_profile_catalog(profile);
     g_autofree guint8 *entries = g_new0(guint8, catalog->events->len + 1);
@@ -95,6 +96,8 @@ static guint32 find_in_events(TksProfile *profile)
     for (guint i = 0; i < catalog->events->len; i++) {
         const TksEvent *event = tks_catalog_event(catalog, i);
 
+        if (tks_source_of_event(catalog, i) != source)
+            continue;
         entries[i] = g_str_equal(event->name, "sys_enter");
         if (g_str_equal(event->topic, "irq_vectors"))
             architecture = SCMP_ARCH_X86_64;
@@ -104,13 +107,13 @@ static guint32 find_in_events(TksProfile *profile)
     return architecture && has_64_bit_calls(profile, entries) ? architecture : NO_ARCHITECTURE;
 }
 
-TksSyscalls *tks_syscalls_new(TksProfile *profile)
+TksSyscalls *tks_syscalls_new(TksProfile *profile, guint source)
 {
     TksSyscalls *syscalls = g_new0(TksSyscalls, 1);
-    guint32 architecture = find_in_attachment(profile);
+    guint32 architecture = find_in_attachment(profile, source);
 
     if (architecture == NO_ARCHITECTURE)
-        architecture = find_in_events(profile);
+        architecture = find_in_events(profile, source);
     for (int number = 0; architecture != NO_ARCHITECTURE && number < N_NUMBERS; number++)
         syscalls->names[number] = seccomp_syscall_resolve_num_arch(architecture, number);
     return syscalls;

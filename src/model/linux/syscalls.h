@@ -7,7 +7,7 @@
 typedef struct TksSyscalls TksSyscalls;
 
 /* Finds the kernel's architecture, which may read a few blocks of the profile. */
-TksSyscalls *tks_syscalls_new(TksProfile *profile);
+TksSyscalls *tks_syscalls_new(TksProfile *profile, guint source);
 void tks_syscalls_free(TksSyscalls *syscalls);
 
 /* For the field `id` of sys_enter and sys_exit. NULL if the architecture or the number is

@@ -174,9 +174,13 @@ static guint32 waiting_lane(TksIntervalFilter *filter, const TksRecord *record, 
     if (tks_catalog_lane(plan->recording->catalog, record->lane)->is_idle)
         tks_int_map_set(&filter->thread_lanes, idle_key, record->lane);
     if (thread.type == TKS_VALUE_INT)
-        lane = tks_int_map_get(&filter->thread_lanes, thread.large == 0 && record->cpu != TKS_NO_CPU
-                                                          ? idle_key
-                                                          : thread.large);
+        lane = tks_int_map_get(
+            &filter->thread_lanes,
+            thread.large == 0 && record->cpu != TKS_NO_CPU
+                ? idle_key
+                : (guint64)tks_merged_id(
+                      tks_source_of_lane(filter->plan->recording->catalog, record->lane),
+                      thread.integer));
     return lane == TKS_NONE ? record->lane : lane;
 }
 

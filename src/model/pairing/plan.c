@@ -224,6 +224,29 @@ static gboolean choose_extras(TksPairPlan *plan, GError **error)
            parse_length(plan, plan->rule->nominal, &extras->has_nominal, &extras->nominal, error);
 }
 
+/* Leaves roles only to the lanes of the sources that take part, whose losses alone count. */
+static void choose_sources(TksPairPlan *plan)
+{
+    const TksCatalog *catalog = plan->recording->catalog;
+    guint n_sources = catalog->sources->len;
+    guint8 roles[TKS_MAX_SOURCES] = {0};
+
+    for (guint i = 0; n_sources > 0 && i < catalog->streams->len; i++) {
+        const TksStream *stream = &g_array_index(catalog->streams, TksStream, i);
+
+        roles[tks_source_of_lane(catalog, stream->lane)] |=
+            plan->event_roles[stream->event] & plan->lane_roles[stream->lane];
+    }
+    for (guint32 lane = 0; n_sources > 0 && lane < catalog->lanes->len; lane++)
+        if (!roles[tks_source_of_lane(catalog, lane)])
+            plan->lane_roles[lane] = 0;
+    for (guint from = 0; !plan->within_lanes && from < n_sources; from++)
+        for (guint to = 0; to < n_sources; to++)
+            if (roles[from] & TKS_ROLE_OPENS && roles[to] & TKS_ROLE_CLOSES)
+                tks_crossing_take_worse(&plan->crossing, tks_sources_crossing(catalog, from, to));
+    plan->crosses_sources = plan->crossing.tie != TKS_TIE_AXIS;
+}
+
 TksPairPlan *tks_pair_plan_new(TksRecording *recording, const TksPairRule *rule, GError **error)
 {
     g_autoptr(TksPairPlan) plan = g_new0(TksPairPlan, 1);
@@ -236,8 +259,10 @@ TksPairPlan *tks_pair_plan_new(TksRecording *recording, const TksPairRule *rule,
         !choose_extras(plan, error) || !choose_events(plan, error) || !choose_key(plan, error) ||
         !choose_lanes(plan, error) || !choose_wake_ups(plan, error) ||
         !choose_grouping(plan, error) ||
-        !(plan->conditions = tks_conditions_parse(recording, rule->where, error)) ||
-        !(plan->losses = tks_losses_new(recording, plan->lane_roles, error)))
+        !(plan->conditions = tks_conditions_parse(recording, rule->where, error)))
+        return NULL;
+    choose_sources(plan);
+    if (!(plan->losses = tks_losses_new(recording, plan->lane_roles, error)))
         return NULL;
     return g_steal_pointer(&plan);
 }

@@ -75,7 +75,9 @@ typedef struct {
     TksGrouping by;
     TksField by_field;
     TksExtras extras;
-    TksLosses *losses; /* those that concern its lanes */
+    gboolean crosses_sources;
+    TksCrossing crossing; /* between the clocks of its starts and its ends */
+    TksLosses *losses;    /* those that concern its lanes */
 } TksPairPlan;
 
 /* `rule` is complete: its `pair` and `chain` were resolved by tks_pairs_resolve(). */

@@ -132,10 +132,15 @@ void tks_suggest_for_tasks(TksSuggesting *suggesting)
 }
 
 /* The kernel's own threads, such as migration/0, are urgent but nobody's concern. */
-static gboolean is_housekeeping(const TksRecording *recording, const char *name)
+static gboolean is_housekeeping(const TksRecording *recording, guint32 lane)
 {
-    return recording->is_linux && (strchr(name, '/') || g_str_has_prefix(name, "rcu_") ||
-                                   g_str_has_prefix(name, "watchdogd"));
+    const char *name =
+        tks_recording_own_name(recording, tks_source_of_lane(recording->catalog, lane),
+                               tks_recording_lane_name(recording, lane));
+
+    return tks_lane_is_linux(recording->catalog, lane) &&
+           (strchr(name, '/') || g_str_has_prefix(name, "rcu_") ||
+            g_str_has_prefix(name, "watchdogd"));
 }
 
 static guint8 *find_lanes_with_spans(const TksCatalog *catalog)
@@ -164,8 +169,8 @@ static guint32 find_most_urgent(const TksSuggesting *suggesting, const TksPriori
         TksPriority priority = priorities[wake_ups->lane];
 
         if (wake_ups->event != ready || wake_ups->count < TKS_FEWEST_OCCURRENCES ||
-            !tks_priority_is_real_time(recording, priority) ||
-            is_housekeeping(recording, tks_recording_lane_name(recording, wake_ups->lane)))
+            !tks_priority_is_real_time(recording, wake_ups->lane, priority) ||
+            is_housekeeping(recording, wake_ups->lane))
             continue;
         if (best && has_spans[wake_ups->lane] < has_spans[best->lane])
             continue;

@@ -6,6 +6,7 @@
 #include "model/linux/printer.h"
 #include "model/linux/syscalls.h"
 #include "store/read/cursor.h"
+#include "store/sources.h"
 #include "store/thread-state.h"
 
 enum {
@@ -16,14 +17,23 @@ struct TksFieldReader {
     const TksRecording *recording;
     GString *buffer;
     GString *text;
-    TksKernelPrinter *printer; /* made on first use */
-    TksSyscalls *syscalls;     /* likewise */
+    TksKernelPrinter *printers[TKS_MAX_SOURCES]; /* made on first use */
+    TksSyscalls *syscalls[TKS_MAX_SOURCES];      /* likewise */
+    guint source;                                /* of the record that was read last */
 };
 
 static gboolean has_streams_of(const TksCatalog *catalog, TksKind kind)
 {
     for (guint i = 0; i < catalog->streams->len; i++)
         if (g_array_index(catalog->streams, TksStream, i).kind == kind)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean has_ftrace(const TksCatalog *catalog)
+{
+    for (guint source = 0; source < MAX(catalog->sources->len, 1); source++)
+        if (tks_source_is_ftrace(catalog, source))
             return TRUE;
     return FALSE;
 }
@@ -38,7 +48,7 @@ static TksImplied find_implied(const TksRecording *recording, const char *name)
         return TKS_IMPLIED_VALUE;
     if (g_str_equal(name, "duration") && has_streams_of(catalog, TKS_KIND_SPAN))
         return TKS_IMPLIED_DURATION;
-    if (g_str_equal(name, TKS_FIELD_TEXT) && recording->is_ftrace)
+    if (g_str_equal(name, TKS_FIELD_TEXT) && has_ftrace(catalog))
         return TKS_IMPLIED_TEXT;
     if (g_str_equal(name, "syscall") && recording->is_linux)
         return TKS_IMPLIED_SYSCALL;
@@ -90,26 +100,36 @@ void tks_field_reader_free(TksFieldReader *reader)
 {
     g_string_free(reader->buffer, TRUE);
     g_string_free(reader->text, TRUE);
-    g_clear_pointer(&reader->printer, tks_kernel_printer_free);
-    g_clear_pointer(&reader->syscalls, tks_syscalls_free);
+    for (guint source = 0; source < TKS_MAX_SOURCES; source++) {
+        g_clear_pointer(&reader->printers[source], tks_kernel_printer_free);
+        g_clear_pointer(&reader->syscalls[source], tks_syscalls_free);
+    }
     g_free(reader);
+}
+
+static gboolean is_task_in(const TksRecording *recording, guint source, const char *name)
+{
+    static const char *const names[] = {"task", "waker", "holder", "thread_id", NULL};
+
+    return recording->has_thread_states && !tks_source_is_linux(recording->catalog, source) &&
+           g_strv_contains(names, name);
 }
 
 gboolean tks_field_is_task(const TksRecording *recording, const char *name)
 {
-    static const char *const names[] = {"task", "waker", "holder", "thread_id", NULL};
-
-    return recording->has_thread_states && !recording->is_linux && g_strv_contains(names, name);
+    return !recording->is_linux && is_task_in(recording, 0, name);
 }
 
-guint32 tks_find_task(const TksRecording *recording, gint64 id)
+/* In any source if `source` is TKS_NONE. */
+static guint32 find_task_in(const TksRecording *recording, guint32 source, gint64 id)
 {
     guint32 found = TKS_NONE;
 
     for (guint32 lane = 0; lane < recording->catalog->lanes->len; lane++) {
         gint64 own = tks_catalog_lane(recording->catalog, lane)->thread_id;
 
-        if (own == TKS_NO_ID || (own != id && own % TKS_THREAD_ID_STEP != id))
+        if (own == TKS_NO_ID || (own != id && own % TKS_THREAD_ID_STEP != id) ||
+            (source != TKS_NONE && tks_source_of_lane(recording->catalog, lane) != source))
             continue;
         if (found != TKS_NONE)
             return TKS_NONE;
@@ -118,11 +138,17 @@ guint32 tks_find_task(const TksRecording *recording, gint64 id)
     return found;
 }
 
+guint32 tks_find_task(const TksRecording *recording, gint64 id)
+{
+    return find_task_in(recording, TKS_NONE, id);
+}
+
 char *tks_field_reader_show(const TksFieldReader *reader, const char *name, const TksValue *value)
 {
-    guint32 lane = value->type == TKS_VALUE_INT && tks_field_is_task(reader->recording, name)
-                       ? tks_find_task(reader->recording, value->integer)
-                       : TKS_NONE;
+    guint32 lane =
+        value->type == TKS_VALUE_INT && is_task_in(reader->recording, reader->source, name)
+            ? find_task_in(reader->recording, reader->source, value->integer)
+            : TKS_NONE;
 
     return lane != TKS_NONE ? g_strdup(tks_recording_lane_name(reader->recording, lane))
                             : tks_value_show(value);
@@ -151,11 +177,13 @@ static TksValue print_record(TksFieldReader *reader, const TksRecord *record)
     TksText text;
     guint32 name;
 
-    if (!reader->recording->is_ftrace || !fields.layout || record->kind != TKS_KIND_CHECKPOINT)
+    if (!tks_source_is_ftrace(catalog, reader->source) || !fields.layout ||
+        record->kind != TKS_KIND_CHECKPOINT)
         return (TksValue){.type = TKS_VALUE_MISSING};
-    if (!reader->printer)
-        reader->printer = tks_kernel_printer_new(reader->recording->profile);
-    if (tks_kernel_printer_print(reader->printer, record, &text))
+    if (!reader->printers[reader->source])
+        reader->printers[reader->source] =
+            tks_kernel_printer_new(reader->recording->profile, reader->source);
+    if (tks_kernel_printer_print(reader->printers[reader->source], record, &text))
         return tks_value_text(text);
     g_string_truncate(reader->text, 0);
     while (tks_fields_next(&fields, reader->buffer, &name, &value) &&
@@ -179,19 +207,20 @@ static TksValue name_syscall(TksFieldReader *reader, const TksRecord *record)
         return tks_value_text(own);
     if (!g_str_equal(event->topic, "raw_syscalls"))
         return (TksValue){.type = TKS_VALUE_MISSING};
-    if (!reader->syscalls)
-        reader->syscalls = tks_syscalls_new(reader->recording->profile);
+    if (!reader->syscalls[reader->source])
+        reader->syscalls[reader->source] =
+            tks_syscalls_new(reader->recording->profile, reader->source);
     id = tks_fields_get(&fields, tks_interner_find(catalog->field_names, tks_text("id")),
                         reader->buffer);
     if (id.type == TKS_VALUE_INT)
-        name = tks_syscalls_name(reader->syscalls, id.integer);
+        name = tks_syscalls_name(reader->syscalls[reader->source], id.integer);
     return name ? tks_value_text(tks_text(name)) : (TksValue){.type = TKS_VALUE_MISSING};
 }
 
 static TksValue get_implied(TksFieldReader *reader, const TksRecord *record, TksImplied implied)
 {
     if (implied == TKS_IMPLIED_CPU && record->cpu != TKS_NO_CPU)
-        return tks_value_int(record->cpu);
+        return tks_value_int(tks_own_cpu(reader->recording->catalog, record->cpu));
     if (implied == TKS_IMPLIED_VALUE)
         return tks_record_get_counter(record);
     if (implied == TKS_IMPLIED_DURATION && record->kind == TKS_KIND_SPAN)
@@ -205,8 +234,15 @@ static TksValue get_implied(TksFieldReader *reader, const TksRecord *record, Tks
     return (TksValue){.type = TKS_VALUE_MISSING};
 }
 
+static inline void find_source(TksFieldReader *reader, const TksRecord *record)
+{
+    if (G_UNLIKELY(reader->recording->catalog->sources->len > 0))
+        reader->source = tks_source_of_event(reader->recording->catalog, record->event);
+}
+
 TksValue tks_field_reader_get(TksFieldReader *reader, const TksRecord *record, TksField field)
 {
+    find_source(reader, record);
     if (field.name != TKS_NONE) {
         TksFields fields = tks_catalog_fields(reader->recording->catalog, record);
         TksValue value = tks_fields_get(&fields, field.name, reader->buffer);
@@ -225,6 +261,7 @@ void tks_field_reader_foreach(TksFieldReader *reader, const TksRecord *record, T
     TksValue value = tks_record_get_counter(record);
     guint32 name;
 
+    find_source(reader, record);
     if (value.type != TKS_VALUE_MISSING)
         func("value", &value, data);
     while (tks_fields_next(&fields, reader->buffer, &name, &value))
@@ -235,7 +272,7 @@ void tks_field_reader_foreach(TksFieldReader *reader, const TksRecord *record, T
         func("syscall", &value, data);
     value = get_implied(reader, record, TKS_IMPLIED_CPU);
     if (value.type != TKS_VALUE_MISSING)
-        func(reader->recording->is_ftrace ? "common_cpu" : "cpu", &value, data);
+        func(tks_source_is_ftrace(catalog, reader->source) ? "common_cpu" : "cpu", &value, data);
     if (fields.layout && (value = print_record(reader, record)).type != TKS_VALUE_MISSING)
         func(TKS_FIELD_TEXT, &value, data);
 }
@@ -245,7 +282,8 @@ char *tks_field_reader_describe(TksFieldReader *reader, const TksRecord *record)
     const TksCatalog *catalog = reader->recording->catalog;
     g_autoptr(GString) text = g_string_new(NULL);
 
-    if (reader->recording->is_ftrace) {
+    find_source(reader, record);
+    if (tks_source_is_ftrace(catalog, reader->source)) {
         TksField field = {tks_interner_find(catalog->field_names, tks_text(TKS_FIELD_TEXT)),
                           TKS_IMPLIED_TEXT};
         TksValue value = tks_field_reader_get(reader, record, field);

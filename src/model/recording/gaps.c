@@ -1,11 +1,15 @@
 #include "model/recording/gaps.h"
 
-/* A scope is everywhere, one CPU or one lane. Its gaps are open ranges, in order and apart. */
-#define SCOPE_ALL ((guint64)0)
+#include "store/sources.h"
+
+/* A scope is all of one source, one CPU or one lane. Its gaps are open ranges, in order and apart.
+ */
+#define SCOPE_SOURCE(source) ((guint64)(source))
 #define SCOPE_CPU(cpu) ((guint64)1 << 32 | (cpu))
 #define SCOPE_LANE(lane) ((guint64)2 << 32 | (lane))
 
 struct TksGapIndex {
+    const TksCatalog *catalog;
     TksIntMap by_scope;
     GPtrArray *ranges; /* GArray of TksRange */
 };
@@ -36,6 +40,7 @@ TksGapIndex *tks_gap_index_new(const TksCatalog *catalog, gboolean any_cpu)
 {
     TksGapIndex *index = g_new0(TksGapIndex, 1);
 
+    index->catalog = catalog;
     index->ranges = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (guint i = 0; i < catalog->gaps->len; i++) {
         const TksGap *gap = &g_array_index(catalog->gaps, TksGap, i);
@@ -43,7 +48,9 @@ TksGapIndex *tks_gap_index_new(const TksCatalog *catalog, gboolean any_cpu)
         if (gap->lane != TKS_NONE)
             add_gap(index, SCOPE_LANE(gap->lane), gap);
         else
-            add_gap(index, gap->cpu == TKS_NO_CPU || any_cpu ? SCOPE_ALL : SCOPE_CPU(gap->cpu),
+            add_gap(index,
+                    gap->cpu == TKS_NO_CPU || any_cpu ? SCOPE_SOURCE(tks_source_of_gap(catalog, i))
+                                                      : SCOPE_CPU(gap->cpu),
                     gap);
     }
     return index;
@@ -79,7 +86,9 @@ static gboolean scope_overlaps(const TksGapIndex *index, guint64 scope, TksTime 
 gboolean tks_gap_index_overlaps(const TksGapIndex *index, TksTime start, TksTime end, guint32 lane,
                                 guint16 cpu)
 {
-    return index->ranges->len > 0 && (scope_overlaps(index, SCOPE_ALL, start, end) ||
-                                      scope_overlaps(index, SCOPE_CPU(cpu), start, end) ||
-                                      scope_overlaps(index, SCOPE_LANE(lane), start, end));
+    return index->ranges->len > 0 &&
+           (scope_overlaps(index, SCOPE_SOURCE(tks_source_of_lane(index->catalog, lane)), start,
+                           end) ||
+            scope_overlaps(index, SCOPE_CPU(cpu), start, end) ||
+            scope_overlaps(index, SCOPE_LANE(lane), start, end));
 }

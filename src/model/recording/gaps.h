@@ -5,7 +5,8 @@
 
 typedef struct TksGapIndex TksGapIndex;
 
-/* With `any_cpu`, a gap on one CPU counts for all of them. */
+/* With `any_cpu`, a gap on one CPU counts for all of its source's. The catalog must outlive the
+ * index. */
 TksGapIndex *tks_gap_index_new(const TksCatalog *catalog, gboolean any_cpu);
 void tks_gap_index_free(TksGapIndex *index);
 

@@ -2,6 +2,7 @@
 
 #include "import/io/notes.h"
 #include "store/read/cursor.h"
+#include "store/sources.h"
 
 struct TksLosses {
     GArray *gaps;     /* TksGap: those with records on both sides, or on neither */
@@ -84,8 +85,11 @@ TksLosses *tks_losses_new(const TksRecording *recording, const guint8 *lanes, GE
 {
     const TksCatalog *catalog = recording->catalog;
     g_autofree guint8 *marks = g_new0(guint8, catalog->gaps->len + 1);
+    guint64 sources = catalog->sources->len == 0;
     TksLosses *losses;
 
+    for (guint32 lane = 0; catalog->sources->len > 0 && lane < catalog->lanes->len; lane++)
+        sources |= (guint64)(lanes[lane] != 0) << tks_source_of_lane(catalog, lane);
     if (!mark_outer(recording, IS_LEADING, marks, error) ||
         !mark_outer(recording, IS_TRAILING, marks, error))
         return NULL;
@@ -95,7 +99,8 @@ TksLosses *tks_losses_new(const TksRecording *recording, const guint8 *lanes, GE
     for (guint i = 0; i < catalog->gaps->len; i++) {
         const TksGap *gap = &g_array_index(catalog->gaps, TksGap, i);
 
-        if (gap->lane != TKS_NONE && !lanes[gap->lane])
+        if (gap->lane != TKS_NONE ? !lanes[gap->lane]
+                                  : !(sources >> tks_source_of_gap(catalog, i) & 1))
             continue;
         if (marks[i] == IS_LEADING)
             losses->covered.from = MAX(losses->covered.from, gap->to);

@@ -4,6 +4,7 @@
 #include "base/output-file.h"
 #include "import/importer.h"
 #include "import/io/capture-frames.h"
+#include "model/recording/merge.h"
 #include "model/setup/setup-file.h"
 
 #include <stdlib.h>
@@ -24,6 +25,31 @@ static gboolean borrows_setup(const TksOpenRequest *request, const char *own, co
     return !own || (others && tks_paths_are_one_file(own, others));
 }
 
+/* A setup file that is opened is its own setup, under any other that is named. */
+static TksSetup *load_own_setup(const TksOpenRequest *request, GError **error)
+{
+    g_autoptr(TksSetup) setup = NULL;
+    g_autoptr(TksSetup) named = NULL;
+
+    if (request->flags_are_all && request->flags && request->flags->sources->len > 0)
+        return tks_setup_copy(request->flags);
+    if (!(setup = tks_setup_load(request->path, error)) ||
+        (request->setup_path && !(named = tks_setup_load(request->setup_path, error))))
+        return NULL;
+    if (named) {
+        g_ptr_array_set_size(named->sources, 0);
+        tks_setup_overlay(setup, named);
+    }
+    if (request->flags)
+        tks_setup_overlay(setup, request->flags);
+    return g_steal_pointer(&setup);
+}
+
+static gboolean opens_sources(const TksOpenRequest *request)
+{
+    return request->path && tks_setup_file_has_sources(request->path);
+}
+
 /* With the flags over it. `path` gets the setup file, or NULL. */
 static TksSetup *choose_setup(const TksOpenRequest *request, char **path, gboolean *is_borrowed,
                               GError **error)
@@ -38,6 +64,11 @@ static TksSetup *choose_setup(const TksOpenRequest *request, char **path, gboole
     TksSetup *setup;
 
     *is_borrowed = borrows && !own && others;
+    if (opens_sources(request)) {
+        *is_borrowed = FALSE;
+        *path = g_strdup(request->setup_path ? request->setup_path : request->path);
+        return load_own_setup(request, error);
+    }
     *path = g_strdup(borrows ? others : own);
     if (borrows && request->other_setup)
         setup = tks_setup_copy(request->other_setup);
@@ -130,10 +161,13 @@ static TksRecording *open_with(const TksOpenRequest *request, const TksSetup *se
         if (!(output = tks_output_file_new(request->output, request->replace, error)))
             return NULL;
         import.destination = tks_output_file_draft(output);
-        setup_text = tks_setup_to_text(setup);
+        setup_text = tks_setup_to_stored_text(setup);
         import.setup = setup_text;
     }
-    if (!(profile = tks_import(&import, job, &was_profile, error)))
+    profile = setup->sources->len > 0 && opens_sources(request)
+                  ? tks_merge(setup, request->path, import.destination, job, error)
+                  : tks_import(&import, job, &was_profile, error);
+    if (!profile)
         return NULL;
     if (was_profile)
         return open_profile(request, profile, setup, setup_path, job, error);
@@ -173,6 +207,15 @@ static gboolean is_part_of(const char *output, const char *input)
     return FALSE;
 }
 
+static gboolean is_named_by(const char *output, const TksImportOptions *options)
+{
+    for (const TksOption *option = tks_import_option_table; option->name; option++)
+        if (tks_import_option_is_path(option) &&
+            is_part_of(output, tks_option_get(option, options)))
+            return TRUE;
+    return FALSE;
+}
+
 gboolean tks_open_request_check_output(const TksOpenRequest *request, const char *output,
                                        GError **error)
 {
@@ -181,11 +224,13 @@ gboolean tks_open_request_check_output(const TksOpenRequest *request, const char
     g_autoptr(TksSetup) setup = choose_setup(request, &setup_path, &is_borrowed, NULL);
     gboolean is_input =
         is_part_of(output, g_strcmp0(request->path, "-") == 0 ? "/dev/stdin" : request->path) ||
-        is_part_of(output, setup_path);
+        is_part_of(output, setup_path) || (setup && is_named_by(output, &setup->import));
 
-    for (const TksOption *option = tks_import_option_table; setup && option->name; option++)
-        is_input |= tks_import_option_is_path(option) &&
-                    is_part_of(output, tks_option_get(option, &setup->import));
+    for (guint i = 0; setup && i < setup->sources->len; i++) {
+        const TksSourceRule *rule = setup->sources->pdata[i];
+
+        is_input |= is_part_of(output, rule->file) || is_named_by(output, &rule->import);
+    }
     return !is_input || g_str_equal(output, "-") ||
            tks_fail(error, TKS_ERROR_USAGE, _("%s is an input, and inputs are never changed."),
                     output);
@@ -194,7 +239,7 @@ gboolean tks_open_request_check_output(const TksOpenRequest *request, const char
 gboolean tks_recording_save(const TksRecording *recording, const TksSetup *setup, const char *path,
                             gboolean replace, const TksJob *job, GError **error)
 {
-    g_autofree char *text = tks_setup_to_text(setup);
+    g_autofree char *text = tks_setup_to_stored_text(setup);
 
     return tks_profile_save(recording->profile, path, text, replace, job, error);
 }

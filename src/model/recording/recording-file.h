@@ -4,7 +4,7 @@
 #include "model/recording/recording.h"
 
 typedef struct {
-    const char *path;       /* a recording, a profile, or "-" */
+    const char *path;       /* a recording, a profile, a setup file with sources, or "-" */
     const char *setup_path; /* nullable: used instead of a tickscope.ini beside `path` */
     const TksSetup *flags;  /* nullable: overrides the others */
     gboolean flags_are_all; /* no setup file or stored setup is looked at, as for a reload */
@@ -24,7 +24,7 @@ TksRecording *tks_recording_open(const TksOpenRequest *request, const TksJob *jo
 TksSetup *tks_open_request_setup(const TksOpenRequest *request, GError **error);
 
 /* Fails if `output` is a file that the request reads: the recording or a file in its folder, the
- * setup file, or a file that an import option names. */
+ * setup file, a source, or a file that an import option names. */
 gboolean tks_open_request_check_output(const TksOpenRequest *request, const char *output,
                                        GError **error);
 

@@ -37,12 +37,35 @@ void tks_recording_add_note(TksRecording *recording, const char *kind, guint64 c
     g_array_append_val(recording->notes, note);
 }
 
-/* `unused` holds the setup's keys that have named nothing so far. */
-static const char *choose_name(const TksSetup *setup, GHashTable *unused, const char *key,
-                               const char *label, const char *stored)
+const char *tks_name_in_source(const char *name, const char *source)
 {
-    const char *chosen = *key ? tks_setup_get(setup, TKS_SECTION_NAMES, key) : NULL;
+    gsize length = strlen(source);
 
+    return g_ascii_strncasecmp(name, source, length) == 0 && name[length] == '/' ? name + length + 1
+                                                                                 : NULL;
+}
+
+const char *tks_recording_own_name(const TksRecording *recording, guint source, const char *name)
+{
+    const char *own =
+        recording->catalog->sources->len > 0
+            ? tks_name_in_source(name, tks_catalog_source(recording->catalog, source)->name)
+            : NULL;
+
+    return own ? own : name;
+}
+
+/* `prefix` is "SOURCE/" or empty. `unused` holds the setup's keys that have named nothing so far.
+ */
+static const char *choose_name(const TksSetup *setup, GHashTable *unused, const char *prefix,
+                               const char *key, const char *label, const char *stored)
+{
+    g_autofree char *full_key = g_strconcat(prefix, key, NULL);
+    const char *chosen = *key ? tks_setup_get(setup, TKS_SECTION_NAMES, full_key) : NULL;
+
+    if (!chosen && *key && *prefix)
+        chosen = tks_setup_get(setup, TKS_SECTION_NAMES, key);
+    g_hash_table_remove(unused, full_key);
     g_hash_table_remove(unused, key);
     if (chosen && *chosen)
         return chosen;
@@ -67,6 +90,14 @@ static void note_unused_names(TksRecording *recording, GHashTable *unused)
     tks_recording_add_note(recording, "name-unused", count, message);
 }
 
+static char *name_prefix(const TksCatalog *catalog, guint32 event)
+{
+    return catalog->sources->len > 0
+               ? g_strconcat(tks_catalog_source(catalog, tks_source_of_event(catalog, event))->name,
+                             "/", NULL)
+               : g_strdup("");
+}
+
 static void name_events(TksRecording *recording)
 {
     const TksSetup *setup = recording->setup;
@@ -79,10 +110,18 @@ static void name_events(TksRecording *recording)
         const TksEvent *event = tks_catalog_event(recording->catalog, i);
         TksEventName *names = &recording->event_names[i];
         g_autofree char *key = tks_event_name_join(event->topic, event->name);
+        g_autofree char *prefix = name_prefix(recording->catalog, i);
         g_autofree char *full = NULL;
 
-        names->topic = choose_name(setup, unused, event->topic, event->topic_label, event->topic);
-        names->name = choose_name(setup, unused, key, event->label, event->name);
+        names->topic =
+            choose_name(setup, unused, prefix, event->topic, event->topic_label, event->topic);
+        names->name = choose_name(setup, unused, prefix, key, event->label, event->name);
+        if (*prefix) {
+            const char **first = *names->topic ? &names->topic : &names->name;
+            g_autofree char *prefixed = g_strconcat(prefix, *first, NULL);
+
+            *first = g_string_chunk_insert(recording->strings, prefixed);
+        }
         full = tks_event_name_join(names->topic, names->name);
         names->full = g_string_chunk_insert(recording->strings, full);
     }
@@ -96,7 +135,7 @@ static gboolean set_clock(TksRecording *recording, GError **error)
     TksClock given = {.kind = TKS_TICK_CYCLE};
 
     recording->clock = recording->catalog->clock;
-    if (!rate)
+    if (!rate || recording->catalog->sources->len > 0)
         return TRUE;
     if (!tks_clock_parse(rate, &given, error))
         return FALSE;

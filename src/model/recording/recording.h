@@ -4,7 +4,9 @@
 
 #include "model/setup/setup.h"
 #include "store/read/profile.h"
+#include "store/sources.h"
 
+/* In a merged recording, "SOURCE/" goes before the topic, or without one before the name. */
 typedef struct {
     const char *topic; /* as the user named them; the topic may be empty */
     const char *name;
@@ -58,6 +60,12 @@ static inline const char *tks_recording_lane_name(const TksRecording *recording,
 {
     return tks_catalog_lane(recording->catalog, lane)->name;
 }
+
+/* What follows "SOURCE/" in a name; NULL if it does not start so. */
+const char *tks_name_in_source(const char *name, const char *source);
+
+/* A name of one of that source's events or lanes, as it is in the source alone. */
+const char *tks_recording_own_name(const TksRecording *recording, guint source, const char *name);
 
 /* The name without the id that tells it from others: "logger" for "logger-101". */
 TksText tks_lane_bare_name(const TksLane *lane);

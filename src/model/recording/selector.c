@@ -25,14 +25,16 @@ static gboolean full_name_fits(const TksRecording *recording, guint32 event, con
 {
     const TksEvent *stored = tks_catalog_event(recording->catalog, event);
     const TksEventName *names = &recording->event_names[event];
-    const char *topics[] = {names->topic, stored->topic};
-    const char *bare_names[] = {names->name, stored->name};
+    guint source = tks_source_of_event(recording->catalog, event);
+    const char *topics[] = {tks_recording_own_name(recording, source, names->topic), stored->topic};
+    const char *bare_names[] = {tks_recording_own_name(recording, source, names->name),
+                                stored->name};
 
     if (test(selector, names->full))
         return TRUE;
-    if (topics[0] == topics[1] && bare_names[0] == bare_names[1])
+    if (names->topic == stored->topic && names->name == stored->name)
         return FALSE;
-    for (guint i = 1; i < 4; i++) {
+    for (guint i = 0; i < 4; i++) {
         g_autofree char *full = tks_event_name_join(topics[i / 2], bare_names[i % 2]);
 
         if (test(selector, full))
@@ -44,7 +46,9 @@ static gboolean full_name_fits(const TksRecording *recording, guint32 event, con
 static gboolean bare_name_fits(const TksRecording *recording, guint32 event, const char *selector,
                                Test test)
 {
-    return test(selector, recording->event_names[event].name) ||
+    return test(selector,
+                tks_recording_own_name(recording, tks_source_of_event(recording->catalog, event),
+                                       recording->event_names[event].name)) ||
            test(selector, tks_catalog_event(recording->catalog, event)->name);
 }
 
@@ -55,17 +59,28 @@ static gboolean any_name_fits(const TksRecording *recording, guint32 event, cons
            bare_name_fits(recording, event, selector, test);
 }
 
+static gboolean name_of_lane_fits(const TksRecording *recording, guint32 lane, const char *name,
+                                  const char *selector, Test test)
+{
+    const char *own =
+        tks_recording_own_name(recording, tks_source_of_lane(recording->catalog, lane), name);
+
+    return test(selector, own) || (own != name && test(selector, name));
+}
+
 static gboolean lane_name_fits(const TksRecording *recording, guint32 lane, const char *selector,
                                Test test)
 {
-    return test(selector, tks_recording_lane_name(recording, lane));
+    return name_of_lane_fits(recording, lane, tks_recording_lane_name(recording, lane), selector,
+                             test);
 }
 
 /* In decimal or hex. An id that was used again selects each task that had it. */
 static gboolean thread_id_fits(const TksRecording *recording, guint32 lane, const char *selector,
                                Test test)
 {
-    gint64 id = tks_catalog_lane(recording->catalog, lane)->thread_id;
+    gint64 id = tks_own_id(tks_source_of_lane(recording->catalog, lane),
+                           tks_catalog_lane(recording->catalog, lane)->thread_id);
     gint64 wanted;
 
     return id != TKS_NO_ID && tks_parse_int(selector, strlen(selector), &wanted) &&
@@ -78,7 +93,7 @@ static gboolean thread_name_fits(const TksRecording *recording, guint32 lane, co
     g_autofree char *name =
         tks_text_dup(tks_lane_bare_name(tks_catalog_lane(recording->catalog, lane)));
 
-    return test(selector, name);
+    return name_of_lane_fits(recording, lane, name, selector, test);
 }
 
 /* One way to read a selector. The first that matches anything is taken. */
@@ -96,12 +111,58 @@ static guint8 *mark(const TksRecording *recording, const char *selector, const R
 
     for (const Reading *reading = readings; reading->fits && !found; reading++) {
         for (guint i = 0; i < count; i++) {
-            marks[i] =
-                (!eligible || eligible[i]) && reading->fits(recording, i, valid, reading->test);
+            marks[i] = eligible[i] && reading->fits(recording, i, valid, reading->test);
             found |= marks[i];
         }
     }
     return found ? g_steal_pointer(&marks) : NULL;
+}
+
+typedef guint (*SourceOf)(const TksCatalog *catalog, guint32 index);
+
+/* Takes "SOURCE/" off the selector, and leaves only that source's items eligible. */
+static const char *narrow_to_source(const TksCatalog *catalog, const char *selector,
+                                    SourceOf source_of, guint8 *eligible, guint count)
+{
+    for (guint source = 0; source < catalog->sources->len; source++) {
+        const char *rest = tks_name_in_source(selector, tks_catalog_source(catalog, source)->name);
+
+        for (guint32 i = 0; rest && i < count; i++)
+            eligible[i] &= source_of(catalog, i) == source;
+        if (rest)
+            return rest;
+    }
+    return selector;
+}
+
+void tks_fail_in_two_sources(const char *selector, const char *one, const char *other,
+                             GError **error)
+{
+    g_autofree char *shown = tks_text_excerpt(tks_text(selector));
+
+    g_set_error(error, TKS_ERROR, TKS_ERROR_NO_MATCH,
+                _("“%s” is in more than one source. Write “%s/%s” or “%s/%s”."), shown, one, shown,
+                other, shown);
+}
+
+/* Takes the marks, and returns them unless a plain name has marked several sources. */
+static guint8 *require_one_source(const TksCatalog *catalog, const char *selector,
+                                  SourceOf source_of, guint8 *marks, guint count, GError **error)
+{
+    guint32 first = TKS_NONE;
+
+    for (guint32 i = 0; catalog->sources->len > 1 && !strpbrk(selector, "*?") && i < count; i++) {
+        if (marks[i] && first == TKS_NONE)
+            first = source_of(catalog, i);
+        if (marks[i] && source_of(catalog, i) != first) {
+            tks_fail_in_two_sources(selector, tks_catalog_source(catalog, first)->name,
+                                    tks_catalog_source(catalog, source_of(catalog, i))->name,
+                                    error);
+            g_free(marks);
+            return NULL;
+        }
+    }
+    return marks;
 }
 
 guint8 *tks_secondary_events(const TksRecording *recording)
@@ -141,21 +202,25 @@ guint8 *tks_select_events(const TksRecording *recording, const char *selector, G
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autofree char *shown = NULL;
     g_autofree char *nearest = NULL;
+    const char *own = narrow_to_source(recording->catalog, selector, tks_source_of_event,
+                                       memset(eligible, TRUE, count), count);
     guint8 *marks;
 
     for (guint i = 0; i < count; i++) {
         const TksEventName *event = &recording->event_names[i];
         gboolean is_bare = !strchr(selector, ':') && !g_ascii_isdigit(*event->name);
 
-        eligible[i] = (guint8)has_records(tks_catalog_event(recording->catalog, i)->counts);
-        primary[i] =
-            eligible[i] && (!secondary[i] || full_name_fits(recording, i, selector, equals));
+        eligible[i] &= (guint8)has_records(tks_catalog_event(recording->catalog, i)->counts);
+        primary[i] = eligible[i] && (!secondary[i] || full_name_fits(recording, i, own, equals));
         if (eligible[i])
             g_ptr_array_add(names, (gpointer)(is_bare ? event->name : event->full));
     }
-    if ((marks = mark(recording, selector, readings, primary, count)) ||
-        (marks = mark(recording, selector, readings, eligible, count)) || !error)
-        return marks;
+    if ((marks = mark(recording, own, readings, primary, count)) ||
+        (marks = mark(recording, own, readings, eligible, count)))
+        return require_one_source(recording->catalog, selector, tks_source_of_event, marks, count,
+                                  error);
+    if (!error)
+        return NULL;
     shown = tks_text_excerpt(tks_text(selector));
     nearest = tks_text_nearest(selector, names);
     g_set_error(error, TKS_ERROR, TKS_ERROR_NO_MATCH, _("No event matches “%s”. Nearest: %s."),
@@ -174,13 +239,19 @@ guint8 *tks_select_lanes(const TksRecording *recording, const char *selector, GE
         {0},
     };
     guint count = recording->catalog->lanes->len;
-    guint8 *marks = mark(recording, selector, readings, NULL, count);
+    g_autofree guint8 *eligible = memset(g_malloc(count + 1), TRUE, count);
+    const char *own =
+        narrow_to_source(recording->catalog, selector, tks_source_of_lane, eligible, count);
+    guint8 *marks = mark(recording, own, readings, eligible, count);
     g_autoptr(GPtrArray) names = NULL;
     g_autofree char *shown = NULL;
     g_autofree char *nearest = NULL;
 
-    if (marks || !error)
-        return marks;
+    if (marks)
+        return require_one_source(recording->catalog, selector, tks_source_of_lane, marks, count,
+                                  error);
+    if (!error)
+        return NULL;
     names = g_ptr_array_new();
     for (guint i = 0; i < count; i++)
         if (has_records(tks_catalog_lane(recording->catalog, i)->counts))
@@ -196,8 +267,10 @@ static int compare_events(gconstpointer a, gconstpointer b, gpointer catalog)
 {
     const TksEvent *x = tks_catalog_event(catalog, *(const guint32 *)a);
     const TksEvent *y = tks_catalog_event(catalog, *(const guint32 *)b);
-    int order = strverscmp(x->topic, y->topic);
+    int order = (int)tks_source_of_event(catalog, *(const guint32 *)a) -
+                (int)tks_source_of_event(catalog, *(const guint32 *)b);
 
+    order = order ? order : strverscmp(x->topic, y->topic);
     return order ? order : strverscmp(x->name, y->name);
 }
 
@@ -216,7 +289,11 @@ static int compare_lanes(gconstpointer a, gconstpointer b, gpointer catalog)
 {
     const TksLane *x = tks_catalog_lane(catalog, *(const guint32 *)a);
     const TksLane *y = tks_catalog_lane(catalog, *(const guint32 *)b);
+    int order = (int)tks_source_of_lane(catalog, *(const guint32 *)a) -
+                (int)tks_source_of_lane(catalog, *(const guint32 *)b);
 
+    if (order != 0)
+        return order;
     if (x->process_id != y->process_id)
         return x->process_id < y->process_id ? -1 : 1;
     return (x->thread_id > y->thread_id) - (x->thread_id < y->thread_id);

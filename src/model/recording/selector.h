@@ -1,5 +1,7 @@
 /* From what a user types to events and lanes. The result has a mark for each event or lane, and is
- * freed with g_free(). Matching nothing is a TKS_ERROR_NO_MATCH that offers the nearest names. */
+ * freed with g_free(). Matching nothing is a TKS_ERROR_NO_MATCH that offers the nearest names.
+ * In a merged recording, "SOURCE/" may go before any selector, and must unless it is a glob or fits
+ * only one source. */
 #pragma once
 
 #include "model/recording/recording.h"
@@ -15,6 +17,10 @@ guint8 *tks_secondary_events(const TksRecording *recording);
 
 /* By name, else by thread id, else by a thread's name without its id, else as for events. */
 guint8 *tks_select_lanes(const TksRecording *recording, const char *selector, GError **error);
+
+/* Sets the error for a selector that needs its source. */
+void tks_fail_in_two_sources(const char *selector, const char *one, const char *other,
+                             GError **error);
 
 /* Event numbers as a list is shown: by topic and then by name, with numbers in numeric order.
  * Only those with records. */

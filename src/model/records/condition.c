@@ -69,7 +69,7 @@ static gboolean identify_task(const TksRecording *recording, TksCondition *condi
                               "too. Give the id instead."),
                             condition->text);
         found = lane;
-        condition->value = tks_value_int(id);
+        condition->value = tks_value_int(tks_own_id(tks_source_of_lane(catalog, lane), id));
         condition->accepted = condition->accepted ? condition->accepted : EQUAL;
     }
     return TRUE;

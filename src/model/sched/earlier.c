@@ -123,7 +123,9 @@ static void add_earlier_states(TksSchedule *schedule, guint32 lane, TksFacts *st
         TksFact *span = &g_array_index(spans, TksFact, i);
 
         span->kind = schedule->uses[span->event];
-        span->value = span->kind == TKS_THREAD_RUNNING ? TKS_NO_PRIORITY : 0;
+        span->value = span->kind == TKS_THREAD_RUNNING
+                          ? TKS_NO_PRIORITY
+                          : tks_lane_first_cpu(schedule->catalog, lane);
         if (schedule->has_state_fields && (i + 1 == spans->len || span->kind == TKS_THREAD_RUNNING))
             read_in_full(schedule, span, tks_schedule_read_state);
         else

@@ -151,7 +151,8 @@ TksLinuxEvents *tks_linux_events_new(TksSchedule *schedule)
         const TksEvent *event = tks_catalog_event(schedule->catalog, i);
         const Known *known;
 
-        if (event->counts[TKS_LOG_SOURCE] > 0)
+        if (event->counts[TKS_LOG_SOURCE] > 0 &&
+            tks_source_is_linux(schedule->catalog, tks_source_of_event(schedule->catalog, i)))
             events->known[i] = find_known(event->name);
         known = &known_events[events->known[i]];
         traced->waking |= known->act == ACT_WAKING;
@@ -361,15 +362,14 @@ static void find_waker(const TksLinuxEvents *events, const Cpu *cpu, Context con
 static void add_queue(TksLinuxEvents *events, const TksRecord *record, guint32 lane, TksField from,
                       TksField to)
 {
-    TksValue old = get(events, record, from);
-    TksValue new = get(events, record, to);
+    guint16 old = tks_schedule_cpu_in(events->schedule, record, get(events, record, from));
+    guint16 new = tks_schedule_cpu_in(events->schedule, record, get(events, record, to));
     TksFact queue = tks_fact(record->time, record->time);
 
-    if (lane == TKS_NONE || old.type != TKS_VALUE_INT || new.type != TKS_VALUE_INT ||
-        MAX(old.large, new.large) >= TKS_NO_CPU)
+    if (lane == TKS_NONE || old == TKS_NO_CPU || new == TKS_NO_CPU)
         return;
-    queue.value = old.integer;
-    queue.cpu = (guint16) new.large;
+    queue.value = old;
+    queue.cpu = new;
     tks_facts_append(tks_schedule_list(events->schedule, lane, TKS_LANE_QUEUES), &queue);
 }
 
@@ -385,7 +385,7 @@ static void set_priority(TksLinuxEvents *events, const TksRecord *record, guint3
 static void add_wake(TksLinuxEvents *events, const Cpu *cpu, const TksRecord *record, Act act,
                      Context context)
 {
-    guint32 lane = tks_schedule_lane_of(events->schedule, get(events, record, events->pid));
+    guint32 lane = tks_schedule_lane_in(events->schedule, record, events->pid);
     TksFact wake = tks_fact(record->time, record->time);
 
     if (lane == TKS_NONE)
@@ -435,13 +435,12 @@ static void add_scheduling(TksLinuxEvents *events, const Cpu *cpu, const TksReco
 
     if (act == ACT_SWITCH) {
         set_priority(events, record, record->lane, events->prev_prio);
-        set_priority(events, record,
-                     tks_schedule_lane_of(schedule, get(events, record, events->next_pid)),
+        set_priority(events, record, tks_schedule_lane_in(schedule, record, events->next_pid),
                      events->next_prio);
     } else if (act == ACT_WAKING || act == ACT_WAKEUP || act == ACT_NEW_THREAD) {
         add_wake(events, cpu, record, act, context);
     } else if (act == ACT_MIGRATE) {
-        add_queue(events, record, tks_schedule_lane_of(schedule, get(events, record, events->pid)),
+        add_queue(events, record, tks_schedule_lane_in(schedule, record, events->pid),
                   events->orig_cpu, events->dest_cpu);
     } else if (act == ACT_SYSCALL_ENTRY || act == ACT_SYSCALL_EXIT) {
         add_syscall(events, record, act == ACT_SYSCALL_EXIT);

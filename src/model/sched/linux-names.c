@@ -10,11 +10,11 @@ enum {
 
 struct TksLinuxNames {
     TksSchedule *schedule;
-    TksIntMap functions;  /* labels, by address */
-    TksIntMap details;    /* the same, by a handler's kind and name */
-    TksIntMap syscalls;   /* by event and number */
-    TksIntMap stacks;     /* by a hash of the stack */
-    TksSyscalls *numbers; /* NULL until it is needed */
+    TksIntMap functions;                   /* labels, by address */
+    TksIntMap details;                     /* the same, by a handler's kind and name */
+    TksIntMap syscalls;                    /* by event and number */
+    TksIntMap stacks;                      /* by a hash of the stack */
+    TksSyscalls *numbers[TKS_MAX_SOURCES]; /* NULL until it is needed */
     TksField vec, function, func, id, buf;
 };
 
@@ -37,7 +37,8 @@ void tks_linux_names_free(TksLinuxNames *names)
     tks_int_map_clear(&names->details);
     tks_int_map_clear(&names->syscalls);
     tks_int_map_clear(&names->stacks);
-    g_clear_pointer(&names->numbers, tks_syscalls_free);
+    for (guint source = 0; source < TKS_MAX_SOURCES; source++)
+        g_clear_pointer(&names->numbers[source], tks_syscalls_free);
     g_free(names);
 }
 
@@ -130,6 +131,7 @@ static guint32 name_syscall(TksLinuxNames *names, const TksRecord *record)
     TksValue id = suffix ? tks_value_int(0) : tks_schedule_get(names->schedule, record, names->id);
     guint64 key = (guint64)record->event << 32 | (guint32)id.large;
     guint32 label = tks_int_map_get(&names->syscalls, key);
+    guint source = tks_source_of_event(names->schedule->catalog, record->event);
     g_autofree char *numbered = NULL;
     const char *name = suffix ? suffix + 1 : NULL;
 
@@ -137,9 +139,9 @@ static guint32 name_syscall(TksLinuxNames *names, const TksRecord *record)
         return add_label(names, "system call");
     if (label != TKS_NONE)
         return label;
-    if (!name && !names->numbers)
-        names->numbers = tks_syscalls_new(names->schedule->recording->profile);
-    if (!name && !(name = tks_syscalls_name(names->numbers, id.integer)))
+    if (!name && !names->numbers[source])
+        names->numbers[source] = tks_syscalls_new(names->schedule->recording->profile, source);
+    if (!name && !(name = tks_syscalls_name(names->numbers[source], id.integer)))
         name = numbered = g_strdup_printf("system call %" G_GINT64_FORMAT, id.integer);
     label = add_label(names, name);
     tks_int_map_set(&names->syscalls, key, label);

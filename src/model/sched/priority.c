@@ -31,20 +31,26 @@ TksPriority tks_priority_of_task(const TksValue *priority)
     return fits(priority) ? (TksPriority)priority->integer : TKS_NO_PRIORITY;
 }
 
-gboolean tks_priority_is_real_time(const TksRecording *recording, TksPriority priority)
+gboolean tks_priority_is_real_time(const TksRecording *recording, guint32 lane,
+                                   TksPriority priority)
 {
-    return priority != TKS_NO_PRIORITY && (!recording->is_linux || -priority < LINUX_FIRST_FAIR);
+    return priority != TKS_NO_PRIORITY &&
+           (!tks_lane_is_linux(recording->catalog, lane) || -priority < LINUX_FIRST_FAIR);
 }
 
-char *tks_priority_format(const TksRecording *recording, TksPriority priority)
+char *tks_priority_format(const TksRecording *recording, guint32 lane, TksPriority priority)
 {
     if (priority == TKS_NO_PRIORITY)
         return NULL;
     /* Zephyr, the one RTOS that writes CTF, counts down too. */
-    if (!recording->is_linux)
-        return g_strdup_printf(_("priority %d"), g_str_equal(recording->catalog->format, "ctf")
-                                                     ? -priority
-                                                     : priority);
+    if (!tks_lane_is_linux(recording->catalog, lane))
+        return g_strdup_printf(
+            _("priority %d"),
+            g_str_equal(
+                tks_source_format(recording->catalog, tks_source_of_lane(recording->catalog, lane)),
+                "ctf")
+                ? -priority
+                : priority);
     if (priority > 0)
         return g_strdup(_("deadline class"));
     return -priority < LINUX_FIRST_FAIR
@@ -55,7 +61,7 @@ char *tks_priority_format(const TksRecording *recording, TksPriority priority)
 typedef struct {
     const TksRecording *recording;
     TksFieldReader *reader;
-    TksField field;
+    TksField fields[2]; /* a task's, and Linux's */
     TksPriority *priorities;
     guint *leads; /* by lane: by how many votes its priority leads all others together */
 } Voting;
@@ -66,9 +72,10 @@ static gboolean vote(Voting *voting, const TksScan *scan, const TksJob *job, GEr
     const TksRecord *record;
 
     for (guint n = 0; n < RECORDS_PER_PART && (record = tks_cursor_next(cursor)); n++) {
-        TksValue value = tks_field_reader_get(voting->reader, record, voting->field);
-        TksPriority priority = voting->recording->is_linux ? tks_priority_of_linux(&value)
-                                                           : tks_priority_of_task(&value);
+        gboolean is_linux = tks_lane_is_linux(voting->recording->catalog, record->lane);
+        TksValue value = tks_field_reader_get(voting->reader, record, voting->fields[is_linux]);
+        TksPriority priority =
+            is_linux ? tks_priority_of_linux(&value) : tks_priority_of_task(&value);
         guint *lead = &voting->leads[record->lane];
 
         if (priority == TKS_NO_PRIORITY)
@@ -87,21 +94,23 @@ TksPriority *tks_priorities_read(const TksRecording *recording, const TksJob *jo
     g_autofree guint *leads = g_new0(guint, catalog->lanes->len + 1);
     g_autofree guint8 *events = g_new0(guint8, catalog->events->len + 1);
     g_autoptr(TksFieldReader) reader = tks_field_reader_new(recording);
-    Voting voting = {recording, reader, {0}, priorities, leads};
+    Voting voting = {recording, reader, {{0}}, priorities, leads};
     TksRange all = tks_recording_range(recording);
 
     for (guint i = 0; i < catalog->lanes->len; i++)
         priorities[i] = TKS_NO_PRIORITY;
+    voting.fields[FALSE].name = tks_interner_find(catalog->field_names, tks_text("priority"));
+    voting.fields[TRUE].name = tks_interner_find(catalog->field_names, tks_text("prev_prio"));
     if (!recording->has_thread_states ||
-        !tks_field_find(recording, recording->is_linux ? "prev_prio" : "priority", &voting.field,
-                        NULL))
+        (voting.fields[FALSE].name == TKS_NONE && voting.fields[TRUE].name == TKS_NONE))
         return g_steal_pointer(&priorities);
     for (guint i = 0; i < catalog->events->len; i++) {
         const TksEvent *event = tks_catalog_event(catalog, i);
 
-        events[i] = recording->is_linux ? g_str_equal(event->name, "sched_switch")
-                                        : tks_thread_state_of_event(event->topic, event->name) ==
-                                              TKS_THREAD_RUNNING;
+        events[i] =
+            tks_source_is_linux(catalog, tks_source_of_event(catalog, i))
+                ? g_str_equal(event->name, "sched_switch")
+                : tks_thread_state_of_event(event->topic, event->name) == TKS_THREAD_RUNNING;
     }
     for (guint i = 0; i < SAMPLED_PARTS; i++) {
         TksScan scan = {

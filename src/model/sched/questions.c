@@ -14,7 +14,22 @@ static TksFact infer_state(TksThreadState state, TksTime from, TksTime to)
     return fact;
 }
 
-/* It runs where its records are logged. An RTOS that names no CPU has one. */
+/* An RTOS that names no CPU has one. */
+static guint16 sole_cpu(const TksSchedule *schedule, guint32 lane)
+{
+    return tks_lane_is_linux(schedule->catalog, lane) ? TKS_NO_CPU
+                                                      : tks_lane_first_cpu(schedule->catalog, lane);
+}
+
+static gboolean has_one_cpu(const TksSchedule *schedule, guint32 lane)
+{
+    guint next = tks_lane_first_cpu(schedule->catalog, lane) + 1u;
+
+    return next >= schedule->cpus->len || tks_source_of_cpu(schedule->catalog, (guint16)next) !=
+                                              tks_source_of_lane(schedule->catalog, lane);
+}
+
+/* It runs where its records are logged. */
 static TksFact infer_running(TksSchedule *schedule, guint32 lane, TksStretch stretch, TksTime time)
 {
     const TksFacts *cpus = tks_schedule_list(schedule, lane, TKS_LANE_CPUS);
@@ -23,8 +38,7 @@ static TksFact infer_running(TksSchedule *schedule, guint32 lane, TksStretch str
 
     if (next < cpus->count)
         state.stretch.to = MIN(state.stretch.to, cpus->items[next].stretch.from);
-    state.cpu =
-        cpus->count > 0 ? cpus->items[next - 1].cpu : (schedule->linux_events ? TKS_NO_CPU : 0);
+    state.cpu = cpus->count > 0 ? cpus->items[next - 1].cpu : sole_cpu(schedule, lane);
     return state;
 }
 
@@ -116,7 +130,7 @@ guint16 tks_schedule_awaited_cpu(TksSchedule *schedule, guint32 lane, const TksF
         cpu = cpu_of_running(&last);
     }
     if (cpu == TKS_NO_CPU)
-        return gets == TKS_NO_CPU && !schedule->linux_events && schedule->cpus->len <= 1 ? 0 : gets;
+        return gets == TKS_NO_CPU && has_one_cpu(schedule, lane) ? sole_cpu(schedule, lane) : gets;
     /* It has moved on, in a migration that was not recorded. */
     return gets != TKS_NO_CPU && gets != cpu && idles(schedule, cpu, time, until) ? gets : cpu;
 }
@@ -230,7 +244,8 @@ TksWait tks_schedule_wait(TksSchedule *schedule, guint32 lane, const TksFact *st
         wait.function = stack->name;
     if (schedule->linux_events && tks_schedule_list(schedule, lane, TKS_LANE_WAKES)->count > 0)
         find_linux_waker(schedule, lane, state, ready != NULL, &wait);
-    else if (ready && !schedule->recording->is_ftrace)
+    else if (ready &&
+             !tks_source_is_ftrace(schedule->catalog, tks_source_of_lane(schedule->catalog, lane)))
         tks_schedule_find_waker(schedule, lane, ready, &wait);
     wait.timed_out = wait.waker == TKS_WAKER_TIMER && !only_sleeps &&
                      (in_syscall || wait.object_kind != TKS_NONE);

@@ -96,7 +96,9 @@ static inline TksValue tks_schedule_get(TksSchedule *schedule, const TksRecord *
 
 /* These give TKS_NONE for a missing value, or an id that no lane has. */
 guint32 tks_schedule_label(TksSchedule *schedule, TksValue value);
-guint32 tks_schedule_lane_of(const TksSchedule *schedule, TksValue thread_id);
+/* A record's fields have its own source's numbers. TKS_NONE and TKS_NO_CPU stand for none. */
+guint32 tks_schedule_lane_in(TksSchedule *schedule, const TksRecord *record, TksField field);
+guint16 tks_schedule_cpu_in(const TksSchedule *schedule, const TksRecord *record, TksValue cpu);
 
 void tks_schedule_set_priority(TksSchedule *schedule, guint32 lane, TksTime time,
                                TksPriority priority);

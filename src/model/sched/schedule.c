@@ -115,7 +115,10 @@ TksSchedule *tks_schedule_new(TksRecording *recording, TksInterner *labels, cons
         if (lane->thread_id != TKS_NO_ID)
             tks_int_map_set(&schedule->lane_of_thread, (guint64)lane->thread_id, i);
         /* A profile of the recorder's may not mark its idle task. */
-        if (lane->is_idle || g_ascii_strcasecmp(lane->name, "idle") == 0)
+        if (lane->is_idle ||
+            g_ascii_strcasecmp(
+                tks_recording_own_name(recording, tks_source_of_lane(catalog, i), lane->name),
+                "idle") == 0)
             schedule->lane_flags[i] |= TKS_LANE_IS_IDLE;
     }
     find_fields(schedule);
@@ -193,11 +196,24 @@ guint32 tks_schedule_label(TksSchedule *schedule, TksValue value)
     return tks_interner_add(schedule->labels, tks_text(text));
 }
 
-guint32 tks_schedule_lane_of(const TksSchedule *schedule, TksValue thread_id)
+guint32 tks_schedule_lane_in(TksSchedule *schedule, const TksRecord *record, TksField field)
 {
+    TksValue thread_id = tks_schedule_get(schedule, record, field);
+    guint source = tks_source_of_lane(schedule->catalog, record->lane);
+
     return thread_id.type == TKS_VALUE_INT
-               ? tks_int_map_get(&schedule->lane_of_thread, thread_id.large)
+               ? tks_int_map_get(&schedule->lane_of_thread,
+                                 (guint64)tks_merged_id(source, thread_id.integer))
                : TKS_NONE;
+}
+
+guint16 tks_schedule_cpu_in(const TksSchedule *schedule, const TksRecord *record, TksValue cpu)
+{
+    guint16 first = tks_lane_first_cpu(schedule->catalog, record->lane);
+
+    return cpu.type == TKS_VALUE_INT && cpu.large < (guint64)(TKS_NO_CPU - first)
+               ? (guint16)(first + cpu.large)
+               : TKS_NO_CPU;
 }
 
 guint32 tks_schedule_event_name(TksSchedule *schedule, guint32 event)
@@ -252,9 +268,10 @@ TksFact tks_schedule_read_state(TksSchedule *schedule, const TksRecord *record)
     } else if (state.kind == TKS_THREAD_READY) {
         TksValue cpu = tks_schedule_get(schedule, record, schedule->fields.waker_cpu);
 
-        state.lane = tks_schedule_lane_of(
-            schedule, tks_schedule_get(schedule, record, schedule->fields.waker));
-        state.value = cpu.type == TKS_VALUE_INT && cpu.large < TKS_NO_CPU ? cpu.integer : 0;
+        state.lane = tks_schedule_lane_in(schedule, record, schedule->fields.waker);
+        state.value = tks_schedule_cpu_in(schedule, record, cpu);
+        if (state.value == TKS_NO_CPU)
+            state.value = tks_lane_first_cpu(schedule->catalog, record->lane);
         state.name = tks_schedule_label(
             schedule, tks_schedule_get(schedule, record, schedule->fields.interrupt));
         if (tks_schedule_get(schedule, record, schedule->fields.tick).type != TKS_VALUE_MISSING)
@@ -266,8 +283,7 @@ TksFact tks_schedule_read_state(TksSchedule *schedule, const TksRecord *record)
 
         state.name = tks_schedule_label(schedule, kind);
         state.detail = tks_schedule_label(schedule, tks_schedule_get(schedule, record, what));
-        state.lane = tks_schedule_lane_of(
-            schedule, tks_schedule_get(schedule, record, schedule->fields.holder));
+        state.lane = tks_schedule_lane_in(schedule, record, schedule->fields.holder);
         if (kind.type == TKS_VALUE_TEXT
                 ? tks_text_equal(kind.text, tks_text("delay"))
                 : schedule->sleeping_is_delay && state.kind == TKS_THREAD_SLEEPING)
@@ -301,7 +317,8 @@ TksFact tks_schedule_read_handler(TksSchedule *schedule, const TksRecord *record
 
     handler.event = record->event;
     handler.lane = record->lane;
-    handler.cpu = record->cpu == TKS_NO_CPU ? 0 : record->cpu;
+    handler.cpu = record->cpu == TKS_NO_CPU ? tks_lane_first_cpu(schedule->catalog, record->lane)
+                                            : record->cpu;
     handler.name = tks_schedule_event_name(schedule, record->event);
     if (g_str_equal(schedule->recording->event_names[record->event].name, "handler")) {
         handler.kind = TKS_HANDLER_UNNAMED;
@@ -369,6 +386,12 @@ static void add_cpu(TksSchedule *schedule, const TksRecord *record)
     tks_facts_append(cpus, &moment);
 }
 
+static gboolean is_linux(const TksSchedule *schedule, const TksRecord *record)
+{
+    return schedule->linux_events && (schedule->catalog->sources->len == 0 ||
+                                      tks_lane_is_linux(schedule->catalog, record->lane));
+}
+
 static void add_record(TksSchedule *schedule, const TksRecord *record)
 {
     gboolean is_source = tks_cursor_log(schedule->cursor) == TKS_LOG_SOURCE;
@@ -383,12 +406,14 @@ static void add_record(TksSchedule *schedule, const TksRecord *record)
     }
     if (use == TKS_USE_LINK_FROM || use == TKS_USE_LINK_TO)
         add_link(schedule, record, use == TKS_USE_LINK_TO);
-    if (is_source && schedule->linux_events &&
+    if (is_source && is_linux(schedule, record) &&
         !tks_linux_events_add(schedule->linux_events, record))
         return;
     /* A profiler's sample has a period, and says nothing of what the thread did. */
     if (use != TKS_USE_OWN || record->kind != TKS_KIND_CHECKPOINT ||
-        (g_str_has_prefix(schedule->catalog->format, "perf") &&
+        (g_str_has_prefix(tks_source_format(schedule->catalog,
+                                            tks_source_of_lane(schedule->catalog, record->lane)),
+                          "perf") &&
          tks_schedule_get(schedule, record, schedule->fields.period).type != TKS_VALUE_MISSING))
         return;
     mark = tks_fact(record->time, record->time);
@@ -399,14 +424,14 @@ static void add_record(TksSchedule *schedule, const TksRecord *record)
 gboolean tks_schedule_is_own_doing(TksSchedule *schedule, const TksRecord *record)
 {
     return schedule->uses[record->event] == TKS_USE_OWN &&
-           (!schedule->linux_events || tks_kind_is_span(record->kind) ||
+           (!is_linux(schedule, record) || tks_kind_is_span(record->kind) ||
             tks_linux_events_is_mark(schedule->linux_events, record));
 }
 
 guint32 tks_schedule_name_record(TksSchedule *schedule, const TksRecord *record)
 {
-    return schedule->linux_events ? tks_linux_events_name(schedule->linux_events, record)
-                                  : TKS_NONE;
+    return is_linux(schedule, record) ? tks_linux_events_name(schedule->linux_events, record)
+                                      : TKS_NONE;
 }
 
 static void drop_from(TksSchedule *schedule, TksFacts *facts, gboolean is_nested)

@@ -9,9 +9,11 @@
 static void add_wakings(TksSchedule *schedule, guint32 lane, TksStretch stretch, GArray *wakings)
 {
     const TksFacts *wakes = tks_schedule_list(schedule, lane, TKS_LANE_WAKES);
-    const TksFacts *facts = wakes->count > 0 || schedule->recording->is_ftrace
-                                ? wakes
-                                : tks_schedule_list(schedule, lane, TKS_LANE_STATES);
+    const TksFacts *facts =
+        wakes->count > 0 ||
+                tks_source_is_ftrace(schedule->catalog, tks_source_of_lane(schedule->catalog, lane))
+            ? wakes
+            : tks_schedule_list(schedule, lane, TKS_LANE_STATES);
 
     for (guint32 i = 0; i < facts->count; i++) {
         const TksFact *fact = &facts->items[i];

@@ -7,6 +7,7 @@
 #include "import/io/notes.h"
 
 #include <gio/gio.h>
+#include <stdio.h>
 
 /* GKeyFile will not do: it keeps the last of a repeated key in silence, gives no line numbers,
  * and cannot hold brackets in a pair's name. */
@@ -88,14 +89,53 @@ static gboolean start_pair(Parser *parser, TksText name_text, GError **error)
     return TRUE;
 }
 
+static gboolean start_source(Parser *parser, TksText name_text, GError **error)
+{
+    g_autofree char *name = unquote(name_text);
+    g_autofree char *shown = tks_text_excerpt(tks_text(name));
+    GPtrArray *sources = parser->setup->sources;
+
+    if (!*name || strpbrk(name, "/*?,;="))
+        return tks_fail(error, TKS_ERROR_USAGE,
+                        _("A source needs a name without / * ? , ; or =, as in [source motor]."));
+    for (guint i = 0; i < sources->len; i++)
+        if (g_ascii_strcasecmp(((TksSourceRule *)sources->pdata[i])->name, name) == 0)
+            return tks_fail(error, TKS_ERROR_USAGE, _("There is a source “%s” already."), shown);
+    parser->table = tks_source_option_table;
+    parser->owner = tks_source_rules_add(sources, name);
+    return TRUE;
+}
+
+/* Whether the title is the word alone, or the word and then a name. */
+static gboolean has_word(TksText title, const char *word, TksText *name)
+{
+    gsize length = strlen(word);
+
+    if (title.length < length || g_ascii_strncasecmp(title.data, word, length) != 0 ||
+        (title.length > length && !g_ascii_isspace(title.data[length])))
+        return FALSE;
+    *name = (TksText){title.data + length, title.length - length};
+    return TRUE;
+}
+
 static gboolean start_section(Parser *parser, TksText title, GError **error)
 {
     g_autofree char *lower = g_ascii_strdown(title.data, (gssize)title.length);
     g_autofree char *shown = tks_text_excerpt(title);
+    TksText name;
 
     parser->table = NULL;
-    if (g_str_has_prefix(lower, "pair ") || g_str_has_prefix(lower, "pair\t"))
-        return start_pair(parser, (TksText){title.data + 5, title.length - 5}, error);
+    if (has_word(title, "pair", &name) && name.length > 0)
+        return start_pair(parser, name, error);
+    if (has_word(title, "source", &name))
+        return start_source(parser, name, error);
+    if (has_word(title, "sync", &name)) {
+        g_autofree char *plain = unquote(name);
+
+        parser->table = tks_sync_option_table;
+        parser->owner = tks_sync_rules_add(parser->setup->syncs, *plain ? plain : "sync");
+        return TRUE;
+    }
     if (g_str_equal(lower, "import")) {
         parser->table = tks_import_option_table;
         parser->owner = &parser->setup->import;
@@ -105,7 +145,9 @@ static gboolean start_section(Parser *parser, TksText title, GError **error)
         if (g_str_equal(lower, section_names[parser->section]))
             return TRUE;
     return tks_fail(error, TKS_ERROR_USAGE,
-                    _("[%s] is not one of [import], [names], [pair NAME] and [markers]."), shown);
+                    _("[%s] is not one of [import], [names], [pair NAME], [source NAME], [sync "
+                      "NAME] and [markers]."),
+                    shown);
 }
 
 static gboolean fail_repeated(const char *key, GError **error)
@@ -115,16 +157,33 @@ static gboolean fail_repeated(const char *key, GError **error)
     return tks_fail(error, TKS_ERROR_USAGE, _("“%s” is given twice."), shown);
 }
 
+/* A source takes the import options too. `owner` starts as the section's. */
+static const TksOption *find_option(const Parser *parser, const char *name, gpointer *owner,
+                                    GError **error)
+{
+    const TksOption *option;
+
+    if (parser->table != tks_source_option_table)
+        return tks_option_find(parser->table, name, error);
+    if ((option = tks_option_find(parser->table, name, NULL)))
+        return option;
+    *owner = &((TksSourceRule *)parser->owner)->import;
+    if (!(option = tks_option_find(tks_import_option_table, name, error)))
+        g_prefix_error_literal(error, _("A source takes file, offset and the import options. "));
+    return option;
+}
+
 static gboolean set_option(Parser *parser, const char *key, const char *value, GError **error)
 {
     g_autofree char *name = g_strdelimit(g_ascii_strdown(key + strspn(key, "-"), -1), "_ ", '-');
-    const TksOption *option = tks_option_find(parser->table, name, error);
+    gpointer owner = parser->owner;
+    const TksOption *option = find_option(parser, name, &owner, error);
 
     if (!option)
         return FALSE;
-    if (tks_option_get(option, parser->owner) && !option->is_list)
+    if (tks_option_get(option, owner) && !option->is_list)
         return fail_repeated(key, error);
-    return !*value || tks_option_set(option, parser->owner, value, error);
+    return !*value || tks_option_set(option, owner, value, error);
 }
 
 static const char *find_equals_sign(TksText line)
@@ -221,13 +280,32 @@ static void append_section(GString *text, const TksSetup *setup, TksSection sect
                        g_array_index(settings, TksSetting, i).value);
 }
 
-char *tks_setup_to_text(const TksSetup *setup)
+static void append_sources(GString *text, const TksSetup *setup)
+{
+    for (guint i = 0; i < setup->sources->len; i++) {
+        const TksSourceRule *rule = setup->sources->pdata[i];
+
+        append_quoted(g_string_append(text, "\n[source "), rule->name, FALSE);
+        append_options(g_string_append(text, "]\n"), tks_source_option_table, rule);
+        append_options(text, tks_import_option_table, &rule->import);
+    }
+    for (guint i = 0; i < setup->syncs->len; i++) {
+        const TksSyncRule *rule = setup->syncs->pdata[i];
+
+        append_quoted(g_string_append(text, "\n[sync "), rule->name, FALSE);
+        append_options(g_string_append(text, "]\n"), tks_sync_option_table, rule);
+    }
+}
+
+static char *to_text(const TksSetup *setup, gboolean with_sources)
 {
     GString *text = g_string_new(NULL);
 
     append_options(text, tks_import_option_table, &setup->import);
     if (text->len > 0)
         g_string_prepend(text, "\n[import]\n");
+    if (with_sources)
+        append_sources(text, setup);
     append_section(text, setup, TKS_SECTION_NAMES);
     for (guint i = 0; i < setup->pairs->len; i++) {
         const TksPairRule *rule = setup->pairs->pdata[i];
@@ -240,13 +318,21 @@ char *tks_setup_to_text(const TksSetup *setup)
     return g_string_free(g_string_erase(text, 0, text->len > 0), FALSE);
 }
 
-static void rebase_paths(TksSetup *setup, const char *setup_path, gboolean is_saving)
+char *tks_setup_to_text(const TksSetup *setup)
 {
-    g_autofree char *folder_path = g_path_get_dirname(setup_path);
-    g_autoptr(GFile) folder = g_file_new_for_path(folder_path);
+    return to_text(setup, TRUE);
+}
 
-    for (const TksOption *option = tks_import_option_table; option->name; option++) {
-        const char *path = tks_option_get(option, &setup->import);
+char *tks_setup_to_stored_text(const TksSetup *setup)
+{
+    return to_text(setup, FALSE);
+}
+
+static void rebase_options(const TksOption *table, gpointer owner, GFile *folder,
+                           gboolean is_saving)
+{
+    for (const TksOption *option = table; option->name; option++) {
+        const char *path = tks_option_get(option, owner);
         g_autoptr(GFile) file = NULL;
         g_autofree char *rebased = NULL;
 
@@ -254,8 +340,55 @@ static void rebase_paths(TksSetup *setup, const char *setup_path, gboolean is_sa
             continue;
         file = is_saving ? g_file_new_for_path(path) : g_file_resolve_relative_path(folder, path);
         rebased = is_saving ? g_file_get_relative_path(folder, file) : NULL;
-        tks_option_set(option, &setup->import, rebased ? rebased : g_file_peek_path(file), NULL);
+        tks_option_set(option, owner, rebased ? rebased : g_file_peek_path(file), NULL);
     }
+}
+
+static void rebase_paths(TksSetup *setup, const char *setup_path, gboolean is_saving)
+{
+    g_autofree char *folder_path = g_path_get_dirname(setup_path);
+    g_autoptr(GFile) folder = g_file_new_for_path(folder_path);
+
+    rebase_options(tks_import_option_table, &setup->import, folder, is_saving);
+    for (guint i = 0; i < setup->sources->len; i++) {
+        TksSourceRule *rule = setup->sources->pdata[i];
+
+        rebase_options(tks_source_option_table, rule, folder, is_saving);
+        rebase_options(tks_import_option_table, &rule->import, folder, is_saving);
+    }
+}
+
+/* A log may have a line like "[source 1]" too, but does not have only sections before it. */
+gboolean tks_setup_file_has_sources(const char *path)
+{
+    enum {
+        HEAD_SIZE = 256 << 10
+    };
+    FILE *file = !g_str_equal(path, "-") && g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                     ? fopen(path, "rbe")
+                     : NULL;
+    g_autofree char *head = g_malloc(HEAD_SIZE);
+    TksText rest = {head, file ? fread(head, 1, HEAD_SIZE, file) : 0};
+    gboolean is_in_section = g_str_has_suffix(path, ".ini");
+    TksText line, name;
+
+    if (file)
+        (void)fclose(file);
+    if (tks_text_has_prefix(rest, "\xef\xbb\xbf"))
+        rest = (TksText){head + 3, rest.length - 3};
+    while (tks_text_next_line(&rest, &line)) {
+        line = without_comment(line);
+        if (line.length == 0 || line.data[0] == '#' || line.data[0] == ';')
+            continue;
+        if (line.data[0] == '[' && line.data[line.length - 1] == ']') {
+            if (has_word(trim((TksText){line.data + 1, line.length - 2}), "source", &name))
+                return TRUE;
+            is_in_section = TRUE;
+        } else if (!is_in_section || (!find_equals_sign(line) && !g_str_has_suffix(path, ".ini"))) {
+            break;
+        }
+    }
+    return FALSE;
 }
 
 static char *find_in(const char *folder)

@@ -13,6 +13,8 @@ TksSetup *tks_setup_new(void)
     TksSetup *setup = g_new0(TksSetup, 1);
 
     setup->pairs = tks_pair_rules_new();
+    setup->sources = tks_source_rules_new();
+    setup->syncs = tks_sync_rules_new();
     for (guint section = 0; section < TKS_N_SECTIONS; section++) {
         setup->sections[section] = g_array_new(FALSE, FALSE, sizeof(TksSetting));
         g_array_set_clear_func(setup->sections[section], clear_setting);
@@ -32,6 +34,8 @@ void tks_setup_free(TksSetup *setup)
 {
     tks_import_options_clear(&setup->import);
     g_ptr_array_unref(setup->pairs);
+    g_ptr_array_unref(setup->sources);
+    g_ptr_array_unref(setup->syncs);
     for (guint section = 0; section < TKS_N_SECTIONS; section++)
         g_array_unref(setup->sections[section]);
     g_free(setup);
@@ -47,6 +51,14 @@ void tks_setup_overlay(TksSetup *setup, const TksSetup *changes)
     tks_options_overlay(tks_import_option_table, &setup->import, &changes->import);
     for (guint i = 0; i < changes->pairs->len; i++)
         tks_setup_put_pair(setup, tks_pair_rule_copy(changes->pairs->pdata[i]));
+    if (changes->sources->len > 0) {
+        g_ptr_array_set_size(setup->sources, 0);
+        g_ptr_array_set_size(setup->syncs, 0);
+        for (guint i = 0; i < changes->sources->len; i++)
+            tks_source_rules_add_copy(setup->sources, changes->sources->pdata[i]);
+        for (guint i = 0; i < changes->syncs->len; i++)
+            tks_sync_rules_add_copy(setup->syncs, changes->syncs->pdata[i]);
+    }
     for (TksSection section = 0; section < TKS_N_SECTIONS; section++) {
         for (guint i = 0; i < changes->sections[section]->len; i++) {
             const TksSetting *setting = &g_array_index(changes->sections[section], TksSetting, i);

@@ -5,6 +5,7 @@
 
 #include "import/reader/options.h"
 #include "model/setup/pair-rule.h"
+#include "model/setup/source-rule.h"
 
 #define TKS_SETUP_FILE_NAME "tickscope.ini"
 
@@ -25,13 +26,16 @@ typedef struct {
     TksImportOptions import;
     GPtrArray *pairs;                 /* TksPairRule, with distinct names */
     GArray *sections[TKS_N_SECTIONS]; /* TksSetting, with distinct keys */
+    GPtrArray *sources; /* TksSourceRule; they count only where the setup file is itself opened */
+    GPtrArray *syncs;   /* TksSyncRule */
 } TksSetup;
 
 TksSetup *tks_setup_new(void);
 TksSetup *tks_setup_copy(const TksSetup *setup);
 void tks_setup_free(TksSetup *setup);
 
-/* Copies what is set in `changes`. A pair replaces one of the same name. */
+/* Copies what is set in `changes`. A pair replaces one of the same name, and any sources replace
+ * all the sources and syncs. */
 void tks_setup_overlay(TksSetup *setup, const TksSetup *changes);
 
 /* NULL if there is none. */

@@ -344,7 +344,7 @@ void tks_track_list_set_priorities(TksTrackList *list, TksPriority *priorities)
 char *tks_track_list_format_priority(const TksTrackList *list, const TksTrack *track)
 {
     return list->priorities && track->drawing == TKS_DRAW_THREAD
-               ? tks_priority_format(list->recording, list->priorities[track->lane])
+               ? tks_priority_format(list->recording, track->lane, list->priorities[track->lane])
                : NULL;
 }
 

@@ -59,7 +59,7 @@ static gboolean write_profile(TksProfile *profile, const char *path, const char 
 {
     TksScan scan = {TKS_RANGE_ALL, .with_derived = TRUE, .with_fields = TRUE, .stage = _("Saving")};
     g_autoptr(TksCatalog) catalog = tks_catalog_copy((TksCatalog *)tks_profile_catalog(profile));
-    g_autoptr(GBytes) attachment = tks_profile_read_attachment(profile, NULL);
+    g_autoptr(GBytes) attachment = tks_profile_read_attachment(profile, 0, NULL);
     g_autoptr(TksCursor) cursor = tks_cursor_new(profile, &scan, job);
     g_autoptr(TksWriter) writer = NULL;
 

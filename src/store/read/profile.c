@@ -86,6 +86,16 @@ static gpointer decoded(const TksProfile *profile, gpointer result, GError **err
     return result;
 }
 
+static gboolean read_sources(TksProfile *profile, GError **error)
+{
+    g_autoptr(GBytes) sources = NULL;
+
+    return tks_database_find(profile->database, TKS_TABLE_HEAD, TKS_HEAD_SOURCES, &sources,
+                             error) &&
+           (!sources || tks_catalog_decode_sources(profile->catalog, sources) ||
+            fail_damaged(profile, error));
+}
+
 TksProfile *tks_profile_open(const char *path, GError **error)
 {
     g_autoptr(TksProfile) profile = g_atomic_rc_box_new0(TksProfile);
@@ -96,7 +106,8 @@ TksProfile *tks_profile_open(const char *path, GError **error)
     if (!(profile->database = tks_database_open(path, error)) ||
         !(catalog = read_blob(profile, TKS_TABLE_HEAD, TKS_HEAD_CATALOG, error)) ||
         !(setup = read_blob(profile, TKS_TABLE_HEAD, TKS_HEAD_SETUP, error)) ||
-        !(profile->catalog = decoded(profile, tks_catalog_decode(catalog), error)))
+        !(profile->catalog = decoded(profile, tks_catalog_decode(catalog), error)) ||
+        !read_sources(profile, error))
         return NULL;
     profile->setup =
         tks_text_dup((TksText){g_bytes_get_data(setup, NULL), g_bytes_get_size(setup)});
@@ -141,9 +152,10 @@ const char *tks_profile_setup(const TksProfile *profile)
     return profile->setup;
 }
 
-GBytes *tks_profile_read_attachment(TksProfile *profile, GError **error)
+GBytes *tks_profile_read_attachment(TksProfile *profile, guint source, GError **error)
 {
-    return read_blob(profile, TKS_TABLE_HEAD, TKS_HEAD_ATTACHMENT, error);
+    return read_blob(profile, TKS_TABLE_HEAD,
+                     source > 0 ? TKS_HEAD_LATER_ATTACHMENTS + source : TKS_HEAD_ATTACHMENT, error);
 }
 
 gboolean tks_profile_save(TksProfile *profile, const char *path, const char *setup,

@@ -24,7 +24,8 @@ const TksCatalog *tks_profile_catalog(const TksProfile *profile);
 /* The text of the setup that was saved with it; may be empty. */
 const char *tks_profile_setup(const TksProfile *profile);
 
-GBytes *tks_profile_read_attachment(TksProfile *profile, GError **error);
+/* `source` is 0 unless the profile was merged. */
+GBytes *tks_profile_read_attachment(TksProfile *profile, guint source, GError **error);
 
 /* Writes a copy with another setup, whole or not at all. `path` may be the profile's own. */
 gboolean tks_profile_save(TksProfile *profile, const char *path, const char *setup,

@@ -91,6 +91,22 @@ static gboolean finish_log(TksWriter *writer, TksLog log, GError **error)
     return end_chunk(writer, error);
 }
 
+gboolean tks_writer_attach(TksWriter *writer, guint source, GBytes *attachment, GError **error)
+{
+    return tks_database_put(writer->database, TKS_TABLE_HEAD, TKS_HEAD_LATER_ATTACHMENTS + source,
+                            attachment, error);
+}
+
+static gboolean put_sources(TksWriter *writer, GError **error)
+{
+    g_autoptr(GBytes) sources = NULL;
+
+    if (writer->catalog->sources->len == 0)
+        return TRUE;
+    sources = tks_catalog_encode_sources(writer->catalog);
+    return tks_database_put(writer->database, TKS_TABLE_HEAD, TKS_HEAD_SOURCES, sources, error);
+}
+
 gboolean tks_writer_finish(TksWriter *writer, const char *setup, GBytes *attachment, GError **error)
 {
     g_autoptr(GBytes) setup_bytes = g_bytes_new(setup, setup ? strlen(setup) : 0);
@@ -106,5 +122,5 @@ gboolean tks_writer_finish(TksWriter *writer, const char *setup, GBytes *attachm
            tks_database_put(writer->database, TKS_TABLE_HEAD, TKS_HEAD_SETUP, setup_bytes, error) &&
            tks_database_put(writer->database, TKS_TABLE_HEAD, TKS_HEAD_ATTACHMENT, attached,
                             error) &&
-           tks_database_commit(writer->database, error);
+           put_sources(writer, error) && tks_database_commit(writer->database, error);
 }

@@ -18,6 +18,9 @@ void tks_writer_free(TksWriter *writer);
 gboolean tks_writer_add(TksWriter *writer, TksLog log, const TksRecord *record, guint64 order,
                         GError **error);
 
+/* The attachment of a source after the first. Only before any record is added. */
+gboolean tks_writer_attach(TksWriter *writer, guint source, GBytes *attachment, GError **error);
+
 /* `setup` and `attachment` are nullable. The catalog needs its format and source by now. */
 gboolean tks_writer_finish(TksWriter *writer, const char *setup, GBytes *attachment,
                            GError **error);

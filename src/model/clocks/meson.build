@@ -1,0 +1,6 @@
+model_sources += files(
+  'clock-fit.c',
+  'clock-map.c',
+  'line-fit.c',
+  'sync-match.c',
+)
