@@ -195,6 +195,7 @@ static void test_outputs_spare_inputs(void)
     const char *header = tks_test_write("names.h", names, -1);
     const char *locked = tks_test_write("locked.csv", "old", -1);
     const char *link = tks_test_path("link.csv");
+    const char *metadata = tks_test_write("metadata", "/* CTF 1.8 */\n", -1);
     const char *setup;
 
     g_assert_cmpint(symlink(header, link), ==, 0);
@@ -204,6 +205,8 @@ static void test_outputs_spare_inputs(void)
         tks_test_cli("export", input, "--names", header, "--as", "csv", "-o", header, NULL));
     assert_kept(header, names, "is an input",
                 tks_test_cli("report", input, "--elf", header, "-o", link, NULL));
+    assert_kept(header, names, "is an input",
+                tks_test_cli("import", metadata, "--force", "-o", header, NULL));
     assert_kept(locked, "old", "write-protected",
                 tks_test_cli("export", input, "-o", locked, NULL));
     setup = tks_test_write("tickscope.ini", ini, -1);

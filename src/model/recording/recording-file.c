@@ -4,6 +4,7 @@
 #include "base/output-file.h"
 #include "import/importer.h"
 #include "import/io/capture-frames.h"
+#include "import/io/folder.h"
 #include "model/recording/merge.h"
 #include "model/setup/setup-file.h"
 
@@ -194,14 +195,15 @@ TksRecording *tks_recording_open(const TksOpenRequest *request, const TksJob *jo
     return recording;
 }
 
-/* Whether `output` exists, and is `input` or lies in that folder. */
+/* Whether `output` exists, and is `input` or lies in the folder that opening it reads. */
 static gboolean is_part_of(const char *output, const char *input)
 {
     g_autofree char *path = input ? realpath(output, NULL) : NULL;
+    g_autofree char *folder = path ? tks_folder_of_recording(input) : NULL;
 
     for (char *slash = path ? path + strlen(path) : NULL; slash; slash = strrchr(path, '/')) {
         *slash = '\0';
-        if (tks_paths_are_one_file(path, input))
+        if (tks_paths_are_one_file(path, folder ? folder : input))
             return TRUE;
     }
     return FALSE;
