@@ -146,13 +146,29 @@ static gboolean choose_lanes(TksPairPlan *plan, GError **error)
     return TRUE;
 }
 
-/* A period starts at the previous end, and a wait for the CPU at its cause, so neither moves. */
+/* Whether the intervals are a CPU's work, and not that of the thread that they interrupt. */
+static gboolean is_of_handlers(const TksPairPlan *plan)
+{
+    const TksCatalog *catalog = plan->recording->catalog;
+
+    if (plan->key_is_cpu)
+        return TRUE;
+    for (guint32 i = 0; i < catalog->events->len; i++)
+        if (plan->event_roles[i] & TKS_ROLE_OPENS &&
+            !g_str_equal(tks_catalog_event(catalog, i)->topic, "irq"))
+            return FALSE;
+    return TRUE;
+}
+
+/* A period starts at the previous end, a wait for the CPU at its cause, and a handler at its
+ * interrupt, so none of them moves. */
 static gboolean choose_wake_ups(TksPairPlan *plan, GError **error)
 {
     const TksCatalog *catalog = plan->recording->catalog;
     gboolean has_wake_ups = FALSE;
 
-    if (!plan->rule->from_wake_up || plan->subject == TKS_SUBJECT_PERIOD || plan->is_waiting)
+    if (!plan->rule->from_wake_up || plan->subject == TKS_SUBJECT_PERIOD || plan->is_waiting ||
+        is_of_handlers(plan))
         return TRUE;
     plan->thread_states = g_new0(guint8, catalog->events->len + 1);
     for (guint32 i = 0; i < catalog->events->len; i++) {

@@ -132,6 +132,26 @@ static void test_random_schedule(void)
     assert_intervals(recording, "start = commence\nend = finish\nfrom-wake-up = yes", expected);
 }
 
+static void test_handlers_stay(void)
+{
+    g_autoptr(GString) text = g_string_new("# tracer: nop\n");
+    g_autoptr(TksTestRun) run = NULL;
+    Schedule schedule = {text, NULL, 1};
+
+    write_switch(&schedule, 0, FALSE, 'S');
+    schedule.now = 100;
+    write_line(&schedule, 0, TRUE, "sched_waking: comm=t pid=10 prio=120 target_cpu=000");
+    schedule.now = 110;
+    write_switch(&schedule, 0, TRUE, 'R');
+    schedule.now = 500;
+    write_line(&schedule, 0, FALSE, "irq_handler_entry: irq=9 name=spi");
+    schedule.now = 507;
+    write_line(&schedule, 0, FALSE, "irq_handler_exit: irq=9 ret=handled");
+    run = tks_test_cli("latency", tks_test_write("irq.txt", text->str, -1), "--pair", "irq",
+                       "--from-wake-up", "--json", NULL);
+    g_assert_cmpstr(tks_test_json(run, "pairs.0.max"), ==, "7000");
+}
+
 static void test_needs_wake_ups(void)
 {
     g_autoptr(TksTestRun) run =
@@ -145,6 +165,7 @@ int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
     g_test_add_func("/response-time/random-schedule", test_random_schedule);
+    g_test_add_func("/response-time/handlers-stay", test_handlers_stay);
     g_test_add_func("/response-time/needs-wake-ups", test_needs_wake_ups);
     return g_test_run();
 }
