@@ -172,8 +172,7 @@ static void test_wakers(void)
         const TksWaking *expected = NULL;
 
         for (guint i = 0; i < all->len && g_array_index(all, TksWaking, i).time <= time; i++)
-            if (g_array_index(all, TksWaking, i).thread_id ==
-                tks_catalog_lane(catalog, lane)->thread_id)
+            if (g_array_index(all, TksWaking, i).lane == lane)
                 expected = &g_array_index(all, TksWaking, i);
         g_assert_cmpuint(last->len, ==, expected != NULL);
         g_assert_true(!expected || (g_array_index(last, TksWaking, 0).time == expected->time &&
