@@ -110,7 +110,7 @@ static void test_first_screen(void)
     gui_review("first-linux");
     gui_screenshot("kernel-whole");
     gui_expect("pair_table",
-               "^[^\n]*\ncycle 400 [^\n]*\nwake-up of heartbeat[^\n]*\nShow [0-9]+ more$");
+               "^[^\n]*\ncycle 400 [^\n]*\nwake-up of ctrl-loop[^\n]*\nShow [0-9]+ more$");
     g_assert_cmpuint(count_rows(TKS_DRAW_PAIR), ==, 1);
     g_assert_cmpuint(count_rows(TKS_DRAW_CPU), ==, 1);
     g_assert_cmpuint(count_rows(TKS_DRAW_THREAD), >=, 3);

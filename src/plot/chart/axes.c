@@ -188,7 +188,7 @@ static void spread_labels(const TksChartView *view, Landmark *marks, guint n)
         marks[i].label_x = MAX(marks[i].label_x, edge);
         edge = marks[i].label_x + marks[i].width + gap;
     }
-    edge = view->bounds.width - 2;
+    edge = view->bounds.width - 8;
     for (guint i = n; i-- > 0;) {
         marks[i].label_x = MIN(marks[i].label_x, edge - marks[i].width);
         edge = marks[i].label_x - gap;
@@ -292,7 +292,7 @@ void tks_chart_draw_cause_key(const TksChartView *view, TksArea inner)
         return;
     box.x = round(tks_area_right(inner)) - box.width - 0.5;
     tks_draw_round_path(painter, box, 3);
-    tks_draw_set_colour(painter, painter->theme->background, 0.9);
+    tks_draw_set_colour(painter, painter->theme->background, 1);
     cairo_fill_preserve(painter->cr);
     tks_draw_set_colour(painter, painter->theme->border, 1);
     cairo_set_line_width(painter->cr, 1);
