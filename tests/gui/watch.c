@@ -5,6 +5,8 @@
 #include "live/board.h"
 #include "model/setup/setup-file.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define NONE G_MAXUINT
@@ -49,7 +51,7 @@ static void test_serial_port(void)
     gui_expect("why", "dma");
     g_assert_cmpuint(gui_document()->markers->len, ==, 1);
     tks_assert_matches(g_array_index(gui_document()->markers, TksMarker, 0).name,
-                       "^step: 300.0 µs at \\d\\d:");
+                       "^300.0 µs in step at \\d\\d:");
     g_assert_true(shows_the_end());
 
     gui_keys("a");
@@ -123,6 +125,23 @@ static void test_simulated_board(void)
     }
 }
 
+static void test_pipe_that_ends(void)
+{
+    const char *fifo = tks_test_path("fifo");
+    int writer;
+
+    g_assert_no_errno(mkfifo(fifo, 0600));
+    watch(fifo, "[pair step]\nstart = start\nend = end\nbudget = max <= 100us");
+    gui_expect(NULL, "waiting for data");
+    writer = open(fifo, O_WRONLY | O_CLOEXEC);
+    tks_test_send_rows(writer, 0, 100, 99);
+    close(writer);
+    GUI_WAIT(gui_document() && gui_document()->is_modified && !gui_is_shown("watch_bar"));
+    gui_expect("pair_table", "step +100");
+    g_assert_cmpuint(gui_document()->markers->len, ==, 1);
+    gui_document()->is_modified = FALSE;
+}
+
 static void test_leftover(void)
 {
     static const char rows[] = "time_us,event\n1,a\n2,b\n3,a";
@@ -140,6 +159,17 @@ static void test_leftover(void)
     GUI_WAIT(count_records() == 2);
 }
 
+static void test_opening_a_port(void)
+{
+    int board = tks_test_plug_in(tks_test_path("ttyUSB0"));
+
+    tks_window_open(gui_window(), tks_test_path("ttyUSB0"), NULL, NULL);
+    gui_expect(NULL, "Watching “ttyUSB0”");
+    gui_click("cancel_button");
+    gui_find_label("Open a Recording");
+    close(board);
+}
+
 static void test_missing_source(void)
 {
     watch(tks_test_path("ttyACM7"), "");
@@ -153,7 +183,9 @@ int main(int argc, char **argv)
     gui_add("/gui/watch/serial-port", test_serial_port);
     gui_add("/gui/watch/firmware-in-qemu", test_firmware_in_qemu);
     gui_add("/gui/watch/simulated-board", test_simulated_board);
+    gui_add("/gui/watch/pipe-that-ends", test_pipe_that_ends);
     gui_add("/gui/watch/leftover", test_leftover);
+    gui_add("/gui/watch/opening-a-port", test_opening_a_port);
     gui_add("/gui/watch/missing-source", test_missing_source);
     return gui_run();
 }

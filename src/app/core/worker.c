@@ -17,9 +17,11 @@ typedef struct TksTask {
     int progress;
     gint64 start_time;
     guint timer;
+    gboolean is_continual;
 } Task;
 
 static guint n_running;
+static guint n_continual; /* of those */
 
 static Task *new_task(TksWorker *worker, const TksWork *work, gpointer owner, gpointer request)
 {
@@ -102,6 +104,7 @@ static void finish(GObject *source, GAsyncResult *result, gpointer data)
         start_waiting(worker);
         task->work->done(task->owner, task->request, task->error);
     }
+    n_continual -= task->is_continual ? 1 : 0;
     free_task(task);
     n_running--;
 }
@@ -112,6 +115,8 @@ static void start(Task *task)
 
     task->worker->running = task;
     n_running++;
+    task->is_continual = task->worker->is_continual;
+    n_continual += task->is_continual ? 1 : 0;
     task->start_time = g_get_monotonic_time();
     if (task->work->show_progress)
         task->timer = g_timeout_add(PROGRESS_MILLISECONDS, show_progress, task);
@@ -158,4 +163,9 @@ void tks_worker_cancel(TksWorker *worker)
 gboolean tks_workers_are_busy(void)
 {
     return n_running > 0;
+}
+
+gboolean tks_workers_have_lasting_work(void)
+{
+    return n_running > n_continual;
 }

@@ -25,7 +25,8 @@ typedef struct {
 typedef struct {
     struct TksTask *running;
     struct TksTask *waiting;
-    guint pause; /* a timeout that the waiting task also waits for */
+    guint pause;           /* a timeout that the waiting task also waits for */
+    gboolean is_continual; /* set by its owner: it hardly rests while a source is watched */
 } TksWorker;
 
 /* Cancels what is running and starts this instead. */
@@ -52,3 +53,5 @@ static inline gboolean tks_error_is_cancellation(const GError *error)
 
 /* Whether any work is under way, even cancelled work that has yet to stop. */
 gboolean tks_workers_are_busy(void);
+/* The same without continual work. */
+gboolean tks_workers_have_lasting_work(void);

@@ -88,6 +88,7 @@ static void request_frame(TksTimelineView *self)
         tks_frame_request_mark(framing->request, id, document->marked);
     }
     tks_frame_request_mark_causes(framing->request, document->causes);
+    self->worker.is_continual = TRUE;
     tks_worker_follow(&self->worker, &work, self, framing);
 }
 

@@ -32,6 +32,11 @@ typedef struct {
     guint64 n_misses;
 } Measuring;
 
+static guint room_after(guint64 n_misses)
+{
+    return MOST_MARKERS - (guint)MIN(n_misses, MOST_MARKERS);
+}
+
 static void clear_marker(gpointer marker)
 {
     g_free((char *)((TksMarker *)marker)->name);
@@ -79,7 +84,7 @@ static gboolean mark_misses(Measuring *measuring, const TksPair *pair, const Tks
 
         tks_session_wall_time(measuring->session, clock, miss->start, &microseconds);
         wall_time = tks_format_wall_time(microseconds);
-        marker.name = g_strdup_printf(_("%s: %s at %s"), pair->rule->name, length, wall_time);
+        marker.name = g_strdup_printf(_("%s in %s at %s"), length, pair->rule->name, wall_time);
         g_array_append_val(measuring->markers, marker);
     }
     measuring->n_misses += count;
@@ -102,6 +107,22 @@ static gboolean measure(gpointer data, const TksJob *job, GError **error)
             return FALSE;
     }
     return TRUE;
+}
+
+GArray *tks_watch_find_last_markers(TksSession *session, TksRecording *recording,
+                                    GPtrArray *earlier, guint64 n_earlier, const TksJob *job,
+                                    GError **error)
+{
+    Measuring measuring = {tks_session_ref(session),
+                           tks_profile_ref(recording->profile),
+                           tks_setup_copy(recording->setup),
+                           earlier ? g_ptr_array_ref(earlier) : NULL,
+                           room_after(n_earlier),
+                           .markers = new_markers()};
+    GArray *markers = measure(&measuring, job, error) ? g_array_ref(measuring.markers) : NULL;
+
+    clear_measuring(&measuring);
+    return markers;
 }
 
 static void announce(TksWatch *self)
@@ -187,7 +208,8 @@ static void advance(TksWatch *self, gboolean with_figures)
 static void show_newest(TksWatch *self)
 {
     gboolean is_new = self->document->recording != self->recording;
-    gboolean is_due = g_get_monotonic_time() >= self->figures_due && !tks_workers_are_busy();
+    gboolean is_due =
+        g_get_monotonic_time() >= self->figures_due && !tks_workers_have_lasting_work();
 
     if (self->is_outdated || tks_worker_is_busy(&self->document->pairing) ||
         is_inspecting(self->document))
@@ -240,7 +262,7 @@ static gboolean poll_session(gpointer data)
             tks_setup_copy(self->document ? self->document->setup
                                           : tks_session_setup(self->session)),
             self->pairs ? g_ptr_array_ref(self->pairs) : NULL,
-            MOST_MARKERS - (guint)MIN(self->n_misses, MOST_MARKERS),
+            room_after(self->n_misses),
             .markers = new_markers(),
         };
 
@@ -318,6 +340,7 @@ static void tks_watch_init(TksWatch *self)
 {
     self->unlisted = new_markers();
     self->is_following = TRUE;
+    self->measuring.is_continual = TRUE;
     self->timer = g_timeout_add(POLL_MILLISECONDS, poll_session, self);
 }
 

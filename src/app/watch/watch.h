@@ -19,12 +19,12 @@ struct _TksWatch {
     gboolean is_following;
     gboolean shows_wall_clock;
     guint64 n_misses;
+    TksRecording *recording; /* these two are the newest that were measured, and nullable */
+    GPtrArray *pairs;
 
     /* Private. */
     guint timer;
     TksWorker measuring;
-    TksRecording *recording; /* these two are the newest that were measured, and nullable */
-    GPtrArray *pairs;
     gboolean is_outdated; /* by an edit */
     gboolean is_changing; /* the document, itself */
     gboolean has_old_figures;
@@ -41,3 +41,9 @@ void tks_watch_show_wall_clock(TksWatch *self, gboolean shows);
 
 /* It stops following the session, and leaves the document with all that it has measured. */
 void tks_watch_let_go(TksWatch *self);
+
+/* For a worker: a TksMarker for each miss of the finished session that the nullable `earlier` pairs
+ * did not have among their `n_earlier`. */
+GArray *tks_watch_find_last_markers(TksSession *session, TksRecording *recording,
+                                    GPtrArray *earlier, guint64 n_earlier, const TksJob *job,
+                                    GError **error);

@@ -8,6 +8,7 @@
 #include "app/document/files.h"
 #include "app/window/window-private.h"
 #include "base/error.h"
+#include "import/capture/serial.h"
 #include "model/recording/recording-file.h"
 
 void tks_opening_clear(TksOpening *opening)
@@ -162,6 +163,11 @@ void tks_window_cancel_loading(TksWindow *self)
 void tks_window_open(TksWindow *self, const char *path, const char *setup_path,
                      const TksSetup *flags)
 {
+    /* A serial port has no end to read to. */
+    if (tks_serial_is_port(path)) {
+        tks_window_watch(self, path, NULL, setup_path, flags);
+        return;
+    }
     tks_window_cancel_loading(self);
     set_opening(self, (TksOpening){(char *)path, (char *)setup_path, .flags = (TksSetup *)flags});
     tks_window_settle_changes(self, start_loading);

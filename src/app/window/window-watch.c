@@ -3,6 +3,7 @@
 
 #include "app/dialogs/form.h"
 #include "app/document/files.h"
+#include "app/document/growth.h"
 #include "app/watch/watch-dialog.h"
 #include "app/window/window-private.h"
 #include "import/capture/leftovers.h"
@@ -11,7 +12,10 @@
 typedef struct {
     TksOpening opening;
     TksSession *session;
+    GPtrArray *measured; /* nullable: the last snapshot's pairs */
+    guint64 n_misses;
     TksRecording *recording;
+    GArray *markers;
 } Work;
 
 static void clear_work(gpointer data)
@@ -20,6 +24,8 @@ static void clear_work(gpointer data)
 
     tks_opening_clear(&work->opening);
     g_clear_pointer(&work->session, tks_session_unref);
+    g_clear_pointer(&work->measured, g_ptr_array_unref);
+    g_clear_pointer(&work->markers, g_array_unref);
     g_clear_pointer(&work->recording, tks_recording_unref);
 }
 
@@ -47,6 +53,8 @@ void tks_window_drop_watch(TksWindow *self)
         return;
     g_signal_handlers_disconnect_by_data(self->watch, self);
     tks_watch_let_go(self->watch);
+    if (self->watch->document)
+        tks_recent_files_add(self->watch->document->path);
     g_clear_object(&self->watch);
     tks_watch_bar_show(self->watch_bar, NULL);
 }
@@ -55,29 +63,37 @@ static gboolean finish(gpointer data, const TksJob *job, GError **error)
 {
     Work *work = data;
 
-    return (work->recording = tks_session_finish(work->session, work->opening.flags, job, error)) !=
-           NULL;
+    return (work->recording = tks_session_finish(work->session, work->opening.flags, job, error)) &&
+           (work->markers = tks_watch_find_last_markers(
+                work->session, work->recording, work->measured, work->n_misses, job, error));
+}
+
+static void show_finished(TksWindow *self, const Work *work)
+{
+    if (self->document) {
+        tks_document_set_recording(self->document, work->recording);
+    } else {
+        g_autoptr(TksDocument) document =
+            tks_document_new_for_file(tks_session_capture_path(work->session), work->recording);
+
+        tks_window_set_document(self, document);
+        tks_recent_files_add(document->path);
+    }
+    tks_document_add_found_markers(self->document, work->markers);
+    self->document->is_modified |= self->document->markers->len > 0;
+    tks_document_note_read(self->document);
 }
 
 /* Without the whole recording, the last snapshot stays. */
 static void on_finished(gpointer owner, gpointer data, const GError *error)
 {
-    TksWindow *self = owner;
-    const Work *work = data;
     g_autofree char *message = error ? tks_text_printable(error->message) : NULL;
 
-    if (error) {
-        tks_show_error(self, _("Cannot Read the Capture"), message);
-    } else if (self->document) {
-        self->document->is_modified = TRUE;
-        tks_document_set_recording(self->document, work->recording);
-        tks_document_note_read(self->document);
-        tks_recent_files_add(self->document->path);
-    } else {
-        tks_window_open(self, tks_session_capture_path(work->session), NULL, work->opening.flags);
-        return;
-    }
-    tks_window_cancel_loading(self);
+    if (error)
+        tks_show_error(owner, _("Cannot Read the Capture"), message);
+    else
+        show_finished(owner, data);
+    tks_window_cancel_loading(owner);
 }
 
 void tks_window_stop_watching(TksWindow *self)
@@ -85,10 +101,10 @@ void tks_window_stop_watching(TksWindow *self)
     static const TksWork finishing = {finish, on_finished, clear_work,
                                       .show_progress = tks_window_show_progress};
     const TksWatch *watch = self->watch;
-    Work work = {.session = tks_session_ref(watch->session)};
+    Work work = {.session = tks_session_ref(watch->session),
+                 .measured = watch->pairs ? g_ptr_array_ref(watch->pairs) : NULL,
+                 .n_misses = watch->n_misses};
 
-    if (watch->document && watch->is_following)
-        watch->document->view.scope = watch->document->view.bounds;
     tks_window_drop_watch(self);
     work.opening.flags =
         tks_setup_copy(self->document ? self->document->setup : tks_session_setup(work.session));

@@ -147,6 +147,8 @@ static Saved save(TksImport *import)
     Saved saved = {g_array_copy(catalog->events), g_array_copy(catalog->lanes),
                    g_array_copy(catalog->gaps), import->notes};
 
+    g_array_set_clear_func(saved.events, NULL);
+    g_array_set_clear_func(saved.lanes, NULL);
     for (guint32 i = 0; i < catalog->events->len; i++) {
         TksEvent *event = tks_catalog_event(catalog, i);
 

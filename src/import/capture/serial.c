@@ -4,6 +4,7 @@
 #include "base/output-file.h"
 
 #include <glob.h>
+#include <stdlib.h>
 #include <termios.h>
 
 #define RATE(number)                                                                               \
@@ -49,6 +50,14 @@ gboolean tks_serial_configure(int fd, const char *baud)
     settings.c_iflag &= ~(tcflag_t)IXOFF;
     settings.c_cflag = (settings.c_cflag & ~(tcflag_t)(CSTOPB | CRTSCTS)) | CLOCAL | CREAD;
     return cfsetspeed(&settings, find_speed(baud)) == 0 && tcsetattr(fd, TCSANOW, &settings) == 0;
+}
+
+gboolean tks_serial_is_port(const char *path)
+{
+    g_autofree char *device = realpath(path, NULL);
+
+    return device &&
+           (g_str_has_prefix(device, "/dev/tty") || g_str_has_prefix(device, "/dev/pts/"));
 }
 
 /* The kernel lists built-in ports that are not fitted, with the type 0. */

@@ -43,9 +43,10 @@ static inline void pass_breaks(TksInput *input, guint64 offset)
 {
     while (G_UNLIKELY(input->next_break <= offset)) {
         input->is_after_break = TRUE;
-        g_array_remove_index(input->breaks, 0);
-        input->next_break =
-            input->breaks->len > 0 ? g_array_index(input->breaks, guint64, 0) : G_MAXUINT64;
+        input->n_passed++;
+        input->next_break = input->n_passed < input->breaks->len
+                                ? g_array_index(input->breaks, guint64, input->n_passed)
+                                : G_MAXUINT64;
     }
 }
 
@@ -57,6 +58,8 @@ static void note_break(TksInput *input, guint64 offset)
     if (!capture || capture->n_breaks == input->n_breaks)
         return;
     input->n_breaks = capture->n_breaks;
+    if (input->n_passed == input->breaks->len)
+        g_array_set_size(input->breaks, input->n_passed = 0);
     g_array_append_val(input->breaks, offset);
     input->next_break = MIN(input->next_break, offset);
     pass_breaks(input, tks_input_offset(input));

@@ -20,10 +20,11 @@ typedef struct {
     GString *unconverted;
     GString *buffer;
     gsize position;
-    guint64 dropped;    /* bytes that came before the buffer */
-    gsize next_return;  /* no carriage return lies between `position` and this */
-    GArray *breaks;     /* the offsets of those ahead, as guint64 */
-    guint64 next_break; /* the first of them, or G_MAXUINT64 */
+    guint64 dropped;   /* bytes that came before the buffer */
+    gsize next_return; /* no carriage return lies between `position` and this */
+    GArray *breaks;    /* the offsets of the latest, as guint64 */
+    guint n_passed;
+    guint64 next_break; /* the first that is not passed, or G_MAXUINT64 */
     guint64 n_breaks;
     gboolean at_end;
     GError *failure;
