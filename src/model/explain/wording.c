@@ -177,6 +177,21 @@ static void remark_on_total(GStrvBuilder *remarks, const TksExplanation *explana
                                    tks_interner_get(explanation->labels, root->name).data, time));
 }
 
+static void remark_on_wakers(GStrvBuilder *remarks, const TksExplanation *explanation,
+                             TksSchedule *schedule)
+{
+    TksTraced traced = tks_schedule_traced(schedule);
+    const TksHop *hop = tks_path_hop(explanation->path, explanation->root.hop);
+
+    /* A link has no CPU. */
+    if (explanation->root.hop != 0 && hop->wait.waker_cpu != TKS_NO_CPU && !traced.handlers &&
+        !traced.contexts)
+        add_remark(
+            remarks,
+            g_strdup(_("The recording does not show interrupts, so a thread in this chain may "
+                       "only have been running when an interrupt did the waking.")));
+}
+
 static void remark_on_throttling(GStrvBuilder *remarks, const TksExplanation *explanation)
 {
     if (!explanation->latency->plan->recording->is_linux)
@@ -409,8 +424,10 @@ void tks_explanation_put_in_words(TksExplanation *explanation, const TksSamples 
                                                    samples->latency->statistics.steady_limit))
         add_remark(remarks, g_strdup(_("It lies within the usual spread, and is no outlier.")));
     remark_on_unknown(remarks, explanation, schedule, excess, clock);
-    if (explanation->chain->len > 0)
+    if (explanation->chain->len > 0) {
         remark_on_total(remarks, explanation, clock);
+        remark_on_wakers(remarks, explanation, schedule);
+    }
     if (explanation->chain->len > 0 && explanation->root.kind == TKS_PATH_THROTTLED)
         remark_on_throttling(remarks, explanation);
     if (excess > 0 && is_whole && !is_slight(explanation, excess)) {

@@ -63,8 +63,13 @@ static guint32 name_function(TksLinuxNames *names, const TksRecord *record, TksF
                              const char *pattern)
 {
     TksValue function = tks_schedule_get(names->schedule, record, field);
+    const char *offset;
     guint32 label;
 
+    /* trace-cmd adds an offset, as in "tick_sched_timer/0x0". */
+    if (function.type == TKS_VALUE_TEXT &&
+        (offset = memchr(function.text.data, '/', function.text.length)))
+        function.text.length = (gsize)(offset - function.text.data);
     if (!tks_value_is_number(&function))
         return tks_schedule_label(names->schedule, function);
     if ((label = tks_int_map_get(&names->functions, function.large)) == TKS_NONE) {

@@ -29,6 +29,8 @@ static void find_fields(TksSchedule *schedule)
     schedule->fields.irq = tks_schedule_find_field(schedule, "irq");
     schedule->fields.link = tks_schedule_find_field(schedule, "link");
     schedule->fields.period = tks_schedule_find_field(schedule, "period");
+    schedule->traced.contexts = tks_schedule_find_field(schedule, "irq_context").name != TKS_NONE ||
+                                schedule->fields.tick.name != TKS_NONE;
     schedule->has_state_fields =
         !schedule->recording->is_ftrace || schedule->fields.caller.name != TKS_NONE;
 }

@@ -121,7 +121,8 @@ gboolean tks_event_enters_system_call(const TksRecording *recording, guint32 eve
 /* What the recording has of interrupts and wake-ups. */
 typedef struct {
     gboolean handlers;
-    gboolean timers; /* these three are Linux's events */
+    gboolean contexts; /* wake-ups say whether they come from an interrupt */
+    gboolean timers;   /* these three are Linux's events */
     gboolean waking;
     gboolean wakeup;
 } TksTraced;

@@ -218,6 +218,44 @@ static void test_isolated_core(void)
     g_assert_cmpuint(explanation->chosen.parts[TKS_PART_INTERRUPTS], ==, 900000);
 }
 
+static void test_timeout(void)
+{
+    g_autoptr(TksExplanation) explanation = explain_text(
+        "# tracer: nop\n"
+        "app-7 [000] ..... 1.000000: tracing_mark_write: B|7|job\n"
+        "app-7 [000] ..... 1.000010: tracing_mark_write: E|7\n"
+        "app-7 [000] ..... 1.001000: tracing_mark_write: B|7|job\n"
+        "app-7 [000] ..... 1.001002: sys_enter_poll: nfds=1\n"
+        "app-7 [000] d..2. 1.001005: " SWITCH(
+            "app", 7, "S", "swapper/0",
+            0) "<idle>-0 [000] d.h1. 1.001999: hrtimer_expire_entry: hrtimer=0x1 "
+               "function=alarm/0x0 now=1\n"
+               "<idle>-0 [000] d.h2. 1.002000: sched_waking: comm=app pid=7 prio=120 "
+               "target_cpu=000\n"
+               "<idle>-0 [000] d.h1. 1.002001: hrtimer_expire_exit: hrtimer=0x1\n" END_OF_JOB,
+        "span = job");
+
+    assert_root(explanation, "timer app");
+    g_assert_cmpstr(explanation->answer, ==,
+                    "app (nice 0) waited 995.0 µs in poll until it timed out.");
+    g_assert_cmpuint(tks_interner_find(explanation->labels, tks_text("timer alarm")), !=, TKS_NONE);
+}
+
+/* With no flags, the waker may have been an interrupt. */
+static void test_waker_in_doubt(void)
+{
+    g_autoptr(GRegex) flags = g_regex_new("\\] \\S{5} ", 0, 0, NULL);
+    g_autofree char *text =
+        g_regex_replace_literal(flags,
+                                WAITING_JOB "peer-8 [001] d..2. 1.002000: sched_waking: comm=app "
+                                            "pid=7 prio=120 target_cpu=000\n" END_OF_JOB,
+                                -1, 0, "] ", 0, NULL);
+    g_autoptr(TksExplanation) explanation = explain_text(text, "span = job");
+
+    assert_root(explanation, "running peer peer");
+    assert_remark(explanation, "does not show interrupts");
+}
+
 static void test_overrun(void)
 {
     g_autoptr(TksExplanation) overrun = explain_text(
@@ -383,6 +421,8 @@ int main(int argc, char **argv)
     g_test_add_func("/roots/wakers", test_wakers);
     g_test_add_func("/roots/gap", test_gap);
     g_test_add_func("/roots/isolated-core", test_isolated_core);
+    g_test_add_func("/roots/timeout", test_timeout);
+    g_test_add_func("/roots/waker-in-doubt", test_waker_in_doubt);
     g_test_add_func("/roots/overrun", test_overrun);
     g_test_add_func("/roots/flows", test_flows);
     g_test_add_func("/roots/classes-of-a-log", test_classes_of_a_log);
