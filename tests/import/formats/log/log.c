@@ -277,6 +277,7 @@ static void test_announced_losses(void)
         {"Jan  1 00:00:02 box last message repeated 3 times", 3},
         {"Jan  1 00:00:02 box kernel: spi_xfer: 12 callbacks suppressed", 12},
         {"-- Boot 5f0c1d2e3a4b4c5d8e9fa0b1c2d3e4f5 --", 0},
+        {"Jan  1 00:00:02 box chatty: uid=1000 main identical 4 lines", 4},
         {"-- Reboot --", 0},
     };
 
