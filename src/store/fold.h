@@ -15,6 +15,8 @@ typedef struct {
 typedef struct {
     const TksBatch *batch;
     TksTarget *targets;
+    guint32 *routes; /* by target */
+    guint32 n_targets;
     TksFoldTargets *counting;  /* by route */
     TksFoldTargets *measuring; /* by route: those that do more than count */
     gboolean has_counts;
@@ -29,6 +31,7 @@ static inline TksFold tks_fold_for(const TksBatch *batch)
     TksFold fold = {
         .batch = batch,
         .targets = g_new(TksTarget, (gsize)batch->n_routes * TKS_MAX_TARGETS),
+        .routes = g_new(guint32, (gsize)batch->n_routes * TKS_MAX_TARGETS),
         .counting = g_new(TksFoldTargets, batch->n_routes),
         .measuring = g_new(TksFoldTargets, batch->n_routes),
         .counts = g_new0(guint32, batch->n_routes),
@@ -50,6 +53,9 @@ static inline TksFold tks_fold_for(const TksBatch *batch)
             if (route->targets[t].kind != TKS_KIND_CHECKPOINT)
                 fold.targets[n++] = route->targets[t];
         fold.measuring[i] = (TksFoldTargets){first, n - first};
+        for (guint t = 0; t < TKS_MAX_TARGETS; t++)
+            fold.routes[fold.n_targets + t] = i;
+        fold.n_targets = n;
         fold.has_counts |= fold.counting[i].count > 0;
         fold.has_measures |= fold.measuring[i].count > 0;
     }
@@ -59,6 +65,7 @@ static inline TksFold tks_fold_for(const TksBatch *batch)
 static inline void tks_fold_clear(TksFold *fold)
 {
     g_free(fold->targets);
+    g_free(fold->routes);
     g_free(fold->counting);
     g_free(fold->measuring);
     g_free(fold->counts);

@@ -1,44 +1,53 @@
 #include "store/routing.h"
 
-typedef struct {
-    TksRoute route;
-    TksStoredTrack *tracks;
-    TksLog log;
-    guint8 kind;
-} Routing;
-
-static void add(Routing *routing, TksTrackKind track, guint32 owner, guint32 part, guint32 label)
+/* Returns how many tracks measure the record. A second one is a CPU's, labelled by the lane. */
+static inline guint find_measuring(const TksCatalog *catalog, TksLog log,
+                                   const TksSignature *signature, TksStoredTrack *tracks,
+                                   guint32 *first_label)
 {
-    guint index = routing->route.n_targets++;
+    guint32 lane = signature->lane;
 
-    routing->tracks[index] = (TksStoredTrack){track, routing->log, owner, part, 0};
-    routing->route.targets[index] = (TksTarget){TKS_NONE, label, routing->kind};
+    if (tks_kind_is_counter(signature->kind)) {
+        tracks[0] = (TksStoredTrack){TKS_TRACK_COUNTER, log, lane, signature->event, 0};
+        return 1;
+    }
+    if (!tks_kind_is_span(signature->kind))
+        return 0;
+    if (signature->layer != TKS_SPAN_LAYER_STATE) {
+        guint8 kind = signature->layer == TKS_SPAN_LAYER_ASYNC ? TKS_TRACK_ASYNC : TKS_TRACK_CALLS;
+
+        tracks[0] = (TksStoredTrack){kind, log, lane, signature->depth, 0};
+        *first_label = signature->event;
+        return 1;
+    }
+    tracks[0] = (TksStoredTrack){TKS_TRACK_STATE, log, lane, signature->event, 0};
+    tracks[1] = (TksStoredTrack){TKS_TRACK_CPU, log, signature->cpu, 0, 0};
+    *first_label = signature->cpu;
+    return 1 + ((signature->cpu != TKS_NO_CPU) & !tks_catalog_lane(catalog, lane)->is_idle);
 }
 
+/* The route is returned as a literal, since copying one that was just filled in stalls. */
 TksRoute tks_route_signature(const TksCatalog *catalog, TksLog log, const TksSignature *signature,
                              TksStoredTrack tracks[TKS_MAX_TARGETS])
 {
-    Routing routing = {.tracks = tracks, .log = log, .kind = TKS_KIND_CHECKPOINT};
     guint32 event = signature->event;
     guint32 lane = signature->lane;
+    guint8 kind = signature->kind;
+    guint n_counting = log == TKS_LOG_SOURCE ? 3 : 0;
+    guint32 label = 0;
+    guint n = n_counting + find_measuring(catalog, log, signature, tracks + n_counting, &label);
 
-    if (log == TKS_LOG_SOURCE) {
-        add(&routing, TKS_TRACK_ALL, 0, 0, 0);
-        add(&routing, TKS_TRACK_EVENT, event, 0, lane);
-        add(&routing, TKS_TRACK_LANE, lane, 0, event);
-    }
-    routing.kind = signature->kind;
-    if (tks_kind_is_counter(signature->kind)) {
-        add(&routing, TKS_TRACK_COUNTER, lane, event, 0);
-    } else if (tks_kind_is_span(signature->kind) && signature->layer != TKS_SPAN_LAYER_STATE) {
-        add(&routing, signature->layer == TKS_SPAN_LAYER_ASYNC ? TKS_TRACK_ASYNC : TKS_TRACK_CALLS,
-            lane, signature->depth, event);
-    } else if (tks_kind_is_span(signature->kind)) {
-        add(&routing, TKS_TRACK_STATE, lane, event, signature->cpu);
-        if (signature->cpu != TKS_NO_CPU && !tks_catalog_lane(catalog, lane)->is_idle)
-            add(&routing, TKS_TRACK_CPU, signature->cpu, 0, lane);
-    }
-    return routing.route;
+    if (log != TKS_LOG_SOURCE)
+        return (TksRoute){n, {{TKS_NONE, label, kind}, {TKS_NONE, lane, kind}}};
+    tracks[0] = (TksStoredTrack){TKS_TRACK_ALL, log, 0, 0, 0};
+    tracks[1] = (TksStoredTrack){TKS_TRACK_EVENT, log, event, 0, 0};
+    tracks[2] = (TksStoredTrack){TKS_TRACK_LANE, log, lane, 0, 0};
+    return (TksRoute){n,
+                      {{TKS_NONE, 0, TKS_KIND_CHECKPOINT},
+                       {TKS_NONE, lane, TKS_KIND_CHECKPOINT},
+                       {TKS_NONE, event, TKS_KIND_CHECKPOINT},
+                       {TKS_NONE, label, kind},
+                       {TKS_NONE, lane, kind}}};
 }
 
 TksRoute tks_count_in_tracks(TksCatalog *catalog, TksLog log, const TksSignature *signature,

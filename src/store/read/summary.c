@@ -27,7 +27,8 @@ struct TksSummary {
     const TksGrid *grid;
     const TksJob *job;
     TksSeries *const *series;
-    TksIntMap series_of; /* by track */
+    guint32 *series_of;  /* by track, plus one; 0 for any other, as at `other_track` */
+    guint32 other_track; /* stands for all above those asked for */
     guint64 *tracks;     /* ascending */
     guint n_tracks;
     guint64 first_bin; /* as a position, shifted; wraps for a grid that starts before time */
@@ -99,13 +100,19 @@ static inline TksCell *cell_of(gpointer place, guint32 index)
     return G_STRUCT_MEMBER_P(((Place *)place)->series[index], ((Place *)place)->offset);
 }
 
+/* TKS_NONE if the track is not asked for. */
+static inline guint32 series_of(const TksSummary *summary, guint32 track)
+{
+    return summary->series_of[MIN(track, summary->other_track)] - 1;
+}
+
 /* Turns tracks into the numbers of their series, and drops those that are not asked for. */
 static void redirect(const TksSummary *summary, TksRoute *route)
 {
     guint kept = 0;
 
     for (guint t = 0; t < route->n_targets; t++) {
-        guint32 index = tks_int_map_get(&summary->series_of, route->targets[t].track);
+        guint32 index = series_of(summary, route->targets[t].track);
 
         route->targets[kept] = route->targets[t];
         route->targets[kept].track = index;
@@ -129,9 +136,8 @@ void tks_summary_add(TksSummary *summary, const TksBatch *batch, TksRoute *route
         end = summary->is_before ? to : tks_fold_cell_end(&fold, from, to, summary->grid->shift);
         tks_fold_cell(&fold, from, end, cell_of, &place);
     }
-    for (guint i = 0; i < batch->n_routes; i++)
-        for (guint t = 0; t < routes[i].n_targets; t++)
-            summary->added[routes[i].targets[t].track] += fold.totals[i];
+    for (guint i = 0; i < fold.n_targets; i++)
+        summary->added[fold.targets[i].track] += fold.totals[fold.routes[i]];
 }
 
 static gboolean row_is_wanted(const TksSummary *summary, const TksTileRow *row)
@@ -152,7 +158,6 @@ static gboolean add_row(TksSummary *summary, const TksTileRow *row, guint level,
                         guint from, guint to, GError **error)
 {
     g_autoptr(GBytes) bytes = summary->source->get_row(summary->source->data, row->id, error);
-    guint32 index = TKS_NONE;
     int n;
 
     if (!bytes)
@@ -161,9 +166,8 @@ static gboolean add_row(TksSummary *summary, const TksTileRow *row, guint level,
     for (int i = 0; i < n; i++) {
         const TksTileEntry *entry = &summary->entries[i];
         Place place = place_at(summary, (first_cell + entry->index) << 2 * level);
+        guint32 index = series_of(summary, entry->track);
 
-        if (i == 0 || entry->track != entry[-1].track)
-            index = tks_int_map_get(&summary->series_of, entry->track);
         if (index == TKS_NONE || entry->index < from || entry->index >= to)
             continue;
         tks_cell_merge(cell_of(&place, index), &entry->cell);
@@ -332,13 +336,16 @@ gboolean tks_summarise(const TksTileSource *source, const TksGrid *grid, const g
 
     for (guint i = 0; i < n_tracks; i++) {
         summary.tracks[i] = tracks[i];
-        tks_int_map_set(&summary.series_of, tracks[i], i);
+        summary.other_track = MAX(summary.other_track, tracks[i] + 1);
     }
+    summary.series_of = g_new0(guint32, (gsize)summary.other_track + 1);
+    for (guint i = 0; i < n_tracks; i++)
+        summary.series_of[tracks[i]] = i + 1;
     tks_radix_sort(summary.tracks, summary.tracks + n_tracks, n_tracks);
     g_mutex_init(&remainder.lock);
     done = add_all(&summary, top, error);
     g_mutex_clear(&remainder.lock);
-    tks_int_map_clear(&summary.series_of);
+    g_free(summary.series_of);
     g_free(summary.tracks);
     return done;
 }
