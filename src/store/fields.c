@@ -54,7 +54,9 @@ void tks_fields_append(GString *fields, guint32 name, const TksValue *value)
     if (value->type == TKS_VALUE_MISSING)
         return;
     word = GUINT64_TO_LE(value->type == TKS_VALUE_TEXT ? text_length : value->large);
-    g_string_set_size(fields, at + HEADER_SIZE + text_length);
+    if (at + HEADER_SIZE + text_length >= fields->allocated_len)
+        g_string_set_size(fields, at + HEADER_SIZE + text_length);
+    fields->len = at + HEADER_SIZE + text_length;
     memcpy(fields->str + at, &tag, sizeof tag);
     memcpy(fields->str + at + TAG_SIZE, &word, sizeof word);
     if (text_length > 0)
@@ -158,6 +160,19 @@ static gboolean locate(const TksFields *fields, const TksSlot *slot, gsize *offs
     return *offset + *size <= fields->size;
 }
 
+/* tks_value_int() goes through a temporary, whose copy waits for the stores of its parts. This
+ * writes straight to the caller's result. */
+G_GNUC_NO_INLINE static TksValue return_integer(gint64 integer)
+{
+    TksValue value;
+
+    value.type = TKS_VALUE_INT;
+    value.spelling_length = 0;
+    value.integer = integer;
+    value.spelling = NULL;
+    return value;
+}
+
 static TksValue read_integer(const TksSlot *slot, guint64 word, gsize size)
 {
     guint64 sign = (guint64)1 << (8 * size - 1);
@@ -165,7 +180,7 @@ static TksValue read_integer(const TksSlot *slot, guint64 word, gsize size)
     if (slot->mask)
         word = (word & slot->mask) >> __builtin_ctzll(slot->mask);
     else if (slot->type == TKS_SLOT_SIGNED)
-        return tks_value_int((gint64)((word ^ sign) - sign));
+        return return_integer((gint64)((word ^ sign) - sign));
     if (slot->labels && word < g_strv_length(slot->labels))
         return tks_value_text(tks_text(slot->labels[word]));
     return tks_value_uint(word);
@@ -229,7 +244,9 @@ TksValue tks_fields_get(const TksFields *fields, guint32 name, GString *buffer)
             return read_slot(fields, slot, buffer);
     }
     while (!fields->layout && rest.size > 0 && next_tagged(&rest, &found, &value))
-        if (found == name)
+        if (found == name && value.type == TKS_VALUE_INT && value.spelling_length == 0)
+            return return_integer(value.integer);
+        else if (found == name)
             return value;
     return (TksValue){.type = TKS_VALUE_MISSING};
 }

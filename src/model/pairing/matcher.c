@@ -73,20 +73,23 @@ static inline gboolean overlaps_gap(const Matcher *matcher, TksTime start, TksTi
            tks_gap_index_overlaps(matcher->gaps, start, end, where->lane, where->cpu);
 }
 
-/* FALSE if the record lacks the field. */
-static inline gboolean find_key(Matcher *matcher, const TksRecord *record, TksField field,
+static inline gboolean read_key(Matcher *matcher, const TksRecord *record, TksField field,
                                 guint64 *key)
 {
-    TksValue value;
+    TksValue value = tks_field_reader_get(matcher->reader, record, field);
 
-    *key = matcher->plan->within_lanes ? record->lane : 0;
-    if (!matcher->plan->has_key)
-        return TRUE;
-    value = tks_field_reader_get(matcher->reader, record, field);
     if (value.type == TKS_VALUE_MISSING)
         return FALSE;
     *key = tks_keys_number(matcher->keys, record, &value);
     return TRUE;
+}
+
+/* FALSE if the record lacks the field. */
+static inline gboolean find_key(Matcher *matcher, const TksRecord *record, TksField field,
+                                guint64 *key)
+{
+    *key = matcher->plan->within_lanes ? record->lane : 0;
+    return !matcher->plan->has_key || read_key(matcher, record, field, key);
 }
 
 static void settle(Matcher *matcher, const TksOpenStart *start, TksOutcome outcome)

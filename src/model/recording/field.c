@@ -245,8 +245,11 @@ TksValue tks_field_reader_get(TksFieldReader *reader, const TksRecord *record, T
     find_source(reader, record);
     if (field.name != TKS_NONE) {
         TksFields fields = tks_catalog_fields(reader->recording->catalog, record);
-        TksValue value = tks_fields_get(&fields, field.name, reader->buffer);
+        TksValue value;
 
+        if (field.implied == TKS_IMPLIED_NONE) /* saves a copy */
+            return tks_fields_get(&fields, field.name, reader->buffer);
+        value = tks_fields_get(&fields, field.name, reader->buffer);
         if (value.type != TKS_VALUE_MISSING)
             return value;
     }

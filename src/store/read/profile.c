@@ -300,16 +300,19 @@ static void add_chunk(const LogSource *source, const TksChunk *chunk, TksRange r
 {
     const TksCatalog *catalog = source->profile->catalog;
     g_autofree TksRoute *routes = g_new(TksRoute, chunk->signatures->len);
+    g_autofree TksStoredTrack *tracks =
+        g_new(TksStoredTrack, (gsize)chunk->signatures->len * TKS_MAX_TARGETS);
     TksBatch batch = tks_chunk_batch(chunk, routes);
+    gsize n = 0;
 
-    for (guint i = 0; i < chunk->signatures->len; i++) {
-        TksStoredTrack tracks[TKS_MAX_TARGETS];
-
-        routes[i] = tks_route_signature(catalog, source->log,
-                                        &g_array_index(chunk->signatures, TksSignature, i), tracks);
+    /* In two passes, so that no look-up waits for the stores of its key. */
+    for (guint i = 0; i < batch.n_routes; n += routes[i++].n_targets)
+        routes[i] = tks_route_signature(
+            catalog, source->log, &g_array_index(chunk->signatures, TksSignature, i), tracks + n);
+    n = 0;
+    for (guint i = 0; i < batch.n_routes; i++)
         for (guint t = 0; t < routes[i].n_targets; t++)
-            routes[i].targets[t].track = tks_catalog_find_track(catalog, tracks[t]);
-    }
+            routes[i].targets[t].track = tks_catalog_find_track(catalog, tracks[n++]);
     tks_summary_add(summary, &batch, routes, range);
 }
 
