@@ -296,9 +296,9 @@ static gboolean verify_table(TksDatabase *database, TksDatabaseTable table, GErr
     while (is_sound && (result = sqlite3_step(rows)) == SQLITE_ROW) {
         gconstpointer data = sqlite3_column_blob(rows, 2);
 
-        is_sound = sqlite3_column_int64(rows, 1) ==
-                   checksum(table, (guint64)sqlite3_column_int64(rows, 0), data,
-                            (gsize)sqlite3_column_bytes(rows, 2));
+        is_sound =
+            sqlite3_column_int64(rows, 1) == checksum(table, (guint64)sqlite3_column_int64(rows, 0),
+                                                      data, (gsize)sqlite3_column_bytes(rows, 2));
     }
     is_sound = is_sound ? result == SQLITE_DONE || fail(database, error)
                         : tks_database_fail_damaged(database, error);

@@ -6,4 +6,5 @@
 
 /* Sets `scheduled` in the strips that have such spans. Those shorter than `min_length` ticks fold
  * into runs. */
-gboolean tks_frame_read_scheduled(TksFrame *frame, double min_length, const TksJob *job, GError **error);
+gboolean tks_frame_read_scheduled(TksFrame *frame, double min_length, const TksJob *job,
+                                  GError **error);

@@ -26,9 +26,10 @@ typedef struct {
     TksLimit limit;    /* of a pair */
     TksSeries *marked; /* nullable: in each bin that has such intervals, the lengths of some */
     TksCauseSeries causes;
-    /* Nullable: TksBlock for the handlers or system calls, unless the view is crowded. Their labels are the frame's. */
+    /* Nullable: TksBlock for the handlers or system calls, unless the view is crowded. Their labels
+     * are the frame's. */
     GArray *scheduled;
-    GArray *wakings;   /* nullable: a thread's TksWaking, unless the view is crowded */
+    GArray *wakings; /* nullable: a thread's TksWaking, unless the view is crowded */
 } TksStrip;
 
 /* With room for the layers, whose series are still to be set. */

@@ -14,5 +14,6 @@ typedef struct {
 } TksTrackLayout;
 
 /* `search` is nullable, and case-folded. `chosen_pair` is nullable, and a track's id. */
-void tks_track_layout_init(TksTrackLayout *layout, const TksTrackList *list, const char *search, const char *chosen_pair);
+void tks_track_layout_init(TksTrackLayout *layout, const TksTrackList *list, const char *search,
+                           const char *chosen_pair);
 void tks_track_layout_clear(TksTrackLayout *layout);

@@ -35,7 +35,9 @@ static TksColour colour_of(const TksBand *band, const TksLatencies *latencies, g
     TksColour colour =
         is_over(latencies, length) ? band->painter->theme->warning : latencies->colour;
 
-    return latencies->marked || latencies->causes->is_choice ? tks_colour_tint(band->painter, colour, 0.45) : colour;
+    return latencies->marked || latencies->causes->is_choice
+               ? tks_colour_tint(band->painter, colour, 0.45)
+               : colour;
 }
 
 static void add_range(const TksBand *band, const TksAxis *axis, TksColumn column, long double min,
@@ -127,15 +129,18 @@ static void draw_causes(const TksBand *band, const TksLatencies *latencies, guin
 {
     const TksSeries *series = latencies->causes->series[number];
     TksColour colour = band->painter->theme->causes[number];
-    gboolean has_room = (double)tks_latencies_on_view(band, series).count * ROOM_FOR_SHAPE <= band->area.width;
+    gboolean has_room =
+        (double)tks_latencies_on_view(band, series).count * ROOM_FOR_SHAPE <= band->area.width;
 
     for (guint bin = band->first_bin; bin < band->end_bin; bin++)
         if (series->cells[bin].count > 0)
-            add_range(band, &latencies->axis, tks_band_column(band, bin), series->cells[bin].min, series->cells[bin].max, colour);
+            add_range(band, &latencies->axis, tks_band_column(band, bin), series->cells[bin].min,
+                      series->cells[bin].max, colour);
     tks_bars_flush(band->painter, band->area);
     for (guint bin = band->first_bin; has_room && bin < band->end_bin; bin++)
         if (series->cells[bin].count > 0)
-            tks_draw_cause_mark(band->painter, tks_band_column(band, bin).x0 + 1, tks_axis_place(&latencies->axis, series->cells[bin].max), number);
+            tks_draw_cause_mark(band->painter, tks_band_column(band, bin).x0 + 1,
+                                tks_axis_place(&latencies->axis, series->cells[bin].max), number);
 }
 
 static void ring_worst(const TksBand *band, const TksLatencies *latencies, gint64 max)

@@ -76,7 +76,8 @@ void tks_draw_cause_mark(TksPainter *painter, double x, double y, guint number)
     for (int i = 0; i < shapes[number].n_corners; i++) {
         double angle = 2 * G_PI * (i + shapes[number].turn) / shapes[number].n_corners;
 
-        cairo_line_to(painter->cr, x + shapes[number].radius * sin(angle), y - shapes[number].radius * cos(angle));
+        cairo_line_to(painter->cr, x + shapes[number].radius * sin(angle),
+                      y - shapes[number].radius * cos(angle));
     }
     set_source(painter->cr, painter->theme->causes[number], 1);
     cairo_fill(painter->cr);

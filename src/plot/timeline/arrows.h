@@ -4,4 +4,5 @@
 #include "plot/timeline/row.h"
 
 /* From the edge of `from` that faces `to`, at `from_x`, to the facing edge of `to` at `to_x`. */
-void tks_paint_arrow(TksPainter *painter, TksArea from, double from_x, TksArea to, double to_x, TksColour colour);
+void tks_paint_arrow(TksPainter *painter, TksArea from, double from_x, TksArea to, double to_x,
+                     TksColour colour);

@@ -46,8 +46,9 @@ static void draw_state_key(TksPainter *painter, TksArea room, TksArea obstacle)
         return;
     for (TksThreadState state = TKS_THREAD_RUNNING; state < TKS_N_THREAD_STATES; state++) {
         tks_draw_fill(painter, (TksArea){x, y - 4, 8, 8}, painter->theme->states[state], 1);
-        x += swatch + gap + tks_draw_text(painter, tks_state_name(state), x + swatch, y,
-                      (TksPen){.font = TKS_FONT_TINY, .colour = painter->theme->dim_text});
+        x += swatch + gap +
+             tks_draw_text(painter, tks_state_name(state), x + swatch, y,
+                           (TksPen){.font = TKS_FONT_TINY, .colour = painter->theme->dim_text});
     }
 }
 
@@ -73,7 +74,8 @@ void tks_paint_heading(const TksTimeline *timeline, TksPainter *painter, const T
                       (TksPen){.font = TKS_FONT_SMALL, .colour = theme->dim_text});
     else if (has_threads(row->group))
         draw_state_key(painter,
-                       (TksArea){x, area.y, area.width - TKS_GUTTER_WIDTH - x, area.height}, tks_highlight_pill(timeline, painter));
+                       (TksArea){x, area.y, area.width - TKS_GUTTER_WIDTH - x, area.height},
+                       tks_highlight_pill(timeline, painter));
 }
 
 /* The patch keeps it from being read as a value of the scale. Returns its width. */
@@ -113,7 +115,8 @@ static void draw_key(const TksTimeline *timeline, TksPainter *painter, const Tks
     gboolean is_folded = tks_track_list_get_flag(timeline->tracks, track->id, TKS_FLAG_FOLDED);
 
     if (tks_track_can_fold(track))
-        tks_draw_arrow(painter, track->is_owner ? 7 : 17, y, is_folded, !is_folded, theme->dim_text);
+        tks_draw_arrow(painter, track->is_owner ? 7 : 17, y, is_folded, !is_folded,
+                       theme->dim_text);
     if (track->drawing == TKS_DRAW_SPANS || track->drawing == TKS_DRAW_CPU ||
         track->drawing == TKS_DRAW_LANE || track->drawing == TKS_DRAW_SYSCALLS)
         return;
@@ -129,8 +132,11 @@ static void draw_name(const TksTimeline *timeline, TksPainter *painter, const Tk
     const TksTheme *theme = painter->theme;
     const TksTrack *track = row->track;
     g_autofree char *priority = tks_track_list_format_priority(timeline->tracks, track);
-    g_autofree char *detail = track->detail && summary ? g_strconcat(track->detail, " · ", summary, NULL)
-                                  : g_strdup(summary ? summary : priority ? priority : track->detail);
+    g_autofree char *detail = track->detail && summary
+                                  ? g_strconcat(track->detail, " · ", summary, NULL)
+                                  : g_strdup(summary    ? summary
+                                             : priority ? priority
+                                                        : track->detail);
     gboolean has_two_lines = detail && room.height >= (priority ? TWO_TIGHT_LINES : TWO_LINES);
     double pitch = !has_two_lines ? 0 : room.height >= TWO_LINES ? 16 : 13;
     double y = tks_area_middle(room) - pitch / 2;
@@ -142,13 +148,16 @@ static void draw_name(const TksTimeline *timeline, TksPainter *painter, const Tk
 
     draw_key(timeline, painter, track, y);
     if (row->depth == 0 && tks_row_continues(row)) {
-        tks_draw_text(painter, detail, room.x, y - 1, (TksPen){TKS_FONT_TINY, theme->dim_text, 0, room.width});
+        tks_draw_text(painter, detail, room.x, y - 1,
+                      (TksPen){TKS_FONT_TINY, theme->dim_text, 0, room.width});
         return;
     }
-    width = tks_draw_text(painter, track->name, room.x, y, (TksPen){TKS_FONT_NORMAL, theme->text, 0, room.width - reserved});
+    width = tks_draw_text(painter, track->name, room.x, y,
+                          (TksPen){TKS_FONT_NORMAL, theme->text, 0, room.width - reserved});
     if (has_two_lines)
-        tks_draw_text(painter, detail, room.x, y + pitch,
-                      (TksPen){priority ? TKS_FONT_TINY : TKS_FONT_SMALL, theme->dim_text, 0, room.width});
+        tks_draw_text(
+            painter, detail, room.x, y + pitch,
+            (TksPen){priority ? TKS_FONT_TINY : TKS_FONT_SMALL, theme->dim_text, 0, room.width});
     else if (detail && beside <= room.width - width)
         tks_draw_text(painter, detail, room.x + width + 6, y + 1,
                       (TksPen){.font = TKS_FONT_TINY, .colour = theme->dim_text});

@@ -59,10 +59,12 @@ TksArea tks_highlight_pill(const TksTimeline *timeline, TksPainter *painter)
     TksArea tracks = tks_timeline_tracks_area(timeline);
     g_autofree char *label = NULL;
 
-    if (!timeline->has_highlight || !timeline->highlight_label || !is_on_view(timeline, timeline->highlight))
+    if (!timeline->has_highlight || !timeline->highlight_label ||
+        !is_on_view(timeline, timeline->highlight))
         return (TksArea){0};
     label = tks_text_printable(timeline->highlight_label);
-    return pill_of(timeline, painter, timeline->highlight, label, (TksArea){tracks.x, tracks.y + 2, tracks.width, 18});
+    return pill_of(timeline, painter, timeline->highlight, label,
+                   (TksArea){tracks.x, tracks.y + 2, tracks.width, 18});
 }
 
 static void draw_highlight(const TksTimeline *timeline, TksPainter *painter)

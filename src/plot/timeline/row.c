@@ -3,11 +3,12 @@
 const TksRowPainter *tks_row_painter(TksDrawing drawing)
 {
     static const TksRowPainter *const painters[] = {
-        [TKS_DRAW_PAIR] = &tks_pair_row,      [TKS_DRAW_EVENT] = &tks_event_row,
-        [TKS_DRAW_LANE] = &tks_lane_row,      [TKS_DRAW_SPANS] = &tks_spans_row,
-        [TKS_DRAW_COUNTER] = &tks_value_row,  [TKS_DRAW_FIELD] = &tks_value_row,
-        [TKS_DRAW_WAVEFORM] = &tks_value_row, [TKS_DRAW_CPU] = &tks_spans_row,
-        [TKS_DRAW_THREAD] = &tks_spans_row, [TKS_DRAW_SYSCALLS] = &tks_scheduled_row, [TKS_DRAW_HANDLER] = &tks_scheduled_row,
+        [TKS_DRAW_PAIR] = &tks_pair_row,         [TKS_DRAW_EVENT] = &tks_event_row,
+        [TKS_DRAW_LANE] = &tks_lane_row,         [TKS_DRAW_SPANS] = &tks_spans_row,
+        [TKS_DRAW_COUNTER] = &tks_value_row,     [TKS_DRAW_FIELD] = &tks_value_row,
+        [TKS_DRAW_WAVEFORM] = &tks_value_row,    [TKS_DRAW_CPU] = &tks_spans_row,
+        [TKS_DRAW_THREAD] = &tks_spans_row,      [TKS_DRAW_SYSCALLS] = &tks_scheduled_row,
+        [TKS_DRAW_HANDLER] = &tks_scheduled_row,
     };
 
     return painters[drawing];
@@ -81,7 +82,8 @@ GPtrArray *tks_timeline_list_shown(const TksTimeline *timeline)
     const TksTrackRow *rows = tks_track_list_rows(timeline->tracks, &n_rows);
 
     for (guint i = 0; i < n_rows && rows[i].y < bottom; i++)
-        if (rows[i].track && (rows[i].y < held || rows[i].y + rows[i].height / 2.0 >= timeline->scroll + held))
+        if (rows[i].track &&
+            (rows[i].y < held || rows[i].y + rows[i].height / 2.0 >= timeline->scroll + held))
             g_ptr_array_add(shown, (gpointer)&rows[i]);
     return shown;
 }

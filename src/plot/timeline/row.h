@@ -8,9 +8,9 @@
 typedef struct {
     TksBand band;
     const TksStrip *strip;
-    gboolean has_times; /* cells that only count have their `last_start` */
+    gboolean has_times;        /* cells that only count have their `last_start` */
     const TksInterner *labels; /* of the strip's `scheduled` */
-    const TksTrail *trail; /* nullable */
+    const TksTrail *trail;     /* nullable */
 } TksRowView;
 
 /* What a row tells its header. Each is nullable. */
@@ -26,7 +26,8 @@ typedef struct {
     void (*hit)(const TksRowView *row, double x, double y, TksHit *hit);
 } TksRowPainter;
 
-extern const TksRowPainter tks_pair_row, tks_event_row, tks_lane_row, tks_spans_row, tks_value_row, tks_scheduled_row;
+extern const TksRowPainter tks_pair_row, tks_event_row, tks_lane_row, tks_spans_row, tks_value_row,
+    tks_scheduled_row;
 
 const TksRowPainter *tks_row_painter(TksDrawing drawing);
 

@@ -8,17 +8,20 @@
 
 typedef struct {
     const TksTimeline *timeline;
-    GArray *areas; /* TksArea, as the trail's places; without height for one that is not on screen */
+    GArray
+        *areas; /* TksArea, as the trail's places; without height for one that is not on screen */
 } Places;
 
 static TksArea area_in_row(const TksTimeline *timeline, const TksTrackRow *row)
 {
     TksArea area = tks_timeline_row_area(timeline, row);
 
-    return row->track->drawing == TKS_DRAW_CPU ? tks_handlers_area(area) : tks_spans_area_of(row->track, row->depth, area);
+    return row->track->drawing == TKS_DRAW_CPU ? tks_handlers_area(area)
+                                               : tks_spans_area_of(row->track, row->depth, area);
 }
 
-static TksArea find_area(const TksTimeline *timeline, const GPtrArray *shown, const TksRowPlace *place)
+static TksArea find_area(const TksTimeline *timeline, const GPtrArray *shown,
+                         const TksRowPlace *place)
 {
     const TksTrack *track = tks_row_place_find(place, timeline->tracks);
     TksArea found = {0};
@@ -40,7 +43,8 @@ static TksArea find_area(const TksTimeline *timeline, const GPtrArray *shown, co
 
 static TksArea area_of(const Places *places, const TksRowPlace *place)
 {
-    return g_array_index(places->areas, TksArea, tks_trail_place_number(places->timeline->trail, place));
+    return g_array_index(places->areas, TksArea,
+                         tks_trail_place_number(places->timeline->trail, place));
 }
 
 static double x_of(const TksTimeline *timeline, TksWide time)
@@ -53,7 +57,8 @@ static void fade(TksPainter *painter, TksArea area, double from, double to)
     from = MAX(from, area.x);
     to = MIN(to, tks_area_right(area));
     if (to > from)
-        tks_draw_fill(painter, (TksArea){from, area.y, to - from, area.height}, painter->theme->background, FADE);
+        tks_draw_fill(painter, (TksArea){from, area.y, to - from, area.height},
+                      painter->theme->background, FADE);
 }
 
 /* A pair's track stays, since it shows where the other slow intervals are. */
@@ -80,7 +85,8 @@ static TksArea grow(TksArea area)
     return (TksArea){area.x, area.y - OUTSET, area.width, area.height + 2 * OUTSET};
 }
 
-static void outline_leg(const Places *places, TksPainter *painter, const TksLeg *leg, TksColour colour)
+static void outline_leg(const Places *places, TksPainter *painter, const TksLeg *leg,
+                        TksColour colour)
 {
     TksArea row = area_of(places, &leg->place);
     double x0 = round(x_of(places->timeline, leg->range.from));
@@ -115,7 +121,8 @@ void tks_paint_trail(const TksTimeline *timeline, TksPainter *painter)
         TksArea from = area_of(&places, &arrow->from), to = area_of(&places, &arrow->to);
 
         if (from.height > 0 && to.height > 0)
-            tks_paint_arrow(painter, grow(from), x_of(timeline, arrow->left_at), grow(to), x_of(timeline, arrow->arrived_at), colour);
+            tks_paint_arrow(painter, grow(from), x_of(timeline, arrow->left_at), grow(to),
+                            x_of(timeline, arrow->arrived_at), colour);
     }
     cairo_restore(painter->cr);
 }

@@ -117,7 +117,11 @@ void tks_wakings_paint_arrows(const TksTimeline *timeline, TksPainter *painter)
         const TksTrackRow *source = waking ? find_source(shown, waking) : NULL;
 
         if (source && !isnan(wedge_x(&row, waking)))
-            tks_paint_arrow(painter, tks_spans_area_of(source->track, source->depth, tks_timeline_row_area(timeline, source)), wedge_x(&row, waking), tks_spans_area(&row), wedge_x(&row, waking), painter->theme->text);
+            tks_paint_arrow(painter,
+                            tks_spans_area_of(source->track, source->depth,
+                                              tks_timeline_row_area(timeline, source)),
+                            wedge_x(&row, waking), tks_spans_area(&row), wedge_x(&row, waking),
+                            painter->theme->text);
     }
     cairo_restore(painter->cr);
 }

@@ -36,7 +36,8 @@ static zip_int64_t serve(void *state, void *data, zip_uint64_t length, zip_sourc
     case ZIP_SOURCE_READ:
         return read_bytes(archive, data, length);
     case ZIP_SOURCE_SEEK:
-        offset = zip_source_seek_compute_offset(archive->offset, archive->size, data, length, &archive->failure);
+        offset = zip_source_seek_compute_offset(archive->offset, archive->size, data, length,
+                                                &archive->failure);
         archive->offset = offset < 0 ? archive->offset : (guint64)offset;
         return offset < 0 ? -1 : 0;
     case ZIP_SOURCE_TELL:
@@ -62,7 +63,9 @@ zip_t *tks_zip_open(TksImport *import, guint64 *size, GError **error)
     if (!tks_source_make_seekable(import->source, size, error))
         return NULL;
     zip_error_init(&failure);
-    bytes = zip_source_function_create(serve, g_memdup2(&(Archive){.source = import->source, .size = *size}, sizeof(Archive)), &failure);
+    bytes = zip_source_function_create(
+        serve, g_memdup2(&(Archive){.source = import->source, .size = *size}, sizeof(Archive)),
+        &failure);
     zip = zip_open_from_source(bytes, ZIP_RDONLY, &failure);
     if (!zip) {
         zip_source_free(bytes);

@@ -223,7 +223,8 @@ gboolean tks_recorder_read_memory(TksImport *import, TksImage *image, guint64 ad
         return tks_fail(error, TKS_ERROR_INPUT,
                         _("The file keeps changing while it is being read."));
     reading.is_big_endian = tks_word_at(head.data) != TICKSCOPE_MAGIC_TAG;
-    return (is_buffer ? read_buffer : read_stream)(&reading, address, error) && finish(decoder, error);
+    return (is_buffer ? read_buffer : read_stream)(&reading, address, error) &&
+           finish(decoder, error);
 }
 
 /* With --elf, it is read as a RAM image, which finds the recorder too. */
