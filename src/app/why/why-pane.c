@@ -148,7 +148,7 @@ static void show_ranking(TksWhyPane *self)
                             : g_array_ref(self->worst);
     if (self->visited >= count_ranked(self))
         self->visited = NOT_VISITED;
-    for (int place = 0; place < count_ranked(self); place++) {
+    for (int place = 0; self->latency && place < count_ranked(self); place++) {
         const TksInterval *interval = ranked(self, place);
         TksRow *row = tks_row_new(rows, NULL, place);
 
