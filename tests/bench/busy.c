@@ -160,7 +160,7 @@ static void put_sized(GString *bytes, const char *text)
     g_string_append(bytes, text);
 }
 
-#define PUT_LITERAL(bytes, text) g_string_append_len(bytes, text, sizeof text)
+#define PUT_LITERAL(bytes, text) g_string_append_len(bytes, text, sizeof(text))
 #define FIELD(declaration, offset, size)                                                           \
     "\tfield:" declaration ";\toffset:" #offset ";\tsize:" #size ";\tsigned:1;\n"
 #define COMMON_FIELDS                                                                              \
