@@ -12,7 +12,7 @@ here=$(dirname "$(realpath "$0")")
 build=$(realpath "$1")
 shift
 works=(kernel scheduler busy threads slices reopen frame billion window scrolling memory pair explain classes selection
-    csv json scaling shapes watch recorder)
+    csv json scaling shapes merge watch recorder)
 (($# == 0)) || works=("$@")
 runs=${TICKSCOPE_BENCH_RUNS:-3}
 cli=$build/src/cli/tickscope-cli
@@ -268,6 +268,42 @@ work_shapes() {
         echo "    peak $(peak_mib) MiB"
         rm small.csv large.csv
     done
+}
+
+# board SIDE: 10 M records, of which one in fifty is an end of a message. Side 1 is 40 ppm fast.
+board() {
+    [[ -s board$1.csv ]] || awk -v side="$1" 'BEGIN {
+        split(side ? "asked answer" : "ask answered", ends)
+        print "time_ns,event,lane,seq"
+        for (i = 0; i < 100000; i++) {
+            time = i * 1e6 + (side ? 2e5 + rand() * 2e4 : 0)
+            for (j = 0; j < 100; j++) {
+                is_end = j == 0 || j == 99
+                printf "%.0f,%s,main,%s\n", time * (1 + side * 4e-5) + side * 3e9,
+                    is_end ? ends[1 + (j > 0)] : "step" j % 8, is_end ? i : ""
+                time += (side ? 1000 : 5400) + rand() * 100
+            }
+        } }' >"board$1.csv"
+}
+
+# The same as `timed`, in CPU time.
+cpu_timed() {
+    /usr/bin/time -o usage -f '%U %S %M' "$@" >output 2>&1 || { cat output >&2 && return 1; }
+    awk '{ print $3 >"peak"; printf "%.0f\n", ($1 + $2) * 1000 }' usage
+}
+
+cpu_import() { cpu_timed "$cli" import "$1" -o out.tks --force; }
+
+# Ours includes the two imports.
+work_merge() {
+    board 0
+    board 1
+    printf '%s\n' '[source a]' 'file = board0.csv' '[source b]' 'file = board1.csv' \
+        '[sync there]' 'from = ask' 'to = asked' 'key = seq' \
+        '[sync back]' 'from = answer' 'to = answered' 'key = seq' >boards.ini
+    compare "Import and merge / the imports alone (CPU)" 0.5 \
+        "echo \$((\$(cpu_import board0.csv) + \$(cpu_import board1.csv)))" "cpu_import boards.ini"
+    echo "    peak $(peak_mib) MiB (target 128)"
 }
 
 work_watch() {

@@ -5,7 +5,7 @@
 #include "model/setup/setup-file.h"
 
 /* Checkpoints, spans and counters in two lanes, with fields of each type. */
-static TksRecording *open_mixed_recording(void)
+static char *write_mixed_table(void)
 {
     static const char table[] = "time,topic,event,lane,duration,value,id,comm\n"
                                 "10,0,2,secure,,,1,idle\n"
@@ -18,7 +18,13 @@ static TksRecording *open_mixed_recording(void)
                                 "90,0,2,secure,,,3,\n"
                                 "95,0,4,secure,,,3,\n"
                                 "99,0,3,secure,,,-4,idle\n";
-    g_autofree char *path = tks_fuzz_write("mixed", tks_text(table));
+
+    return tks_fuzz_write("mixed", tks_text(table));
+}
+
+static TksRecording *open_mixed_recording(void)
+{
+    g_autofree char *path = write_mixed_table();
 
     return tks_recording_open(&(TksOpenRequest){.path = path}, NULL, NULL);
 }
@@ -36,6 +42,24 @@ static void check_round_trip(const TksSetup *setup)
     g_assert_cmpstr(text, ==, text_again);
 }
 
+/* Every source is the same table, so that no input makes it read another file. */
+static TksRecording *merge_mixed(TksSetup *setup, const char *path)
+{
+    g_autofree char *table = write_mixed_table();
+
+    g_clear_pointer(&setup->import.names, g_free);
+    g_clear_pointer(&setup->import.elf, g_free);
+    for (guint i = 0; i < setup->sources->len; i++) {
+        TksSourceRule *rule = setup->sources->pdata[i];
+
+        tks_catalog_set_text(&rule->file, tks_text(table));
+        g_clear_pointer(&rule->import.names, g_free);
+        g_clear_pointer(&rule->import.elf, g_free);
+    }
+    return tks_recording_open(&(TksOpenRequest){path, .flags = setup, .flags_are_all = TRUE}, NULL,
+                              NULL);
+}
+
 void tks_fuzz_setup(const TksFuzzCase *fuzz)
 {
     static TksRecording *mixed;
@@ -48,7 +72,9 @@ void tks_fuzz_setup(const TksFuzzCase *fuzz)
     check_round_trip(setup);
     if (!mixed)
         mixed = open_mixed_recording();
-    if ((recording = tks_recording_with_setup(mixed, setup, NULL)))
+    recording = setup->sources->len > 0 ? merge_mixed(setup, path)
+                                        : tks_recording_with_setup(mixed, setup, NULL);
+    if (recording)
         tks_fuzz_exercise(recording, fuzz->depth, FALSE);
 }
 

@@ -3,6 +3,8 @@ foreach name, sources : {
   'budgets': files('budgets/budgets.c'),
   'call-tree': files('calls/call-tree.c'),
   'scope-summary': files('calls/scope-summary.c'),
+  'clocks': files('clocks/clocks.c'),
+  'merge': files('clocks/merge.c'),
   'compare': files('compare/compare.c'),
   'counters': files('counters/counters.c'),
   'explain': files('explain/explain.c'),

@@ -276,6 +276,19 @@ static TksWide find_quickest(const GArray *map, const GArray *points)
     return quickest;
 }
 
+/* Whether so many messages arrive before they left that the fault is not the clock's. */
+static gboolean is_contradicted(const Fitting *fitting)
+{
+    guint count = 0;
+
+    for (guint i = 0; i < fitting->pieces->len; i++) {
+        const Piece *piece = &g_array_index(fitting->pieces, Piece, i);
+
+        count += piece->line.margin < -fitting->resolution ? piece->count : 0;
+    }
+    return count > fitting->bounds->len / 2;
+}
+
 static void shift_map(GArray *map, TksWide by)
 {
     for (guint i = 0; i < map->len; i++)
@@ -371,6 +384,8 @@ TksClockFit tks_clock_fit(GArray *points, TksTime first, TksTime last, TksLength
         shift_map(fit.map, earliest->kind == TKS_SYNC_ARRIVAL ? -quickest : quickest);
     else if (quickest < 0)
         uncertainty += bend_map(&fit, points, first, last);
+    if (quickest < 0 && is_contradicted(&fitting))
+        fit.earliness = MAX(fit.earliness, (TksLength)-quickest);
     fit.uncertainty = (TksLength)MIN(ceil(uncertainty), 0x1p62);
     return fit;
 }

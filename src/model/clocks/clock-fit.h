@@ -27,7 +27,8 @@ typedef struct {
     double drift; /* on average; 1e-6 for a clock that is fast by 1 ppm */
     guint n_pieces;
     guint n_strays; /* instants that lay far from their neighbours, and were left out */
-    /* Messages that no map lets arrive after they left, and by how much at most. */
+    /* Messages that no map lets arrive after they left, and by how much at most; or where most of
+     * them contradict any steady clock, by how much they do. */
     guint n_early;
     TksLength earliness;
 } TksClockFit;

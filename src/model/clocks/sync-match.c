@@ -82,6 +82,7 @@ typedef struct {
     gboolean walks_from;
     gboolean has_keys;
     double spacing; /* the usual one between the other's marks of one key */
+    double miss;    /* an error that is no better than chance */
     double resolution;
     double tolerance;
 } Pattern;
@@ -173,7 +174,6 @@ static TksWide offset_of(const Pattern *pattern, guint walked, guint other)
 static void weigh(const Pattern *pattern, Place *place, int step, double limit)
 {
     double errors[WINDOW];
-    double miss = pattern->spacing / 8;
     TksWide offset = offset_of(pattern, place->walked, place->other);
     guint n = 0;
 
@@ -182,8 +182,8 @@ static void weigh(const Pattern *pattern, Place *place, int step, double limit)
         const TksSyncMark *mark = mark_at(pattern->walked, i);
         double error = find_nearest(pattern, mark->key, mark->time + offset, &(guint){0});
 
-        place->cost += MIN(fabs(error), miss);
-        if (fabs(error) < miss) {
+        place->cost += MIN(fabs(error), pattern->miss);
+        if (fabs(error) < pattern->miss) {
             errors[n++] = fabs(error);
             offset += (TksWide)error;
         }
@@ -224,7 +224,7 @@ static void follow(const Pattern *pattern, const Place *place, int step, guint32
 
     for (gssize i = (gssize)place->walked + step; i >= 0 && i < pattern->walked->len; i += step) {
         const TksSyncMark *mark = mark_at(pattern->walked, i);
-        double spacings = fabs(distance(last_hit, mark->time)) / pattern->spacing;
+        double spacings = fabs(distance(last_hit, mark->time)) / (8 * pattern->miss);
         guint partner = 0;
         double error = find_nearest(pattern, mark->key, mark->time + offset, &partner);
 
@@ -232,7 +232,7 @@ static void follow(const Pattern *pattern, const Place *place, int step, guint32
             partners[i] = last_partner = partner;
             offset += (TksWide)(error / 2);
             last_hit = mark->time;
-        } else if (fabs(error) <= MIN(pattern->tolerance * spacings / 4, pattern->spacing / 4)) {
+        } else if (fabs(error) <= MIN(pattern->tolerance * spacings / 4, 2 * pattern->miss)) {
             offset += (TksWide)error;
         }
     }
@@ -282,9 +282,8 @@ static GArray *propose_places(Pattern *pattern, const TksJob *job)
             n_noises < G_N_ELEMENTS(noises))
             noises[n_noises++] = propose(pattern, i, places);
     qsort(noises, n_noises, sizeof *noises, compare_doubles);
-    pattern->tolerance = n_noises == 0 ? 0
-                                       : MIN(8 * noises[n_noises > 2] + 2 * pattern->resolution,
-                                             pattern->spacing / 8);
+    pattern->tolerance =
+        n_noises == 0 ? 0 : MIN(8 * noises[n_noises > 2] + 2 * pattern->resolution, pattern->miss);
     return places;
 }
 
@@ -294,19 +293,18 @@ static gboolean is_rival(const Place *place, const Place *best)
            place->rate >= RIVAL_RATE * best->rate;
 }
 
-/* Whether the place has the offset that the partners have there. */
-static gboolean is_on_trail(const Pattern *pattern, const Place *place, const guint32 *partners)
+/* A wrong guess may stray onto the best one's trail, so only other hits than those count. */
+static gboolean has_own_trail(const Pattern *pattern, Place place, const Place *best,
+                              const guint32 *partners, guint32 *trial)
 {
-    for (guint reach = 0; reach < pattern->walked->len; reach++) {
-        guint sides[] = {place->walked - reach, place->walked + reach};
-
-        for (guint i = 0; i < 2; i++)
-            if (sides[i] < pattern->walked->len && partners[sides[i]] != TKS_NONE)
-                return fabs((double)(offset_of(pattern, place->walked, place->other) -
-                                     offset_of(pattern, sides[i], partners[sides[i]]))) <
-                       pattern->spacing / 4;
+    try_place(pattern, &place, trial);
+    for (guint i = 0; i < pattern->walked->len; i++) {
+        if (trial[i] != TKS_NONE && trial[i] == partners[i]) {
+            place.rate -= place.rate / place.hits;
+            place.hits--;
+        }
     }
-    return FALSE;
+    return place.hits > 0 && is_rival(&place, best);
 }
 
 static TksSyncOutcome choose_place(Pattern *pattern, const TksJob *job, guint32 *partners)
@@ -318,8 +316,6 @@ static TksSyncOutcome choose_place(Pattern *pattern, const TksJob *job, guint32 
     for (guint i = 0; i < places->len && tks_job_check(job, NULL); i++) {
         Place *place = &g_array_index(places, Place, i);
 
-        if (best && partners[place->walked] == place->other)
-            continue;
         try_place(pattern, place, trial);
         if (!best || place->hits * place->rate > best->hits * best->rate) {
             best = place;
@@ -335,7 +331,7 @@ static TksSyncOutcome choose_place(Pattern *pattern, const TksJob *job, guint32 
     for (guint i = 0; i < places->len; i++) {
         const Place *place = &g_array_index(places, Place, i);
 
-        if (is_rival(place, best) && !is_on_trail(pattern, place, partners))
+        if (is_rival(place, best) && has_own_trail(pattern, *place, best, partners, trial))
             return TKS_SYNC_FITS_TWICE;
     }
     return TKS_SYNC_MATCHED;
@@ -392,8 +388,9 @@ static TksSyncOutcome match_pattern(const TksSyncMarks *marks, const TksJob *job
     g_array_sort(sorted, compare_marks);
     if ((pattern.spacing = find_spacing(sorted)) == 0)
         pattern.spacing = MAX(length_of(pattern.other), 1);
+    pattern.miss = MIN(pattern.spacing, length_of(pattern.other) / (sorted->len - 1)) / 8;
     /* Ticks are coarse only if the spacings say so: exact multiples of a period are not. */
-    pattern.resolution = MIN(pattern.resolution, pattern.spacing / 64);
+    pattern.resolution = MIN(pattern.resolution, pattern.miss / 8);
     if ((outcome = choose_place(&pattern, job, partners)) != TKS_SYNC_MATCHED)
         return outcome;
     if (!marks->same_instant)

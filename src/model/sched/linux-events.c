@@ -101,6 +101,7 @@ struct TksLinuxEvents {
     TksLinuxNames *names;
     guint8 *known; /* by event: its place in `known_events` */
     GArray *cpus;
+    TksTraced traced[TKS_MAX_SOURCES];
     TksField context, pid, prio, target_cpu, prev_prio, next_pid, next_prio, orig_cpu, dest_cpu,
         now;
 };
@@ -131,7 +132,6 @@ gboolean tks_event_enters_system_call(const TksRecording *recording, guint32 eve
 TksLinuxEvents *tks_linux_events_new(TksSchedule *schedule)
 {
     TksLinuxEvents *events = g_new0(TksLinuxEvents, 1);
-    TksTraced *traced = &schedule->traced;
 
     events->schedule = schedule;
     events->names = tks_linux_names_new(schedule);
@@ -149,6 +149,7 @@ TksLinuxEvents *tks_linux_events_new(TksSchedule *schedule)
     events->now = tks_schedule_find_field(schedule, "now");
     for (guint i = 0; i < schedule->catalog->events->len; i++) {
         const TksEvent *event = tks_catalog_event(schedule->catalog, i);
+        TksTraced *traced = &events->traced[tks_source_of_event(schedule->catalog, i)];
         const Known *known;
 
         if (event->counts[TKS_LOG_SOURCE] > 0 &&
@@ -161,6 +162,10 @@ TksLinuxEvents *tks_linux_events_new(TksSchedule *schedule)
                                                         known->handler == TKS_HANDLER_SOFTIRQ);
         traced->timers |= g_str_equal(known->prefix, "hrtimer_expire_entry") ||
                           g_str_equal(known->prefix, "local_timer_entry");
+        schedule->traced.waking |= traced->waking;
+        schedule->traced.wakeup |= traced->wakeup;
+        schedule->traced.handlers |= traced->handlers;
+        schedule->traced.timers |= traced->timers;
     }
     return events;
 }
@@ -338,7 +343,8 @@ static void close_lost_handlers(TksLinuxEvents *events, Cpu *cpu, const TksRecor
 
 static void find_waker(const TksLinuxEvents *events, const Cpu *cpu, Context context, TksFact *wake)
 {
-    const TksTraced *traced = &events->schedule->traced;
+    const TksTraced *traced =
+        &events->traced[tks_source_of_lane(events->schedule->catalog, wake->lane)];
     const Handler *handler = innermost(cpu);
 
     if (context == CONTEXT_HARDIRQ && !is_hard(handler)) {
@@ -393,7 +399,8 @@ static void add_wake(TksLinuxEvents *events, const Cpu *cpu, const TksRecord *re
     set_priority(events, record, lane, events->prio);
     if (act != ACT_WAKING)
         add_queue(events, record, lane, events->target_cpu, events->target_cpu);
-    if (act == ACT_WAKEUP && events->schedule->traced.waking)
+    if (act == ACT_WAKEUP &&
+        events->traced[tks_source_of_lane(events->schedule->catalog, lane)].waking)
         return;
     wake.event = record->event;
     wake.lane = record->lane;

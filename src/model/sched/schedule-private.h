@@ -42,7 +42,7 @@ struct TksSchedule {
     TksFieldReader *reader;
     TksLinuxEvents *linux_events; /* NULL without them */
     TksTraced traced;
-    gboolean sleeping_is_delay; /* the source tells a sleep from any other wait */
+    guint64 sleeping_is_delay; /* the source tells a sleep from any other wait */
     gboolean has_state_fields;
 
     guint8 *uses;          /* by event */

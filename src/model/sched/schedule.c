@@ -85,8 +85,9 @@ static void find_uses(TksSchedule *schedule)
             schedule->lane_flags[stream->lane] |= TKS_LANE_HAS_HANDLERS;
             schedule->traced.handlers = TRUE;
         }
-        schedule->sleeping_is_delay |=
-            g_str_equal(event->topic, TKS_TOPIC_SCHED) && g_str_equal(event->name, "sleep");
+        schedule->sleeping_is_delay |= (guint64)(g_str_equal(event->topic, TKS_TOPIC_SCHED) &&
+                                                 g_str_equal(event->name, "sleep"))
+                                       << tks_source_of_event(catalog, stream->event);
     }
 }
 
@@ -288,7 +289,10 @@ TksFact tks_schedule_read_state(TksSchedule *schedule, const TksRecord *record)
         state.lane = tks_schedule_lane_in(schedule, record, schedule->fields.holder);
         if (kind.type == TKS_VALUE_TEXT
                 ? tks_text_equal(kind.text, tks_text("delay"))
-                : schedule->sleeping_is_delay && state.kind == TKS_THREAD_SLEEPING)
+                : schedule->sleeping_is_delay >>
+                              tks_source_of_event(schedule->catalog, record->event) &
+                          1 &&
+                      state.kind == TKS_THREAD_SLEEPING)
             state.flags = TKS_FACT_ONLY_SLEEPS;
     }
     return state;
