@@ -20,6 +20,7 @@
     <file>settings-dialog.ui</file>
     <file>shortcuts.ui</file>
     <file>span-view.ui</file>
+    <file>sources-dialog.ui</file>
     <file>start-page.ui</file>
     <file>summary-tab.ui</file>
     <file>table.ui</file>

@@ -15,7 +15,7 @@
 
 struct _TksApplication {
     AdwApplication parent;
-    char *path;
+    GStrv paths;  /* nullable */
     char *source; /* to watch */
     char *baud;
     char *setup_path;
@@ -54,15 +54,25 @@ static void activate(GApplication *application)
     gtk_window_present(GTK_WINDOW(window));
     if (self->source)
         tks_window_watch(window, self->source, self->baud, self->setup_path, self->flags);
-    else if (self->path)
-        tks_window_open(window, self->path, self->setup_path, self->flags);
+    else if (self->paths && self->paths[1])
+        tks_window_open_several(window, (const char *const *)self->paths);
+    else if (self->paths)
+        tks_window_open(window, self->paths[0], self->setup_path, self->flags);
     tks_window_offer_leftover(window);
+}
+
+static gboolean has_options(const TksImportOptions *options)
+{
+    for (const TksOption *option = tks_import_option_table; option->name; option++)
+        if (tks_option_get(option, options))
+            return TRUE;
+    return FALSE;
 }
 
 static gboolean parse_arguments(TksApplication *self, char ***arguments, gboolean *wants_version,
                                 GError **error)
 {
-    g_autoptr(GOptionContext) context = g_option_context_new(_("[FILE]"));
+    g_autoptr(GOptionContext) context = g_option_context_new(_("[FILE…]"));
     g_auto(GStrv) files = NULL;
     GOptionEntry entries[] = {
         {"setup", 0, 0, G_OPTION_ARG_FILENAME, &self->setup_path,
@@ -84,11 +94,12 @@ static gboolean parse_arguments(TksApplication *self, char ***arguments, gboolea
     g_option_group_add_entries(group, entries);
     if (!g_option_context_parse_strv(context, arguments, error))
         return FALSE;
-    if (files && files[1])
-        return tks_fail(error, TKS_ERROR_USAGE, _("Give only one file."));
+    if (files && files[1] && (self->setup_path || has_options(&self->flags->import)))
+        return tks_fail(error, TKS_ERROR_USAGE,
+                        _("Give only one file with options. Several have theirs in a setup file."));
     if (files && self->source)
         return tks_fail(error, TKS_ERROR_USAGE, _("Give either a file or --watch."));
-    self->path = files ? g_strdup(files[0]) : NULL;
+    self->paths = g_steal_pointer(&files);
     return TRUE;
 }
 
@@ -120,7 +131,7 @@ static void finalize(GObject *object)
 {
     TksApplication *self = TKS_APPLICATION(object);
 
-    g_free(self->path);
+    g_strfreev(self->paths);
     g_free(self->source);
     g_free(self->baud);
     g_free(self->setup_path);

@@ -4,7 +4,7 @@ gui_driver = static_library('tks-gui-driver', 'driver.c', 'input.c', 'reading.c'
   dependencies: gui_deps,
 )
 
-foreach name : ['firmware', 'kernel', 'files', 'access', 'why', 'calls', 'monkey']
+foreach name : ['firmware', 'kernel', 'files', 'access', 'why', 'calls', 'sources', 'monkey']
   program = executable('test-gui-' + name, name + '.c',
     link_with: gui_driver,
     dependencies: gui_deps,

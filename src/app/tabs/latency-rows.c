@@ -7,6 +7,7 @@
 #include "model/latency/latency-text.h"
 #include "model/measurement/notation.h"
 #include "model/pairing/describe.h"
+#include "model/recording/source-text.h"
 
 #define MAX_SHOWN_GROUPS 2000
 
@@ -15,9 +16,10 @@ enum {
     MIN_COLUMN = 2,
     P99_COLUMN = 4,
     MISSES_COLUMN = 6,
-    SHARE_COLUMN = 7,
-    RELATIVE_COLUMN = 8,
-    BUDGET_COLUMN = 9,
+    UNCERTAINTY_COLUMN = 7,
+    SHARE_COLUMN = 8,
+    RELATIVE_COLUMN = 9,
+    BUDGET_COLUMN = 10,
 };
 
 static void show_column(TksTable *table, guint column, gboolean is_shown)
@@ -34,6 +36,7 @@ void tks_latency_rows_add_columns(TksTable *table)
     tks_table_add_column(table, "p99", TKS_COLUMN_NUMBER, 4);
     tks_table_add_column(table, _("Max"), TKS_COLUMN_NUMBER, 4);
     tks_table_add_column(table, _("Misses"), TKS_COLUMN_NUMBER, 4);
+    tks_table_add_column(table, _("Uncertainty"), TKS_COLUMN_NUMBER, 4);
     tks_table_add_column(table, _("Share"), TKS_COLUMN_NUMBER, 4);
     tks_table_add_column(table, _("Relative"), TKS_COLUMN_NUMBER, 4);
     tks_table_add_column(table, _("Budget"), TKS_COLUMN_TEXT, 7);
@@ -108,6 +111,8 @@ static void add_figures(TksRow *row, const TksMeasuredPair *measured, const TksN
 
     add_statistics(row, &latency->statistics, notation);
     add_misses(row, &latency->statistics, latency->plan);
+    tks_row_add_number(row, tks_crossing_format(&latency->plan->crossing),
+                       (double)latency->plan->crossing.uncertainty);
     add_ratio(row, 100 * measured->stage.share, 1, "%");
     add_ratio(row, measured->relative, 2, "×");
     if (standing == TKS_STANDING_HOLDS)
@@ -154,6 +159,7 @@ void tks_latency_rows_show(TksTable *table, const TksMeasurement *measurement,
     gboolean has_deadlines = FALSE;
     gboolean has_budgets = FALSE;
     gboolean has_stages = FALSE;
+    gboolean has_crossings = FALSE;
 
     for (guint i = 0; i < measurement->measured->len; i++) {
         const TksMeasuredPair *measured = &g_array_index(measurement->measured, TksMeasuredPair, i);
@@ -167,6 +173,7 @@ void tks_latency_rows_show(TksTable *table, const TksMeasurement *measurement,
         tks_row_add_text(row, name);
         row->colour = tks_screen_colour(tks_document_pair_colour(document, name));
         row->warning = *warnings ? g_steal_pointer(&warnings) : NULL;
+        has_crossings |= measured->latency && measured->latency->plan->crosses_sources;
         has_stages |= measured->stage.sentence != NULL;
         has_deadlines |= measured->pair->rule->deadline != NULL;
         has_budgets |= measured->check != NULL;
@@ -175,6 +182,7 @@ void tks_latency_rows_show(TksTable *table, const TksMeasurement *measurement,
     }
     gtk_column_view_column_set_title(tks_table_column(table, 0), rows->len ? title : _("Pair"));
     show_column(table, MISSES_COLUMN, has_deadlines);
+    show_column(table, UNCERTAINTY_COLUMN, has_crossings);
     show_column(table, SHARE_COLUMN, has_stages);
     /* Benchmarks are there to be set against each other. */
     show_column(table, RELATIVE_COLUMN,

@@ -3,6 +3,7 @@ app_sources += files(
   'start-page.c',
   'window-open.c',
   'window-save.c',
+  'window-sources.c',
   'window-watch.c',
   'window.c',
   'workspace-actions.c',

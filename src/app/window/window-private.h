@@ -47,6 +47,7 @@ void tks_opening_clear(TksOpening *opening);
 void tks_window_show_progress(gpointer self, const TksProgress *progress);
 void tks_window_choose_and_open(TksWindow *self);
 void tks_window_choose_folder_and_open(TksWindow *self);
+void tks_window_choose_and_add(TksWindow *self);
 void tks_window_cancel_loading(TksWindow *self);
 void tks_window_reload(TksWindow *self);
 void tks_window_edit_settings(TksWindow *self);

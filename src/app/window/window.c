@@ -87,6 +87,7 @@ static const struct {
 } actions[] = {
     {"win.open", tks_window_choose_and_open, FALSE},
     {"win.open-folder", tks_window_choose_folder_and_open, FALSE},
+    {"win.add-recording", tks_window_choose_and_add, TRUE},
     {"win.watch", tks_window_choose_and_watch, FALSE},
     {"win.follow", tks_window_follow, TRUE},
     {"win.wall-clock", tks_window_toggle_wall_clock, TRUE},

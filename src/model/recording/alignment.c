@@ -372,8 +372,8 @@ static gboolean place_sources(TksAlignment *alignment, const TksJob *job, GError
     return TRUE;
 }
 
-TksAlignment *tks_alignment_new(const TksSetup *setup, GPtrArray *recordings, const TksJob *job,
-                                GError **error)
+TksAlignment *tks_alignment_new_unplaced(const TksSetup *setup, GPtrArray *recordings,
+                                         GError **error)
 {
     g_autoptr(TksAlignment) alignment = g_new0(TksAlignment, 1);
 
@@ -387,9 +387,20 @@ TksAlignment *tks_alignment_new(const TksSetup *setup, GPtrArray *recordings, co
 
         source->recording = tks_recording_ref(recordings->pdata[i]);
         source->facts.name = ((TksSourceRule *)alignment->setup->sources->pdata[i])->name;
+        source->facts.format = source->recording->catalog->format;
         if (!find_rate(source, error))
             return NULL;
     }
+    return g_steal_pointer(&alignment);
+}
+
+TksAlignment *tks_alignment_new(const TksSetup *setup, GPtrArray *recordings, const TksJob *job,
+                                GError **error)
+{
+    g_autoptr(TksAlignment) alignment = tks_alignment_new_unplaced(setup, recordings, error);
+
+    if (!alignment)
+        return NULL;
     for (guint i = 0; i < setup->syncs->len; i++) {
         TksAlignedSync *sync = &alignment->syncs[alignment->n_syncs++];
         TksJob part =

@@ -10,7 +10,7 @@ typedef struct {
     guint64 nanoseconds;     /* so many pass in `ticks` */
     guint64 ticks;
     GArray *map;           /* from those to the axis */
-    TksMergedSource facts; /* its name, which is borrowed, and how it is tied */
+    TksMergedSource facts; /* its name and format, which are borrowed, and how it is tied */
 } TksAlignedSource;
 
 typedef struct {
@@ -41,6 +41,10 @@ GPtrArray *tks_sources_open(const TksSetup *setup, const TksJob *job, GError **e
  * sync cannot be matched beyond doubt. */
 TksAlignment *tks_alignment_new(const TksSetup *setup, GPtrArray *recordings, const TksJob *job,
                                 GError **error);
+
+/* With only the sources' rates, for trying syncs. */
+TksAlignment *tks_alignment_new_unplaced(const TksSetup *setup, GPtrArray *recordings,
+                                         GError **error);
 void tks_alignment_free(TksAlignment *alignment);
 
 /* Rounds down, and saturates. */

@@ -11,4 +11,5 @@ model_sources += files(
   'selector.c',
   'source-text.c',
   'sync-marks.c',
+  'sync-proposal.c',
 )

@@ -88,6 +88,19 @@ GStrv tks_source_cells(const TksCatalog *catalog, guint index)
     return g_memdup2(cells, sizeof cells);
 }
 
+char *tks_source_describe(const TksCatalog *catalog, guint source)
+{
+    g_auto(GStrv) titles = tks_source_titles();
+    g_auto(GStrv) cells = tks_source_cells(catalog, source);
+    GString *text = g_string_new(NULL);
+
+    g_string_printf(text, "%s (%s): %s", cells[0], cells[1], cells[2]);
+    for (guint i = 3; cells[i]; i++)
+        if (*cells[i])
+            g_string_append_printf(text, " · %s %s", titles[i], cells[i]);
+    return g_string_free(text, FALSE);
+}
+
 char *tks_cpu_name(const TksCatalog *catalog, guint16 cpu)
 {
     g_autofree char *own = g_strdup_printf(_("CPU %u"), tks_own_cpu(catalog, cpu));

@@ -13,5 +13,8 @@ char *tks_crossing_describe(const TksCatalog *catalog, const TksCrossing *crossi
 GStrv tks_source_titles(void);
 GStrv tks_source_cells(const TksCatalog *catalog, guint source);
 
+/* The same in a line. */
+char *tks_source_describe(const TksCatalog *catalog, guint source);
+
 /* "CPU 1", or in a merged recording "gateway/CPU 1". */
 char *tks_cpu_name(const TksCatalog *catalog, guint16 cpu);

@@ -21,7 +21,6 @@ typedef struct {
     TksRecording *recording;
     TksFieldReader *reader;
     TksSpanDetails *details;
-    guint32 link_events[2]; /* where one arrives, and where it leaves; or TKS_NONE */
     TksField link_field;
     GArray *links;
     const TksJob *job;
@@ -111,13 +110,20 @@ static gboolean find_span(Reading *reading, TksSpan wanted, GError **error)
            tks_fail(error, TKS_ERROR_NO_MATCH, _("The recording holds no such record"));
 }
 
+/* Each source of a merged recording has its own. */
+static gboolean is_link_end(const TksEvent *event)
+{
+    return event->counts[TKS_LOG_DERIVED] > 0 && g_str_equal(event->topic, "link");
+}
+
 /* FALSE if the record is no end of a link. */
 static gboolean read_link(const Reading *reading, const TksRecord *record, Link *link)
 {
-    gboolean leaves = record->event == reading->link_events[TRUE];
+    const TksEvent *event = tks_catalog_event(reading->recording->catalog, record->event);
+    gboolean leaves = g_str_equal(event->name, "from");
     TksValue id;
 
-    if (!leaves && record->event != reading->link_events[FALSE])
+    if (reading->link_field.name == TKS_NONE || !is_link_end(event))
         return FALSE;
     id = tks_field_reader_get(reading->reader, record, reading->link_field);
     *link = (Link){id.integer,
@@ -162,13 +168,14 @@ static gboolean read_inside(Reading *reading, GError **error)
 static gboolean find_other_ends_in(Reading *reading, TksRange range, guint *n_missing,
                                    GError **error)
 {
-    g_autofree guint8 *events =
-        mark_one(reading->recording->catalog->events->len, reading->link_events[FALSE]);
+    const TksCatalog *catalog = reading->recording->catalog;
+    g_autofree guint8 *events = g_new0(guint8, catalog->events->len + 1);
     TksScan scan = {range, events, NULL, TRUE, TRUE, NULL};
     g_autoptr(TksCursor) cursor = NULL;
     Link other;
 
-    events[reading->link_events[TRUE]] = TRUE;
+    for (guint32 i = 0; i < catalog->events->len; i++)
+        events[i] = (guint8)is_link_end(tks_catalog_event(catalog, i));
     cursor = tks_cursor_new(reading->recording->profile, &scan, reading->job);
     for (const TksRecord *record; *n_missing > 0 && (record = tks_cursor_next(cursor));) {
         if (!read_link(reading, record, &other))
@@ -216,29 +223,14 @@ static gboolean follow_links(Reading *reading, GError **error)
     return TRUE;
 }
 
-static void find_link_events(Reading *reading)
-{
-    const TksCatalog *catalog = reading->recording->catalog;
-    guint32 events[2] = {TKS_NONE, TKS_NONE};
-
-    for (guint32 i = 0; i < catalog->events->len; i++) {
-        const TksEvent *event = tks_catalog_event(catalog, i);
-
-        if (event->counts[TKS_LOG_DERIVED] > 0 && g_str_equal(event->topic, "link"))
-            events[g_str_equal(event->name, "from")] = i;
-    }
-    if (events[0] != TKS_NONE && events[1] != TKS_NONE &&
-        tks_field_find(reading->recording, "link", &reading->link_field, NULL))
-        memcpy(reading->link_events, events, sizeof events);
-}
-
 static gboolean read_call(Reading *reading, GError **error)
 {
     TksSpanDetails *details = reading->details;
 
     details->parent = details->span;
     details->parent.event = TKS_NONE;
-    find_link_events(reading);
+    reading->link_field.name =
+        tks_interner_find(reading->recording->catalog->field_names, tks_text("link"));
     return tks_span_find_around(reading->recording, &details->parent, details->span.depth,
                                 reading->job, error) &&
            read_inside(reading, error) && follow_links(reading, error);
@@ -250,8 +242,7 @@ TksSpanDetails *tks_span_details_new(TksRecording *recording, guint32 event, gui
     g_autoptr(TksSpanDetails) details = g_new0(TksSpanDetails, 1);
     g_autoptr(TksFieldReader) reader = tks_field_reader_new(recording);
     g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(Link));
-    Reading reading = {recording,          reader, details, {TKS_NONE, TKS_NONE},
-                       {.name = TKS_NONE}, links,  job};
+    Reading reading = {recording, reader, details, {.name = TKS_NONE}, links, job};
     const TksEvent *found;
     TksThreadState state;
 

@@ -27,9 +27,10 @@ typedef struct {
     GPtrArray *groups;
     GHashTable *groups_by_id;
     GHashTable *track_ids;
-    GArray *sorted;         /* guint32: the stored tracks by kind, owner and part */
+    GArray *sorted; /* guint32: the stored tracks by kind, owner and part */
     guint8 *lane_traits;
     guint8 *event_traits;
+    guint source; /* whose groups are being made */
 } Builder;
 
 TksTrackGroup *tks_track_group_new(const char *id, const char *name)
@@ -115,13 +116,39 @@ static Stored find_stored(const Builder *builder, TksTrackKind kind, guint32 own
     return (Stored){first, (guint)(end - first)};
 }
 
+static gboolean owns_lane(const Builder *builder, guint32 lane)
+{
+    return tks_source_of_lane(builder->catalog, lane) == builder->source;
+}
+
+static gboolean owns_event(const Builder *builder, guint32 event)
+{
+    return tks_source_of_event(builder->catalog, event) == builder->source;
+}
+
+static gboolean owns_any(const Builder *builder, TksTrackKind kind_of_lanes)
+{
+    Stored tracks = find_stored(builder, kind_of_lanes, TKS_NONE);
+
+    for (guint i = 0; i < tracks.n; i++)
+        if (owns_lane(builder, tks_stored_track(builder->catalog, tracks.items[i])->owner))
+            return TRUE;
+    return FALSE;
+}
+
 /* A group appears where its first track is added. */
 static TksTrackGroup *group_of(Builder *builder, const char *id, const char *name)
 {
     TksTrackGroup *group = g_hash_table_lookup(builder->groups_by_id, id);
 
     if (!group) {
-        group = tks_track_group_new(id, name);
+        const char *source = builder->catalog->sources->len > 0
+                                 ? tks_catalog_source(builder->catalog, builder->source)->name
+                                 : NULL;
+        g_autofree char *full_id = source ? g_strconcat(source, "/", id, NULL) : NULL;
+        g_autofree char *title = source ? g_strconcat(source, " · ", name, NULL) : NULL;
+
+        group = tks_track_group_new(source ? full_id : id, source ? title : name);
         g_hash_table_insert(builder->groups_by_id, g_strdup(id), group);
         g_ptr_array_add(builder->groups, group);
     }
@@ -149,8 +176,11 @@ static void add_cpus(Builder *builder)
 
     for (guint i = 0; i < cpus.n; i++) {
         guint32 cpu = tks_stored_track(builder->catalog, cpus.items[i])->owner;
-        g_autofree char *name = g_strdup_printf(_("CPU %u"), cpu);
+        g_autofree char *name =
+            g_strdup_printf(_("CPU %u"), tks_own_cpu(builder->catalog, (guint16)cpu));
 
+        if (tks_source_of_cpu(builder->catalog, (guint16)cpu) != builder->source)
+            continue;
         add_track(builder, group_of(builder, "cpus", _("CPUs")), TKS_DRAW_CPU,
                   g_strdup_printf("cpu/%u", cpu), name, NULL, (Stored){&cpus.items[i], 1})
             ->cpu = cpu;
@@ -166,11 +196,14 @@ static void add_handlers(Builder *builder)
         TksTrackGroup *group;
         TksTrack *track;
 
-        if (!(builder->event_traits[event] & HAS_HANDLERS))
+        if (!(builder->event_traits[event] & HAS_HANDLERS) || !owns_event(builder, event))
             continue;
         group = group_of(builder, "interrupts", _("Interrupts"));
-        track = add_track(builder, group, TKS_DRAW_HANDLER, g_strconcat("handler/", tks_catalog_event(builder->catalog, event)->name, NULL),
-                          builder->recording->event_names[event].name, NULL, find_stored(builder, TKS_TRACK_EVENT, event));
+        track = add_track(
+            builder, group, TKS_DRAW_HANDLER,
+            g_strconcat("handler/", tks_catalog_event(builder->catalog, event)->name, NULL),
+            builder->recording->event_names[event].name, NULL,
+            find_stored(builder, TKS_TRACK_EVENT, event));
         track->event = event;
         track->colour = tks_event_colour(builder->recording, event);
         group->starts_folded = group->tracks->len > MAX_UNFOLDED_HANDLERS;
@@ -193,7 +226,7 @@ static void add_counters(Builder *builder, gboolean waveforms)
         const char *lane = tks_recording_lane_name(builder->recording, stored->owner);
         TksTrack *track;
 
-        if (is_waveform(event) != waveforms)
+        if (is_waveform(event) != waveforms || !owns_event(builder, stored->part))
             continue;
         track = add_track(builder,
                           waveforms ? group_of(builder, "waveforms", _("Waveforms"))
@@ -271,7 +304,8 @@ static void add_events(Builder *builder, gboolean folded)
         TksTrackGroup *group;
         TksTrack *track;
 
-        if (stored.n == 0 || !(builder->event_traits[event] & IS_COUNTED))
+        if (stored.n == 0 || !(builder->event_traits[event] & IS_COUNTED) ||
+            !owns_event(builder, event))
             continue;
         group = group_of(builder, "events", title);
         group->starts_folded = folded;
@@ -294,8 +328,9 @@ static TksTrackGroup *group_of_lane(Builder *builder, const TksLane *lane)
     if (lane->process_id == TKS_NO_ID)
         return group_of(builder, "lanes", lane->thread_id == TKS_NO_ID ? _("Lanes") : _("Threads"));
     id = g_strdup_printf("process/%" G_GINT64_FORMAT, lane->process_id);
-    name = g_strdup_printf("%s (%" G_GINT64_FORMAT ")",
-                           lane->process ? lane->process : _("Process"), lane->process_id);
+    name =
+        g_strdup_printf("%s (%" G_GINT64_FORMAT ")", lane->process ? lane->process : _("Process"),
+                        tks_own_id(builder->source, lane->process_id));
     return group_of(builder, id, name);
 }
 
@@ -313,7 +348,8 @@ static TksTrack *add_lane_track(Builder *builder, guint32 lane, TksDrawing drawi
 }
 
 /* Adds a track that stands under the thread's, if there is one. */
-static void add_part(Builder *builder, TksTrack *thread, guint32 lane, TksDrawing drawing, const char *prefix, const char *detail, Stored stored)
+static void add_part(Builder *builder, TksTrack *thread, guint32 lane, TksDrawing drawing,
+                     const char *prefix, const char *detail, Stored stored)
 {
     TksTrack *track = add_lane_track(builder, lane, drawing, prefix, detail, stored);
 
@@ -332,18 +368,22 @@ static void add_lane(Builder *builder, guint32 lane)
     Stored records = find_stored(builder, TKS_TRACK_LANE, lane);
     TksTrack *thread = NULL;
 
-    if ((traits & (HAS_HANDLERS | HAS_SPANS)) == HAS_HANDLERS && g_hash_table_contains(builder->groups_by_id, "interrupts"))
+    if ((traits & (HAS_HANDLERS | HAS_SPANS)) == HAS_HANDLERS &&
+        g_hash_table_contains(builder->groups_by_id, "interrupts"))
         calls.n = 0;
     if (states.n > 0 && !tks_catalog_lane(builder->catalog, lane)->is_idle) {
         thread = add_lane_track(builder, lane, TKS_DRAW_THREAD, "thread", NULL, states);
         g_array_append_vals(thread->stored, records.items, records.n);
     } else if (records.n > 0 && traits & HAS_CHECKPOINTS) {
-        add_lane_track(builder, lane, TKS_DRAW_LANE, "lane", calls.n ? _("records") : NULL, records);
+        add_lane_track(builder, lane, TKS_DRAW_LANE, "lane", calls.n ? _("records") : NULL,
+                       records);
     }
     if (calls.n > 0)
-        add_part(builder, thread, lane, TKS_DRAW_SPANS, "spans", states.n ? _("spans") : NULL, calls);
+        add_part(builder, thread, lane, TKS_DRAW_SPANS, "spans", states.n ? _("spans") : NULL,
+                 calls);
     if (thread && traits & HAS_SYSCALLS)
-        add_part(builder, thread, lane, TKS_DRAW_SYSCALLS, "syscalls", _("system calls"), (Stored){0});
+        add_part(builder, thread, lane, TKS_DRAW_SYSCALLS, "syscalls", _("system calls"),
+                 (Stored){0});
     if (async.n > 0)
         add_part(builder, thread, lane, TKS_DRAW_SPANS, "async", _("async"), async);
 }
@@ -387,26 +427,28 @@ static void add_lanes(Builder *builder)
     if (are_threads)
         g_array_sort_with_data(lanes, compare_lanes, builder);
     for (guint i = 0; i < lanes->len; i++)
-        add_lane(builder, g_array_index(lanes, guint32, i));
+        if (owns_lane(builder, g_array_index(lanes, guint32, i)))
+            add_lane(builder, g_array_index(lanes, guint32, i));
 }
 
 /* Where lanes hold spans or states they are the main thing, and otherwise events are. */
 static void add_all(Builder *builder)
 {
-    gboolean has_spans = find_stored(builder, TKS_TRACK_CALLS, TKS_NONE).n > 0 ||
-                         find_stored(builder, TKS_TRACK_ASYNC, TKS_NONE).n > 0;
-    gboolean has_threads = builder->recording->has_thread_states || builder->recording->is_linux;
+    gboolean has_spans = owns_any(builder, TKS_TRACK_CALLS) || owns_any(builder, TKS_TRACK_ASYNC);
+    gboolean is_linux = tks_source_is_linux(builder->catalog, builder->source);
+    gboolean has_threads = owns_any(builder, TKS_TRACK_STATE) || is_linux;
+    guint n_earlier = builder->groups->len;
     gboolean has_waveforms;
 
     add_counters(builder, TRUE);
-    has_waveforms = builder->groups->len > 0;
+    has_waveforms = builder->groups->len > n_earlier;
     add_cpus(builder);
     if (has_threads)
         add_handlers(builder);
     if (has_spans || has_threads) {
         add_lanes(builder);
         add_counters(builder, FALSE);
-        add_events(builder, !builder->recording->is_linux);
+        add_events(builder, !is_linux);
     } else {
         add_events(builder, has_waveforms);
         add_counters(builder, FALSE);
@@ -428,7 +470,8 @@ static guint traits_of(const TksRecording *recording, const TksStream *stream)
         return IS_COUNTED | (g_str_equal(event->topic, TKS_TOPIC_SCHED) ? 0 : HAS_SPANS);
     if (stream->log == TKS_LOG_DERIVED && g_str_equal(event->topic, "link"))
         return g_str_equal(event->name, "from") ? SENDS_LINKS : RECEIVES_LINKS;
-    return IS_COUNTED | HAS_CHECKPOINTS | (tks_event_enters_system_call(recording, stream->event) ? HAS_SYSCALLS : 0);
+    return IS_COUNTED | HAS_CHECKPOINTS |
+           (tks_event_enters_system_call(recording, stream->event) ? HAS_SYSCALLS : 0);
 }
 
 GPtrArray *tks_track_groups_of(TksRecording *recording)
@@ -439,8 +482,8 @@ GPtrArray *tks_track_groups_of(TksRecording *recording)
     g_autoptr(GArray) sorted = g_array_sized_new(FALSE, FALSE, sizeof(guint32), 1);
     g_autofree guint8 *lanes = g_malloc0(catalog->lanes->len + 1);
     g_autofree guint8 *events = g_malloc0(catalog->events->len + 1);
-    Builder builder = {recording, catalog, tks_track_groups_new(), groups, ids, sorted,
-                       lanes,     events};
+    Builder builder = {recording, catalog, tks_track_groups_new(), groups, ids, sorted, lanes,
+                       events,    0};
 
     for (guint32 i = 0; i < catalog->tracks->len; i++)
         g_array_append_val(sorted, i);
@@ -451,6 +494,9 @@ GPtrArray *tks_track_groups_of(TksRecording *recording)
         lanes[stream->lane] |= traits_of(recording, stream);
         events[stream->event] |= traits_of(recording, stream);
     }
-    add_all(&builder);
+    for (; builder.source < MAX(catalog->sources->len, 1); builder.source++) {
+        g_hash_table_remove_all(groups);
+        add_all(&builder);
+    }
     return builder.groups;
 }

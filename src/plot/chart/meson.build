@@ -4,5 +4,6 @@ plot_sources += files(
   'histogram-layout.c',
   'histogram.c',
   'over-time.c',
+  'residuals.c',
   'tail.c',
 )

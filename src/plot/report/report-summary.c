@@ -1,4 +1,5 @@
 #include "model/latency/stages.h"
+#include "model/recording/source-text.h"
 #include "plot/draw/labels.h"
 #include "plot/report/report-parts.h"
 
@@ -46,6 +47,8 @@ static void describe_source(TksPages *pages, const TksRecording *recording)
     tks_pages_heading(pages, _("Source"));
     add_fact(pages, g_strdup_printf(_("%s in the format %s, over %s from %s."), records,
                                     catalog->format, length, first));
+    for (guint i = 0; i < catalog->sources->len; i++)
+        add_fact(pages, tks_source_describe(catalog, i));
     if (!tks_clock_is_known(&recording->clock)) {
         add_fact(pages, g_strdup(_("The clock rate is unknown.")));
     } else if (recording->clock.kind != TKS_TICK_TIME) {

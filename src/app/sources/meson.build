@@ -1,0 +1,4 @@
+app_sources += files(
+  'source-rows.c',
+  'sources-dialog.c',
+)
