@@ -154,8 +154,8 @@ static void show_explanation(TksExplanationView *self)
     tks_label_show_figures(self->question, explanation->question);
     tks_label_show(self->verdict_title, explanation->title);
     tks_label_show_figures(self->verdict, explanation->verdict);
-    (explanation->has_root ? gtk_widget_add_css_class
-                           : gtk_widget_remove_css_class)(GTK_WIDGET(self->verdict_title), "cause");
+    (explanation->names_cause ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(
+        GTK_WIDGET(self->verdict_title), "cause");
     show_chain(self);
     show_shares(self);
     show_steps(self);

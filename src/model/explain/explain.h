@@ -115,13 +115,14 @@ typedef struct {
     TksPath *path;
     gboolean has_root;
     TksRoot root;
-    GArray *chain;  /* TksChainItem; empty unless the root was measured */
-    GArray *shares; /* TksShare, largest first: a few, and one for the rest */
-    char *title;    /* "Priority inversion" */
-    char *verdict;  /* the root in one sentence, or that nothing stands out */
-    char *answer;   /* the verdict for use alone, so with the title where that adds to it */
-    char *evidence; /* nullable: "It is longer than usual in 8 of 8 slow intervals." */
-    GStrv remarks;  /* the split into parts, the step that grew most, the silence, doubts */
+    gboolean names_cause; /* the verdict does, which it may not for a root that says little */
+    GArray *chain;        /* TksChainItem; empty unless the root was measured */
+    GArray *shares;       /* TksShare, largest first: a few, and one for the rest */
+    char *title;          /* "Priority inversion" */
+    char *verdict;        /* the root in one sentence, or that nothing stands out */
+    char *answer;         /* the verdict for use alone, so with the title where that adds to it */
+    char *evidence;       /* nullable: "It is longer than usual in 8 of 8 slow intervals." */
+    GStrv remarks;        /* the split into parts, the step that grew most, the silence, doubts */
 } TksExplanation;
 
 /* `interval` is a matched interval of the latency's pair. It is set against those in the latency's

@@ -388,7 +388,8 @@ static void set_verdict(TksExplanation *explanation, const TksSamples *samples, 
         if (explanation->verdict)
             explanation->evidence = count_support(explanation, samples);
     }
-    if (!explanation->verdict) {
+    explanation->names_cause = explanation->verdict != NULL;
+    if (!explanation->names_cause) {
         explanation->title = g_strdup(_("No cause"));
         explanation->verdict = say_why_no_root(explanation, excess, clock);
     }
