@@ -82,8 +82,8 @@ static void wait_for_rows(TksSession *session, TksSessionState *state, guint64 r
 static void append_rows(GString *text, guint64 from, guint64 to)
 {
     for (guint64 i = from; i < to; i++)
-        g_string_append_printf(text, i % 2 ? "%llu,step_end\n" : "%llu,step_start\n",
-                               (unsigned long long)(1000 * i + i * i / 7 % 977));
+        g_string_append_printf(text, "%" G_GUINT64_FORMAT ",%s\n", 1000 * i + i * i / 7 % 977,
+                               i % 2 ? "step_end" : "step_start");
 }
 
 /* `rows` is 0 to measure the delay of single rows instead. */

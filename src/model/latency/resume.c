@@ -234,7 +234,7 @@ gboolean tks_matched_init(TksMatched *matched, TksPairPlan *plan, const TksMatch
                             g_ptr_array_new_with_free_func((GDestroyNotify)tks_interval_part_unref),
                             bookmarks};
     change = earlier ? keep_bookmarks(matched, earlier) : TKS_RANGE_ALL.from;
-    from = bookmarks->len > 0 ? bookmarks->pdata[bookmarks->len - 1] : NULL;
+    from = earlier && bookmarks->len > 0 ? bookmarks->pdata[bookmarks->len - 1] : NULL;
     start = from ? tks_bookmark_time(from) : TKS_RANGE_ALL.from;
     /* If this snapshot reached back, as when a span has ended, the next is likely to as well. */
     if (earlier && change > start && change < MIN(earlier->plan->recording->catalog->last, last))

@@ -60,7 +60,7 @@ static void add_anchor(GArray *anchors, Anchor anchor)
 static void publish(gpointer data, const TksFollowUpdate *update)
 {
     TksSession *session = data;
-    g_autoptr(TksProfile) replaced = NULL;
+    TksProfile *replaced = NULL;
 
     g_mutex_lock(&session->lock);
     session->state.serial++;
@@ -74,6 +74,7 @@ static void publish(gpointer data, const TksFollowUpdate *update)
     }
     g_cond_broadcast(&session->changed);
     g_mutex_unlock(&session->lock);
+    g_clear_pointer(&replaced, tks_profile_unref);
 }
 
 static gpointer follow(gpointer data)
@@ -100,10 +101,10 @@ static gpointer follow(gpointer data)
 /* What would fail at the end fails now. */
 static gboolean check_output(const TksSession *session, GError **error)
 {
-    g_autoptr(TksOutputFile) output = NULL;
+    g_autoptr(TksOutputFile) output =
+        session->output ? tks_output_file_new(session->output, session->replace, error) : NULL;
 
-    return !session->output ||
-           (output = tks_output_file_new(session->output, session->replace, error));
+    return output || !session->output;
 }
 
 static TksSetup *choose_setup(const TksOpenRequest *request, GError **error)
