@@ -184,6 +184,11 @@ char *tks_event_name_join(const char *topic, const char *name)
 char *tks_event_source_name(const TksCatalog *catalog, guint32 event)
 {
     const TksEvent *stored = tks_catalog_event(catalog, event);
+    g_autofree char *name = tks_event_name_join(stored->topic, stored->name);
 
-    return tks_event_name_join(stored->topic, stored->name);
+    /* As a selector it must name one event, and another source may have the same. */
+    if (catalog->sources->len > 0)
+        return g_strconcat(tks_catalog_source(catalog, tks_source_of_event(catalog, event))->name,
+                           "/", name, NULL);
+    return g_steal_pointer(&name);
 }

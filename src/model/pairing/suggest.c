@@ -34,7 +34,8 @@ gboolean tks_suggesting_is_the_users(const TksSuggesting *suggesting, guint32 ev
     static const char *const kernel_topics[] = {"marker", "uprobes", "user_events", NULL};
     const char *topic = tks_catalog_event(suggesting->recording->catalog, event)->topic;
 
-    if (!suggesting->recording->is_linux)
+    if (!tks_source_is_linux(suggesting->recording->catalog,
+                             tks_source_of_event(suggesting->recording->catalog, event)))
         return !g_strv_contains(rtos_topics, topic);
     return g_strv_contains(kernel_topics, topic) || g_str_has_prefix(topic, "probe_") ||
            g_str_has_prefix(topic, "sdt_");
@@ -225,6 +226,23 @@ static gboolean suggest_all(TksSuggesting *suggesting, GError **error)
     return TRUE;
 }
 
+/* "wake-up" is of one source, and must say which. */
+static void name_source(const TksCatalog *catalog, TksPairRule *rule)
+{
+    const char *subject = rule->span ? rule->span : rule->period ? rule->period : rule->start;
+
+    for (guint i = 0; subject && i < catalog->sources->len; i++) {
+        const char *source = tks_catalog_source(catalog, i)->name;
+        g_autofree char *prefix = g_strconcat(source, "/", NULL);
+
+        if (tks_name_in_source(subject, source) && !strstr(rule->name, prefix)) {
+            g_autofree char *bare = rule->name;
+
+            rule->name = g_strconcat(prefix, bare, NULL);
+        }
+    }
+}
+
 GPtrArray *tks_suggest_pairs(const TksRecording *recording, const TksJob *job, GError **error)
 {
     g_autoptr(GArray) events = tks_list_events(recording);
@@ -237,5 +255,9 @@ GPtrArray *tks_suggest_pairs(const TksRecording *recording, const TksJob *job, G
 
     survey_events(&suggesting);
     pass_over_tracer_events(&suggesting);
-    return suggest_all(&suggesting, error) ? g_steal_pointer(&rules) : NULL;
+    if (!suggest_all(&suggesting, error))
+        return NULL;
+    for (guint i = 0; i < rules->len; i++)
+        name_source(recording->catalog, rules->pdata[i]);
+    return g_steal_pointer(&rules);
 }

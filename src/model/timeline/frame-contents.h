@@ -14,6 +14,7 @@ struct TksFrame {
     GArray *gaps;     /* TksGapRun */
     GArray *instants; /* TksTime, ascending. Unless the view is crowded, they are the starts and
                        * ends of its records, and cells that only count have their `last_start`. */
+    GArray *messages; /* nullable: TksMessage, unless the view is crowded */
     gboolean has_times;
     TksInterner *labels; /* nullable */
     TksGrid overview_grid;

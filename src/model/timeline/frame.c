@@ -1,4 +1,5 @@
 #include "model/timeline/frame-contents.h"
+#include "model/timeline/messages.h"
 
 #include "model/timeline/over-time.h"
 #include "model/timeline/scheduled.h"
@@ -165,6 +166,13 @@ static gboolean read_instants(TksFrame *frame, const TksJob *job, GError **error
     return tks_cursor_check(cursor, error);
 }
 
+static gboolean read_messages(TksFrame *frame, const TksJob *job, GError **error)
+{
+    return frame->recording->catalog->sources->len == 0 ||
+           (frame->messages =
+                tks_messages_read(frame->recording, tks_viewport_range(frame->view), job, error));
+}
+
 static gboolean read_wakings(TksFrame *frame, const TksJob *job, GError **error)
 {
     const TksGrid *grid = &frame->grid;
@@ -243,7 +251,8 @@ TksFrame *tks_frame_compute(const TksFrameRequest *request, const TksJob *job, G
     if (!summarise_stored(frame, all, &n_records, job, error) ||
         !summarise_overview(frame, all, request->width, job, error) ||
         (n_records <= MAX_INSTANTS &&
-         !(read_instants(frame, job, error) && read_wakings(frame, job, error))) ||
+         !(read_instants(frame, job, error) && read_wakings(frame, job, error) &&
+           read_messages(frame, job, error))) ||
         (n_records <= MAX_SCHEDULED &&
          !tks_frame_read_scheduled(frame, tks_viewport_length(request->view) / request->width, job,
                                    error)))
@@ -261,6 +270,7 @@ static void clear(gpointer data)
     g_ptr_array_unref(frame->strips);
     g_array_unref(frame->gaps);
     g_array_unref(frame->instants);
+    g_clear_pointer(&frame->messages, g_array_unref);
     g_clear_pointer(&frame->labels, tks_interner_free);
     g_free(frame->overview);
     g_clear_pointer(&frame->overview_gaps, g_array_unref);

@@ -1,5 +1,7 @@
 #include "model/timeline/gap-list.h"
 
+#include "store/sources.h"
+
 GArray *tks_gap_runs_of(const TksCatalog *catalog, const TksGrid *grid)
 {
     GArray *runs = g_array_new(FALSE, FALSE, sizeof(TksGapRun));
@@ -8,7 +10,8 @@ GArray *tks_gap_runs_of(const TksCatalog *catalog, const TksGrid *grid)
 
     for (guint i = 0; i < catalog->gaps->len; i++) {
         const TksGap *gap = &g_array_index(catalog->gaps, TksGap, i);
-        guint64 place = (guint64)gap->cpu << 32 | gap->lane;
+        guint source = tks_source_of_gap(catalog, i);
+        guint64 place = (guint64)source << 48 | (guint64)gap->cpu << 32 | gap->lane;
         guint32 index;
         TksGapRun *run;
 
@@ -25,7 +28,9 @@ GArray *tks_gap_runs_of(const TksCatalog *catalog, const TksGrid *grid)
             run->count++;
         } else {
             tks_int_map_set(&latest, place, runs->len);
-            g_array_append_vals(runs, &(TksGapRun){*gap, 1, gap->lost > 0}, 1);
+            g_array_append_vals(
+                runs, &(TksGapRun){*gap, 1, gap->lost > 0, source, tks_own_cpu(catalog, gap->cpu)},
+                1);
         }
     }
     return runs;

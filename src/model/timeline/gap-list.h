@@ -4,11 +4,13 @@
 #include "store/catalog.h"
 #include "store/read/summary.h"
 
-/* Gaps on the same CPU and lane that are less than a bin apart. */
+/* Gaps on the same source, CPU and lane that are less than a bin apart. */
 typedef struct {
     TksGap gap; /* from the first to the last, with the sum of the known losses */
     guint count;
     gboolean is_counted; /* every loss is known */
+    guint source;
+    guint16 own_cpu; /* as that source numbers it */
 } TksGapRun;
 
 /* TksGapRun, by their start. */

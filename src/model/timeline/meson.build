@@ -5,6 +5,7 @@ model_sources += files(
   'frame.c',
   'gap-list.c',
   'length-limit.c',
+  'messages.c',
   'over-time.c',
   'scheduled.c',
   'span-details.c',

@@ -81,7 +81,7 @@ static void paint(const TksChartView *view, const TksLengthRange *marked)
         (TksAxisText){length_ticks, _("Latency"), layout.symbol,
                       lengths->is_logarithmic ? _("logarithmic") : NULL});
     tks_band_draw_gaps(&layout.band, view->chart->over_time->gaps,
-                       (TksGapOwner){TKS_NONE, TKS_NONE}, TRUE);
+                       (TksGapOwner){TKS_NONE, TKS_NONE, TKS_NONE}, TRUE);
     tks_latencies_draw(&layout.band, &layout.latencies);
     tks_chart_draw_cause_key(view, (TksArea){inner.x, tks_area_middle(inner) - 20, inner.width, 0});
     if (marked) {

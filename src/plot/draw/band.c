@@ -65,13 +65,15 @@ guint tks_band_nearest(const TksBand *band, const TksSeries *series, double x)
 }
 
 /* FALSE if the gap is someone else's, or not on view. */
-static gboolean place_gap(const TksBand *band, const TksGap *gap, TksGapOwner owner,
+static gboolean place_gap(const TksBand *band, const TksGapRun *run, TksGapOwner owner,
                           TksColumn *column)
 {
+    const TksGap *gap = &run->gap;
     TksRange range = tks_viewport_range(band->view);
     double x0, x1, width;
 
-    if ((gap->lane != TKS_NONE && owner.lane != TKS_NONE && gap->lane != owner.lane) ||
+    if ((owner.source != TKS_NONE && run->source != owner.source) ||
+        (gap->lane != TKS_NONE && owner.lane != TKS_NONE && gap->lane != owner.lane) ||
         (gap->cpu != TKS_NO_CPU && owner.cpu != TKS_NONE && gap->cpu != owner.cpu) ||
         gap->to < range.from || gap->from >= range.to)
         return FALSE;
@@ -90,7 +92,7 @@ char *tks_gap_run_label(const TksGapRun *run, gboolean with_cpu)
                                              : g_strdup(ngettext("gap", "gaps", run->count));
 
     return with_cpu && run->gap.cpu != TKS_NO_CPU
-               ? g_strdup_printf(_("%s on CPU %u"), label, run->gap.cpu)
+               ? g_strdup_printf(_("%s on CPU %u"), label, run->own_cpu)
                : g_steal_pointer(&label);
 }
 
@@ -105,7 +107,7 @@ static void label_gaps(const TksBand *band, const GArray *gaps, TksGapOwner owne
         TksColumn column;
         TksArea patch;
 
-        if (!place_gap(band, &run->gap, owner, &column) || column.x0 < free_from)
+        if (!place_gap(band, run, owner, &column) || column.x0 < free_from)
             continue;
         label = tks_gap_run_label(run, owner.cpu == TKS_NONE);
         patch = (TksArea){column.x0 + 2, band->area.y + 2,
@@ -132,7 +134,7 @@ void tks_band_draw_gaps(const TksBand *band, const GArray *gaps, TksGapOwner own
     for (guint i = 0; i < gaps->len; i++) {
         TksColumn column;
 
-        if (!place_gap(band, &g_array_index(gaps, TksGapRun, i).gap, owner, &column))
+        if (!place_gap(band, &g_array_index(gaps, TksGapRun, i), owner, &column))
             continue;
         cairo_rectangle(band->painter->cr, column.x0, top, column.x1 - column.x0, height);
         all = (TksColumn){MIN(all.x0, column.x0), MAX(all.x1, column.x1)};
@@ -152,7 +154,7 @@ const TksGapRun *tks_band_find_gap(const TksBand *band, const GArray *gaps, TksG
         const TksGapRun *run = &g_array_index(gaps, TksGapRun, i);
         TksColumn column;
 
-        if (place_gap(band, &run->gap, owner, &column) && x >= column.x0 && x < column.x1)
+        if (place_gap(band, run, owner, &column) && x >= column.x0 && x < column.x1)
             return run;
     }
     return NULL;

@@ -61,6 +61,7 @@ guint tks_band_nearest(const TksBand *band, const TksSeries *series, double x);
 typedef struct {
     guint32 lane;
     guint32 cpu;
+    guint32 source;
 } TksGapOwner;
 
 /* Hatches the TksGapRun. With `labelled` it says what was lost, where there is room. */

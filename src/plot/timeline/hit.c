@@ -83,10 +83,11 @@ static gboolean hit_outside(const TksRowView *view, gboolean is_before, TksHit *
     return TRUE;
 }
 
-static void hit_gap(const TksRowView *view, const GArray *gaps, double x, TksHit *hit)
+static void hit_gap(const TksRowView *view, const TksFrame *frame, double x, TksHit *hit)
 {
     const TksGapRun *run =
-        tks_band_find_gap(&view->band, gaps, tks_row_gap_owner(view->strip->track), x);
+        tks_band_find_gap(&view->band, frame->gaps,
+                          tks_row_gap_owner(frame->recording->catalog, view->strip->track), x);
     g_autofree char *label = NULL;
 
     if (!run)
@@ -127,7 +128,7 @@ static void hit_track(const TksTimeline *timeline, TksPainter *painter, const Tk
             return;
         tks_row_painter(row->track->drawing)->hit(&view, x, y, hit);
         if (hit->kind == TKS_HIT_TRACK)
-            hit_gap(&view, timeline->frame->gaps, x, hit);
+            hit_gap(&view, timeline->frame, x, hit);
     }
 }
 

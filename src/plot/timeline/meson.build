@@ -3,6 +3,7 @@ plot_sources += files(
   'counts.c',
   'header.c',
   'hit.c',
+  'messages.c',
   'overlays.c',
   'overview.c',
   'pair.c',

@@ -42,7 +42,8 @@ static void draw_density(const TksTimeline *timeline, TksPainter *painter, TksAr
                          column.x1, tks_area_bottom(area), painter->theme->neutral);
     }
     tks_bars_flush(painter, area);
-    tks_band_draw_gaps(&band, frame->overview_gaps, (TksGapOwner){TKS_NONE, TKS_NONE}, FALSE);
+    tks_band_draw_gaps(&band, frame->overview_gaps, (TksGapOwner){TKS_NONE, TKS_NONE, TKS_NONE},
+                       FALSE);
 }
 
 static void draw_places(const TksTimeline *timeline, TksPainter *painter, TksArea area)

@@ -30,6 +30,7 @@ void tks_trail_fade_row(const TksTimeline *timeline, TksPainter *painter, const 
 void tks_paint_trail(const TksTimeline *timeline, TksPainter *painter);
 
 /* The selection, the highlight and the markers, over the ruler and the tracks. */
+void tks_paint_messages(const TksTimeline *timeline, TksPainter *painter);
 void tks_paint_overlays(const TksTimeline *timeline, TksPainter *painter);
 
 /* Where the highlight's label is; without width if it is not on view. */

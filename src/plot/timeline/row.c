@@ -109,9 +109,14 @@ gboolean tks_row_view_init(TksRowView *view, const TksTimeline *timeline, TksPai
     return strip != NULL;
 }
 
-TksGapOwner tks_row_gap_owner(const TksTrack *track)
+TksGapOwner tks_row_gap_owner(const TksCatalog *catalog, const TksTrack *track)
 {
-    return (TksGapOwner){track->lane, track->cpu};
+    guint32 source = track->lane != TKS_NONE    ? tks_source_of_lane(catalog, track->lane)
+                     : track->cpu != TKS_NONE   ? tks_source_of_cpu(catalog, (guint16)track->cpu)
+                     : track->event != TKS_NONE ? tks_source_of_event(catalog, track->event)
+                                                : TKS_NONE;
+
+    return (TksGapOwner){track->lane, track->cpu, source};
 }
 
 void tks_row_count_outside(const TksRowView *row, guint64 *before, guint64 *after)

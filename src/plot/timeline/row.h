@@ -44,7 +44,7 @@ double tks_timeline_list_y(const TksTimeline *timeline, double y);
 gboolean tks_row_view_init(TksRowView *view, const TksTimeline *timeline, TksPainter *painter,
                            const TksTrackRow *row);
 
-TksGapOwner tks_row_gap_owner(const TksTrack *track);
+TksGapOwner tks_row_gap_owner(const TksCatalog *catalog, const TksTrack *track);
 
 /* How many of the row's records start before and after the view. */
 void tks_row_count_outside(const TksRowView *row, guint64 *before, guint64 *after);

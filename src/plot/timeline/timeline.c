@@ -40,7 +40,8 @@ static void paint_row(const TksTimeline *timeline, TksPainter *painter, const Tk
     gboolean has_data = tks_row_view_init(&view, timeline, painter, row);
 
     if (has_data) {
-        tks_band_draw_gaps(&view.band, timeline->frame->gaps, tks_row_gap_owner(row->track),
+        tks_band_draw_gaps(&view.band, timeline->frame->gaps,
+                           tks_row_gap_owner(timeline->frame->recording->catalog, row->track),
                            labels_gaps || row->track->drawing == TKS_DRAW_CPU);
         tks_row_painter(row->track->drawing)->paint(&view, &legend);
         tks_trail_fade_row(timeline, painter, row);
@@ -115,6 +116,7 @@ void tks_timeline_paint(const TksTimeline *timeline, TksPainter *painter, cairo_
     paint_ground(timeline, painter, &axis);
     paint_tracks(timeline, painter);
     tks_paint_overlays(timeline, painter);
+    tks_paint_messages(timeline, painter);
     tks_wakings_paint_arrows(timeline, painter);
     if (timeline->trail)
         tks_paint_trail(timeline, painter);

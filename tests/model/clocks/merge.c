@@ -163,6 +163,7 @@ static void test_roots_stay(void)
                                              {"two/", "causes/inversion.txt.gz", "cycle"},
                                              {"dat/", "causes/mixed.dat.zst", "cycle"}};
     g_autoptr(GString) setup = g_string_new(NULL);
+    g_autoptr(TksTestRun) suggested = NULL;
 
     for (guint i = 0; i < G_N_ELEMENTS(sources); i++) {
         const char *path = tks_test_fixture(sources[i][1]);
@@ -179,6 +180,8 @@ static void test_roots_stay(void)
 
         g_assert_cmpstr(merged, ==, alone);
     }
+    suggested = tks_test_cli("latency", tks_test_path("rig.ini"), NULL);
+    tks_assert_matches(suggested->out, "\none/wake-up ");
 }
 
 static void test_gaps_stay(void)
