@@ -11,7 +11,7 @@ char *tks_crossing_describe(const TksCatalog *catalog, const TksCrossing *crossi
 
 /* A table of the sources: its titles, and a source's row. */
 GStrv tks_source_titles(void);
-GStrv tks_source_cells(const TksCatalog *catalog, guint source);
+GStrv tks_source_cells(const TksCatalog *catalog, guint index);
 
 /* The same in a line. */
 char *tks_source_describe(const TksCatalog *catalog, guint source);
