@@ -47,8 +47,7 @@ void tickscope_lane_add_readings(TickscopeLane *lane, size_t at)
         lane->records[(at + i) & lane->mask] = readings[i];
 }
 
-void tickscope_lane_drain(TickscopeLane *lane, bool tells_loss, uint32_t loss_cause,
-                          TickscopeWrite write, void *context)
+void tickscope_lane_drain(TickscopeLane *lane, bool tells_loss, TickscopeWrite write, void *context)
 {
     bool has_loss = tells_loss && atomic_load(&lane->lost) > 0;
     size_t at = atomic_load(&lane->drained);
@@ -67,6 +66,8 @@ void tickscope_lane_drain(TickscopeLane *lane, bool tells_loss, uint32_t loss_ca
     }
     if (has_loss) {
         uint64_t lost = atomic_exchange(&lane->lost, 0);
+        uint32_t loss_cause =
+            atomic_exchange(&lane->was_frozen, false) ? TICKSCOPE_LOSS_FROZEN : TICKSCOPE_LOSS_FULL;
 
         mark = (TickscopeRecord){TICKSCOPE_TAG(TICKSCOPE_KIND_LOSS, loss_cause, 0), 0,
                                  (uint32_t)lost, (uint32_t)(lost >> 32)};

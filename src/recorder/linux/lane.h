@@ -20,6 +20,7 @@ typedef struct TickscopeLane {
     TickscopeCounters counters;
     /* While this is not 0 nothing is written, so a loss lies after everything in the ring. */
     _Atomic uint64_t lost;
+    atomic_bool was_frozen; /* during that loss; set before the count rises */
 
     /* The draining thread's. */
     _Alignas(TICKSCOPE_CACHE_LINE) atomic_size_t drained;
@@ -37,8 +38,8 @@ TickscopeLane *tickscope_lane_new(unsigned session, size_t n_records, unsigned c
 void tickscope_lane_release(TickscopeLane *lane);
 
 /* Hands over what the ring holds and, with `tells_loss`, what it lost after that. */
-void tickscope_lane_drain(TickscopeLane *lane, bool tells_loss, uint32_t loss_cause,
-                          TickscopeWrite write, void *context);
+void tickscope_lane_drain(TickscopeLane *lane, bool tells_loss, TickscopeWrite write,
+                          void *context);
 
 static inline uint64_t tickscope_read_clock(void)
 {

@@ -127,6 +127,7 @@ __attribute__((noinline)) void tickscope_record(uint32_t tag, uint32_t value)
         if (!(lane = find_own_lane(number, 1)))
             return;
         if (number & FROZEN) {
+            atomic_store(&lane->was_frozen, true);
             atomic_fetch_add(&lane->lost, 1);
             return;
         }
@@ -180,9 +181,7 @@ static void drain_lanes(bool is_frozen, bool is_last)
     for (TickscopeLane **link = &session.lanes, *lane; (lane = *link);) {
         bool has_ended = is_last || atomic_load(&lane->owners) == 1;
 
-        tickscope_lane_drain(lane, has_ended || !is_frozen,
-                             is_frozen ? TICKSCOPE_LOSS_FROZEN : TICKSCOPE_LOSS_FULL, write_to_file,
-                             NULL);
+        tickscope_lane_drain(lane, has_ended || !is_frozen, write_to_file, NULL);
         if (has_ended) {
             *link = lane->next;
             tickscope_lane_release(lane);
