@@ -176,12 +176,22 @@ static void wait_for_frame(void)
              !gtk_widget_get_mapped(GTK_WIDGET(top)));
 }
 
+/* A running board may leave the workers no pause at all. */
+static gboolean has_watched_enough(gint64 since)
+{
+    return g_get_monotonic_time() - since > 2 * G_TIME_SPAN_SECOND && window &&
+           gui_is_shown("watch_bar");
+}
+
 void gui_settle(void)
 {
+    gint64 start = g_get_monotonic_time();
+
     /* A frame may start work, whose result asks for another frame. */
-    for (guint quiet_frames = 0; quiet_frames < 2;) {
+    for (guint quiet_frames = 0; quiet_frames < 2 && !has_watched_enough(start);) {
         gdk_display_sync(gdk_display_get_default());
-        GUI_WAIT(!tks_workers_are_busy() && !g_main_context_pending(NULL));
+        GUI_WAIT((!tks_workers_are_busy() && !g_main_context_pending(NULL)) ||
+                 has_watched_enough(start));
         wait_for_frame();
         quiet_frames = tks_workers_are_busy() ? 0 : quiet_frames + 1;
     }
