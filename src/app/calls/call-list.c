@@ -235,7 +235,7 @@ static void name_columns(TksCallList *self)
 
 void tks_call_list_show(TksCallList *self, TksCallTree *tree, TksClock clock)
 {
-    g_autoptr(TksCallTree) old = self->tree;
+    G_GNUC_UNUSED g_autoptr(TksCallTree) old = self->tree; /* the old rows use it until they go */
     g_autoptr(GtkTreeListModel) model =
         tree ? gtk_tree_list_model_new(G_LIST_MODEL(item_new(tree, 0)), FALSE, FALSE, children_of,
                                        NULL, NULL)

@@ -44,7 +44,7 @@ void tks_window_show_page(TksWindow *self);
 TksOpening tks_opening_copy(TksOpening opening);
 void tks_opening_clear(TksOpening *opening);
 /* For the loading page. */
-void tks_window_show_progress(gpointer self, const TksProgress *progress);
+void tks_window_show_progress(gpointer owner, const TksProgress *progress);
 void tks_window_choose_and_open(TksWindow *self);
 void tks_window_choose_folder_and_open(TksWindow *self);
 void tks_window_choose_and_add(TksWindow *self);
