@@ -297,7 +297,8 @@ static gboolean follow(Following *following, GError **error)
 
 gboolean tks_follow(const TksFollowRequest *request, const TksJob *job, GError **error)
 {
-    Following following = {request, .import_request = {request->path, request->options}};
+    Following following = {request,
+                           .import_request = {.path = request->path, .options = request->options}};
     g_autoptr(GError) failure = NULL;
 
     following.plan = (TksPlan){&following.import_request, .job = job};
