@@ -2,7 +2,7 @@
 
 enum {
     MAX_DIGIT_BITS = 11,
-    SHORT_ARRAY = 32,
+    SHORT_ARRAY = 24,
 };
 
 /* An element is `words` 64-bit words, the first being its key. Always inlined, so that each
@@ -22,35 +22,47 @@ SPECIALISED void insertion_sort(guint64 *items, gsize n, gsize words)
     }
 }
 
+/* Leaves the end of each digit's elements in `ends`. */
 SPECIALISED void distribute(const guint64 *from, guint64 *to, gsize n, gsize words, guint64 least,
-                            guint shift, guint bits)
+                            guint shift, guint bits, guint32 *ends)
 {
-    guint32 starts[1 << MAX_DIGIT_BITS] = {0};
     guint64 mask = ((guint64)1 << bits) - 1;
     guint32 total = 0;
 
+    memset(ends, 0, sizeof *ends << bits);
     for (gsize i = 0; i < n; i++)
-        starts[(from[i * words] - least) >> shift & mask]++;
+        ends[(from[i * words] - least) >> shift & mask]++;
     for (gsize digit = 0; digit <= mask; digit++) {
-        guint32 count = starts[digit];
+        guint32 count = ends[digit];
 
-        starts[digit] = total;
+        ends[digit] = total;
         total += count;
     }
     for (gsize i = 0; i < n; i++) {
-        gsize at = starts[(from[i * words] - least) >> shift & mask]++;
+        gsize at = ends[(from[i * words] - least) >> shift & mask]++;
 
         memcpy(to + at * words, from + i * words, words * sizeof *from);
     }
 }
 
+SPECIALISED void sort_part(guint64 *items, guint64 *spare, gsize n, gsize words)
+{
+    if (words == 1)
+        tks_radix_sort(items, spare, n);
+    else
+        tks_radix_sort_keyed((TksKeyed *)items, (TksKeyed *)spare, n);
+}
+
+/* Keys of up to two digits are sorted from the lower one. Wider keys are split by their top digit,
+ * so that the rest of the work is on parts that fit the cache. */
 SPECIALISED void sort(guint64 *items, guint64 *spare, gsize n, gsize words)
 {
+    guint bits = MIN(g_bit_storage(n) + 1, MAX_DIGIT_BITS);
+    guint32 ends[1 << MAX_DIGIT_BITS];
     guint64 least = G_MAXUINT64;
     guint64 most = 0;
     gboolean sorted = TRUE;
-    guint64 *from = items;
-    guint width, passes, bits;
+    guint width;
 
     if (n <= SHORT_ARRAY) {
         insertion_sort(items, n, words);
@@ -64,16 +76,21 @@ SPECIALISED void sort(guint64 *items, guint64 *spare, gsize n, gsize words)
     if (sorted)
         return;
     width = g_bit_storage(most - least);
-    passes = (width + MAX_DIGIT_BITS - 1) / MAX_DIGIT_BITS;
-    bits = (width + passes - 1) / passes;
-    for (guint shift = 0; shift < width; shift += bits) {
-        guint64 *to = from == items ? spare : items;
-
-        distribute(from, to, n, words, least, shift, bits);
-        from = to;
+    if (width > bits && width <= 2 * bits) {
+        bits = (width + 1) / 2;
+        distribute(items, spare, n, words, least, 0, bits, ends);
+        distribute(spare, items, n, words, least, bits, bits, ends);
+        return;
     }
-    if (from != items)
-        memcpy(items, from, n * words * sizeof *items);
+    bits = MIN(bits, width);
+    distribute(items, spare, n, words, least, width - bits, bits, ends);
+    memcpy(items, spare, n * words * sizeof *items);
+    if (width == bits)
+        return;
+    for (gsize digit = 0, start = 0; digit < (gsize)1 << bits; start = ends[digit++])
+        if (ends[digit] - start > SHORT_ARRAY)
+            sort_part(items + start * words, spare, ends[digit] - start, words);
+    insertion_sort(items, n, words);
 }
 
 void tks_radix_sort(guint64 *keys, guint64 *spare, gsize n)

@@ -59,3 +59,15 @@ static inline gsize tks_times_lower_bound(const TksTime *times, gsize n, TksWide
     }
     return low;
 }
+
+/* The greatest. 0 has every divisor. */
+static inline guint64 tks_common_divisor(guint64 divisor, guint64 value)
+{
+    while (divisor != 0) {
+        guint64 rest = value % divisor;
+
+        value = divisor;
+        divisor = rest;
+    }
+    return value;
+}

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "cli/terminal.h"
+#include "model/latency/pair-set.h"
 #include "model/recording/recording-file.h"
 
 void tks_print_notes(const TksRecording *recording)
@@ -79,22 +80,18 @@ GPtrArray *tks_invocation_measure(const TksInvocation *invocation, TksRecording 
 {
     g_autoptr(GPtrArray) latencies =
         g_ptr_array_new_with_free_func((GDestroyNotify)tks_latency_unref);
+    g_autoptr(GPtrArray) pairs = NULL;
     TksRange range = TKS_RANGE_ALL;
 
-    if (!tks_invocation_range(invocation, recording, &range, error))
+    if (!tks_invocation_range(invocation, recording, &range, error) ||
+        !(pairs = tks_pair_set_match(recording, rules, invocation->job, error)))
         return NULL;
-    for (guint i = 0; i < rules->len; i++) {
-        const TksPairRule *rule = rules->pdata[i];
-        g_autoptr(TksIntervals) intervals =
-            tks_intervals_new(recording, rule, invocation->job, error);
-        TksLatency *latency =
-            intervals ? tks_latency_measure(intervals, range, invocation->job, error) : NULL;
+    for (guint i = 0; i < pairs->len; i++) {
+        TksLatency *latency = tks_latency_measure(((TksPair *)pairs->pdata[i])->intervals, range,
+                                                  invocation->job, error);
 
-        if (!latency) {
-            if (!tks_pair_rule_has_subject(invocation->pair))
-                g_prefix_error(error, _("Pair “%s”: "), rule->name);
+        if (!latency)
             return NULL;
-        }
         tks_print_remarks(latency);
         g_ptr_array_add(latencies, latency);
     }

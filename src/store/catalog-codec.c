@@ -206,20 +206,23 @@ static void walk_chunk(Walk *walk, gpointer item)
     WALK_BELOW(walk, chunk->count, TKS_CHUNK_RECORDS + 1);
 }
 
-static gboolean log_is_sound(const TksCatalog *catalog, TksLog log)
+/* Returns the number of records. */
+static guint64 walk_chunks(Walk *walk, TksLog log)
 {
-    TksTime previous = catalog->first;
+    GArray *chunks = walk->catalog->chunks[log];
+    TksTime previous = walk->catalog->first;
     guint64 count = 0;
 
-    for (guint i = 0; i < catalog->chunks[log]->len; i++) {
-        const TksChunkBounds *chunk = &g_array_index(catalog->chunks[log], TksChunkBounds, i);
+    walk_array(walk, chunks, walk_chunk);
+    for (guint i = 0; i < chunks->len; i++) {
+        const TksChunkBounds *chunk = &g_array_index(chunks, TksChunkBounds, i);
 
-        if (chunk->count == 0 || chunk->first < previous || chunk->last < chunk->first)
-            return FALSE;
+        require(walk, chunk->count > 0 && chunk->first >= previous && chunk->last >= chunk->first);
         previous = chunk->last;
         count += chunk->count;
     }
-    return count == catalog->counts[log] && previous <= catalog->last;
+    require(walk, previous <= walk->catalog->last);
+    return count;
 }
 
 static void walk_catalog(Walk *walk, TksCatalog *catalog)
@@ -248,27 +251,15 @@ static void walk_catalog(Walk *walk, TksCatalog *catalog)
     walk_tracks(walk, catalog);
     for (TksLog log = 0; log < TKS_N_LOGS; log++) {
         WALK(walk, catalog->counts[log]);
-        walk_array(walk, catalog->chunks[log], walk_chunk);
-        require(walk, log_is_sound(catalog, log));
+        require(walk, walk_chunks(walk, log) == catalog->counts[log]);
     }
 }
 
-GBytes *tks_catalog_encode(TksCatalog *catalog)
+static void walk_excerpt(Walk *walk, TksCatalog *catalog)
 {
-    g_auto(TksEncoder) encoder;
-
-    tks_encoder_init(&encoder, FALSE);
-    walk_catalog(&(Walk){.encoder = &encoder, .catalog = catalog}, catalog);
-    return tks_encoder_take(&encoder);
-}
-
-TksCatalog *tks_catalog_decode(GBytes *bytes)
-{
-    TksDecoder decoder = tks_decoder_for(bytes);
-    g_autoptr(TksCatalog) catalog = tks_catalog_new();
-
-    walk_catalog(&(Walk){.decoder = &decoder, .catalog = catalog}, catalog);
-    return decoder.failed ? NULL : g_steal_pointer(&catalog);
+    walk_chunks(walk, TKS_LOG_EXCERPT);
+    for (guint32 event = 0; event < catalog->events->len; event++)
+        WALK_BELOW(walk, tks_catalog_event(catalog, event)->is_in_excerpt, 2);
 }
 
 static void walk_source(Walk *walk, gpointer item)
@@ -310,26 +301,73 @@ static void walk_sources(Walk *walk, TksCatalog *catalog)
         WALK_BELOW(walk, catalog->gap_sources->data[i], MAX(count, 1));
 }
 
-GBytes *tks_catalog_encode_sources(TksCatalog *catalog)
+static void walk_part(Walk *walk, TksHeadId part)
+{
+    if (part == TKS_HEAD_SOURCES)
+        walk_sources(walk, walk->catalog);
+    else if (part == TKS_HEAD_EXCERPT)
+        walk_excerpt(walk, walk->catalog);
+    else
+        walk_catalog(walk, walk->catalog);
+}
+
+static GBytes *encode(TksCatalog *catalog, TksHeadId part)
 {
     g_auto(TksEncoder) encoder;
 
-    tks_encoder_init(&encoder, FALSE);
-    walk_sources(&(Walk){.encoder = &encoder, .catalog = catalog}, catalog);
+    tks_encoder_init(&encoder, TKS_CODING_PLAIN);
+    walk_part(&(Walk){.encoder = &encoder, .catalog = catalog}, part);
     return tks_encoder_take(&encoder);
 }
 
-gboolean tks_catalog_decode_sources(TksCatalog *catalog, GBytes *bytes)
+static gboolean decode(TksCatalog *catalog, TksHeadId part, GBytes *bytes)
 {
     TksDecoder decoder = tks_decoder_for(bytes);
 
-    walk_sources(&(Walk){.decoder = &decoder, .catalog = catalog}, catalog);
+    walk_part(&(Walk){.decoder = &decoder, .catalog = catalog}, part);
     return !decoder.failed;
+}
+
+static gboolean put_part(TksCatalog *catalog, TksHeadId part, TksDatabase *database, GError **error)
+{
+    g_autoptr(GBytes) bytes = encode(catalog, part);
+
+    return tks_database_put(database, TKS_TABLE_HEAD, part, bytes, error);
+}
+
+gboolean tks_catalog_write(TksCatalog *catalog, TksDatabase *database, GError **error)
+{
+    return put_part(catalog, TKS_HEAD_CATALOG, database, error) &&
+           (catalog->sources->len == 0 || put_part(catalog, TKS_HEAD_SOURCES, database, error)) &&
+           (catalog->chunks[TKS_LOG_EXCERPT]->len == 0 ||
+            put_part(catalog, TKS_HEAD_EXCERPT, database, error));
+}
+
+static gboolean read_part(TksCatalog *catalog, TksHeadId part, TksDatabase *database,
+                          GError **error)
+{
+    g_autoptr(GBytes) bytes = NULL;
+
+    return tks_database_find(database, TKS_TABLE_HEAD, part, &bytes, error) &&
+           ((bytes ? decode(catalog, part, bytes) : part != TKS_HEAD_CATALOG) ||
+            tks_database_fail_damaged(database, error));
+}
+
+TksCatalog *tks_catalog_read(TksDatabase *database, GError **error)
+{
+    g_autoptr(TksCatalog) catalog = tks_catalog_new();
+
+    if (!read_part(catalog, TKS_HEAD_CATALOG, database, error) ||
+        !read_part(catalog, TKS_HEAD_SOURCES, database, error) ||
+        !read_part(catalog, TKS_HEAD_EXCERPT, database, error))
+        return NULL;
+    return g_steal_pointer(&catalog);
 }
 
 TksCatalog *tks_catalog_copy(TksCatalog *catalog)
 {
-    g_autoptr(GBytes) bytes = tks_catalog_encode(catalog);
+    g_autoptr(GBytes) bytes = encode(catalog, TKS_HEAD_CATALOG);
+    g_autoptr(TksCatalog) copy = tks_catalog_new();
 
-    return tks_catalog_decode(bytes);
+    return decode(copy, TKS_HEAD_CATALOG, bytes) ? g_steal_pointer(&copy) : NULL;
 }

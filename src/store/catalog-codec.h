@@ -1,16 +1,14 @@
-/* The catalog as one BLOB. */
+/* The catalog as rows of the table `head`. Merged sources and the excerpt have a row each. */
 #pragma once
 
 #include "store/catalog.h"
+#include "store/database.h"
 
-GBytes *tks_catalog_encode(TksCatalog *catalog);
+gboolean tks_catalog_write(TksCatalog *catalog, TksDatabase *database, GError **error);
 
-/* NULL if the bytes are malformed or refer to something that they do not hold. */
-TksCatalog *tks_catalog_decode(GBytes *bytes);
+/* Bytes that are malformed, or refer to something that they do not hold, are damage. */
+TksCatalog *tks_catalog_read(TksDatabase *database, GError **error);
 
-/* The sources of a merged profile are a BLOB of their own, which is decoded into the catalog. */
-GBytes *tks_catalog_encode_sources(TksCatalog *catalog);
-gboolean tks_catalog_decode_sources(TksCatalog *catalog, GBytes *bytes);
-
-/* The catalog as a profile would have it: without the keys that add events and lanes. */
+/* The catalog as a profile would have it: without the keys that add events and lanes, and without
+ * sources or an excerpt. */
 TksCatalog *tks_catalog_copy(TksCatalog *catalog);

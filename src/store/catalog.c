@@ -60,7 +60,7 @@ TksCatalog *tks_catalog_new(void)
     catalog->gap_sources = g_byte_array_new();
     catalog->streams = new_array(sizeof(TksStream), NULL);
     catalog->tracks = new_array(sizeof(TksStoredTrack), NULL);
-    for (guint log = 0; log < TKS_N_LOGS; log++)
+    for (guint log = 0; log < G_N_ELEMENTS(catalog->chunks); log++)
         catalog->chunks[log] = new_array(sizeof(TksChunkBounds), NULL);
     catalog->field_names = tks_interner_new();
     catalog->event_keys = tks_interner_new();
@@ -81,7 +81,7 @@ void tks_catalog_free(TksCatalog *catalog)
     g_byte_array_unref(catalog->gap_sources);
     g_array_unref(catalog->streams);
     g_array_unref(catalog->tracks);
-    for (guint log = 0; log < TKS_N_LOGS; log++)
+    for (guint log = 0; log < G_N_ELEMENTS(catalog->chunks); log++)
         g_array_unref(catalog->chunks[log]);
     tks_interner_free(catalog->field_names);
     tks_interner_free(catalog->event_keys);

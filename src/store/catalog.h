@@ -20,6 +20,7 @@ typedef struct {
     char *unit;        /* nullable: of a counter's values */
     TksLayout *layout; /* nullable */
     guint64 counts[TKS_N_LOGS];
+    gboolean is_in_excerpt; /* with all of its source records */
 } TksEvent;
 
 typedef struct {
@@ -113,7 +114,7 @@ typedef struct {
     guint64 resolution; /* the greatest common divisor of time steps and durations, at least 1 */
     GArray *streams;    /* TksStream */
     GArray *tracks;     /* TksStoredTrack */
-    GArray *chunks[TKS_N_LOGS]; /* TksChunkBounds */
+    GArray *chunks[TKS_LOG_EXCERPT + 1]; /* TksChunkBounds */
 
     /* Private. */
     TksInterner *event_keys;

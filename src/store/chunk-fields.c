@@ -1,11 +1,15 @@
 #include "store/chunk-fields.h"
 
+#include "store/field-columns.h"
+
 enum {
     WORD = 8,
     WIDEST_TABLE = 256,
-    /* A full chunk, one more record, and the padding of every record to whole words. */
-    MAX_UNPACKED = TKS_CHUNK_FIELD_BYTES + TKS_MAX_FIELD_BYTES + WORD * TKS_CHUNK_RECORDS,
+    FEWEST_FOR_COLUMNS = 256,
 };
+
+/* In place of every record's size. */
+#define IN_COLUMNS G_MAXUINT32
 
 /* A chunk's records, event by event in order of first appearance. */
 typedef struct {
@@ -105,12 +109,52 @@ static void encode_table(const TksChunkFields *fields, const guint16 *records, g
 static void encode_rows(const TksChunkFields *fields, const guint16 *records, guint n,
                         TksEncoder *encoder)
 {
-    g_autoptr(GString) rows = g_string_sized_new(fields->bytes->len / 4);
+    GString *rows = g_string_truncate(encoder->gathered, 0);
 
     for (guint i = 0; i < n; i++)
-        g_string_append_len(rows, fields->bytes->str + fields->offsets[records[i]],
-                            fields->sizes[records[i]]);
+        tks_bytes_append(rows, (TksText){fields->bytes->str + fields->offsets[records[i]],
+                                         fields->sizes[records[i]]});
     tks_encode_block(encoder, rows->str, rows->len);
+}
+
+static gboolean encode_columns(const TksChunkFields *fields, const guint16 *records, guint n,
+                               TksEncoder *encoder, guint64 *column)
+{
+    gsize start = encoder->bytes->len;
+
+    for (guint i = 0; i < n; i++)
+        column[i] = IN_COLUMNS;
+    tks_encode_column(encoder, column, n);
+    if (tks_field_columns_encode(fields, records, n, encoder, column))
+        return TRUE;
+    g_string_truncate(encoder->bytes, start);
+    return FALSE;
+}
+
+/* Returns whether they make a table. */
+static gboolean list_sizes(const TksChunkFields *fields, const guint16 *records, guint n,
+                           guint64 *column)
+{
+    for (guint i = 0; i < n; i++)
+        column[i] = fields->sizes[records[i]];
+    return is_table(column, n);
+}
+
+static void encode_group(const TksChunkFields *fields, const guint16 *records, guint n,
+                         TksEncoder *encoder, guint64 *column)
+{
+    gboolean table = list_sizes(fields, records, n, column);
+
+    if (!table && n >= FEWEST_FOR_COLUMNS) {
+        if (encode_columns(fields, records, n, encoder, column))
+            return;
+        list_sizes(fields, records, n, column);
+    }
+    tks_encode_column(encoder, column, n);
+    if (table)
+        encode_table(fields, records, n, encoder, column);
+    else
+        encode_rows(fields, records, n, encoder);
 }
 
 GBytes *tks_chunk_fields_encode(TksChunkFields *fields, const TksChunk *chunk, TksEncoder *encoder,
@@ -123,25 +167,17 @@ GBytes *tks_chunk_fields_encode(TksChunkFields *fields, const TksChunk *chunk, T
     g_string_append_len(fields->bytes, (char[WORD]){0}, WORD);
     grouping = group_by_event(chunk);
     for (guint group = 0, first = 0; group < grouping.n_groups; first = grouping.ends[group++]) {
-        const guint16 *records = grouping.records + first;
-        guint n = grouping.ends[group] - first;
         gsize start = encoder->bytes->len;
-        guint8 length[TKS_MAX_VARINT_SIZE];
 
-        for (guint i = 0; i < n; i++)
-            column[i] = fields->sizes[records[i]];
-        tks_encode_column(encoder, column, n);
-        if (is_table(column, n))
-            encode_table(fields, records, n, encoder, column);
-        else
-            encode_rows(fields, records, n, encoder);
-        g_string_insert_len(encoder->bytes, (gssize)start, (char *)length,
-                            tks_varint_put(length, encoder->bytes->len - start) - length);
+        encode_group(fields, grouping.records + first, grouping.ends[group] - first, encoder,
+                     column);
+        tks_encode_length_at(encoder, start);
     }
     return tks_encoder_take(encoder);
 }
 
-static void decode_group(TksChunkFields *fields, const guint16 *records, guint n,
+/* `column` has the records' sizes. */
+static void decode_sized(TksChunkFields *fields, const guint16 *records, guint n,
                          TksDecoder *decoder, guint64 *column)
 {
     gsize start = fields->bytes->len;
@@ -149,12 +185,12 @@ static void decode_group(TksChunkFields *fields, const guint16 *records, guint n
     gsize padding, stride;
     gboolean table;
 
-    tks_decode_column(decoder, column, n);
     table = is_table(column, n);
     padding = table ? -column[0] % WORD : 0;
     stride = column[0] + padding;
     for (guint i = 0; i < n; i++) {
-        if (!tks_decoder_require(decoder, column[i] <= MAX_UNPACKED && end <= MAX_UNPACKED))
+        if (!tks_decoder_require(decoder, column[i] <= TKS_MAX_CHUNK_FIELD_BYTES &&
+                                              end <= TKS_MAX_CHUNK_FIELD_BYTES))
             return;
         fields->offsets[records[i]] = (guint32)end;
         fields->sizes[records[i]] = (guint32)column[i];
@@ -175,8 +211,22 @@ static void decode_group(TksChunkFields *fields, const guint16 *records, guint n
     }
 }
 
+static void decode_group(TksChunkFields *fields, const guint16 *records, guint n, guint32 event,
+                         const TksFieldChoice *choice, TksDecoder *decoder, guint64 *column)
+{
+    tks_decode_column(decoder, column, n);
+    if (column[0] != IN_COLUMNS)
+        decode_sized(fields, records, n, decoder, column);
+    /* A struct may look like a tagged list by chance, and then needs all of its bytes. */
+    else if (!choice->names || tks_catalog_event(choice->catalog, event)->layout)
+        tks_field_columns_decode(fields, records, n, NULL, 0, decoder);
+    else
+        tks_field_columns_decode(fields, records, n, choice->names,
+                                 tks_interner_count(choice->catalog->field_names), decoder);
+}
+
 gboolean tks_chunk_fields_decode(TksChunkFields *fields, GBytes *bytes, const TksChunk *chunk,
-                                 const guint8 *wanted)
+                                 const TksFieldChoice *choice)
 {
     TksDecoder decoder = tks_decoder_for(bytes);
     g_auto(Grouping) grouping = {0};
@@ -190,17 +240,15 @@ gboolean tks_chunk_fields_decode(TksChunkFields *fields, GBytes *bytes, const Tk
     grouping = group_by_event(chunk);
     column = g_new0(guint64, chunk->count);
     for (guint group = 0, first = 0; group < grouping.n_groups; first = grouping.ends[group++]) {
-        guint length = tks_decode_count(&decoder);
-        const guint8 *next;
+        TksDecoder part = tks_decode_part(&decoder);
+        guint32 event = grouping.events[group];
 
-        if (!tks_decoder_require(&decoder, length <= decoder.end - decoder.at &&
-                                               grouping.ends[group] > first))
+        if (!tks_decoder_require(&decoder, grouping.ends[group] > first))
             return FALSE;
-        next = decoder.at + length;
-        if (!wanted || wanted[grouping.events[group]])
-            decode_group(fields, grouping.records + first, grouping.ends[group] - first, &decoder,
-                         column);
-        decoder.at = next;
+        if (!choice->events || choice->events[event])
+            decode_group(fields, grouping.records + first, grouping.ends[group] - first, event,
+                         choice, &part, column);
+        tks_decoder_require(&decoder, !part.failed);
     }
     return !decoder.failed;
 }

@@ -40,6 +40,12 @@ static inline const TksSignature *tks_chunk_signature(const TksChunk *chunk, gui
     return &g_array_index(chunk->signatures, TksSignature, chunk->signature_of[record]);
 }
 
+/* It holds at least one record. */
+static inline TksChunkBounds tks_chunk_bounds(const TksChunk *chunk)
+{
+    return (TksChunkBounds){chunk->times[0], chunk->times[chunk->count - 1], chunk->count};
+}
+
 /* `step` divides every difference between the times. `column` has room for the chunk. */
 GBytes *tks_chunk_encode_core(const TksChunk *chunk, guint64 step, TksEncoder *encoder,
                               guint64 *column);

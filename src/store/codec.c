@@ -1,5 +1,6 @@
 #include "store/codec.h"
 
+#include "base/ticks.h"
 #include "base/vectorised.h"
 
 #include <zstd.h>
@@ -7,18 +8,25 @@
 enum {
     ZSTD_LEVEL = 1,
     SMALLEST_COMPRESSED = 64,
-    LISTED = 1 << 8, /* in place of the mask of planes */
+    LISTED = 1 << 8, /* these three in place of the mask of planes */
+    PACKED,
+    DIVIDED,
+    MAX_PACKED_WIDTH = 56, /* so that a value lies within 8 bytes */
+    STEP_SAMPLES = 32,
+    SMALLEST_STEP = 10,
     MAX_LISTED = 255,
     LIST_SLOT_BITS = 10,
 };
 
-void tks_encoder_init(TksEncoder *encoder, gboolean compress)
+void tks_encoder_init(TksEncoder *encoder, TksCoding coding)
 {
     *encoder = (TksEncoder){
         .bytes = g_string_new(NULL),
-        .compress = compress,
+        .coding = coding,
+        .gathered = g_string_new(NULL),
         .plane = g_string_new(NULL),
         .packed = g_string_new(NULL),
+        .quotients = g_array_new(FALSE, FALSE, sizeof(guint64)),
     };
 }
 
@@ -26,8 +34,10 @@ void tks_encoder_clear(TksEncoder *encoder)
 {
     ZSTD_freeCCtx(encoder->context);
     g_string_free(encoder->bytes, TRUE);
+    g_string_free(encoder->gathered, TRUE);
     g_string_free(encoder->plane, TRUE);
     g_string_free(encoder->packed, TRUE);
+    g_array_unref(encoder->quotients);
 }
 
 GBytes *tks_encoder_take(TksEncoder *encoder)
@@ -57,7 +67,7 @@ void tks_encode_block(TksEncoder *encoder, gconstpointer data, gsize size)
 {
     gsize packed_size = 0;
 
-    if (encoder->compress && size >= SMALLEST_COMPRESSED) {
+    if (encoder->coding == TKS_CODING_COMPRESSED && size >= SMALLEST_COMPRESSED) {
         if (!encoder->context)
             encoder->context = ZSTD_createCCtx();
         g_string_set_size(encoder->packed, ZSTD_compressBound(size));
@@ -145,18 +155,61 @@ static gboolean encode_listed(TksEncoder *encoder, const guint64 *values, gsize 
     return TRUE;
 }
 
-void tks_encode_column(TksEncoder *encoder, const guint64 *values, gsize n)
+/* Multiplying by an odd number's inverse divides its multiples, and takes all else out of range.
+ * Returns whether all were multiples. */
+TKS_VECTORISED static gboolean divide(const guint64 *restrict values, gsize n, guint64 least,
+                                      guint64 step, guint64 *restrict quotients)
 {
-    guint64 least = n ? find_least(values, n) : 0;
-    guint64 used = find_used_bits(values, n, least);
+    guint shift = (guint)__builtin_ctzll(step);
+    guint64 odd = step >> shift;
+    guint64 inverse = odd;
+    guint64 used = 0;
+    guint64 most = 0;
+
+    while (inverse * odd != 1)
+        inverse *= 2 - inverse * odd;
+    for (gsize i = 0; i < n; i++) {
+        used |= values[i] - least;
+        quotients[i] = ((values[i] - least) >> shift) * inverse;
+        most = MAX(most, quotients[i]);
+    }
+    return used >> shift << shift == used && most <= G_MAXUINT64 / step;
+}
+
+static void encode_packed(TksEncoder *encoder, const guint64 *values, gsize n, guint64 least,
+                          guint width)
+{
+    gsize size = (n * width + 7) / 8;
+    guint8 *at = (guint8 *)g_string_set_size(encoder->plane, size + sizeof(guint64))->str;
+    guint64 word = 0;
+    guint filled = 0;
+
+    for (gsize i = 0; i < n; i++) {
+        word |= (values[i] - least) << filled;
+        memcpy(at, &(guint64){GUINT64_TO_LE(word)}, sizeof word);
+        filled += width;
+        at += filled / 8;
+        word >>= filled / 8 * 8;
+        filled %= 8;
+    }
+    tks_encode_number(encoder, PACKED);
+    tks_encode_number(encoder, width);
+    g_string_append_len(encoder->bytes, encoder->plane->str, (gssize)size);
+}
+
+/* `used` has the bits that any value has, less the least. */
+static void encode_bits(TksEncoder *encoder, const guint64 *values, gsize n, guint64 least,
+                        guint64 used)
+{
     guint planes = 0;
 
+    tks_encode_number(encoder, least);
+    if (encoder->coding == TKS_CODING_PACKED && used != 0 && used >> MAX_PACKED_WIDTH == 0) {
+        encode_packed(encoder, values, n, least, g_bit_storage(used));
+        return;
+    }
     for (guint plane = 0; plane < 8; plane++)
         planes |= (guint)((used >> 8 * plane & 0xff) != 0) << plane;
-    if (encoder->compress && n > 4 * MAX_LISTED && __builtin_popcount(planes) > 1 &&
-        encode_listed(encoder, values, n))
-        return;
-    tks_encode_number(encoder, least);
     tks_encode_number(encoder, planes);
     g_string_set_size(encoder->plane, n);
     for (guint plane = 0; plane < 8; plane++) {
@@ -165,6 +218,45 @@ void tks_encode_column(TksEncoder *encoder, const guint64 *values, gsize n)
             tks_encode_block(encoder, encoder->plane->str, n);
         }
     }
+}
+
+/* FALSE, with nothing written, unless the step of the first values is that of all. */
+static gboolean encode_divided(TksEncoder *encoder, const guint64 *values, gsize n, guint64 least)
+{
+    guint64 *quotients = &g_array_index(g_array_set_size(encoder->quotients, (guint)n), guint64, 0);
+    guint64 step = 0;
+
+    for (gsize i = 0; i < MIN(n, STEP_SAMPLES) && step != 1; i++)
+        step = tks_common_divisor(step, values[i] - least);
+    if (step < SMALLEST_STEP || !divide(values, n, least, step, quotients))
+        return FALSE;
+    tks_encode_number(encoder, least);
+    tks_encode_number(encoder, DIVIDED);
+    tks_encode_number(encoder, step);
+    encode_bits(encoder, quotients, n, 0, find_used_bits(quotients, n, 0));
+    return TRUE;
+}
+
+void tks_encode_column(TksEncoder *encoder, const guint64 *values, gsize n)
+{
+    guint64 least = n ? find_least(values, n) : 0;
+    guint64 used = find_used_bits(values, n, least);
+    gboolean is_wide = used != 0 && used >> __builtin_ctzll(used) / 8 * 8 > 0xff;
+
+    if (is_wide && encoder->coding == TKS_CODING_COMPRESSED && n > 4 * MAX_LISTED &&
+        encode_listed(encoder, values, n))
+        return;
+    if (!is_wide || encoder->coding == TKS_CODING_PLAIN ||
+        !encode_divided(encoder, values, n, least))
+        encode_bits(encoder, values, n, least, used);
+}
+
+void tks_encode_length_at(TksEncoder *encoder, gsize start)
+{
+    guint8 length[TKS_MAX_VARINT_SIZE];
+
+    g_string_insert_len(encoder->bytes, (gssize)start, (char *)length,
+                        tks_varint_put(length, encoder->bytes->len - start) - length);
 }
 
 TksDecoder tks_decoder_for(GBytes *bytes)
@@ -239,6 +331,14 @@ static const guint8 *take_bytes(TksDecoder *decoder, guint64 size)
     return decoder->at - size;
 }
 
+TksDecoder tks_decode_part(TksDecoder *decoder)
+{
+    guint64 size = tks_decode_number(decoder);
+    const guint8 *bytes = take_bytes(decoder, size);
+
+    return (TksDecoder){bytes, bytes ? bytes + size : NULL, decoder->failed};
+}
+
 char *tks_decode_string(TksDecoder *decoder)
 {
     guint64 size = tks_decode_number(decoder);
@@ -287,15 +387,38 @@ static void decode_listed(TksDecoder *decoder, guint64 count, guint8 *room, guin
         values[i] = indexes ? listed[indexes[i]] : 0;
 }
 
-void tks_decode_column(TksDecoder *decoder, guint64 *values, gsize n)
+static void decode_packed(TksDecoder *decoder, guint64 least, guint64 *values, gsize n)
 {
-    guint64 least = tks_decode_number(decoder);
-    guint64 planes = tks_decode_below(decoder, LISTED + 1);
+    gsize width = tks_decode_below(decoder, MAX_PACKED_WIDTH + 1);
+    gsize size = (n * width + 7) / 8;
+    const guint8 *stored = take_bytes(decoder, size);
+    char *padded = g_string_set_size(thread_workspace()->plane, size + sizeof(guint64))->str;
+
+    if (!stored) {
+        fill(values, n, 0);
+        return;
+    }
+    memcpy(padded, stored, size);
+    for (gsize i = 0, bit = 0; i < n; i++, bit += width) {
+        guint64 word;
+
+        memcpy(&word, padded + bit / 8, sizeof word);
+        values[i] = least + (GUINT64_FROM_LE(word) >> bit % 8 & (((guint64)1 << width) - 1));
+    }
+}
+
+static void decode_bits(TksDecoder *decoder, guint64 least, guint64 planes, guint64 *values,
+                        gsize n)
+{
     guint8 *room = planes ? (guint8 *)g_string_set_size(thread_workspace()->plane, n)->str : NULL;
     gboolean is_started = FALSE;
 
     if (planes == LISTED) {
         decode_listed(decoder, least, room, values, n);
+        return;
+    }
+    if (planes == PACKED) {
+        decode_packed(decoder, least, values, n);
         return;
     }
     for (guint plane = 0; plane < 8; plane++) {
@@ -309,6 +432,28 @@ void tks_decode_column(TksDecoder *decoder, guint64 *values, gsize n)
     }
     if (!is_started || decoder->failed)
         fill(values, n, decoder->failed ? 0 : least);
+}
+
+TKS_VECTORISED static void multiply(guint64 *values, gsize n, guint64 least, guint64 step)
+{
+    for (gsize i = 0; i < n; i++)
+        values[i] = least + values[i] * step;
+}
+
+void tks_decode_column(TksDecoder *decoder, guint64 *values, gsize n)
+{
+    guint64 least = tks_decode_number(decoder);
+    guint64 planes = tks_decode_below(decoder, DIVIDED + 1);
+    guint64 step, least_quotient;
+
+    if (planes != DIVIDED) {
+        decode_bits(decoder, least, planes, values, n);
+        return;
+    }
+    step = tks_decode_number(decoder);
+    least_quotient = tks_decode_number(decoder);
+    decode_bits(decoder, least_quotient, tks_decode_below(decoder, DIVIDED), values, n);
+    multiply(values, n, decoder->failed ? 0 : least, step);
 }
 
 gboolean tks_decode_zero_column(TksDecoder *decoder)

@@ -2,8 +2,9 @@
  *
  * A column has its minimum subtracted and is split into byte planes. Planes of zeros are left out,
  * and the others are blocks. A long column with few different values, such as a word of a thread's
- * name, is instead their list and one block of indexes. A block is compressed with zstd where that
- * saves an eighth. */
+ * name, is instead their list and one block of indexes. One whose values are a common step apart,
+ * such as whole microseconds, is that step and a column of quotients. A block is compressed with
+ * zstd where that saves an eighth. */
 #pragma once
 
 #include <glib.h>
@@ -33,22 +34,33 @@ static inline guint64 tks_varint_take(const guint8 **at)
     }
 }
 
+typedef enum {
+    TKS_CODING_PLAIN,  /* the quickest: byte planes as they are */
+    TKS_CODING_PACKED, /* nearly as quick: only as many bits as a column needs */
+    TKS_CODING_COMPRESSED,
+} TksCoding;
+
 typedef struct {
     GString *bytes;
-    gboolean compress;
+    TksCoding coding;
+    GString *gathered; /* for the caller to put a block together in */
     /* Private. */
     gpointer context;
     GString *plane;
     GString *packed;
+    GArray *quotients;
 } TksEncoder;
 
-void tks_encoder_init(TksEncoder *encoder, gboolean compress);
+void tks_encoder_init(TksEncoder *encoder, TksCoding coding);
 void tks_encoder_clear(TksEncoder *encoder);
 
 void tks_encode_number(TksEncoder *encoder, guint64 value);
 void tks_encode_string(TksEncoder *encoder, const char *string); /* nullable */
 void tks_encode_block(TksEncoder *encoder, gconstpointer data, gsize size);
 void tks_encode_column(TksEncoder *encoder, const guint64 *values, gsize n);
+
+/* Makes a part of all from `start` on, which a reader can pass over. */
+void tks_encode_length_at(TksEncoder *encoder, gsize start);
 
 /* Hands over what was encoded, and starts again. */
 GBytes *tks_encoder_take(TksEncoder *encoder);
@@ -78,6 +90,9 @@ guint64 tks_decode_below(TksDecoder *decoder, guint64 limit);
 
 /* The length of a list whose items each take at least one byte. */
 guint tks_decode_count(TksDecoder *decoder);
+
+/* Passes a part, and returns a decoder for it. That one's faults are its own. */
+TksDecoder tks_decode_part(TksDecoder *decoder);
 
 char *tks_decode_string(TksDecoder *decoder);
 void tks_decode_block(TksDecoder *decoder, gpointer data, gsize size);

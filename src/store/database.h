@@ -7,7 +7,7 @@
 #include <sqlite3.h>
 
 #define TKS_APPLICATION_ID 0x546b5363 /* "TkSc" */
-#define TKS_FORMAT_VERSION 1
+#define TKS_FORMAT_VERSION 2
 
 typedef enum {
     TKS_TABLE_HEAD,       /* by TksHeadId */
@@ -24,6 +24,7 @@ typedef enum {
     TKS_HEAD_SETUP,      /* the text of a setup file */
     TKS_HEAD_ATTACHMENT, /* whatever the format needs to print its records; may be empty */
     TKS_HEAD_SOURCES,    /* only in a merged profile */
+    TKS_HEAD_EXCERPT,    /* only where there is one */
     TKS_HEAD_LATER_ATTACHMENTS = 256, /* plus the number of a source after the first */
 } TksHeadId;
 

@@ -1,16 +1,8 @@
 #include "store/fields.h"
 
+#include "store/tagged.h"
+
 #include <math.h>
-
-/* A tagged value is a u32 of name and type, then a u64: the number, or the text's length. A
- * number's spelling follows it as a text whose name no catalog has. */
-#define SPELLING_NAME (G_MAXUINT32 >> TYPE_BITS)
-
-enum {
-    TYPE_BITS = 3,
-    TAG_SIZE = 4,
-    HEADER_SIZE = TAG_SIZE + 8,
-};
 
 static void clear_slot(gpointer slot)
 {
@@ -39,7 +31,7 @@ static void append_spelling(GString *fields, TksText spelling)
     TksValue text = tks_value_text(spelling);
     char *comma;
 
-    tks_fields_append(fields, SPELLING_NAME, &text);
+    tks_fields_append(fields, TKS_SPELLING_NAME, &text);
     if ((comma = memchr(fields->str + fields->len - spelling.length, ',', spelling.length)))
         *comma = '.';
 }
@@ -47,20 +39,17 @@ static void append_spelling(GString *fields, TksText spelling)
 void tks_fields_append(GString *fields, guint32 name, const TksValue *value)
 {
     gsize text_length = value->type == TKS_VALUE_TEXT ? value->text.length : 0;
-    guint32 tag = GUINT32_TO_LE(name << TYPE_BITS | value->type);
     gsize at = fields->len;
-    guint64 word;
 
     if (value->type == TKS_VALUE_MISSING)
         return;
-    word = GUINT64_TO_LE(value->type == TKS_VALUE_TEXT ? text_length : value->large);
-    if (at + HEADER_SIZE + text_length >= fields->allocated_len)
-        g_string_set_size(fields, at + HEADER_SIZE + text_length);
-    fields->len = at + HEADER_SIZE + text_length;
-    memcpy(fields->str + at, &tag, sizeof tag);
-    memcpy(fields->str + at + TAG_SIZE, &word, sizeof word);
+    if (at + TKS_TAGGED_HEADER + text_length >= fields->allocated_len)
+        g_string_set_size(fields, at + TKS_TAGGED_HEADER + text_length);
+    fields->len = at + TKS_TAGGED_HEADER + text_length;
+    tks_tagged_store((guint8 *)fields->str + at, tks_tag(name, value->type),
+                     value->type == TKS_VALUE_TEXT ? text_length : value->large);
     if (text_length > 0)
-        memcpy(fields->str + at + HEADER_SIZE, value->text.data, text_length);
+        memcpy(fields->str + at + TKS_TAGGED_HEADER, value->text.data, text_length);
     if (value->spelling_length > 0)
         append_spelling(fields, tks_value_spelling(value));
 }
@@ -85,17 +74,16 @@ static inline guint64 load_integer(const guint8 *bytes, gsize size, gboolean big
 
 void tks_fields_rename(GString *fields, const guint32 *names, guint n_names)
 {
-    for (gsize at = 0; at + HEADER_SIZE <= fields->len;) {
+    for (gsize at = 0; at + TKS_TAGGED_HEADER <= fields->len;) {
         guint8 *header = (guint8 *)fields->str + at;
-        guint32 tag = (guint32)load_integer(header, TAG_SIZE, FALSE);
-        guint32 type = tag & ((1 << TYPE_BITS) - 1);
-        guint64 length = type == TKS_VALUE_TEXT ? load_integer(header + TAG_SIZE, 8, FALSE) : 0;
+        guint64 word;
+        guint32 tag;
 
-        if (tag >> TYPE_BITS < n_names) {
-            tag = GUINT32_TO_LE(names[tag >> TYPE_BITS] << TYPE_BITS | type);
-            memcpy(header, &tag, sizeof tag);
-        }
-        at += HEADER_SIZE + MIN(length, fields->len);
+        tks_tagged_load(header, &tag, &word);
+        if (tks_tag_name(tag) < n_names)
+            tks_tagged_store(header, tks_tag(names[tks_tag_name(tag)], tks_tag_type(tag)), word);
+        at +=
+            TKS_TAGGED_HEADER + (tks_tag_type(tag) == TKS_VALUE_TEXT ? MIN(word, fields->len) : 0);
     }
 }
 
@@ -104,38 +92,39 @@ static inline void take_spelling(TksFields *fields, TksValue *value)
     const guint8 *at = fields->bytes + fields->position;
     gsize left = fields->size - fields->position;
     guint64 length;
+    guint32 tag;
 
-    if (left < HEADER_SIZE ||
-        load_integer(at, TAG_SIZE, FALSE) != (SPELLING_NAME << TYPE_BITS | TKS_VALUE_TEXT) ||
-        (length = load_integer(at + TAG_SIZE, 8, FALSE)) > left - HEADER_SIZE)
+    if (left < TKS_TAGGED_HEADER)
         return;
-    value->spelling = (const char *)at + HEADER_SIZE;
+    tks_tagged_load(at, &tag, &length);
+    if (tag != tks_tag(TKS_SPELLING_NAME, TKS_VALUE_TEXT) || length > left - TKS_TAGGED_HEADER)
+        return;
+    value->spelling = (const char *)at + TKS_TAGGED_HEADER;
     value->spelling_length = (guint32)length;
-    fields->position += HEADER_SIZE + length;
+    fields->position += TKS_TAGGED_HEADER + length;
 }
 
-static gboolean next_tagged(TksFields *fields, guint32 *name, TksValue *value)
+static inline gboolean next_tagged(TksFields *fields, guint32 *name, TksValue *value)
 {
     const guint8 *at = fields->bytes + fields->position;
     gsize left = fields->size - fields->position;
     guint32 tag;
 
-    if (left < HEADER_SIZE)
+    if (left < TKS_TAGGED_HEADER)
         return FALSE;
-    tag = (guint32)load_integer(at, TAG_SIZE, FALSE);
-    *name = tag >> TYPE_BITS;
-    value->type = tag & ((1 << TYPE_BITS) - 1);
-    value->large = load_integer(at + TAG_SIZE, 8, FALSE);
+    tks_tagged_load(at, &tag, &value->large);
+    *name = tks_tag_name(tag);
+    value->type = tks_tag_type(tag);
     value->spelling_length = 0;
-    fields->position += HEADER_SIZE;
+    fields->position += TKS_TAGGED_HEADER;
     if (value->type != TKS_VALUE_TEXT) {
         take_spelling(fields, value);
         return value->type == TKS_VALUE_INT || value->type == TKS_VALUE_UINT ||
                (value->type == TKS_VALUE_REAL && isfinite(value->real));
     }
-    if (value->large > left - HEADER_SIZE)
+    if (value->large > left - TKS_TAGGED_HEADER)
         return FALSE;
-    value->text = (TksText){(const char *)at + HEADER_SIZE, value->large};
+    value->text = (TksText){(const char *)at + TKS_TAGGED_HEADER, value->large};
     fields->position += value->text.length;
     return TRUE;
 }
@@ -198,7 +187,7 @@ static TksValue read_array(const TksFields *fields, const TksSlot *slot, const g
     return tks_value_text((TksText){buffer->str, buffer->len});
 }
 
-static TksValue read_slot(const TksFields *fields, const TksSlot *slot, GString *buffer)
+static TksValue read_any_slot(const TksFields *fields, const TksSlot *slot, GString *buffer)
 {
     const guint8 *bytes;
     gsize offset, size;
@@ -216,6 +205,16 @@ static TksValue read_slot(const TksFields *fields, const TksSlot *slot, GString 
     return read_integer(slot, load_integer(bytes, size, fields->layout->big_endian), size);
 }
 
+/* Nearly every key of a kernel's record is such an integer. */
+static inline TksValue read_slot(const TksFields *fields, const TksSlot *slot, GString *buffer)
+{
+    if (slot->type == TKS_SLOT_SIGNED && slot->place == TKS_PLACE_FIXED && slot->size == 4 &&
+        !slot->mask && (gsize)slot->offset + 4 <= fields->size)
+        return return_integer(
+            (gint32)load_integer(fields->bytes + slot->offset, 4, fields->layout->big_endian));
+    return read_any_slot(fields, slot, buffer);
+}
+
 gboolean tks_fields_next(TksFields *fields, GString *buffer, guint32 *name, TksValue *value)
 {
     if (!fields->layout)
@@ -231,22 +230,62 @@ gboolean tks_fields_next(TksFields *fields, GString *buffer, guint32 *name, TksV
     return FALSE;
 }
 
+/* Moves on to the next tagged value whose name is among `names`, and returns that name's index, or
+ * `n_names` at the end. */
+static inline guint seek_tagged(TksFields *fields, const guint32 *names, guint n_names)
+{
+    for (gsize at = fields->position; fields->size - at >= TKS_TAGGED_HEADER;) {
+        guint64 word;
+        guint32 tag;
+
+        tks_tagged_load(fields->bytes + at, &tag, &word);
+        fields->position = at;
+        for (guint i = 0; i < n_names; i++)
+            if (tks_tag_name(tag) == names[i])
+                return i;
+        at += TKS_TAGGED_HEADER;
+        if (tks_tag_type(tag) == TKS_VALUE_TEXT)
+            at += MIN(word, fields->size - at);
+    }
+    return n_names;
+}
+
 TksValue tks_fields_get(const TksFields *fields, guint32 name, GString *buffer)
 {
     TksFields rest = *fields;
     TksValue value;
-    guint32 found;
 
-    for (guint i = 0; fields->layout && i < fields->layout->slots->len; i++) {
-        const TksSlot *slot = &g_array_index(fields->layout->slots, TksSlot, i);
+    if (fields->layout) {
+        for (guint i = 0; i < fields->layout->slots->len; i++) {
+            const TksSlot *slot = &g_array_index(fields->layout->slots, TksSlot, i);
 
-        if (slot->name == name)
-            return read_slot(fields, slot, buffer);
-    }
-    while (!fields->layout && rest.size > 0 && next_tagged(&rest, &found, &value))
-        if (found == name && value.type == TKS_VALUE_INT && value.spelling_length == 0)
+            if (slot->name == name)
+                return read_slot(fields, slot, buffer);
+        }
+    } else if (seek_tagged(&rest, &name, 1) == 0 && next_tagged(&rest, &name, &value)) {
+        if (value.type == TKS_VALUE_INT && value.spelling_length == 0)
             return return_integer(value.integer);
-        else if (found == name)
-            return value;
+        return value;
+    }
     return (TksValue){.type = TKS_VALUE_MISSING};
+}
+
+void tks_fields_get_several(const TksFields *fields, const guint32 *names, guint n_names,
+                            GString *buffer, TksValue *values)
+{
+    TksFields rest = *fields;
+    TksValue repeated;
+    guint32 name;
+
+    for (guint i = 0; i < n_names; i++)
+        values[i] = fields->layout ? tks_fields_get(fields, names[i], buffer)
+                                   : (TksValue){.type = TKS_VALUE_MISSING};
+    for (guint i; !fields->layout && (i = seek_tagged(&rest, names, n_names)) < n_names;) {
+        TksValue *value = values[i].type == TKS_VALUE_MISSING ? &values[i] : &repeated;
+
+        if (!next_tagged(&rest, &name, value)) {
+            value->type = TKS_VALUE_MISSING;
+            return;
+        }
+    }
 }

@@ -59,4 +59,8 @@ typedef struct {
 gboolean tks_fields_next(TksFields *fields, GString *buffer, guint32 *name, TksValue *value);
 TksValue tks_fields_get(const TksFields *fields, guint32 name, GString *buffer);
 
+/* tks_fields_get() for each of the distinct `names`, in one pass. */
+void tks_fields_get_several(const TksFields *fields, const guint32 *names, guint n_names,
+                            GString *buffer, TksValue *values);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksLayout, tks_layout_free)

@@ -5,6 +5,7 @@ store_sources = files(
   'chunk.c',
   'codec.c',
   'database.c',
+  'field-columns.c',
   'fields.c',
   'routing.c',
   'sources.c',

@@ -13,6 +13,8 @@ typedef enum {
     TKS_LOG_SOURCE,
     TKS_LOG_DERIVED,
     TKS_N_LOGS,
+    /* Only chunks are of this one: copies of the source log's rare records. */
+    TKS_LOG_EXCERPT = TKS_N_LOGS,
 } TksLog;
 
 /* Profiles store these numbers. */

@@ -49,7 +49,9 @@ static void test_radix_sort(void)
         g_autofree guint64 *keys = g_new0(guint64, 2 * n);
 
         for (gsize i = 0; i < n; i++) {
-            keys[i] = original[i] = G_MAXUINT64 - tks_test_random_bits(rand, bits);
+            guint skew = bits % 4 == 0 ? (guint)g_rand_int_range(rand, 0, 64) : 0;
+
+            keys[i] = original[i] = G_MAXUINT64 - (tks_test_random_bits(rand, bits) >> skew);
             items[i] = (TksKeyed){keys[i], i};
         }
         tks_radix_sort(keys, keys + n, n);

@@ -1,6 +1,7 @@
 /* Times one piece of work on a file, and prints the milliseconds that it took. */
 #include "model/explain/classes.h"
 #include "model/explain/explain.h"
+#include "model/latency/pair-set.h"
 #include "model/pairing/pairs.h"
 #include "model/recording/recording-file.h"
 #include "plot/figure/plot.h"
@@ -55,18 +56,39 @@ static TksIntervals *pair_up(TksRecording *recording, const TksPairRule *rule)
     return must(tks_intervals_new(recording, rules->pdata[0], NULL, &error), &error);
 }
 
-static double time_reopen(const char *path)
+/* As the window does it, with the suggested pairs or none. */
+static double reopen(const char *path, gboolean with_pairs)
 {
     gint64 start = g_get_monotonic_time();
     g_autoptr(TksRecording) recording = open_recording(path);
     g_autoptr(TksTrackList) tracks = tks_track_list_new(recording);
     TksPlotRequest request = {TKS_PLOT_TIMELINE, .width = 1440, .height = 900, .tracks = tracks,
                               .range = TKS_RANGE_ALL};
+    g_autoptr(TksPlot) plot = NULL;
     GError *error = NULL;
-    g_autoptr(TksPlot) plot = must(tks_plot_new(&request, NULL, &error), &error);
 
+    if (with_pairs) {
+        g_autoptr(GPtrArray) set =
+            must(tks_pair_set_new(recording, recording->setup, NULL, NULL, NULL, &error), &error);
+        g_autofree TksIntervals **pairs = g_new(TksIntervals *, set->len);
+
+        for (guint i = 0; i < set->len; i++)
+            pairs[i] = must(((TksPair *)set->pdata[i])->intervals, &error);
+        tks_track_list_set_pairs(tracks, pairs, set->len);
+    }
+    plot = must(tks_plot_new(&request, NULL, &error), &error);
     cairo_surface_destroy(tks_plot_render(plot, 1));
     return milliseconds_since(start);
+}
+
+static double time_reopen(const char *path)
+{
+    return reopen(path, FALSE);
+}
+
+static double time_reopen_with_pairs(const char *path)
+{
+    return reopen(path, TRUE);
 }
 
 static int compare_busiest_first(gconstpointer a, gconstpointer b, gpointer tracks)
@@ -308,11 +330,11 @@ int main(int argc, char **argv)
         const char *name;
         double (*time)(const char *path);
     } pieces[] = {
-        {"reopen", time_reopen},       {"frame", time_worst_frame},
-        {"pair", time_pairing},        {"explain", time_explaining},
-        {"selection", time_selection}, {"quickselect", time_quickselect},
-        {"yajl", time_bare_yajl},      {"wake-ups", time_wake_ups},
-        {"classes", time_classing},
+        {"reopen", time_reopen},           {"reopen-pairs", time_reopen_with_pairs},
+        {"frame", time_worst_frame},       {"pair", time_pairing},
+        {"explain", time_explaining},      {"selection", time_selection},
+        {"quickselect", time_quickselect}, {"yajl", time_bare_yajl},
+        {"wake-ups", time_wake_ups},       {"classes", time_classing},
     };
 
     for (guint i = 0; argc == 3 && i < G_N_ELEMENTS(pieces); i++)

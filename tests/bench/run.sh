@@ -134,8 +134,7 @@ work_slices() {
 work_reopen() {
     kernel_profile
     compare "Reopen and draw / libkshark's load" 40 "kshark_load big.dat" "timed '$measure' reopen big.tks"
-    compare "The same with its pairs" 60 "kshark_load big.dat" \
-        "timed '$cli' plot big.tks --kind timeline -o out.png"
+    compare "The same with its pairs" 60 "kshark_load big.dat" "timed '$measure' reopen-pairs big.tks"
 }
 
 # The last column is all lanes with collections, as wall/cpu.

@@ -91,26 +91,82 @@ static void test_records_come_back(void)
     }
 }
 
+/* Event 1 is rare at first and common later, so the excerpt has only some of its records. */
+static void test_rare_events_come_back(void)
+{
+    g_autoptr(GRand) rand = tks_test_rand();
+    g_autoptr(GArray) records =
+        tks_test_generate(rand, 40 * TKS_CHUNK_RECORDS, TKS_TEST_TIES, 5, 30);
+    g_autoptr(TksRecording) recording = NULL;
+
+    for (guint i = 0; i < records->len; i++)
+        if (g_rand_int_range(rand, 0, 20) > 0)
+            tks_test_record(records, i)->record.event = i > records->len / 2;
+    recording = tks_test_store(records, NULL, NULL);
+    g_assert_cmpuint(recording->catalog->chunks[TKS_LOG_EXCERPT]->len, >, 1);
+    for (guint32 event = 0; event < 5; event++)
+        g_assert_cmpint(tks_catalog_event(recording->catalog, event)->is_in_excerpt, ==, event > 1);
+    for (guint i = 0; i < 16; i++) {
+        guint8 events[] = {0, i & 1, i >> 1 & 1, i >> 2 & 1, 1};
+
+        check_scan(recording, records,
+                   (TksScan){i < 8 ? TKS_RANGE_ALL : tks_test_random_range(rand, records), events,
+                             .with_fields = TRUE});
+    }
+}
+
+static gsize check_column(const guint64 *values, gsize n, TksCoding coding)
+{
+    g_autofree guint64 *decoded = g_new(guint64, n);
+    g_autoptr(GBytes) bytes = NULL;
+    g_auto(TksEncoder) encoder;
+    TksDecoder decoder;
+
+    tks_encoder_init(&encoder, coding);
+    tks_encode_column(&encoder, values, n);
+    bytes = tks_encoder_take(&encoder);
+    decoder = tks_decoder_for(bytes);
+    tks_decode_column(&decoder, decoded, n);
+    g_assert_true(!decoder.failed && decoder.at == decoder.end);
+    g_assert_cmpmem(decoded, n * sizeof *decoded, values, n * sizeof *values);
+    return g_bytes_get_size(bytes);
+}
+
 static void test_columns_come_back(void)
 {
     g_autoptr(GRand) rand = tks_test_rand();
-    guint64 choices[300], values[5000], decoded[5000];
+    guint64 choices[300], values[5000];
 
     for (guint variety = 1; variety <= G_N_ELEMENTS(choices); variety++) {
-        g_auto(TksEncoder) encoder;
-        g_autoptr(GBytes) bytes = NULL;
-        TksDecoder decoder;
-
-        tks_encoder_init(&encoder, TRUE);
         choices[variety - 1] = tks_test_random_bits(rand, 64 - variety % 40);
         for (guint i = 0; i < G_N_ELEMENTS(values); i++)
             values[i] = choices[g_rand_int_range(rand, 0, (gint)variety)];
-        tks_encode_column(&encoder, values, G_N_ELEMENTS(values));
-        bytes = tks_encoder_take(&encoder);
-        decoder = tks_decoder_for(bytes);
-        tks_decode_column(&decoder, decoded, G_N_ELEMENTS(decoded));
-        g_assert_true(!decoder.failed && decoder.at == decoder.end);
-        g_assert_cmpmem(decoded, sizeof decoded, values, sizeof values);
+        check_column(values, G_N_ELEMENTS(values), TKS_CODING_COMPRESSED);
+    }
+}
+
+/* Of every width, a step apart but perhaps for the last. */
+static void test_steps_come_back(void)
+{
+    static const guint64 steps[] = {1, 1000, 4096, 999983};
+    g_autoptr(GRand) rand = tks_test_rand();
+    guint64 values[1001];
+
+    for (guint round = 0; round < 64 * G_N_ELEMENTS(steps) * 3; round++) {
+        guint width = 1 + round % 64;
+        guint64 step = steps[round / 64 % G_N_ELEMENTS(steps)];
+        guint64 least = tks_test_random_bits(rand, 40);
+        guint64 off = round / 64 / G_N_ELEMENTS(steps) * 4;
+        gsize size;
+
+        for (guint i = 0; i < G_N_ELEMENTS(values); i++)
+            values[i] = least + step * tks_test_random_bits(rand, width);
+        values[G_N_ELEMENTS(values) - 1] += off;
+        check_column(values, G_N_ELEMENTS(values), TKS_CODING_PLAIN);
+        check_column(values, G_N_ELEMENTS(values), TKS_CODING_COMPRESSED);
+        size = check_column(values, G_N_ELEMENTS(values), TKS_CODING_PACKED);
+        if (off == 0 && width > 8 && width < 40)
+            g_assert_cmpuint(size, <, G_N_ELEMENTS(values) * width / 8 + 20);
     }
 }
 
@@ -202,7 +258,9 @@ int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
     g_test_add_func("/log/records-come-back", test_records_come_back);
+    g_test_add_func("/log/rare-events-come-back", test_rare_events_come_back);
     g_test_add_func("/log/columns-come-back", test_columns_come_back);
+    g_test_add_func("/log/steps-come-back", test_steps_come_back);
     g_test_add_func("/log/sorter-merges-runs", test_sorter_merges_runs);
     g_test_add_func("/log/spans-nest", test_spans_nest);
     g_test_add_func("/log/resolution", test_resolution);

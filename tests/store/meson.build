@@ -1,3 +1,3 @@
-foreach name : ['log', 'profile', 'summary']
+foreach name : ['fields', 'log', 'profile', 'summary']
   unit_tests += {'suite': 'store', 'name': name, 'sources': files(name + '.c')}
 endforeach

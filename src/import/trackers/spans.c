@@ -149,7 +149,12 @@ TksOpenSpan *tks_spans_begin(TksSpans *spans, const TksRecord *record, TksText k
                         _("Too many spans were open at once, so they were left without an end."));
         tks_spans_abandon(spans);
     }
-    *span = (TksOpenSpan){*record, order, .place = spans->sink->place, .key = key};
+    span->record = *record;
+    span->order = order;
+    span->depth = 0;
+    span->place = spans->sink->place;
+    span->key = key;
+    span->older = span->newer = span->below = span->above = NULL;
     span->record.kind = TKS_KIND_OPEN_SPAN;
     if (record->fields_size > 0)
         span->record.fields = memcpy(fields, record->fields, record->fields_size);

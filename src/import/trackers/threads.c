@@ -1,5 +1,6 @@
 #include "import/trackers/threads.h"
 
+#include "base/text-hash.h"
 #include "import/trackers/shared-names.h"
 #include "store/thread-state.h"
 
@@ -89,7 +90,7 @@ static inline Thread *find_or_add(TksThreads *threads, Way way, guint64 key)
 
 static inline void set_name(TksText *name, TksText text)
 {
-    if (tks_text_equal(*name, text))
+    if (tks_text_is_same(*name, text))
         return;
     g_free((char *)name->data);
     *name = (TksText){g_strndup(text.data, text.length), text.length};

@@ -255,7 +255,8 @@ gboolean tks_read_sample_calls(TksCallBuilder *builder, const TksCallScope *scop
     g_autoptr(GArray) names = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_autoptr(GArray) leaves = g_array_new(FALSE, FALSE, sizeof(guint32));
     g_autoptr(TksFieldReader) fields = tks_field_reader_new(recording);
-    TksScan scan = {scope->range, events, scope->lanes, FALSE, TRUE, _("Reading calls")};
+    TksScan scan = {scope->range, events, scope->lanes, .with_fields = TRUE,
+                    .stage = _("Reading calls")};
     g_autoptr(TksCursor) cursor = NULL;
     Reading reading = {
         .builder = builder,

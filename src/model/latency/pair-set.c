@@ -83,12 +83,74 @@ static void add_defined(GPtrArray *set, const TksRecording *configured, const Tk
         add_pair(set, rules->pdata[i], rule->name);
 }
 
+/* Two threads take a set's pairs in turn. */
+typedef struct {
+    GPtrArray *set;
+    TksRecording *recording;
+    GPtrArray *earlier;
+    const TksJob *job;
+    GError **failures; /* by pair */
+    gint n_taken;
+} Matching;
+
+static void match_the_rest(Matching *matching, const TksJob *job)
+{
+    GPtrArray *set = matching->set;
+
+    for (guint i; (i = (guint)g_atomic_int_add(&matching->n_taken, 1)) < set->len;) {
+        TksPair *pair = set->pdata[i];
+        const TksPair *old = tks_pair_set_find(matching->earlier, pair->rule->name);
+        TksJob part = tks_job_part(job, (double)i / set->len, (i + 1.0) / set->len);
+
+        if (pair->problem)
+            continue;
+        pair->intervals =
+            is_reusable(old, matching->recording, pair->rule)
+                ? tks_intervals_ref(old->intervals)
+                : tks_intervals_advance(old ? old->intervals : NULL, matching->recording,
+                                        pair->rule, &part, &matching->failures[i]);
+    }
+}
+
+static gpointer match_silently(gpointer data)
+{
+    Matching *matching = data;
+
+    match_the_rest(matching,
+                   &(TksJob){.cancellable = matching->job ? matching->job->cancellable : NULL});
+    return NULL;
+}
+
+static void free_failure(gpointer failure)
+{
+    if (failure)
+        g_error_free(failure);
+}
+
+/* Returns a nullable GError for each pair. Those that have a problem already are left alone. */
+static GPtrArray *match_all(GPtrArray *set, TksRecording *recording, GPtrArray *earlier,
+                            const TksJob *job)
+{
+    GPtrArray *failures = g_ptr_array_new_with_free_func(free_failure);
+    Matching matching = {set, recording, earlier, job, NULL, 0};
+    GThread *helper = NULL;
+
+    g_ptr_array_set_size(failures, (gint)set->len);
+    matching.failures = (GError **)failures->pdata;
+    if (set->len > 1)
+        helper = g_thread_try_new("tks-pairs", match_silently, &matching, NULL);
+    match_the_rest(&matching, job);
+    g_clear_pointer(&helper, g_thread_join);
+    return failures;
+}
+
 GPtrArray *tks_pair_set_new(TksRecording *recording, const TksSetup *setup, GPtrArray *earlier,
                             char **left_out, const TksJob *job, GError **error)
 {
     g_autoptr(GPtrArray) set = g_ptr_array_new_with_free_func(free_pair);
     g_autoptr(TksRecording) configured = tks_recording_with_setup(recording, setup, error);
     g_autoptr(GPtrArray) suggested = NULL;
+    g_autoptr(GPtrArray) failures = NULL;
     TksPairRequest request = {.suggestions = TKS_SUGGESTIONS_SHOWN, .left_out = left_out};
 
     if (!configured)
@@ -104,22 +166,10 @@ GPtrArray *tks_pair_set_new(TksRecording *recording, const TksSetup *setup, GPtr
         add_pair(set, suggested->pdata[i], NULL);
     for (guint i = 0; i < setup->pairs->len; i++)
         add_defined(set, configured, setup->pairs->pdata[i], job);
-
-    for (guint i = 0; i < set->len; i++) {
-        TksPair *pair = set->pdata[i];
-        const TksPair *old = tks_pair_set_find(earlier, pair->rule->name);
-        TksJob part = tks_job_part(job, (double)i / set->len, (i + 1.0) / set->len);
-        g_autoptr(GError) problem = NULL;
-
-        if (pair->problem)
-            continue;
-        pair->intervals = is_reusable(old, recording, pair->rule)
-                              ? tks_intervals_ref(old->intervals)
-                              : tks_intervals_advance(old ? old->intervals : NULL, recording,
-                                                      pair->rule, &part, &problem);
-        if (problem)
-            pair->problem = describe_problem(problem);
-    }
+    failures = match_all(set, recording, earlier, job);
+    for (guint i = 0; i < set->len; i++)
+        if (failures->pdata[i])
+            ((TksPair *)set->pdata[i])->problem = describe_problem(failures->pdata[i]);
     return g_steal_pointer(&set);
 }
 
@@ -127,14 +177,17 @@ GPtrArray *tks_pair_set_match(TksRecording *recording, GPtrArray *rules, const T
                               GError **error)
 {
     g_autoptr(GPtrArray) set = g_ptr_array_new_with_free_func(free_pair);
+    g_autoptr(GPtrArray) failures = NULL;
 
+    for (guint i = 0; i < rules->len; i++)
+        add_pair(set, rules->pdata[i], NULL);
+    failures = match_all(set, recording, NULL, job);
     for (guint i = 0; i < rules->len; i++) {
-        TksPair *pair = add_pair(set, rules->pdata[i], NULL);
-
-        if ((pair->intervals = tks_intervals_new(recording, pair->rule, job, error)))
+        if (!failures->pdata[i])
             continue;
+        g_propagate_error(error, g_error_copy(failures->pdata[i]));
         if (rules->len > 1)
-            g_prefix_error(error, _("Pair “%s”: "), pair->rule->name);
+            g_prefix_error(error, _("Pair “%s”: "), ((const TksPairRule *)rules->pdata[i])->name);
         return NULL;
     }
     return g_steal_pointer(&set);

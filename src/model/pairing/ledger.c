@@ -52,7 +52,7 @@ TksLedger *tks_ledger_new(guint64 first)
     ledger->starts = g_array_new(FALSE, FALSE, sizeof(TksTime));
     ledger->window = g_new(TksInterval, WINDOW);
     ledger->amendments = tks_sorter_new(0);
-    tks_encoder_init(&ledger->encoder, FALSE);
+    tks_encoder_init(&ledger->encoder, TKS_CODING_PLAIN);
     return ledger;
 }
 

@@ -307,15 +307,42 @@ static gboolean needs_fields(const TksPairPlan *plan)
             (tks_field_is_stored(plan->start_key) || tks_field_is_stored(plan->end_key)));
 }
 
+/* FALSE if the field may be made from any others. */
+static gboolean mark_field(guint8 *names, TksField field)
+{
+    if (field.name != TKS_NONE)
+        names[field.name] = TRUE;
+    return !tks_field_is_stored((TksField){TKS_NONE, field.implied});
+}
+
+/* The names that the walk reads, or NULL for all. */
+static guint8 *list_fields(const TksPairPlan *plan)
+{
+    g_autofree guint8 *names =
+        g_new0(guint8, tks_interner_count(plan->recording->catalog->field_names) + 1);
+    gboolean is_complete = plan->by != TKS_BY_FIELD || mark_field(names, plan->by_field);
+
+    for (guint i = 0; i < plan->conditions->len; i++)
+        is_complete &= mark_field(names, g_array_index(plan->conditions, TksCondition, i).field);
+    if (plan->has_key)
+        is_complete &= mark_field(names, plan->start_key) & mark_field(names, plan->end_key);
+    if (plan->has_key && plan->rule->skip_running)
+        is_complete &=
+            mark_field(names, plan->previous_thread) & mark_field(names, plan->previous_state);
+    return is_complete ? g_steal_pointer(&names) : NULL;
+}
+
 static gboolean walk(Matcher *matcher, TksRange range, const TksJob *job, GError **error)
 {
     const TksPairPlan *plan = matcher->plan;
     g_autofree guint8 *events = tks_match_list_events(plan);
+    g_autofree guint8 *names = list_fields(plan);
     TksScan scan = {range,
                     events,
                     events ? plan->lane_roles : NULL,
                     .with_derived = TRUE,
                     .with_fields = needs_fields(plan),
+                    .names = names,
                     .stage = _("Pairing")};
     g_autoptr(TksCursor) cursor = tks_cursor_new(plan->recording->profile, &scan, job);
 

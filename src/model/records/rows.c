@@ -49,8 +49,8 @@ static gboolean sieve_chunk(Sieve *sieve, TksLog log, guint number, GError **err
     if (sieve->key == key)
         return TRUE;
     if (!(chunk = tks_profile_read_chunk(profile, log, number, FALSE, error)) ||
-        (scan->with_fields &&
-         !tks_profile_read_fields(profile, log, number, chunk, scan->events, sieve->fields, error)))
+        (scan->with_fields && !tks_profile_read_fields(profile, log, number, chunk, scan->events,
+                                                       NULL, sieve->fields, error)))
         return FALSE;
     sieve->key = key;
     sieve->count = 0;

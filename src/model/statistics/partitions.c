@@ -35,7 +35,7 @@ TksPartitions *tks_partitions_new(guint n_partitions)
     TksPartitions *partitions = g_malloc0(sizeof(TksPartitions) + n_partitions * sizeof(Partition));
 
     partitions->scratch = tks_scratch_new();
-    tks_encoder_init(&partitions->encoder, FALSE);
+    tks_encoder_init(&partitions->encoder, TKS_CODING_PLAIN);
     partitions->n_partitions = n_partitions;
     for (guint i = 0; i < n_partitions; i++)
         partitions->partitions[i].stored = g_array_new(FALSE, FALSE, sizeof(Extent));

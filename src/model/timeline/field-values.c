@@ -50,8 +50,8 @@ static gboolean read_all(TksFieldValues *values, TksRecording *recording, guint3
                          TksField field, const TksJob *job, GError **error)
 {
     g_autofree guint8 *events = g_malloc0(recording->catalog->events->len);
-    TksScan scan = {TKS_RANGE_ALL,       events, NULL, TRUE, tks_field_is_stored(field),
-                    _("Reading a field")};
+    TksScan scan = {TKS_RANGE_ALL, events, .with_derived = TRUE,
+                    .with_fields = tks_field_is_stored(field), .stage = _("Reading a field")};
     g_autoptr(TksFieldReader) reader = tks_field_reader_new(recording);
     g_autoptr(TksCursor) cursor = NULL;
     const TksRecord *record;

@@ -84,7 +84,10 @@ static gboolean find_span(Reading *reading, TksSpan wanted, GError **error)
     const TksCatalog *catalog = reading->recording->catalog;
     g_autofree guint8 *lanes =
         wanted.lane == TKS_NONE ? NULL : mark_one(catalog->lanes->len, wanted.lane);
-    TksScan scan = {{wanted.range.from, wanted.range.from + 1}, NULL, lanes, TRUE, TRUE, NULL};
+    TksScan scan = {{wanted.range.from, wanted.range.from + 1},
+                    .lanes = lanes,
+                    .with_derived = TRUE,
+                    .with_fields = TRUE};
     g_autoptr(TksCursor) cursor = tks_cursor_new(reading->recording->profile, &scan, reading->job);
     TksSpanDetails *details = reading->details;
 
@@ -142,8 +145,10 @@ static gboolean read_inside(Reading *reading, GError **error)
     const TksCatalog *catalog = reading->recording->catalog;
     TksRange range = details->span.range;
     g_autofree guint8 *lanes = mark_one(catalog->lanes->len, details->span.lane);
-    TksScan scan = {{range.from, MAX(range.to, range.from + 1)}, NULL, lanes, TRUE,
-                    reading->link_field.name != TKS_NONE,        NULL};
+    TksScan scan = {{range.from, MAX(range.to, range.from + 1)},
+                    .lanes = lanes,
+                    .with_derived = TRUE,
+                    .with_fields = reading->link_field.name != TKS_NONE};
     g_autoptr(TksCursor) cursor = tks_cursor_new(reading->recording->profile, &scan, reading->job);
     TksWide covered_to = range.from;
     Link link;
@@ -170,7 +175,7 @@ static gboolean find_other_ends_in(Reading *reading, TksRange range, guint *n_mi
 {
     const TksCatalog *catalog = reading->recording->catalog;
     g_autofree guint8 *events = g_new0(guint8, catalog->events->len + 1);
-    TksScan scan = {range, events, NULL, TRUE, TRUE, NULL};
+    TksScan scan = {range, events, .with_derived = TRUE, .with_fields = TRUE};
     g_autoptr(TksCursor) cursor = NULL;
     Link other;
 
@@ -274,7 +279,7 @@ gboolean tks_span_rank(TksRecording *recording, const TksSpan *span, gboolean wi
     g_autofree guint8 *events = mark_one(recording->catalog->events->len, span->event);
     g_autofree guint8 *lanes =
         within_lane ? mark_one(recording->catalog->lanes->len, span->lane) : NULL;
-    TksScan scan = {TKS_RANGE_ALL, events, lanes, TRUE, FALSE, NULL};
+    TksScan scan = {TKS_RANGE_ALL, events, lanes, .with_derived = TRUE};
     g_autoptr(TksCursor) cursor = tks_cursor_new(recording->profile, &scan, job);
 
     *rank = 1;

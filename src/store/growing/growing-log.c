@@ -51,12 +51,11 @@ struct TksGrowingLog {
     Key latest;
     gboolean is_sorted;
 
-    TksEncoder encoder;
+    TksEncodeBuffer buffer;
     TksPendingChunk *pending;
     TksChunkFields *old_fields;
     guint64 old_ranks[TKS_CHUNK_RECORDS];
     guint64 ranks[TKS_CHUNK_RECORDS];
-    guint64 column[TKS_CHUNK_RECORDS];
 };
 
 /* One pass over the slots. */
@@ -101,7 +100,7 @@ TksGrowingLog *tks_growing_log_new(TksLog log, TksCatalog *catalog, TksIndexer *
     growing->fields = g_string_new(NULL);
     growing->is_sorted = TRUE;
     growing->latest.time = G_MININT64;
-    tks_encoder_init(&growing->encoder, TRUE);
+    tks_encoder_init(&growing->buffer.encoder, TKS_CODING_COMPRESSED);
     growing->pending = tks_pending_chunk_new();
     growing->old_fields = tks_chunk_fields_new();
     return growing;
@@ -112,7 +111,7 @@ void tks_growing_log_free(TksGrowingLog *log)
     g_array_unref(log->slots);
     g_array_unref(log->additions);
     g_string_free(log->fields, TRUE);
-    tks_encoder_clear(&log->encoder);
+    tks_encoder_clear(&log->buffer.encoder);
     tks_pending_chunk_free(log->pending);
     tks_chunk_fields_free(log->old_fields);
     g_free(log);
@@ -189,10 +188,10 @@ static gboolean changes_nothing(const TksGrowingLog *log, const Slot *slot, Slic
 static GBytes *encode_ranks(TksGrowingLog *log, guint n)
 {
     for (guint i = 1; i < n; i++)
-        log->column[i - 1] = (log->ranks[i] - log->ranks[i - 1]) ^ (guint64)G_MININT64;
-    tks_encode_number(&log->encoder, log->ranks[0]);
-    tks_encode_column(&log->encoder, log->column, n - 1);
-    return tks_encoder_take(&log->encoder);
+        log->buffer.column[i - 1] = (log->ranks[i] - log->ranks[i - 1]) ^ (guint64)G_MININT64;
+    tks_encode_number(&log->buffer.encoder, log->ranks[0]);
+    tks_encode_column(&log->buffer.encoder, log->buffer.column, n - 1);
+    return tks_encoder_take(&log->buffer.encoder);
 }
 
 static gboolean decode_ranks(GBytes *bytes, guint64 *ranks, guint n)
@@ -222,7 +221,7 @@ static gboolean end_chunk(Merge *merge, GError **error)
     tks_nesting_restore(nesting, merge->busy_rows);
     if (!tks_indexer_add(log->indexer, pending, error))
         return FALSE;
-    tks_pending_chunk_encode(pending, &log->encoder, log->column);
+    tks_pending_chunk_encode(pending, &log->buffer);
     ranks = encode_ranks(log, n);
     chunk = merge->filling.chunk = g_atomic_rc_box_new0(TksKeptChunk);
     chunk->serial = ++log->n_serials;
@@ -286,7 +285,7 @@ static TksChunk *read_chunk(TksGrowingLog *log, const TksKeptChunk *kept, GError
         !(ranks = tks_blob_read(&kept->parts[TKS_PART_RANKS], error)))
         return NULL;
     if ((chunk = tks_chunk_decode_core(core, &kept->bounds, signatures)) &&
-        tks_chunk_fields_decode(log->old_fields, fields, chunk, NULL) &&
+        tks_chunk_fields_decode(log->old_fields, fields, chunk, &(TksFieldChoice){0}) &&
         decode_ranks(ranks, log->old_ranks, chunk->count))
         return g_steal_pointer(&chunk);
     g_set_error(error, TKS_ERROR, TKS_ERROR_DAMAGED, _("The working data is damaged."));

@@ -162,7 +162,7 @@ static Tile *make_tile(const Query *query, guint64 id, guint64 stamp, const TksG
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(TksTileRow));
     g_auto(TksEncoder) encoder;
 
-    tks_encoder_init(&encoder, FALSE);
+    tks_encoder_init(&encoder, TKS_CODING_PLAIN);
     *tile = (Tile){id, stamp, NULL, g_ptr_array_new_with_free_func(free_row)};
     for (guint32 track = 0; track < all_tracks->len;) {
         g_autoptr(GArray) entries = NULL;

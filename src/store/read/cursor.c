@@ -14,6 +14,7 @@ struct TksCursor {
     TksScan scan;
     guint8 *events; /* copies of the scan's marks, which a prefetcher may read until it is freed */
     guint8 *lanes;
+    guint8 *names;
     TksProfile *profile;
     const TksJob *job;
     LogCursor logs[TKS_N_LOGS];
@@ -33,6 +34,8 @@ TksCursor *tks_cursor_new(TksProfile *profile, const TksScan *scan, const TksJob
     cursor->scan = *scan;
     cursor->scan.events = cursor->events = g_memdup2(scan->events, catalog->events->len);
     cursor->scan.lanes = cursor->lanes = g_memdup2(scan->lanes, catalog->lanes->len);
+    cursor->scan.names = cursor->names =
+        g_memdup2(scan->names, tks_interner_count(catalog->field_names));
     cursor->profile = tks_profile_ref(profile);
     cursor->job = job;
     for (TksLog log = 0; log < TKS_N_LOGS; log++) {
@@ -50,6 +53,7 @@ void tks_cursor_free(TksCursor *cursor)
     g_clear_error(&cursor->failure);
     g_free(cursor->events);
     g_free(cursor->lanes);
+    g_free(cursor->names);
     g_free(cursor);
 }
 

@@ -32,6 +32,17 @@ static gboolean log_has_events(const TksCatalog *catalog, TksLog log, const guin
     return !events;
 }
 
+static gboolean excerpt_has_all(const TksCatalog *catalog, const guint8 *events)
+{
+    for (guint i = 0; events && i < catalog->events->len; i++) {
+        const TksEvent *event = tks_catalog_event(catalog, i);
+
+        if (events[i] && event->counts[TKS_LOG_SOURCE] > 0 && !event->is_in_excerpt)
+            return FALSE;
+    }
+    return events != NULL;
+}
+
 TksPrefetcher *tks_prefetcher_new(TksProfile *profile, TksLog log, const TksScan *scan)
 {
     const TksCatalog *catalog = tks_profile_catalog(profile);
@@ -45,6 +56,8 @@ TksPrefetcher *tks_prefetcher_new(TksProfile *profile, TksLog log, const TksScan
     if ((log == TKS_LOG_DERIVED && !scan->with_derived) || scan->range.from >= scan->range.to ||
         !log_has_events(catalog, log, scan->events))
         return prefetcher;
+    if (log == TKS_LOG_SOURCE && excerpt_has_all(catalog, scan->events))
+        prefetcher->log = log = TKS_LOG_EXCERPT;
     prefetcher->first_chunk = tks_profile_find_chunk(profile, log, scan->range.from);
     prefetcher->count =
         MIN(tks_profile_find_chunk(profile, log, scan->range.to) + 1, catalog->chunks[log]->len) -
@@ -121,7 +134,8 @@ static void load(const TksPrefetcher *prefetcher, guint place, TksDecodedChunk *
     if (!decoded->fields)
         decoded->fields = tks_chunk_fields_new();
     tks_profile_read_fields(prefetcher->profile, prefetcher->log, number, decoded->chunk,
-                            prefetcher->scan->events, decoded->fields, error);
+                            prefetcher->scan->events, prefetcher->scan->names, decoded->fields,
+                            error);
 }
 
 /* With the lock held. Loads the next chunk or, if there is none or no room for it, waits. */
@@ -167,7 +181,7 @@ const TksDecodedChunk *tks_prefetcher_next(TksPrefetcher *prefetcher)
     prefetcher->n_released = place;
     if (!prefetcher->thread) {
         prefetcher->n_begun = place;
-        prefetcher->thread = g_thread_new("feeder", work_ahead, prefetcher);
+        prefetcher->thread = g_thread_new("tks-prefetch", work_ahead, prefetcher);
     }
     g_cond_signal(&prefetcher->changed);
     /* A scan that takes few records would spend its time waiting here, so it loads too. */

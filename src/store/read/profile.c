@@ -86,28 +86,15 @@ static gpointer decoded(const TksProfile *profile, gpointer result, GError **err
     return result;
 }
 
-static gboolean read_sources(TksProfile *profile, GError **error)
-{
-    g_autoptr(GBytes) sources = NULL;
-
-    return tks_database_find(profile->database, TKS_TABLE_HEAD, TKS_HEAD_SOURCES, &sources,
-                             error) &&
-           (!sources || tks_catalog_decode_sources(profile->catalog, sources) ||
-            fail_damaged(profile, error));
-}
-
 TksProfile *tks_profile_open(const char *path, GError **error)
 {
     g_autoptr(TksProfile) profile = g_atomic_rc_box_new0(TksProfile);
-    g_autoptr(GBytes) catalog = NULL;
     g_autoptr(GBytes) setup = NULL;
 
     g_mutex_init(&profile->lock);
     if (!(profile->database = tks_database_open(path, error)) ||
-        !(catalog = read_blob(profile, TKS_TABLE_HEAD, TKS_HEAD_CATALOG, error)) ||
-        !(setup = read_blob(profile, TKS_TABLE_HEAD, TKS_HEAD_SETUP, error)) ||
-        !(profile->catalog = decoded(profile, tks_catalog_decode(catalog), error)) ||
-        !read_sources(profile, error))
+        !(profile->catalog = tks_catalog_read(profile->database, error)) ||
+        !(setup = read_blob(profile, TKS_TABLE_HEAD, TKS_HEAD_SETUP, error)))
         return NULL;
     profile->setup =
         tks_text_dup((TksText){g_bytes_get_data(setup, NULL), g_bytes_get_size(setup)});
@@ -264,13 +251,14 @@ TksChunk *tks_profile_read_chunk(TksProfile *profile, TksLog log, guint number, 
 }
 
 gboolean tks_profile_read_fields(TksProfile *profile, TksLog log, guint number,
-                                 const TksChunk *chunk, const guint8 *wanted,
+                                 const TksChunk *chunk, const guint8 *events, const guint8 *names,
                                  TksChunkFields *fields, GError **error)
 {
     g_autoptr(GBytes) bytes = read_blob(profile, TKS_TABLE_FIELDS, tks_log_key(log, number), error);
 
-    return bytes &&
-           (tks_chunk_fields_decode(fields, bytes, chunk, wanted) || fail_damaged(profile, error));
+    return bytes && (tks_chunk_fields_decode(fields, bytes, chunk,
+                                             &(TksFieldChoice){events, names, profile->catalog}) ||
+                     fail_damaged(profile, error));
 }
 
 typedef struct {

@@ -46,7 +46,7 @@ TksChunk *tks_profile_read_signed_chunk(TksProfile *profile, TksLog log, guint n
 
 /* See tks_chunk_fields_decode(). */
 gboolean tks_profile_read_fields(TksProfile *profile, TksLog log, guint number,
-                                 const TksChunk *chunk, const guint8 *wanted,
+                                 const TksChunk *chunk, const guint8 *events, const guint8 *names,
                                  TksChunkFields *fields, GError **error);
 
 /* A TksSeries for each of the distinct stored tracks, in their order. */

@@ -11,7 +11,8 @@ typedef struct {
     const guint8 *lanes;
     gboolean with_derived;
     gboolean with_fields;
-    const char *stage; /* nullable: the name under which to report progress */
+    const guint8 *names; /* nullable: marks, by name, the only fields that will be read */
+    const char *stage;   /* nullable: the name under which to report progress */
 } TksScan;
 
 static inline gboolean tks_scan_takes(const TksScan *scan, const TksSignature *signature)

@@ -4,8 +4,7 @@
 #include "store/routing.h"
 
 enum {
-    NAME_BITS = 20,
-    SIGNATURE_SLOTS = 2 * TKS_CHUNK_RECORDS,
+    NAME_BITS = 20
 };
 G_STATIC_ASSERT(TKS_MAX_NAMES <= 1 << NAME_BITS);
 
@@ -13,9 +12,7 @@ struct TksIndexer {
     TksCatalog *catalog;
     TksNesting *nesting[TKS_N_LOGS];
     TksIntMap stream_ids;
-    guint64 resolution; /* 0 until there is a step or a duration */
-    /* A hash table for one pending chunk: a signature's number plus one, or 0. */
-    guint16 slots[SIGNATURE_SLOTS];
+    guint64 resolution;                /* 0 until there is a step or a duration */
     guint64 totals[TKS_CHUNK_RECORDS]; /* of durations, by signature */
 };
 
@@ -37,76 +34,21 @@ void tks_indexer_free(TksIndexer *indexer)
     g_free(indexer);
 }
 
-static inline guint64 common_divisor(guint64 divisor, guint64 value)
-{
-    while (divisor != 0) {
-        guint64 rest = value % divisor;
-
-        value = divisor;
-        divisor = rest;
-    }
-    return value;
-}
-
 static inline guint64 add_saturating(guint64 a, guint64 b)
 {
     return a + MIN(b, G_MAXUINT64 - a);
-}
-
-static inline gboolean signature_fits(const TksSignature *signature, const TksPendingRecord *record)
-{
-    return (signature->event == record->event) & (signature->lane == record->lane) &
-           (signature->cpu == record->cpu) & (signature->kind == record->kind) &
-           (signature->layer == record->layer) & (signature->depth == record->depth);
-}
-
-static void find_signatures(TksIndexer *indexer, TksPendingChunk *pending)
-{
-    TksChunk *chunk = pending->chunk;
-    TksSignature *signatures =
-        &g_array_index(g_array_set_size(chunk->signatures, chunk->count), TksSignature, 0);
-    guint n = 0;
-
-    memset(indexer->slots, 0, sizeof indexer->slots);
-    for (guint i = 0; i < chunk->count; i++) {
-        const TksPendingRecord *record = &pending->records[i];
-        guint64 key = record->event ^ (guint64)record->lane << 16 ^ (guint64)record->cpu << 36 ^
-                      (guint64)record->depth << 28 ^ (guint64)record->kind << 13;
-        guint slot = (guint)(key * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >> 48);
-
-        while (indexer->slots[slot] &&
-               !signature_fits(&signatures[indexer->slots[slot] - 1], record))
-            slot = (slot + 1) % SIGNATURE_SLOTS;
-        if (!indexer->slots[slot]) {
-            signatures[n] = (TksSignature){record->event,
-                                           record->lane,
-                                           record->cpu,
-                                           record->kind,
-                                           record->layer,
-                                           record->depth,
-                                           0};
-            indexer->slots[slot] = (guint16)++n;
-        }
-        chunk->signature_of[i] = indexer->slots[slot] - 1;
-        signatures[chunk->signature_of[i]].count++;
-    }
-    g_array_set_size(chunk->signatures, n);
 }
 
 static void measure_times(TksIndexer *indexer, TksPendingChunk *pending)
 {
     TksCatalog *catalog = indexer->catalog;
     const TksChunk *chunk = pending->chunk;
-    TksChunkBounds bounds = {chunk->times[0], chunk->times[chunk->count - 1], chunk->count};
+    TksChunkBounds bounds = tks_chunk_bounds(chunk);
 
-    pending->step = 0;
-    for (guint i = 1; i < chunk->count && pending->step != 1; i++)
-        pending->step =
-            common_divisor(pending->step, tks_time_distance(chunk->times[i - 1], chunk->times[i]));
     if (catalog->counts[TKS_LOG_SOURCE] + catalog->counts[TKS_LOG_DERIVED] == 0)
         catalog->first = catalog->last = catalog->end = bounds.first;
-    indexer->resolution = common_divisor(
-        common_divisor(indexer->resolution, pending->step),
+    indexer->resolution = tks_common_divisor(
+        tks_common_divisor(indexer->resolution, pending->step),
         tks_time_distance(MIN(catalog->first, bounds.first), MAX(catalog->first, bounds.first)));
     catalog->first = MIN(catalog->first, bounds.first);
     catalog->last = MAX(catalog->last, bounds.last);
@@ -127,7 +69,8 @@ static void total_spans(TksIndexer *indexer, const TksChunk *chunk)
         *total = add_saturating(*total, (guint64)chunk->extents[i]);
         indexer->catalog->end = MAX(indexer->catalog->end, chunk->times[i] + chunk->extents[i]);
         if (indexer->resolution != 1)
-            indexer->resolution = common_divisor(indexer->resolution, (guint64)chunk->extents[i]);
+            indexer->resolution =
+                tks_common_divisor(indexer->resolution, (guint64)chunk->extents[i]);
     }
 }
 
@@ -184,7 +127,7 @@ gboolean tks_indexer_add(TksIndexer *indexer, TksPendingChunk *pending, GError *
                         _("There are more than a million different events, lanes or field names. "
                           "Put what changes from record to record in a field’s value."));
     tks_nesting_place(indexer->nesting[pending->log], pending);
-    find_signatures(indexer, pending);
+    tks_pending_chunk_close(pending);
     measure_times(indexer, pending);
     total_spans(indexer, pending->chunk);
     g_array_set_size(pending->routes, pending->chunk->signatures->len);

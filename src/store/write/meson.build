@@ -1,5 +1,6 @@
 store_sources += files(
   'batch-queue.c',
+  'excerpt.c',
   'indexer.c',
   'nesting.c',
   'pending-chunk.c',

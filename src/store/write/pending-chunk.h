@@ -3,6 +3,7 @@
 
 #include "store/batch.h"
 #include "store/chunk-fields.h"
+#include "store/database.h"
 
 typedef struct {
     guint32 event;
@@ -38,15 +39,32 @@ void tks_pending_chunk_free(TksPendingChunk *pending);
 /* Empties the pending chunk for use again. */
 void tks_pending_chunk_reset(TksPendingChunk *pending);
 
-/* `column` has room for a chunk. */
-void tks_pending_chunk_encode(TksPendingChunk *pending, TksEncoder *encoder, guint64 *column);
+/* After the last record has its depth: finds the signatures and the step. */
+void tks_pending_chunk_close(TksPendingChunk *pending);
+
+/* Each thread that encodes has one. */
+typedef struct {
+    TksEncoder encoder;
+    guint64 column[TKS_CHUNK_RECORDS];
+} TksEncodeBuffer;
+
+void tks_pending_chunk_encode(TksPendingChunk *pending, TksEncodeBuffer *buffer);
+
+/* Encodes it first, unless that has been done. */
+gboolean tks_pending_chunk_store(TksPendingChunk *pending, TksDatabase *database,
+                                 TksEncodeBuffer *buffer, GError **error);
 
 static inline void tks_pending_chunk_append(TksPendingChunk *pending, const TksRecord *record)
 {
     TksChunkFields *fields = pending->fields;
     guint at = pending->chunk->count++;
+    guint ahead = (at + 32) % TKS_CHUNK_RECORDS;
     gsize offset = fields->bytes->len;
 
+    /* The other thread read these last, so its core has them. */
+    __builtin_prefetch(&pending->chunk->times[ahead], 1);
+    __builtin_prefetch(&pending->chunk->extents[ahead], 1);
+    __builtin_prefetch(&pending->records[ahead], 1);
     pending->chunk->times[at] = record->time;
     pending->chunk->extents[at] = record->extent;
     pending->records[at] = (TksPendingRecord){record->event, record->lane,  record->cpu,

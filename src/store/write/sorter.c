@@ -243,7 +243,7 @@ static gboolean start_spilling(TksSorter *sorter, GError **error)
         return FALSE;
     sorter->filling = (Load){sorter->spilling.items, 0, sorter->spilling.bodies};
     sorter->spilling = full;
-    sorter->spiller = g_thread_new("spiller", spill, sorter);
+    sorter->spiller = g_thread_new("tks-spill", spill, sorter);
     return TRUE;
 }
 

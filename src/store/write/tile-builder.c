@@ -39,7 +39,7 @@ TksTileBuilder *tks_tile_builder_new(TksTileSink sink)
 
     builder->sink = sink;
     builder->queue = tks_batch_queue_new();
-    tks_encoder_init(&builder->encoder, FALSE);
+    tks_encoder_init(&builder->encoder, TKS_CODING_PACKED);
     for (guint i = 0; i < TKS_TILE_LEVELS; i++)
         builder->levels[i].rows = g_array_new(FALSE, FALSE, sizeof(TksTileRow));
     return builder;

@@ -1,17 +1,13 @@
 #include "store/write/write-thread.h"
 
 #include "store/routing.h"
+#include "store/write/excerpt.h"
 #include "store/write/tile-builder.h"
 
 enum {
     N_PENDING = 6,
     BACKLOG = 2, /* with this many pending chunks waiting, the submitting thread encodes */
 };
-
-typedef struct {
-    TksEncoder encoder;
-    guint64 column[TKS_CHUNK_RECORDS];
-} EncodeBuffer;
 
 struct TksWriteThread {
     TksDatabase *database;
@@ -20,11 +16,12 @@ struct TksWriteThread {
     GAsyncQueue *empty;
     GAsyncQueue *submitted; /* the write thread itself marks the end */
     GError *failure;        /* set once, atomically */
-    EncodeBuffer submitter_buffer;
+    TksEncodeBuffer submitter_buffer;
 
     /* The thread's own. */
-    EncodeBuffer buffer;
+    TksEncodeBuffer buffer;
     TksTileBuilder *tiles;
+    TksExcerpt *excerpt;
     TksPendingChunk *held; /* its tiles wait for the next pending chunk's last time */
     guint64 n_rows;
 };
@@ -51,22 +48,15 @@ static gboolean store_held(TksWriteThread *write_thread, const TksPendingChunk *
     TksPendingChunk *pending = write_thread->held;
     TksBatch batch = tks_chunk_batch(pending->chunk, &g_array_index(pending->routes, TksRoute, 0));
     gboolean continues = next && next->log == pending->log;
-    guint64 key = tks_log_key(pending->log, pending->number);
 
     if (pending->number == 0) {
         g_clear_pointer(&write_thread->tiles, tks_tile_builder_free);
         write_thread->tiles =
             tks_tile_builder_new((TksTileSink){put_row, put_directory, write_thread});
     }
-    if (!pending->core_bytes)
-        tks_pending_chunk_encode(pending, &write_thread->buffer.encoder,
-                                 write_thread->buffer.column);
-    return tks_database_put(write_thread->database, TKS_TABLE_SIGNATURES, key,
-                            pending->signature_bytes, error) &&
-           tks_database_put(write_thread->database, TKS_TABLE_CORE, key, pending->core_bytes,
-                            error) &&
-           tks_database_put(write_thread->database, TKS_TABLE_FIELDS, key, pending->field_bytes,
-                            error) &&
+    return tks_pending_chunk_store(pending, write_thread->database, &write_thread->buffer, error) &&
+           (pending->log != TKS_LOG_SOURCE ||
+            tks_excerpt_add(write_thread->excerpt, pending, &write_thread->buffer, error)) &&
            tks_tile_builder_add(write_thread->tiles, &batch,
                                 continues ? &next->chunk->times[next->chunk->count - 1] : NULL,
                                 pending->n_tracks, error);
@@ -100,11 +90,12 @@ TksWriteThread *tks_write_thread_new(TksDatabase *database)
     write_thread->database = database;
     write_thread->pending_chunks =
         g_ptr_array_new_with_free_func((GDestroyNotify)tks_pending_chunk_free);
+    write_thread->excerpt = tks_excerpt_new(database);
     write_thread->empty = g_async_queue_new();
     write_thread->submitted = g_async_queue_new();
-    tks_encoder_init(&write_thread->buffer.encoder, TRUE);
-    tks_encoder_init(&write_thread->submitter_buffer.encoder, TRUE);
-    write_thread->thread = g_thread_new("scribe", run, write_thread);
+    tks_encoder_init(&write_thread->buffer.encoder, TKS_CODING_COMPRESSED);
+    tks_encoder_init(&write_thread->submitter_buffer.encoder, TKS_CODING_COMPRESSED);
+    write_thread->thread = g_thread_new("tks-write", run, write_thread);
     return write_thread;
 }
 
@@ -121,6 +112,7 @@ void tks_write_thread_free(TksWriteThread *write_thread)
     join(write_thread);
     g_clear_error(&write_thread->failure);
     g_clear_pointer(&write_thread->tiles, tks_tile_builder_free);
+    tks_excerpt_free(write_thread->excerpt);
     tks_encoder_clear(&write_thread->buffer.encoder);
     tks_encoder_clear(&write_thread->submitter_buffer.encoder);
     g_async_queue_unref(write_thread->empty);
@@ -155,14 +147,14 @@ gboolean tks_write_thread_submit(TksWriteThread *write_thread, TksPendingChunk *
                                  GError **error)
 {
     if (g_async_queue_length(write_thread->submitted) >= BACKLOG)
-        tks_pending_chunk_encode(pending, &write_thread->submitter_buffer.encoder,
-                                 write_thread->submitter_buffer.column);
+        tks_pending_chunk_encode(pending, &write_thread->submitter_buffer);
     g_async_queue_push(write_thread->submitted, pending);
     return check(write_thread, error);
 }
 
-gboolean tks_write_thread_finish(TksWriteThread *write_thread, GError **error)
+gboolean tks_write_thread_finish(TksWriteThread *write_thread, TksCatalog *catalog, GError **error)
 {
     join(write_thread);
-    return check(write_thread, error);
+    return check(write_thread, error) &&
+           tks_excerpt_finish(write_thread->excerpt, catalog, &write_thread->buffer, error);
 }

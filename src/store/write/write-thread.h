@@ -19,5 +19,5 @@ TksPendingChunk *tks_write_thread_get_pending(TksWriteThread *write_thread);
 gboolean tks_write_thread_submit(TksWriteThread *write_thread, TksPendingChunk *pending,
                                  GError **error);
 
-/* Waits until everything is stored. */
-gboolean tks_write_thread_finish(TksWriteThread *write_thread, GError **error);
+/* Waits until everything is stored, and enters the excerpt in the catalog. */
+gboolean tks_write_thread_finish(TksWriteThread *write_thread, TksCatalog *catalog, GError **error);

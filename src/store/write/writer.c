@@ -97,30 +97,18 @@ gboolean tks_writer_attach(TksWriter *writer, guint source, GBytes *attachment, 
                             attachment, error);
 }
 
-static gboolean put_sources(TksWriter *writer, GError **error)
-{
-    g_autoptr(GBytes) sources = NULL;
-
-    if (writer->catalog->sources->len == 0)
-        return TRUE;
-    sources = tks_catalog_encode_sources(writer->catalog);
-    return tks_database_put(writer->database, TKS_TABLE_HEAD, TKS_HEAD_SOURCES, sources, error);
-}
-
 gboolean tks_writer_finish(TksWriter *writer, const char *setup, GBytes *attachment, GError **error)
 {
     g_autoptr(GBytes) setup_bytes = g_bytes_new(setup, setup ? strlen(setup) : 0);
     g_autoptr(GBytes) attached = attachment ? g_bytes_ref(attachment) : g_bytes_new(NULL, 0);
-    g_autoptr(GBytes) catalog = NULL;
 
     if (!finish_log(writer, TKS_LOG_SOURCE, error) || !finish_log(writer, TKS_LOG_DERIVED, error) ||
-        !tks_write_thread_finish(writer->write_thread, error))
+        !tks_write_thread_finish(writer->write_thread, writer->catalog, error))
         return FALSE;
     tks_indexer_finish(writer->indexer);
-    catalog = tks_catalog_encode(writer->catalog);
-    return tks_database_put(writer->database, TKS_TABLE_HEAD, TKS_HEAD_CATALOG, catalog, error) &&
+    return tks_catalog_write(writer->catalog, writer->database, error) &&
            tks_database_put(writer->database, TKS_TABLE_HEAD, TKS_HEAD_SETUP, setup_bytes, error) &&
            tks_database_put(writer->database, TKS_TABLE_HEAD, TKS_HEAD_ATTACHMENT, attached,
                             error) &&
-           put_sources(writer, error) && tks_database_commit(writer->database, error);
+           tks_database_commit(writer->database, error);
 }

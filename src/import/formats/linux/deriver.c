@@ -197,26 +197,6 @@ static const Event *event_at(TksDeriver *deriver, TksCatalog *catalog, guint32 i
     return event;
 }
 
-/* In one pass over a tagged list. A wanted field is read a second time, straight into its place,
- * which is quicker than copying it. */
-static void find_tagged(const Event *event, TksFields fields, TksValue *values)
-{
-    guint missing = (1U << event->n_fields) - 1;
-    gsize start = 0;
-    TksValue value;
-    guint32 name;
-
-    for (; missing && tks_fields_next(&fields, NULL, &name, &value); start = fields.position) {
-        for (guint i = 0; i < event->n_fields; i++) {
-            if (name == event->fields[i] && missing >> i & 1) {
-                fields.position = start;
-                tks_fields_next(&fields, NULL, &name, &values[i]);
-                missing ^= 1U << i;
-            }
-        }
-    }
-}
-
 void tks_deriver_add(TksDeriver *deriver, const TksRecord *record)
 {
     TksCatalog *catalog = deriver->trackers->sink.import->catalog;
@@ -226,11 +206,8 @@ void tks_deriver_add(TksDeriver *deriver, const TksRecord *record)
 
     if (!event->rule)
         return;
-    for (guint i = 0; i < TKS_MAX_RULE_FIELDS; i++)
+    tks_fields_get_several(&fields, event->fields, event->n_fields, deriver->buffer, values);
+    for (guint i = event->n_fields; i < TKS_MAX_RULE_FIELDS; i++)
         values[i] = (TksValue){.type = TKS_VALUE_MISSING};
-    if (!fields.layout)
-        find_tagged(event, fields, values);
-    for (guint i = 0; fields.layout && i < event->n_fields; i++)
-        values[i] = tks_fields_get(&fields, event->fields[i], deriver->buffer);
     event->rule->follow(deriver, &(TksMoment){record->time, record->lane, record->cpu}, values);
 }

@@ -157,10 +157,10 @@ static gboolean read_list(const TksTrackEvent *event, const TksWire *wire)
 void tks_track_event_read(TksTrackEvent *event, TksSequence *sequence, TksText message,
                           gboolean *is_damaged)
 {
+    static const TksTrackEvent blank = {.category = TKS_NONE, .name = TKS_NONE};
     TksWire wire = tks_wire(message, is_damaged);
 
-    memset(event, 0, G_STRUCT_OFFSET(TksTrackEvent, lists));
-    event->category = event->name = TKS_NONE;
+    memcpy(event, &blank, G_STRUCT_OFFSET(TksTrackEvent, lists));
     event->arguments.fields->len = 0;
     for (guint i = 0; i < TKS_N_LISTS; i++)
         event->lists[i]->len = 0;

@@ -201,10 +201,12 @@ void tks_dat_events_derive(TksDatEvents *events, const TksDatEvent *event, const
                            guint instance)
 {
     TksMoment at = {record->time, record->lane, record->cpu};
-    TksValue values[TKS_MAX_RULE_FIELDS] = {0};
+    TksValue values[TKS_MAX_RULE_FIELDS];
 
     if (event->role == TKS_DAT_ROLE_SWITCH && !is_chosen(events, at.cpu, instance))
         return;
+    for (guint i = 0; i < TKS_MAX_RULE_FIELDS; i++)
+        values[i] = (TksValue){.type = TKS_VALUE_MISSING};
     for (guint i = 0; i < event->n_fields; i++)
         read_value(events, record, &event->fields[i], &values[i]);
     if (event->rule)

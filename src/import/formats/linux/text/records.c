@@ -1,5 +1,6 @@
 #include "import/formats/linux/text/records.h"
 
+#include "base/text-hash.h"
 #include "import/formats/linux/event-format.h"
 #include "import/formats/linux/text/events.h"
 #include "import/text/lex.h"
@@ -18,12 +19,22 @@ typedef struct {
     GString *packed; /* NULL in a free place */
 } KeptFlags;
 
+typedef struct {
+    TksText name; /* the catalog's */
+    guint32 number;
+} FieldName;
+
+typedef struct {
+    guint32 number;
+    GArray *fields; /* FieldName: those of its last record, which the next is likely to have */
+} Event;
+
 struct TksTextRecords {
     TksDeriver *deriver;
     TksImport *import;
     TksPayloadReader *payloads;
     TksInterner *names;
-    GArray *events; /* guint32 by name */
+    GArray *events; /* Event by name */
     GString *packed;
     KeptFlags flags[1 << KEPT_FLAGS_BITS]; /* by a hash of the text */
 
@@ -35,6 +46,11 @@ struct TksTextRecords {
     TksTextFields fields;
 };
 
+static void clear_event(gpointer event)
+{
+    g_array_unref(((Event *)event)->fields);
+}
+
 TksTextRecords *tks_text_records_new(TksDeriver *deriver)
 {
     TksTextRecords *records = g_new0(TksTextRecords, 1);
@@ -43,7 +59,8 @@ TksTextRecords *tks_text_records_new(TksDeriver *deriver)
     records->import = deriver->trackers->sink.import;
     records->payloads = tks_payload_reader_new();
     records->names = tks_interner_new();
-    records->events = g_array_new(FALSE, FALSE, sizeof(guint32));
+    records->events = g_array_new(FALSE, FALSE, sizeof(Event));
+    g_array_set_clear_func(records->events, clear_event);
     records->packed = g_string_new(NULL);
     records->spelled = g_string_new(NULL);
     return records;
@@ -235,23 +252,30 @@ static void read_graph(TksTextRecords *records, TksTraceLine *line)
     read_event(records, line, MARKER_FUNCTION);
 }
 
-static guint32 event_named(TksTextRecords *records, TksText name)
+static const Event *event_named(TksTextRecords *records, TksText name)
 {
     guint32 index = tks_interner_add(records->names, name);
 
     if (index == records->events->len) {
-        guint32 event = tks_catalog_add_event(records->import->catalog,
-                                              tks_text(tks_text_event_system(name)), name);
+        Event event = {tks_catalog_add_event(records->import->catalog,
+                                             tks_text(tks_text_event_system(name)), name),
+                       g_array_new(FALSE, TRUE, sizeof(FieldName))};
 
         g_array_append_val(records->events, event);
     }
-    return g_array_index(records->events, guint32, index);
+    return &g_array_index(records->events, Event, index);
 }
 
-static inline void pack(const TksTextRecords *records, GString *packed, TksText name,
+static inline void pack(const TksTextRecords *records, FieldName *last, TksText name,
                         const TksValue *value)
 {
-    tks_fields_append(packed, tks_catalog_add_field(records->import->catalog, name), value);
+    TksCatalog *catalog = records->import->catalog;
+
+    if (!last->name.data || !tks_text_is_same(last->name, name)) {
+        last->number = tks_catalog_add_field(catalog, name);
+        last->name = tks_interner_get(catalog->field_names, last->number);
+    }
+    tks_fields_append(records->packed, last->number, value);
 }
 
 /* A trace has few different ones. */
@@ -265,7 +289,7 @@ static const GString *pack_flags(TksTextRecords *records, TksText flags)
     for (gsize i = 0; i < flags.length; i++)
         hash = hash * 31 + (guchar)flags.data[i];
     kept = &records->flags[hash * 0x9e3779b9U >> (32 - KEPT_FLAGS_BITS)];
-    if (kept->packed && tks_text_equal(flags, (TksText){kept->text, kept->length}))
+    if (kept->packed && tks_text_is_same(flags, (TksText){kept->text, kept->length}))
         return kept->packed;
     kept->packed = kept->packed ? g_string_truncate(kept->packed, 0) : g_string_new(NULL);
     kept->length = flags.length;
@@ -273,30 +297,36 @@ static const GString *pack_flags(TksTextRecords *records, TksText flags)
     fields.count = 0;
     tks_text_fields_add_flags(&fields, flags);
     for (guint i = 0; i < fields.count; i++)
-        pack(records, kept->packed, fields.items[i].name, &fields.items[i].value);
+        tks_fields_append(kept->packed,
+                          tks_catalog_add_field(records->import->catalog, fields.items[i].name),
+                          &fields.items[i].value);
     return kept->packed;
 }
 
-static void pack_fields(TksTextRecords *records, const TksTraceLine *line)
+static void pack_fields(TksTextRecords *records, GArray *last_names, const TksTraceLine *line)
 {
     const TksTextFields *fields = &records->fields;
     GString *packed = g_string_truncate(records->packed, 0);
     TksValue thread = tks_value_int(line->thread);
     TksValue text = tks_value_text(records->text);
+    FieldName *last;
 
+    if (last_names->len < fields->count + 2)
+        g_array_set_size(last_names, fields->count + 2);
+    last = &g_array_index(last_names, FieldName, 0);
     for (guint i = 0; i < fields->count; i++) {
-        pack(records, packed, fields->items[i].name, &fields->items[i].value);
+        pack(records, last++, fields->items[i].name, &fields->items[i].value);
         if (tks_lex_is(fields->items[i].name, TKS_FIELD_TEXT))
             text.type = TKS_VALUE_MISSING;
     }
     if (line->thread != TKS_UNKNOWN_THREAD)
-        pack(records, packed, tks_text("common_pid"), &thread);
+        pack(records, last++, tks_text("common_pid"), &thread);
     if (line->flags.length > 0) {
         const GString *flags = pack_flags(records, line->flags);
 
         tks_bytes_append(packed, (TksText){flags->str, flags->len});
     }
-    pack(records, packed, tks_text(TKS_FIELD_TEXT), &text);
+    pack(records, last, tks_text(TKS_FIELD_TEXT), &text);
 }
 
 gboolean tks_text_records_add(TksTextRecords *records, TksTraceLine *line, TksPlace place,
@@ -304,6 +334,7 @@ gboolean tks_text_records_add(TksTextRecords *records, TksTraceLine *line, TksPl
 {
     TksTrackers *trackers = records->deriver->trackers;
     guint64 order = tks_import_take_order(records->import);
+    const Event *event;
     TksRecord record;
 
     trackers->sink.place = place;
@@ -318,11 +349,10 @@ gboolean tks_text_records_add(TksTextRecords *records, TksTraceLine *line, TksPl
         read_graph(records, line);
     else
         read_event(records, line, "message");
-    pack_fields(records, line);
-    record = (TksRecord){.time = line->time,
-                         .event = event_named(records, records->event),
-                         .lane = records->at.lane,
-                         .cpu = line->cpu};
+    event = event_named(records, records->event);
+    pack_fields(records, event->fields, line);
+    record = (TksRecord){
+        .time = line->time, .event = event->number, .lane = records->at.lane, .cpu = line->cpu};
     tks_record_set_fields(&record, records->packed);
     tks_deriver_add(records->deriver, &record);
     return tks_import_add_ordered(records->import, &record, order, place, error);
