@@ -36,6 +36,7 @@ static const struct {
     {"perf/interval.*", "perf-stat"},
     {"perf/*", "perf-script"},
     {"released/*.bin", "recorder"},
+    {"released/*.capture", "csv"},
     {"recorder/*.frames.bin", "recorder-frames"},
     {"recorder/*.bin", "recorder"},
     {"recorder/*", "recorder-log"},

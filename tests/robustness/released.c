@@ -34,19 +34,16 @@ static void test_profile(void)
     assert_json(last, "records.0.lane", "control");
 }
 
-/* A view of the whole comes from the stored tiles. */
-static void test_profile_view(void)
+/* A view of the whole comes from the stored tiles. This adds up its cells. */
+static TksCell view_calls(TksRecording *recording, guint32 lane, guint bins)
 {
-    g_autoptr(TksRecording) recording =
-        tks_test_open(tks_test_fixture("released/1/motor.tks"), NULL);
-    TksGrid grid = tks_grid_cover(tks_recording_range(recording), 50);
-    TksStoredTrack calls = {TKS_TRACK_CALLS, TKS_LOG_SOURCE, .owner = 1};
+    TksGrid grid = tks_grid_cover(tks_recording_range(recording), bins);
+    TksStoredTrack calls = {TKS_TRACK_CALLS, TKS_LOG_SOURCE, .owner = lane};
     guint32 track = tks_catalog_find_track(recording->catalog, calls);
-    g_autoptr(GPtrArray) series = NULL;
+    g_autoptr(GPtrArray) series =
+        tks_profile_summarise(recording->profile, &grid, &track, 1, NULL, NULL);
     TksCell whole = {0};
 
-    g_assert_cmpstr(tks_recording_lane_name(recording, calls.owner), ==, "control");
-    series = tks_profile_summarise(recording->profile, &grid, &track, 1, NULL, NULL);
     for (guint bin = 0; bin < grid.n_bins; bin++) {
         const TksCell *cell = &((TksSeries *)series->pdata[0])->cells[bin];
 
@@ -54,6 +51,16 @@ static void test_profile_view(void)
         whole.sum += cell->sum;
         whole.max = MAX(whole.max, cell->max);
     }
+    return whole;
+}
+
+static void test_profile_view(void)
+{
+    g_autoptr(TksRecording) recording =
+        tks_test_open(tks_test_fixture("released/1/motor.tks"), NULL);
+    TksCell whole = view_calls(recording, 1, 50);
+
+    g_assert_cmpstr(tks_recording_lane_name(recording, 1), ==, "control");
     g_assert_cmpuint(whole.count, ==, 4992);
     g_assert_cmpuint(whole.sum, ==, 724180);
     g_assert_cmpint(whole.max, ==, 530);
@@ -94,6 +101,34 @@ static void test_dump_and_setup(void)
     g_assert_cmpint(check->status, ==, 0);
 }
 
+/* Round i of 2,800 has a job of 100 + i % 300 µs in lane i % 3, and 99 ticks. So the jobs are in
+ * the excerpt, with their fields in columns, and some are alone in their cells. */
+static void test_profile_2(void)
+{
+    const char *path = tks_test_fixture("released/2/jobs.tks.gz");
+    g_autoptr(TksTestRun) jobs =
+        tks_test_cli("latency", path, "--span=job", "--where=who==ui", "--json", NULL);
+    g_autoptr(TksTestRun) last =
+        tks_test_cli("records", path, "--where=size==2799", "--json", NULL);
+    g_autoptr(TksRecording) recording = tks_test_open(path, NULL);
+
+    g_assert_cmpuint(recording->catalog->counts[TKS_LOG_SOURCE], ==, 280000);
+    g_assert_true(tks_catalog_event(recording->catalog, 0)->is_in_excerpt);
+    assert_json(jobs, "pairs.0.total", "230400000");
+    assert_json(last, "records.0.fields.who", "pump");
+    for (guint bins = 10; bins <= 1000; bins *= 10)
+        g_assert_cmpuint(view_calls(recording, 0, bins).sum, ==, 228733000);
+}
+
+static void test_capture(void)
+{
+    g_autoptr(TksTestRun) latency =
+        tks_test_cli("latency", tks_test_fixture("released/2/watched.capture"), "--json", NULL);
+
+    assert_json(latency, "pairs.0.total", "65000");
+    assert_json(latency, "pairs.0.misses", "1");
+}
+
 int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
@@ -101,5 +136,7 @@ int main(int argc, char **argv)
     g_test_add_func("/released/1/profile-view", test_profile_view);
     g_test_add_func("/released/1/kernel-profile", test_kernel_profile);
     g_test_add_func("/released/1/dump-and-setup", test_dump_and_setup);
+    g_test_add_func("/released/2/profile", test_profile_2);
+    g_test_add_func("/released/2/capture", test_capture);
     return g_test_run();
 }

@@ -4,6 +4,10 @@
 #include "model/pairing/pairs.h"
 #include "store/growing/snapshot.h"
 
+enum {
+    WORTH_A_THREAD = 1 << 16 /* records */
+};
+
 static void free_pair(gpointer data)
 {
     TksPair *pair = data;
@@ -137,7 +141,7 @@ static GPtrArray *match_all(GPtrArray *set, TksRecording *recording, GPtrArray *
 
     g_ptr_array_set_size(failures, (gint)set->len);
     matching.failures = (GError **)failures->pdata;
-    if (set->len > 1)
+    if (set->len > 1 && recording->catalog->counts[TKS_LOG_SOURCE] >= WORTH_A_THREAD)
         helper = g_thread_try_new("tks-pairs", match_silently, &matching, NULL);
     match_the_rest(&matching, job);
     g_clear_pointer(&helper, g_thread_join);

@@ -34,7 +34,7 @@ static inline TksFact tks_fact(TksTime from, TksTime to)
 /* The fact starts no earlier than the others. */
 static inline void tks_facts_append(TksFacts *facts, const TksFact *fact)
 {
-    if (facts->count == facts->room)
+    if (!facts->items || facts->count == facts->room)
         facts->items = g_renew(TksFact, facts->items, facts->room = MAX(2 * facts->room, 4));
     facts->items[facts->count++] = *fact;
 }

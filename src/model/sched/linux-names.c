@@ -147,8 +147,8 @@ static guint32 name_syscall(TksLinuxNames *names, const TksRecord *record)
     if (!name && !names->numbers[source])
         names->numbers[source] = tks_syscalls_new(names->schedule->recording->profile, source);
     if (!name && !(name = tks_syscalls_name(names->numbers[source], id.integer)))
-        name = numbered = g_strdup_printf("system call %" G_GINT64_FORMAT, id.integer);
-    label = add_label(names, name);
+        numbered = g_strdup_printf("system call %" G_GINT64_FORMAT, id.integer);
+    label = add_label(names, name ? name : numbered);
     tks_int_map_set(&names->syscalls, key, label);
     return label;
 }

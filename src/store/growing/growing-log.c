@@ -387,10 +387,10 @@ static gboolean merge_slots(Merge *merge, Slice all, GError **error)
 
     for (guint i = 0, step; i < slots->len; i += step) {
         Slot *slot = &g_array_index(slots, Slot, i);
-        const Slot *next = i + 1 < slots->len ? slot + 1 : NULL;
-        Slice slice = {all.at, next ? all.at : all.end};
+        gboolean is_last = i + 1 == slots->len;
+        Slice slice = {all.at, is_last ? all.end : all.at};
 
-        while (slice.end < all.end && precedes(slice.end->key, next->from))
+        while (slice.end < all.end && precedes(slice.end->key, slot[1].from))
             slice.end++;
         all.at = slice.end;
         step = 1;
@@ -402,7 +402,7 @@ static gboolean merge_slots(Merge *merge, Slice all, GError **error)
             step = merge->slots->len;
             replace_slots(merge, i, 1);
         } else if (merge->busy_rows) {
-            pass_nesting(merge, slot, next);
+            pass_nesting(merge, slot, is_last ? NULL : slot + 1);
         }
     }
     if (all.at == all.end)

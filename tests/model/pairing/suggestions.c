@@ -137,6 +137,7 @@ static void test_rare_spans(void)
     rules = tks_pairs_resolve(
         recording, &(TksPairRequest){.suggestions = TKS_SUGGESTIONS_SHOWN, .left_out = &left_out},
         NULL, NULL);
+    g_assert_cmpuint(rules->len, ==, 1);
     tks_assert_matches(left_out, "^9 further .* a, b, c, d, e, …");
 }
 

@@ -155,6 +155,32 @@ static void test_cancelled_pair_set(void)
     tks_assert_matches(tks_pair_set_find(set, "two")->problem, "cancelled");
 }
 
+/* Long enough for the pairs to be shared between two threads. */
+static void test_large_pair_set(void)
+{
+    g_autoptr(GRand) rand = tks_test_rand();
+    g_autoptr(GArray) records = tks_test_generate(rand, 100000, TKS_TEST_STEADY, 4, 3);
+    g_autoptr(TksRecording) recording = tks_test_store(records, NULL, NULL);
+    g_autoptr(TksSetup) setup = tks_setup_parse(
+        "[pair a]\nperiod = e0\n[pair bad]\nperiod = absent\n"
+        "[pair b]\nstart = e1\nend = e2\n[pair c]\nstart = e2\nend = e3\nkey = key\n",
+        NULL);
+    g_autoptr(GPtrArray) set = tks_pair_set_new(recording, setup, NULL, NULL, NULL, NULL);
+
+    g_assert_cmpuint(set->len, ==, 4);
+    tks_assert_matches(tks_pair_set_find(set, "bad")->problem, "absent");
+    for (guint i = 0; i < set->len; i++) {
+        const TksPair *pair = set->pdata[i];
+        g_autoptr(TksIntervals) alone = tks_intervals_new(recording, pair->rule, NULL, NULL);
+
+        g_assert_true(!alone == !pair->intervals);
+        if (alone)
+            g_assert_cmpmem(tks_intervals_total(alone)->outcomes, sizeof(guint64) * TKS_N_OUTCOMES,
+                            tks_intervals_total(pair->intervals)->outcomes,
+                            sizeof(guint64) * TKS_N_OUTCOMES);
+    }
+}
+
 static void test_wakers(void)
 {
     g_autoptr(GRand) rand = tks_test_rand();
@@ -203,6 +229,7 @@ int main(int argc, char **argv)
     g_test_add_func("/browse/group-view", test_group_view);
     g_test_add_func("/browse/pair-set", test_pair_set);
     g_test_add_func("/browse/cancelled-pair-set", test_cancelled_pair_set);
+    g_test_add_func("/browse/large-pair-set", test_large_pair_set);
     g_test_add_func("/browse/wakers", test_wakers);
     g_test_add_func("/browse/preview", test_preview);
     return g_test_run();
