@@ -74,3 +74,8 @@ gboolean tks_kernel_symbols_find(const TksKernelSymbols *symbols, guint64 addres
                       (guint32)entries[after - 1].payload};
     return TRUE;
 }
+
+TksText tks_kernel_symbols_text(const TksKernelSymbols *symbols)
+{
+    return tks_text_of_bytes(symbols->text);
+}

@@ -12,3 +12,5 @@ void tks_kernel_symbols_free(TksKernelSymbols *symbols);
 /* The symbol that holds `address`, and where it starts. */
 gboolean tks_kernel_symbols_find(const TksKernelSymbols *symbols, guint64 address, TksText *name,
                                  guint64 *start);
+
+TksText tks_kernel_symbols_text(const TksKernelSymbols *symbols);

@@ -2,4 +2,5 @@ model_sources += files(
   'print-checks.c',
   'printer.c',
   'syscalls.c',
+  'traced-kernel.c',
 )

@@ -1,9 +1,8 @@
 #include "model/linux/printer.h"
 
-#include "import/linux/print-formats.h"
-#include "import/linux/symbols.h"
 #include "import/text/lex.h"
 #include "model/linux/print-checks.h"
+#include "model/linux/traced-kernel.h"
 
 /* libtraceevent's parser keeps its state in static variables. */
 G_LOCK_DEFINE_STATIC(parser);
@@ -16,10 +15,12 @@ typedef struct {
 
 struct TksKernelPrinter {
     const TksCatalog *catalog;
-    TksPrintFormats *print_formats;
+    TksProfile *profile;
+    guint source;
+    const TksPrintFormats *print_formats;
     struct tep_handle *tep;
     Event *events;
-    TksKernelSymbols *symbols; /* loaded on first use */
+    const TksKernelSymbols *symbols; /* loaded on first use */
     GString *symbol;
     gboolean has_printk_formats;
     guint8 *padded; /* a record, then zeros */
@@ -33,11 +34,8 @@ static char *resolve_function(void *data, unsigned long long *address, char **mo
     guint64 start;
     TksText name;
 
-    if (!printer->symbols) {
-        g_autoptr(GBytes) text = tks_print_formats_symbols(printer->print_formats);
-
-        printer->symbols = tks_kernel_symbols_new(text);
-    }
+    if (!printer->symbols)
+        printer->symbols = tks_traced_kernel_symbols(printer->profile, printer->source);
     if (!tks_kernel_symbols_find(printer->symbols, *address, &name, &start))
         return NULL;
     *address = start;
@@ -48,12 +46,11 @@ static char *resolve_function(void *data, unsigned long long *address, char **mo
 TksKernelPrinter *tks_kernel_printer_new(TksProfile *profile, guint source)
 {
     TksKernelPrinter *printer = g_new0(TksKernelPrinter, 1);
-    g_autoptr(GBytes) attachment = tks_profile_read_attachment(profile, source, NULL);
 
-    if (!attachment)
-        attachment = g_bytes_new(NULL, 0);
+    printer->profile = profile;
+    printer->source = source;
     printer->catalog = tks_profile_catalog(profile);
-    printer->print_formats = tks_print_formats_open(attachment);
+    printer->print_formats = tks_traced_kernel_formats(profile, source);
     printer->tep = tep_alloc();
     printer->events = g_new0(Event, printer->catalog->events->len);
     printer->symbol = g_string_new(NULL);
@@ -70,8 +67,6 @@ void tks_kernel_printer_free(TksKernelPrinter *printer)
         g_clear_pointer(&printer->events[i].counts, g_ptr_array_unref);
     trace_seq_destroy(&printer->line);
     tep_free(printer->tep);
-    tks_print_formats_free(printer->print_formats);
-    g_clear_pointer(&printer->symbols, tks_kernel_symbols_free);
     g_string_free(printer->symbol, TRUE);
     g_free(printer->events);
     g_free(printer->padded);

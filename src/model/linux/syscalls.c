@@ -1,7 +1,7 @@
 #include "model/linux/syscalls.h"
 
-#include "import/linux/print-formats.h"
 #include "import/text/lex.h"
+#include "model/linux/traced-kernel.h"
 #include "store/read/cursor.h"
 #include "store/sources.h"
 
@@ -39,16 +39,14 @@ static const struct {
 
 static guint32 find_in_attachment(TksProfile *profile, guint source)
 {
-    g_autoptr(GBytes) attachment = tks_profile_read_attachment(profile, source, NULL);
-    TksPrintFormats *formats = attachment ? tks_print_formats_open(attachment) : NULL;
-    g_autoptr(GBytes) machine = formats ? tks_print_formats_machine(formats) : NULL;
-    g_autoptr(GBytes) symbols = formats && !machine ? tks_print_formats_symbols(formats) : NULL;
+    g_autoptr(GBytes) machine =
+        tks_print_formats_machine(tks_traced_kernel_formats(profile, source));
+    TksText symbols = machine ? tks_text("")
+                              : tks_kernel_symbols_text(tks_traced_kernel_symbols(profile, source));
 
-    g_clear_pointer(&formats, tks_print_formats_free);
     for (guint i = 0; i < G_N_ELEMENTS(architectures); i++)
         if (tks_text_has_prefix(tks_text_of_bytes(machine), architectures[i].machine) ||
-            (architectures[i].symbol &&
-             tks_lex_contains(tks_text_of_bytes(symbols), architectures[i].symbol)))
+            (architectures[i].symbol && tks_lex_contains(symbols, architectures[i].symbol)))
             return architectures[i].architecture;
     return NO_ARCHITECTURE;
 }

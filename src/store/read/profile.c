@@ -22,6 +22,7 @@ struct TksProfile {
     char *setup;
     const TksProfileParts *parts; /* NULL if there is a database */
     gpointer parts_data;
+    GData *kept;
     GMutex lock; /* guards the rest; decoding happens outside it */
     TksDatabase *database;
     CachedChunk cache[CACHED_CHUNKS];
@@ -41,6 +42,7 @@ static void clear_profile(gpointer data)
 
     for (guint i = 0; i < CACHED_CHUNKS; i++)
         g_clear_pointer(&profile->cache[i].chunk, tks_chunk_unref);
+    g_datalist_clear(&profile->kept);
     g_clear_pointer(&profile->catalog, tks_catalog_free);
     g_clear_pointer(&profile->database, tks_database_free);
     if (profile->parts)
@@ -143,6 +145,20 @@ GBytes *tks_profile_read_attachment(TksProfile *profile, guint source, GError **
 {
     return read_blob(profile, TKS_TABLE_HEAD,
                      source > 0 ? TKS_HEAD_LATER_ATTACHMENTS + source : TKS_HEAD_ATTACHMENT, error);
+}
+
+gconstpointer tks_profile_find_kept(TksProfile *profile, const char *key)
+{
+    return g_datalist_get_data(&profile->kept, key);
+}
+
+gconstpointer tks_profile_keep(TksProfile *profile, const char *key, gpointer data,
+                               GDestroyNotify free_data)
+{
+    if (!g_datalist_id_replace_data(&profile->kept, g_quark_from_string(key), NULL, data, free_data,
+                                    NULL))
+        free_data(data);
+    return tks_profile_find_kept(profile, key);
 }
 
 gboolean tks_profile_save(TksProfile *profile, const char *path, const char *setup,

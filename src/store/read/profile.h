@@ -27,6 +27,12 @@ const char *tks_profile_setup(const TksProfile *profile);
 /* `source` is 0 unless the profile was merged. */
 GBytes *tks_profile_read_attachment(TksProfile *profile, guint source, GError **error);
 
+/* For what is costly to work out from the profile, and never changes. Keeping takes `data`, and
+ * returns what is kept under the key: another thread's, if that came first. */
+gconstpointer tks_profile_find_kept(TksProfile *profile, const char *key);
+gconstpointer tks_profile_keep(TksProfile *profile, const char *key, gpointer data,
+                               GDestroyNotify free_data);
+
 /* Writes a copy with another setup, whole or not at all. `path` may be the profile's own. */
 gboolean tks_profile_save(TksProfile *profile, const char *path, const char *setup,
                           gboolean replace, const TksJob *job, GError **error);
