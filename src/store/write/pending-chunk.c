@@ -21,6 +21,11 @@ void tks_pending_chunk_reset(TksPendingChunk *pending)
     pending->chunk->count = 0;
     g_array_set_size(pending->chunk->signatures, 0);
     g_array_set_size(pending->routes, 0);
+    /* The derived log has few fields and needs the memory for its tiles. */
+    if (pending->fields->bytes->allocated_len > 8 * pending->fields->bytes->len + (1 << 20)) {
+        g_string_free(pending->fields->bytes, TRUE);
+        pending->fields->bytes = g_string_new(NULL);
+    }
     g_string_truncate(pending->fields->bytes, 0);
     g_clear_pointer(&pending->signature_bytes, g_bytes_unref);
     g_clear_pointer(&pending->core_bytes, g_bytes_unref);

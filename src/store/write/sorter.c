@@ -5,8 +5,8 @@
 #include "store/tile.h"
 
 enum {
-    RUN_RECORDS = 1 << 18,
-    RUN_BYTES = 6 << 20,
+    RUN_RECORDS = 3 << 16,
+    RUN_BYTES = 4 << 20,
     MERGE_BYTES = 16 << 20,
     MIN_BUFFER = 4 << 10,
     MAX_BUFFER = 256 << 10,

@@ -5,14 +5,16 @@
 #include "store/write/tile-builder.h"
 
 enum {
-    N_PENDING = 6,
-    BACKLOG = 2, /* with this many pending chunks waiting, the submitting thread encodes */
+    MOST_PENDING = 6,
+    FEWEST_PENDING = 4, /* where their fields take much memory */
+    BACKLOG = 2,        /* with this many pending chunks waiting, the submitting thread encodes */
 };
 
 struct TksWriteThread {
     TksDatabase *database;
     GThread *thread;
     GPtrArray *pending_chunks;
+    guint max_pending;
     GAsyncQueue *empty;
     GAsyncQueue *submitted; /* the write thread itself marks the end */
     GError *failure;        /* set once, atomically */
@@ -90,6 +92,7 @@ TksWriteThread *tks_write_thread_new(TksDatabase *database)
     write_thread->database = database;
     write_thread->pending_chunks =
         g_ptr_array_new_with_free_func((GDestroyNotify)tks_pending_chunk_free);
+    write_thread->max_pending = MOST_PENDING;
     write_thread->excerpt = tks_excerpt_new(database);
     write_thread->empty = g_async_queue_new();
     write_thread->submitted = g_async_queue_new();
@@ -127,7 +130,7 @@ TksPendingChunk *tks_write_thread_get_pending(TksWriteThread *write_thread)
 
     if (pending)
         return pending;
-    if (write_thread->pending_chunks->len == N_PENDING)
+    if (write_thread->pending_chunks->len >= write_thread->max_pending)
         return g_async_queue_pop(write_thread->empty);
     pending = tks_pending_chunk_new();
     g_ptr_array_add(write_thread->pending_chunks, pending);
@@ -146,6 +149,8 @@ static gboolean check(TksWriteThread *write_thread, GError **error)
 gboolean tks_write_thread_submit(TksWriteThread *write_thread, TksPendingChunk *pending,
                                  GError **error)
 {
+    if (pending->fields->bytes->len > TKS_CHUNK_FIELD_BYTES / 2)
+        write_thread->max_pending = FEWEST_PENDING;
     if (g_async_queue_length(write_thread->submitted) >= BACKLOG)
         tks_pending_chunk_encode(pending, &write_thread->submitter_buffer);
     g_async_queue_push(write_thread->submitted, pending);
