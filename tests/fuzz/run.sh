@@ -26,11 +26,13 @@ mkdir -p "$build/faults" "$build/logs"
 ((${#targets[@]})) || mapfile -t targets < <(ls "$build/corpus")
 
 fuzz() {
-    local target=$1 log=$build/logs/$1.log corpus=$build/corpus/$1
+    local target=$1 log=$build/logs/$1.log corpus=$build/corpus/$1 longest=4096
 
     [[ -d $corpus ]] || { echo "There is no target $target." >&2 && return 1; }
+    # Short inputs run many times faster, but these formats have their parts far apart.
+    [[ ! $target =~ ^(trace-dat|ctf|dumps|profile)$ ]] || longest=0
     if XDG_CACHE_HOME+=/$target TKS_FUZZ_TARGET=$target "$build/tests/fuzz/fuzz" -timeout=30 \
-        -max_total_time="$seconds" -dict="$here/words.dict" \
+        -max_total_time="$seconds" -max_len="$longest" -dict="$here/words.dict" \
         -artifact_prefix="$build/faults/$target-" "$corpus" >"$log" 2>&1; then
         echo "$target: no fault. $(grep -a '^Done' "$log")"
     else

@@ -8,6 +8,9 @@
 
 enum {
     METADATA_HEAD = 1 << 20,
+    METADATA_PACKET_SIZES =
+        24, /* where its header has those of its content and of itself, in bits */
+    METADATA_PACKET_HEADER = 37,
     STREAM_HEAD = 4096,
     SWITCHED_OUT = 0x10,
     SWITCHED_IN = 0x11,
@@ -87,6 +90,29 @@ static gboolean matches(TksText text, const char *pattern)
     return g_regex_match_full(regex, text.data, (gssize)text.length, 0, 0, NULL, NULL);
 }
 
+/* LTTng writes its metadata in packets. libbabeltrace2 never returns from one that stops short. */
+static gboolean has_cut_packet(const char *path)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
+    TksText rest = tks_text_of_bytes(bytes);
+    gboolean big_endian = tks_text_has_prefix(rest, "\x75\xd1\x1d\x57");
+
+    if (!big_endian && !tks_text_has_prefix(rest, "\x57\x1d\xd1\x75"))
+        return FALSE;
+    while (rest.length >= METADATA_PACKET_HEADER) {
+        guint32 sizes[2];
+
+        memcpy(sizes, rest.data + METADATA_PACKET_SIZES, sizeof sizes);
+        for (guint i = 0; i < G_N_ELEMENTS(sizes); i++)
+            sizes[i] = (big_endian ? GUINT32_FROM_BE(sizes[i]) : GUINT32_FROM_LE(sizes[i])) / 8;
+        if (sizes[0] < METADATA_PACKET_HEADER || sizes[0] > MIN(sizes[1], rest.length))
+            return TRUE;
+        tks_lex_take(&rest, MIN(sizes[1], rest.length));
+    }
+    return FALSE;
+}
+
 gboolean tks_ctf_files_list(TksCtfFiles *files, const char *folder, TksNotes *notes, GError **error)
 {
     char *path = g_build_filename(folder, TKS_FOLDER_METADATA, NULL);
@@ -99,6 +125,10 @@ gboolean tks_ctf_files_list(TksCtfFiles *files, const char *folder, TksNotes *no
         return tks_fail(error, TKS_ERROR_INPUT,
                         _("This trace is in CTF 2, and only CTF 1.8 can be read. Record it again "
                           "with “lttng create --trace-format=ctf-1.8”."));
+    if (has_cut_packet(path))
+        return tks_fail(error, TKS_ERROR_INPUT,
+                        _("The trace’s metadata is cut off or damaged. Copy it again from where "
+                          "the trace was made."));
     files->is_zephyr = matches(metadata, "\\b(thread_switched_in|func_entry_with_context)\\b");
     files->has_narrow_time =
         files->is_zephyr && matches(metadata, "event_header\\s*\\{\\s*uint32_t\\s+timestamp");

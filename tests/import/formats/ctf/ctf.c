@@ -1,4 +1,5 @@
 #include "builder.h"
+#include "import/formats/ctf/decoding.h"
 #include "import/memory/elf-symbols.h"
 #include "support/support.h"
 
@@ -105,6 +106,29 @@ static void test_refusals(void)
                             NULL, "CTF 2.*lttng create --trace-format=ctf-1.8");
     tks_test_assert_refused(ctf_save("garbled", "/* CTF 1.8 */ trace {", stream), NULL,
                             "metadata cannot be read");
+}
+
+static gboolean note_refusal(gpointer was_refused, const TksCtfMessage *message, TksText body,
+                             GError **error)
+{
+    *(gboolean *)was_refused |= message->type == TKS_CTF_REFUSED;
+    return TRUE;
+}
+
+/* Were it not refused first, it would be ended for its CPU time. */
+static void test_cut_metadata(void)
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    g_autofree char *metadata = NULL;
+    gboolean was_refused = FALSE;
+
+    g_assert_true(
+        g_file_get_contents(tks_test_fixture("ctf/lttng-lost/metadata"), &metadata, NULL, NULL));
+    g_assert_cmpint(g_mkdir(tks_test_path("cut"), 0700), ==, 0);
+    g_ptr_array_add(files, (gpointer)tks_test_write("cut/metadata", metadata, 4200));
+    tks_test_assert_refused(tks_test_path("cut"), NULL, "metadata is cut off");
+    g_assert_true(tks_ctf_decode(files, NULL, note_refusal, &was_refused, NULL));
+    g_assert_true(was_refused);
 }
 
 static void test_folder_or_metadata(void)
@@ -250,5 +274,6 @@ int main(int argc, char **argv)
     g_test_add_func("/ctf/lttng-losses", test_lttng_losses);
     g_test_add_func("/ctf/lttng-cut-inside-a-packet", test_lttng_cut_inside_a_packet);
     g_test_add_func("/ctf/lttng-damaged-header", test_lttng_damaged_header);
+    g_test_add_func("/ctf/cut-metadata", test_cut_metadata);
     return g_test_run();
 }

@@ -3,11 +3,14 @@
 #include "import/formats/ctf/decoder/output.h"
 #include "import/formats/ctf/decoder/source.h"
 
+#include <glib/gstdio.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #define MAX_MEMORY ((rlim_t)2 << 30)
+#define LEAST_SECONDS 2
+#define BYTES_PER_SECOND 50000 /* of CPU time; far less than the library decodes */
 
 #if defined(__has_feature)
 #define HAS_FEATURE(feature) __has_feature(feature)
@@ -102,9 +105,26 @@ static gboolean run_graph(bt_graph *graph, const bt_component_source *source, Si
     return bt_graph_run(graph) == BT_GRAPH_RUN_STATUS_OK;
 }
 
-/* A damaged length makes the library allocate whatever it says. */
-static void set_limits(void)
+static rlim_t size_of_files(const char *folder)
 {
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    rlim_t size = 0;
+
+    for (const char *name; dir && (name = g_dir_read_name(dir));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        GStatBuf status;
+
+        size += g_stat(path, &status) == 0 ? (rlim_t)status.st_size : 0;
+    }
+    return size;
+}
+
+/* A damaged length makes the library allocate whatever it says, or loop for ever. */
+static void set_limits(const char *folder)
+{
+    rlim_t seconds = LEAST_SECONDS + size_of_files(folder) / BYTES_PER_SECOND;
+
+    setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds + 1});
 #if !defined(__SANITIZE_ADDRESS__) && !HAS_FEATURE(address_sanitizer)
     setrlimit(RLIMIT_DATA, &(struct rlimit){MAX_MEMORY, MAX_MEMORY});
 #endif
@@ -127,8 +147,9 @@ int main(int argc, char **argv)
         g_printerr("This program is run by Tickscope.\n");
         return 2;
     }
-    set_limits();
+    set_limits(argv[1]);
     sigaction(SIGABRT, &(struct sigaction){.sa_handler = keep_what_was_read}, NULL);
+    sigaction(SIGXCPU, &(struct sigaction){.sa_handler = keep_what_was_read}, NULL);
     sink =
         (Sink){g_ptr_array_new(), (guint)g_ascii_strtoull(argv[2], NULL, 10), tks_ctf_output_new()};
     if ((source = tks_ctf_open_source(argv[1], &graph)) && !run_graph(graph, source, &sink))

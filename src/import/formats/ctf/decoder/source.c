@@ -27,9 +27,11 @@ static const bt_component_source *add_source(SourceClass *class, const char *fol
 /* In a process of its own, since the library may abort. */
 static gboolean can_open(SourceClass *class, const char *folder)
 {
-    pid_t child = fork();
+    pid_t child;
     int status;
 
+    tks_ctf_flush(); /* or a child that aborts would send it too */
+    child = fork();
     if (child == 0)
         _exit(!add_source(class, folder, bt_graph_create(0)));
     return child > 0 && waitpid(child, &status, 0) == child && status == 0;
