@@ -55,7 +55,7 @@ static void activate(GApplication *application)
     if (self->source)
         tks_window_watch(window, self->source, self->baud, self->setup_path, self->flags);
     else if (self->paths && self->paths[1])
-        tks_window_open_several(window, (const char *const *)self->paths);
+        tks_window_open_all(window, (const char *const *)self->paths);
     else if (self->paths)
         tks_window_open(window, self->paths[0], self->setup_path, self->flags);
     tks_window_offer_leftover(window);

@@ -67,8 +67,8 @@ void gui_click_label(const char *text);
 void gui_click_at(GtkWidget *widget, double x, double y, int button);
 void gui_point_at(GtkWidget *widget, double x, double y);
 void gui_drag(GtkWidget *widget, double from_x, double to_x, double y, int button);
-/* Drags the file onto the window from another one, as from a file manager. */
-void gui_drop_file(const char *path);
+/* Drags the files onto the window from another one, as from a file manager. */
+void gui_drop_files(const char *const *paths);
 void gui_ctrl_wheel(int n_clicks_up);
 void gui_choose(const char *drop_down_id, const char *item);
 /* Clicks a row of the pair table, which may be among the folded ones. */

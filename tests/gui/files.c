@@ -14,7 +14,7 @@ static void test_odd_file_job(void)
         "Zeit;Marke;Kern\n100;job_start;0\n140;job_end;0\n200;job_start;1\n290;job_end;1\n", -1);
     g_autoptr(TksTestRun) run = NULL;
 
-    gui_drop_file(path);
+    gui_drop_files((const char *[]){path, NULL});
     gui_expect("failure", "messung.csv.*--columns");
     gui_expect("file_text", "^Zeit;Marke;Kern\n100;");
     gui_choose("time", "Zeit");

@@ -118,10 +118,21 @@ void gui_drag(GtkWidget *widget, double from_x, double to_x, double y, int butto
     xdotool("mouseup %d", button);
 }
 
-void gui_drop_file(const char *path)
+static GBytes *list_uris(const char *const *paths)
 {
-    g_autofree char *uri = g_filename_to_uri(path, NULL, NULL);
-    g_autoptr(GBytes) list = g_bytes_new_take(g_strconcat(uri, "\r\n", NULL), strlen(uri) + 2);
+    GString *list = g_string_new(NULL);
+
+    for (; *paths; paths++) {
+        g_autofree char *uri = g_filename_to_uri(*paths, NULL, NULL);
+
+        g_string_append_printf(list, "%s\r\n", uri);
+    }
+    return g_string_free_to_bytes(list);
+}
+
+void gui_drop_files(const char *const *paths)
+{
+    g_autoptr(GBytes) list = list_uris(paths);
     g_autoptr(GdkContentProvider) content =
         gdk_content_provider_new_for_bytes("text/uri-list", list);
     GtkWidget *origin = g_object_new(GTK_TYPE_WINDOW, "decorated", FALSE, "default-width", 120,

@@ -57,7 +57,7 @@ static void test_needs_a_rate(void)
     const char *paths[] = {tks_test_write("a.csv", "time_ns,event\n1,x\n", -1),
                            tks_test_write("b.csv", "cycles,event\n1,y\n", -1), NULL};
 
-    tks_window_open_several(gui_window(), paths);
+    gui_drop_files(paths);
     gui_expect("fit_label", "“b” counts ticks at an unknown rate");
     g_assert_false(gtk_widget_get_sensitive(gui_find("accept_button")));
 }

@@ -83,17 +83,29 @@ void tks_ask_to_save(gpointer owner, const char *name, TksTextFunc func)
 
 static void on_file_response(gpointer owner, int response, GtkFileChooser *chooser)
 {
-    g_autoptr(GFile) file =
-        response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(chooser) : NULL;
+    g_autoptr(GListModel) files =
+        response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_files(chooser) : NULL;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(1, g_free, TRUE);
 
-    if (file && g_file_peek_path(file))
-        call_back(owner, chooser, g_file_peek_path(file));
-    else if (file)
-        tks_show_error(owner, _("Cannot Use That Place"), _("Choose a file on this computer."));
+    for (guint i = 0; files && i < g_list_model_get_n_items(files); i++) {
+        g_autoptr(GFile) file = g_list_model_get_item(files, i);
+
+        if (!g_file_peek_path(file)) {
+            tks_show_error(owner, _("Cannot Use That Place"), _("Choose a file on this computer."));
+            return;
+        }
+        g_ptr_array_add(paths, g_file_get_path(file));
+    }
+    if (paths->len > 0 && gtk_file_chooser_get_select_multiple(chooser))
+        ((TksPathsFunc)g_object_get_data(G_OBJECT(chooser), FUNC_KEY))(
+            owner, (const char *const *)paths->pdata);
+    else if (paths->len > 0)
+        call_back(owner, chooser, paths->pdata[0]);
 }
 
-static void choose_file(gpointer owner, GtkFileChooserAction action, const char *title,
-                        const char *near, const char *name, TksTextFunc func)
+/* `func` is a TksPathsFunc if it takes several, else a TksTextFunc. */
+static void choose_file(gpointer owner, GtkFileChooserAction action, gboolean takes_several,
+                        const char *title, const char *near, const char *name, gpointer func)
 {
     GtkFileChooserNative *chooser =
         gtk_file_chooser_native_new(title, tks_window_of(owner), action, NULL, NULL);
@@ -106,9 +118,10 @@ static void choose_file(gpointer owner, GtkFileChooserAction action, const char 
     }
     if (name)
         gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(chooser), name);
+    gtk_file_chooser_set_select_multiple(GTK_FILE_CHOOSER(chooser), takes_several);
     /* Nothing else holds on to a native dialog. */
     g_object_set_data_full(owner, "tks-chooser", chooser, g_object_unref);
-    g_object_set_data(G_OBJECT(chooser), FUNC_KEY, (gpointer)func);
+    g_object_set_data(G_OBJECT(chooser), FUNC_KEY, func);
     tks_connect(chooser, "response", on_file_response, owner);
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
@@ -116,18 +129,24 @@ static void choose_file(gpointer owner, GtkFileChooserAction action, const char 
 
 void tks_choose_input(gpointer owner, const char *title, const char *near, TksTextFunc func)
 {
-    choose_file(owner, GTK_FILE_CHOOSER_ACTION_OPEN, title, near, NULL, func);
+    choose_file(owner, GTK_FILE_CHOOSER_ACTION_OPEN, FALSE, title, near, NULL, (gpointer)func);
+}
+
+void tks_choose_inputs(gpointer owner, const char *title, const char *near, TksPathsFunc func)
+{
+    choose_file(owner, GTK_FILE_CHOOSER_ACTION_OPEN, TRUE, title, near, NULL, (gpointer)func);
 }
 
 void tks_choose_folder(gpointer owner, const char *title, const char *near, TksTextFunc func)
 {
-    choose_file(owner, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, title, near, NULL, func);
+    choose_file(owner, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, FALSE, title, near, NULL,
+                (gpointer)func);
 }
 
 void tks_choose_output(gpointer owner, const char *title, const char *near, const char *name,
                        TksTextFunc func)
 {
-    choose_file(owner, GTK_FILE_CHOOSER_ACTION_SAVE, title, near, name, func);
+    choose_file(owner, GTK_FILE_CHOOSER_ACTION_SAVE, FALSE, title, near, name, (gpointer)func);
 }
 
 void tks_show_about(gpointer owner)

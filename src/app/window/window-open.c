@@ -178,10 +178,15 @@ static void open_chosen(gpointer owner, const char *path)
     tks_window_open(owner, path, NULL, NULL);
 }
 
+static void open_all_chosen(gpointer owner, const char *const *paths)
+{
+    tks_window_open_all(owner, paths);
+}
+
 void tks_window_choose_and_open(TksWindow *self)
 {
-    tks_choose_input(self, _("Open Recording"), self->document ? self->document->path : NULL,
-                     open_chosen);
+    tks_choose_inputs(self, _("Open Recording"), self->document ? self->document->path : NULL,
+                      open_all_chosen);
 }
 
 void tks_window_choose_folder_and_open(TksWindow *self)

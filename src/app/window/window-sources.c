@@ -21,9 +21,12 @@ static void show_dialog(TksWindow *self, const char *first, const TksSetup *setu
     tks_dialog_present(dialog, self);
 }
 
-void tks_window_open_several(TksWindow *self, const char *const *paths)
+void tks_window_open_all(TksWindow *self, const char *const *paths)
 {
-    show_dialog(self, NULL, NULL, paths);
+    if (paths[1])
+        show_dialog(self, NULL, NULL, paths);
+    else
+        tks_window_open(self, paths[0], NULL, NULL);
 }
 
 static void add_chosen(gpointer owner, const char *path)

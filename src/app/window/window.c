@@ -178,11 +178,16 @@ TksDocument *tks_window_document(TksWindow *self)
 
 static gboolean on_drop(TksWindow *self, const GValue *value)
 {
-    const char *path = g_file_peek_path(g_value_get_object(value));
+    g_autoptr(GSList) files = gdk_file_list_get_files(g_value_get_boxed(value));
+    g_autofree const char **paths = g_new0(const char *, g_slist_length(files) + 1);
+    guint n = 0;
 
-    if (path)
-        tks_window_open(self, path, NULL, NULL);
-    return path != NULL;
+    for (const GSList *file = files; file; file = file->next)
+        if (!(paths[n++] = g_file_peek_path(file->data)))
+            return FALSE;
+    if (n > 0)
+        tks_window_open_all(self, paths);
+    return n > 0;
 }
 
 static void destroy(TksWindow *self)
@@ -312,7 +317,8 @@ static void tks_window_init(TksWindow *self)
     /* libadwaita gives a split button's arrow no name. */
     gtk_accessible_update_property(GTK_ACCESSIBLE(gtk_widget_get_last_child(self->export_button)),
                                    GTK_ACCESSIBLE_PROPERTY_LABEL, _("Other exports"), -1);
-    drop = tks_add_controller(self->pages, gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY));
+    drop =
+        tks_add_controller(self->pages, gtk_drop_target_new(GDK_TYPE_FILE_LIST, GDK_ACTION_COPY));
     tks_connect(drop, "drop", on_drop, self);
     g_settings_bind(tks_settings(), "width", self, "default-width", G_SETTINGS_BIND_DEFAULT);
     g_settings_bind(tks_settings(), "height", self, "default-height", G_SETTINGS_BIND_DEFAULT);

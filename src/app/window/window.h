@@ -13,8 +13,9 @@ TksWindow *tks_window_new(GtkApplication *application);
  * unless that succeeds. `setup_path` and `flags` are nullable, and as in TksOpenRequest. */
 void tks_window_open(TksWindow *self, const char *path, const char *setup_path,
                      const TksSetup *flags);
-/* Asks how the recordings belong together, and opens the setup file that says so. */
-void tks_window_open_several(TksWindow *self, const char *const *paths);
+/* Opens one path. Of several, it asks how the recordings belong together, and opens the setup file
+ * that says so. */
+void tks_window_open_all(TksWindow *self, const char *const *paths);
 /* As tks_window_open(), for a running source. `baud` is nullable. */
 void tks_window_watch(TksWindow *self, const char *source, const char *baud, const char *setup_path,
                       const TksSetup *flags);
