@@ -378,6 +378,23 @@ static void test_launch_shows_its_kernel(void)
     g_assert_true(gui_timeline().highlight.from == 3460000);
 }
 
+static void test_many_causes_on_request(void)
+{
+    g_autoptr(GString) csv = g_string_new("time_us,event,duration_us\n");
+
+    for (int i = 0; i < 201000; i++)
+        g_string_append_printf(csv, "%d,job,%d\n", 100 * i, 10 + i % 7);
+    tks_test_write("tickscope.ini", "[pair job]\nspan = job\ndeadline = 5us\n", -1);
+    gui_open(tks_test_write("many.csv", csv->str, -1));
+    gui_keys("n");
+    gui_expect("causes_title", "^201,000 misses\\s*$");
+    g_assert_null(gui_document()->causes.classes);
+    gui_review("causes-on-request");
+    gui_click("find_causes_button");
+    gui_expect("causes_title", "All 201,000 misses, by cause");
+    g_assert_false(gui_is_shown("find_causes_button"));
+}
+
 int main(int argc, char **argv)
 {
     gui_init(&argc, &argv);
@@ -388,6 +405,7 @@ int main(int argc, char **argv)
     gui_add("/gui/why/exports", test_path_exports);
     gui_add("/gui/why/wait-and-span", test_wait_and_span);
     gui_add("/gui/why/causes", test_causes);
+    gui_add("/gui/why/many-causes-on-request", test_many_causes_on_request);
     gui_add("/gui/why/one-threads-wake-ups", test_one_threads_wake_ups);
     gui_add("/gui/why/launch", test_launch_shows_its_kernel);
     return gui_run();

@@ -1,7 +1,10 @@
 #include "app/core/worker.h"
 
 #include <glib/gi18n.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
+#define WORKER_NICENESS 10
 #define PROGRESS_STEPS 10000
 #define PROGRESS_MILLISECONDS 100
 #define REST_MILLISECONDS 80
@@ -51,6 +54,9 @@ static void run(GTask *thread, gpointer source, gpointer data, GCancellable *unu
 {
     Task *task = data;
 
+    /* So that drawing never waits for a core. On Linux this is for one thread and those it starts.
+     */
+    setpriority(PRIO_PROCESS, (id_t)gettid(), WORKER_NICENESS);
     task->work->run(task->request, &(TksJob){task->cancellable, report, .data = task},
                     &task->error);
     g_task_return_boolean(thread, TRUE);

@@ -6,6 +6,7 @@
 #include "app/document/view.h"
 #include "app/why/pane-parts.h"
 #include "app/widgets/activity.h"
+#include "model/explain/slow.h"
 #include "plot/draw/draw.h"
 #include "plot/draw/labels.h"
 
@@ -16,6 +17,7 @@ struct _TksCauseList {
     GtkLabel *causes_title;
     GtkListBox *causes;
     GtkLabel *more_causes;
+    GtkWidget *find_causes_button; /* shown where that would take long */
 
     TksDocument *document;
     TksWorker worker;
@@ -68,6 +70,15 @@ static void show_classes(TksCauseList *self, const TksClasses *classes)
     tks_label_show(self->more_causes, n_more > 0 ? more : NULL);
 }
 
+static void show_or_hide(TksCauseList *self)
+{
+    const TksClasses *classes = self->document->causes.classes;
+
+    gtk_widget_set_visible(GTK_WIDGET(self),
+                           classes ? classes->n_slow > 0
+                                   : gtk_widget_get_visible(self->find_causes_button));
+}
+
 static void on_document_changed(TksCauseList *self, TksChange changes)
 {
     const TksCauseMarks *causes = &self->document->causes;
@@ -77,7 +88,7 @@ static void on_document_changed(TksCauseList *self, TksChange changes)
     if (causes->classes && causes->classes != self->shown)
         show_classes(self, causes->classes);
     self->shown = causes->classes;
-    gtk_widget_set_visible(GTK_WIDGET(self), causes->classes && causes->classes->n_slow > 0);
+    show_or_hide(self);
     for (guint i = 0; gtk_list_box_get_row_at_index(self->causes, (int)i); i++) {
         GtkWidget *row = GTK_WIDGET(gtk_list_box_get_row_at_index(self->causes, (int)i));
 
@@ -136,32 +147,61 @@ static void clear_classing(gpointer data)
     g_clear_pointer(&classing->classes, tks_classes_unref);
 }
 
-void tks_cause_list_show(TksCauseList *self, TksLatency *latency)
+static void start_classing(TksCauseList *self)
 {
     static const TksWork work = {find_classes, take_classes, clear_classing, tks_activity_show,
                                  N_("Finding the causes…")};
+    Classing classing = {tks_latency_ref(self->latency), tks_document_clock(self->document), NULL};
+
+    gtk_widget_hide(self->find_causes_button);
+    gtk_widget_add_css_class(GTK_WIDGET(self), "outdated");
+    tks_worker_restart(&self->worker, &work, self, g_memdup2(&classing, sizeof classing));
+}
+
+static void offer_classing(TksCauseList *self)
+{
+    guint64 n_slow = tks_latency_count_slow(self->latency);
+    g_autofree char *count = tks_format_count(n_slow);
+    g_autofree char *title =
+        g_strdup_printf(self->latency->plan->extras.has_deadline
+                            ? ngettext("%s miss", "%s misses", tks_plural(n_slow))
+                            : ngettext("%s slow interval", "%s slow intervals", tks_plural(n_slow)),
+                        count);
+
+    gtk_label_set_text(self->causes_title, title);
+    tks_list_box_clear(self->causes);
+    tks_label_show(self->more_causes, NULL);
+    gtk_widget_remove_css_class(GTK_WIDGET(self), "outdated");
+    gtk_widget_show(self->find_causes_button);
+}
+
+void tks_cause_list_show(TksCauseList *self, TksLatency *latency)
+{
     const TksClasses *old = self->document->causes.classes;
+    gboolean is_quick = latency && tks_classes_are_quick(latency);
 
     if (latency == self->latency && self->show_ticks == self->document->show_ticks)
         return;
     tks_worker_cancel(&self->worker);
     g_clear_pointer(&self->latency, tks_latency_unref);
+    self->latency = latency ? tks_latency_ref(latency) : NULL;
     self->show_ticks = self->document->show_ticks;
-    if (old && !tks_latencies_are_alike(old->latency, latency))
+    if (old && (!is_quick || !tks_latencies_are_alike(old->latency, latency)))
         tks_document_set_causes(self->document, (TksCauseMarks){NULL, TKS_NONE});
-    if (latency) {
-        Classing classing = {tks_latency_ref(latency), tks_document_clock(self->document), NULL};
-
-        self->latency = tks_latency_ref(latency);
-        gtk_widget_add_css_class(GTK_WIDGET(self), "outdated");
-        tks_worker_restart(&self->worker, &work, self, g_memdup2(&classing, sizeof classing));
-    }
+    if (is_quick)
+        start_classing(self);
+    else if (latency)
+        offer_classing(self);
+    else
+        gtk_widget_hide(self->find_causes_button);
+    show_or_hide(self);
 }
 
 void tks_cause_list_bind(TksCauseList *self, TksDocument *document)
 {
     self->document = g_object_ref(document);
     tks_connect(self->causes, "row-activated", on_row_activated, self);
+    tks_connect(self->find_causes_button, "clicked", start_classing, self);
     tks_document_watch(document, on_document_changed, self);
 }
 
@@ -184,6 +224,7 @@ static void tks_cause_list_class_init(TksCauseListClass *klass)
     gtk_widget_class_bind_template_child(widget_class, TksCauseList, causes_title);
     gtk_widget_class_bind_template_child(widget_class, TksCauseList, causes);
     gtk_widget_class_bind_template_child(widget_class, TksCauseList, more_causes);
+    gtk_widget_class_bind_template_child(widget_class, TksCauseList, find_causes_button);
 }
 
 static void tks_cause_list_init(TksCauseList *self)

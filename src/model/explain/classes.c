@@ -6,6 +6,8 @@
 
 enum {
     MAX_ESTIMATES = 4,
+    QUICK_INTERVALS = 200000,
+    QUICK_CHUNKS = 1000,
 };
 
 #define NO_ROOT_KEY G_MAXUINT64
@@ -316,6 +318,16 @@ TksClasses *tks_classes_new(TksLatency *latency, const TksClock *clock, const Tk
     find_periods(&classing);
     sort_classes(&classing, clock ? clock : &latency->plan->recording->clock);
     return g_steal_pointer(&result);
+}
+
+gboolean tks_classes_are_quick(const TksLatency *latency)
+{
+    const TksProfile *profile = latency->plan->recording->profile;
+    guint64 n_slow = tks_latency_count_slow(latency);
+    guint n_chunks = tks_profile_find_chunk(profile, TKS_LOG_SOURCE, latency->range.to) -
+                     tks_profile_find_chunk(profile, TKS_LOG_SOURCE, latency->range.from);
+
+    return n_slow <= QUICK_INTERVALS && MIN(n_slow, n_chunks) <= QUICK_CHUNKS;
 }
 
 TksClasses *tks_classes_ref(TksClasses *classes)

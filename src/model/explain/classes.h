@@ -37,6 +37,10 @@ typedef struct {
 /* Of the latency's range and group. `clock` is nullable, as for an explanation. */
 TksClasses *tks_classes_new(TksLatency *latency, const TksClock *clock, const TksJob *job,
                             GError **error);
+
+/* Whether that takes seconds at most, so that it can be done unasked. */
+gboolean tks_classes_are_quick(const TksLatency *latency);
+
 TksClasses *tks_classes_ref(TksClasses *classes);
 void tks_classes_unref(TksClasses *classes);
 

@@ -10,6 +10,14 @@ static inline TksLength tks_latency_slow_limit(const TksLatency *latency)
                                               : latency->statistics.steady_limit;
 }
 
+static inline guint64 tks_latency_count_slow(const TksLatency *latency)
+{
+    const TksStatistics *statistics = &latency->statistics;
+
+    return latency->plan->extras.has_deadline ? statistics->tally.misses
+                                              : statistics->count - statistics->steady.count;
+}
+
 /* Up to `n` TksInterval, longest first and the earlier on a tie. */
 GArray *tks_latency_worst(const TksLatency *latency, guint n, const TksJob *job, GError **error);
 
