@@ -20,8 +20,7 @@ static const struct {
     /* Linux's rate limits */
     {"suppressed", "%*: %n {callbacks|messages|output lines} suppressed", TKS_NEWS_LOSS},
     {"expire", "%*chatty%* expire %n line", TKS_NEWS_LOSS}, /* Android */
-    {"identical", "%*chatty%* identical %n line", TKS_NEWS_LOSS},
-    {"oot", "-- {Boot %a|Reboot} --$", TKS_NEWS_BOOT}, /* journalctl */
+    {"oot", "-- {Boot %a|Reboot} --$", TKS_NEWS_BOOT},      /* journalctl */
     {"oot", "%*{*** Booting |Booting TF-M}", TKS_NEWS_BANNER},
     {"oot", "%*Booting Linux", TKS_NEWS_KERNEL_BANNER},
     {"Linux version ", "", TKS_NEWS_KERNEL_BANNER},

@@ -260,6 +260,18 @@ static void test_late_lines(void)
     g_assert_cmpuint(stepped->catalog->counts[TKS_LOG_SOURCE], ==, 51);
 }
 
+static void test_folded_repeats_are_no_gap(void)
+{
+    g_autoptr(TksRecording) recording = tks_test_open_text(
+        "05-06 08:00:01.000   70   71 I Pump    : fill start\n"
+        "05-06 08:00:02.000   70   72 I chatty  : uid=1000(system) ui identical 2 lines\n"
+        "05-06 08:00:03.000   70   71 I Pump    : fill end\n",
+        NULL);
+
+    g_assert_cmpuint(recording->catalog->counts[TKS_LOG_SOURCE], ==, 3);
+    g_assert_cmpuint(recording->catalog->gaps->len, ==, 0);
+}
+
 static void test_announced_losses(void)
 {
     static const struct {
@@ -277,7 +289,6 @@ static void test_announced_losses(void)
         {"Jan  1 00:00:02 box last message repeated 3 times", 3},
         {"Jan  1 00:00:02 box kernel: spi_xfer: 12 callbacks suppressed", 12},
         {"-- Boot 5f0c1d2e3a4b4c5d8e9fa0b1c2d3e4f5 --", 0},
-        {"Jan  1 00:00:02 box chatty: uid=1000 main identical 4 lines", 4},
         {"-- Reboot --", 0},
     };
 
@@ -391,5 +402,6 @@ int main(int argc, char **argv)
     g_test_add_func("/log/announced-losses", test_announced_losses);
     g_test_add_func("/log/hole", test_hole);
     g_test_add_func("/log/settings", test_settings);
+    g_test_add_func("/log/folded-repeats-are-no-gap", test_folded_repeats_are_no_gap);
     return g_test_run();
 }
