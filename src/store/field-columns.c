@@ -104,16 +104,13 @@ gboolean tks_field_columns_encode(const TksChunkFields *fields, const guint16 *r
     g_autofree guint32 *offsets = g_new(guint32, n);
     Splitting splitting = {rests, n, column, words, {0, lengths, offsets, encoder->gathered, {0}},
                            TRUE};
-    gsize start = encoder->bytes->len;
 
     for (guint i = 0; i < n; i++)
         rests[i] =
             (TksText){fields->bytes->str + fields->offsets[records[i]], fields->sizes[records[i]]};
     for (guint position = 0; splitting.has_more; position++) {
-        if (position == MAX_POSITIONS || !take_position(&splitting)) {
-            g_string_truncate(encoder->bytes, start);
+        if (position == MAX_POSITIONS || !take_position(&splitting))
             return FALSE;
-        }
         encode_position(&splitting, encoder);
     }
     return TRUE;

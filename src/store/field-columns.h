@@ -5,7 +5,7 @@
 
 #include "store/chunk-fields.h"
 
-/* FALSE, with nothing written, if the records are not all lists that suit this. */
+/* FALSE if the records are not all lists that suit this. The caller then drops what was written. */
 gboolean tks_field_columns_encode(const TksChunkFields *fields, const guint16 *records, guint n,
                                   TksEncoder *encoder, guint64 *column);
 

@@ -5,7 +5,6 @@
 #include <stdio.h>
 
 enum {
-    PACKET_HEADER_SIZE = 37,
     RECORD_SEPARATOR = 0x1e,
 };
 
@@ -22,10 +21,11 @@ GBytes *tks_file_read_head(const char *path, gsize size)
 
 guint tks_folder_metadata_version(TksText head)
 {
-    if (head.length > PACKET_HEADER_SIZE && (tks_text_has_prefix(head, "\x57\x1d\xd1\x75") ||
-                                             tks_text_has_prefix(head, "\x75\xd1\x1d\x57")))
-        return head.data[PACKET_HEADER_SIZE - 2] == 2 ||
-                       head.data[PACKET_HEADER_SIZE] == RECORD_SEPARATOR
+    if (head.length > TKS_METADATA_PACKET_HEADER &&
+        (tks_text_has_prefix(head, TKS_METADATA_MAGIC_LITTLE) ||
+         tks_text_has_prefix(head, TKS_METADATA_MAGIC_BIG)))
+        return head.data[TKS_METADATA_PACKET_HEADER - 2] == 2 ||
+                       head.data[TKS_METADATA_PACKET_HEADER] == RECORD_SEPARATOR
                    ? 2
                    : 1;
     if (head.length > 0 && head.data[0] == RECORD_SEPARATOR)

@@ -4,6 +4,12 @@
 #include "base/text.h"
 
 #define TKS_FOLDER_METADATA "metadata"
+
+/* Metadata may come in packets, whose magic gives their byte order. */
+#define TKS_METADATA_MAGIC_LITTLE "\x57\x1d\xd1\x75"
+#define TKS_METADATA_MAGIC_BIG "\x75\xd1\x1d\x57"
+#define TKS_METADATA_PACKET_HEADER 37
+
 #define TKS_FOLDER_MAX_DEPTH 8
 #define TKS_FOLDER_MAX_SEARCHED 20000
 

@@ -149,6 +149,7 @@ TksOpenSpan *tks_spans_begin(TksSpans *spans, const TksRecord *record, TksText k
                         _("Too many spans were open at once, so they were left without an end."));
         tks_spans_abandon(spans);
     }
+    /* A compound literal this large is cleared with a slow instruction first. */
     span->record = *record;
     span->order = order;
     span->depth = 0;

@@ -93,6 +93,7 @@ typedef struct {
     TksRecording *recording;
     GPtrArray *earlier;
     const TksJob *job;
+    gboolean stops_at_failure;
     GError **failures; /* by pair */
     gint n_taken;
 } Matching;
@@ -113,6 +114,8 @@ static void match_the_rest(Matching *matching, const TksJob *job)
                 ? tks_intervals_ref(old->intervals)
                 : tks_intervals_advance(old ? old->intervals : NULL, matching->recording,
                                         pair->rule, &part, &matching->failures[i]);
+        if (matching->failures[i] && matching->stops_at_failure)
+            g_atomic_int_set(&matching->n_taken, (gint)set->len);
     }
 }
 
@@ -133,10 +136,10 @@ static void free_failure(gpointer failure)
 
 /* Returns a nullable GError for each pair. Those that have a problem already are left alone. */
 static GPtrArray *match_all(GPtrArray *set, TksRecording *recording, GPtrArray *earlier,
-                            const TksJob *job)
+                            gboolean stops_at_failure, const TksJob *job)
 {
     GPtrArray *failures = g_ptr_array_new_with_free_func(free_failure);
-    Matching matching = {set, recording, earlier, job, NULL, 0};
+    Matching matching = {set, recording, earlier, job, stops_at_failure, NULL, 0};
     GThread *helper = NULL;
 
     g_ptr_array_set_size(failures, (gint)set->len);
@@ -170,7 +173,7 @@ GPtrArray *tks_pair_set_new(TksRecording *recording, const TksSetup *setup, GPtr
         add_pair(set, suggested->pdata[i], NULL);
     for (guint i = 0; i < setup->pairs->len; i++)
         add_defined(set, configured, setup->pairs->pdata[i], job);
-    failures = match_all(set, recording, earlier, job);
+    failures = match_all(set, recording, earlier, FALSE, job);
     for (guint i = 0; i < set->len; i++)
         if (failures->pdata[i])
             ((TksPair *)set->pdata[i])->problem = describe_problem(failures->pdata[i]);
@@ -185,7 +188,7 @@ GPtrArray *tks_pair_set_match(TksRecording *recording, GPtrArray *rules, const T
 
     for (guint i = 0; i < rules->len; i++)
         add_pair(set, rules->pdata[i], NULL);
-    failures = match_all(set, recording, NULL, job);
+    failures = match_all(set, recording, NULL, TRUE, job);
     for (guint i = 0; i < rules->len; i++) {
         if (!failures->pdata[i])
             continue;

@@ -225,7 +225,7 @@ static gboolean end_chunk(Merge *merge, GError **error)
     ranks = encode_ranks(log, n);
     chunk = merge->filling.chunk = g_atomic_rc_box_new0(TksKeptChunk);
     chunk->serial = ++log->n_serials;
-    chunk->bounds = (TksChunkBounds){pending->chunk->times[0], pending->chunk->times[n - 1], n};
+    chunk->bounds = tks_chunk_bounds(pending->chunk);
     merge->filling.from = (Key){chunk->bounds.first, log->ranks[0]};
     merge->filling.busy_rows = merge->busy_rows;
     merge->busy_rows = tks_nesting_save(nesting, chunk->bounds.last);

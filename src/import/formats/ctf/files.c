@@ -8,9 +8,8 @@
 
 enum {
     METADATA_HEAD = 1 << 20,
-    METADATA_PACKET_SIZES =
-        24, /* where its header has those of its content and of itself, in bits */
-    METADATA_PACKET_HEADER = 37,
+    /* Where a packet's header has the sizes of its content and of itself, in bits. */
+    METADATA_PACKET_SIZES = 24,
     STREAM_HEAD = 4096,
     SWITCHED_OUT = 0x10,
     SWITCHED_IN = 0x11,
@@ -96,17 +95,17 @@ static gboolean has_cut_packet(const char *path)
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
     g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
     TksText rest = tks_text_of_bytes(bytes);
-    gboolean big_endian = tks_text_has_prefix(rest, "\x75\xd1\x1d\x57");
+    gboolean big_endian = tks_text_has_prefix(rest, TKS_METADATA_MAGIC_BIG);
 
-    if (!big_endian && !tks_text_has_prefix(rest, "\x57\x1d\xd1\x75"))
+    if (!big_endian && !tks_text_has_prefix(rest, TKS_METADATA_MAGIC_LITTLE))
         return FALSE;
-    while (rest.length >= METADATA_PACKET_HEADER) {
+    while (rest.length >= TKS_METADATA_PACKET_HEADER) {
         guint32 sizes[2];
 
         memcpy(sizes, rest.data + METADATA_PACKET_SIZES, sizeof sizes);
         for (guint i = 0; i < G_N_ELEMENTS(sizes); i++)
             sizes[i] = (big_endian ? GUINT32_FROM_BE(sizes[i]) : GUINT32_FROM_LE(sizes[i])) / 8;
-        if (sizes[0] < METADATA_PACKET_HEADER || sizes[0] > MIN(sizes[1], rest.length))
+        if (sizes[0] < TKS_METADATA_PACKET_HEADER || sizes[0] > MIN(sizes[1], rest.length))
             return TRUE;
         tks_lex_take(&rest, MIN(sizes[1], rest.length));
     }

@@ -205,6 +205,7 @@ void tks_dat_events_derive(TksDatEvents *events, const TksDatEvent *event, const
 
     if (event->role == TKS_DAT_ROLE_SWITCH && !is_chosen(events, at.cpu, instance))
         return;
+    /* An initialiser would clear them with a slow instruction. */
     for (guint i = 0; i < TKS_MAX_RULE_FIELDS; i++)
         values[i] = (TksValue){.type = TKS_VALUE_MISSING};
     for (guint i = 0; i < event->n_fields; i++)
