@@ -1,5 +1,7 @@
 #include "base/job.h"
 
+#include <gio/gio.h>
+
 static double overall(const TksJob *job, double fraction)
 {
     return job->share_before + CLAMP(fraction, 0, 1) * (1 - job->share_before - job->share_after);

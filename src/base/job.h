@@ -1,7 +1,10 @@
 /* Progress and cancellation for long work. Every function that takes a job accepts NULL. */
 #pragma once
 
-#include <gio/gio.h>
+#include <glib.h>
+
+/* Nearly every file includes this one, and gio.h would double the time to compile and lint each. */
+typedef struct _GCancellable GCancellable; // NOLINT(bugprone-reserved-identifier)
 
 typedef struct {
     GCancellable *cancellable; /* nullable */

@@ -3,6 +3,8 @@
 
 #include "support/support.h"
 
+#include <gio/gio.h>
+
 /* Returns the board's end. `port` becomes a link to the other, as udev makes them. */
 int tks_test_plug_in(const char *port);
 

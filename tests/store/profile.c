@@ -3,6 +3,7 @@
 #include "store/database.h"
 #include "support/generated.h"
 
+#include <gio/gio.h>
 #include <sqlite3.h>
 
 static gboolean hash_record(const TksRecord *record, TksFieldReader *reader, gpointer data)

@@ -3,6 +3,8 @@
 
 #include "base/job.h"
 
+#include <gio/gio.h>
+
 typedef struct {
     const char *title; /* translated; these two are nullable */
     const char *stage; /* NULL until the work has reported */

@@ -11,6 +11,8 @@
 #include "model/timeline/view.h"
 #include "plot/timeline/timeline.h"
 
+#include <gio/gio.h>
+
 #define TKS_TYPE_DOCUMENT (tks_document_get_type())
 G_DECLARE_FINAL_TYPE(TksDocument, tks_document, TKS, DOCUMENT, GObject)
 

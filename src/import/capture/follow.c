@@ -6,6 +6,7 @@
 #include "import/pass.h"
 
 #include <errno.h>
+#include <gio/gio.h>
 #include <glib/gstdio.h>
 #include <unistd.h>
 

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <gio/gio.h>
 #include <libdeflate.h>
 #include <sys/stat.h>
 #include <unistd.h>

@@ -4,6 +4,8 @@
 #include "model/pairing/pairs.h"
 #include "store/growing/snapshot.h"
 
+#include <gio/gio.h>
+
 enum {
     WORTH_A_THREAD = 1 << 16 /* records */
 };

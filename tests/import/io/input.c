@@ -6,6 +6,7 @@
 #include "support/support.h"
 
 #include <fcntl.h>
+#include <gio/gio.h>
 #include <sqlite3.h>
 #include <sys/stat.h>
 #include <unistd.h>

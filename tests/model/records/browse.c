@@ -8,6 +8,8 @@
 #include "model/timeline/over-time.h"
 #include "support/generated.h"
 
+#include <gio/gio.h>
+
 static void test_search_and_locate(void)
 {
     g_autoptr(GRand) rand = tks_test_rand();

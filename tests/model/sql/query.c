@@ -1,6 +1,8 @@
 #include "model/sql/query.h"
 #include "support/generated.h"
 
+#include <gio/gio.h>
+
 #define PAIRS "[pair p]\nstart = e0\nend = e1\nmatch = fifo\n[pair q]\nperiod = e1\n"
 
 static void ignore_columns(const char *const *names, guint n_columns, gpointer data)

@@ -1,6 +1,8 @@
 #include "plot/pixels.h"
 #include "support/support.h"
 
+#include <gio/gio.h>
+
 static const char *const kinds[] = {"timeline", "histogram", "over-time", "tail"};
 
 static gboolean contains(GBytes *bytes, const char *text)

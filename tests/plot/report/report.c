@@ -2,6 +2,8 @@
 #include "plot/report/step-bars.h"
 #include "support/support.h"
 
+#include <gio/gio.h>
+
 /* The text of each page. */
 static GStrv read_pages(const char *path)
 {
