@@ -62,7 +62,7 @@ static Grouping group_by_event(const TksChunk *chunk)
 
 TksChunkFields *tks_chunk_fields_new(void)
 {
-    TksChunkFields *fields = g_new(TksChunkFields, 1);
+    TksChunkFields *fields = g_atomic_rc_box_new(TksChunkFields);
 
     fields->offsets = g_new(guint32, TKS_CHUNK_RECORDS);
     fields->sizes = g_new(guint32, TKS_CHUNK_RECORDS);
@@ -70,12 +70,18 @@ TksChunkFields *tks_chunk_fields_new(void)
     return fields;
 }
 
-void tks_chunk_fields_free(TksChunkFields *fields)
+static void clear_fields(gpointer data)
 {
+    TksChunkFields *fields = data;
+
     g_free(fields->offsets);
     g_free(fields->sizes);
     g_string_free(fields->bytes, TRUE);
-    g_free(fields);
+}
+
+void tks_chunk_fields_unref(TksChunkFields *fields)
+{
+    g_atomic_rc_box_release_full(fields, clear_fields);
 }
 
 static gboolean is_table(const guint64 *sizes, guint n)

@@ -19,7 +19,7 @@ typedef struct {
 } TksChunkFields;
 
 TksChunkFields *tks_chunk_fields_new(void);
-void tks_chunk_fields_free(TksChunkFields *fields);
+void tks_chunk_fields_unref(TksChunkFields *fields);
 
 /* `column` has room for the chunk. Pads `fields->bytes`. */
 GBytes *tks_chunk_fields_encode(TksChunkFields *fields, const TksChunk *chunk, TksEncoder *encoder,
@@ -56,4 +56,4 @@ static inline TksRecord tks_chunk_record(const TksChunk *chunk, const TksChunkFi
     };
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksChunkFields, tks_chunk_fields_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TksChunkFields, tks_chunk_fields_unref)

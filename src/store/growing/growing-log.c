@@ -113,7 +113,7 @@ void tks_growing_log_free(TksGrowingLog *log)
     g_string_free(log->fields, TRUE);
     tks_encoder_clear(&log->buffer.encoder);
     tks_pending_chunk_free(log->pending);
-    tks_chunk_fields_free(log->old_fields);
+    tks_chunk_fields_unref(log->old_fields);
     g_free(log);
 }
 

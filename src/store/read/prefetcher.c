@@ -2,6 +2,7 @@
 
 enum {
     KEPT_CHUNKS = 3, /* a scan's first chunks are cached, since short scans come back to them */
+    KEPT_FIELDS = 2, /* and so are their fields, if the scan wants all of them */
     LONG_SCAN = 8,
     N_DECODED = 4,
 };
@@ -75,7 +76,7 @@ void tks_prefetcher_free(TksPrefetcher *prefetcher)
     for (TksDecodedChunk *decoded = prefetcher->ring; decoded < prefetcher->ring + N_DECODED;
          decoded++) {
         g_clear_pointer(&decoded->chunk, tks_chunk_unref);
-        g_clear_pointer(&decoded->fields, tks_chunk_fields_free);
+        g_clear_pointer(&decoded->fields, tks_chunk_fields_unref);
         g_clear_error(&decoded->failure);
         g_free(decoded->taken);
     }
@@ -104,6 +105,26 @@ static void select_records(TksDecodedChunk *decoded, const guint8 *takes, TksRan
     decoded->n_taken = n;
 }
 
+static void load_fields(const TksPrefetcher *prefetcher, guint place, TksDecodedChunk *decoded)
+{
+    const TksScan *scan = prefetcher->scan;
+    guint number = prefetcher->first_chunk + place;
+    gboolean is_shared = place < KEPT_FIELDS && !scan->events && !scan->names;
+
+    if (is_shared || decoded->are_fields_shared)
+        g_clear_pointer(&decoded->fields, tks_chunk_fields_unref);
+    decoded->are_fields_shared = is_shared;
+    if (is_shared) {
+        decoded->fields = tks_profile_share_fields(prefetcher->profile, prefetcher->log, number,
+                                                   decoded->chunk, &decoded->failure);
+        return;
+    }
+    if (!decoded->fields)
+        decoded->fields = tks_chunk_fields_new();
+    tks_profile_read_fields(prefetcher->profile, prefetcher->log, number, decoded->chunk,
+                            scan->events, scan->names, decoded->fields, &decoded->failure);
+}
+
 static void load(const TksPrefetcher *prefetcher, guint place, TksDecodedChunk *decoded)
 {
     guint number = prefetcher->first_chunk + place;
@@ -129,13 +150,8 @@ static void load(const TksPrefetcher *prefetcher, guint place, TksDecodedChunk *
                             place < KEPT_CHUNKS, error)))
         return;
     select_records(decoded, takes, prefetcher->scan->range);
-    if (!prefetcher->scan->with_fields || decoded->n_taken == 0)
-        return;
-    if (!decoded->fields)
-        decoded->fields = tks_chunk_fields_new();
-    tks_profile_read_fields(prefetcher->profile, prefetcher->log, number, decoded->chunk,
-                            prefetcher->scan->events, prefetcher->scan->names, decoded->fields,
-                            error);
+    if (prefetcher->scan->with_fields && decoded->n_taken > 0)
+        load_fields(prefetcher, place, decoded);
 }
 
 /* With the lock held. Loads the next chunk or, if there is none or no room for it, waits. */

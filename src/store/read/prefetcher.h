@@ -6,6 +6,7 @@
 typedef struct {
     TksChunk *chunk;        /* NULL if the scan takes nothing from it */
     TksChunkFields *fields; /* NULL unless the scan wants them */
+    gboolean are_fields_shared;
     guint16 *taken;
     guint n_taken;
     GError *failure;

@@ -4,18 +4,15 @@
 #include "base/output-file.h"
 #include "store/catalog-codec.h"
 #include "store/read/profile-parts.h"
+#include "store/read/recent.h"
 #include "store/routing.h"
 
-/* Enough for the busiest frame in both logs; at most 40 MiB for ordinary chunks. */
 enum {
-    CACHED_CHUNKS = 64
+    /* Enough for the busiest frame in both logs; at most 40 MiB for ordinary chunks. */
+    CACHED_CHUNKS = 64,
+    /* Two in each log, for short scans near a chunk's edge. Each takes up to 5 MiB. */
+    CACHED_FIELDS = 4,
 };
-
-typedef struct {
-    guint64 key;
-    guint64 last_use;
-    TksChunk *chunk;
-} CachedChunk;
 
 struct TksProfile {
     TksCatalog *catalog;
@@ -23,10 +20,10 @@ struct TksProfile {
     const TksProfileParts *parts; /* NULL if there is a database */
     gpointer parts_data;
     GData *kept;
-    GMutex lock; /* guards the rest; decoding happens outside it */
+    TksRecent *chunks;
+    TksRecent *fields; /* whole TksChunkFields */
+    GMutex lock;       /* guards the database; decoding happens outside it */
     TksDatabase *database;
-    CachedChunk cache[CACHED_CHUNKS];
-    guint64 uses;
 };
 
 gboolean tks_profile_has_magic(TksText head)
@@ -36,12 +33,22 @@ gboolean tks_profile_has_magic(TksText head)
     return head.length >= sizeof magic && memcmp(head.data, magic, sizeof magic) == 0;
 }
 
+static TksProfile *new_profile(void)
+{
+    TksProfile *profile = g_atomic_rc_box_new0(TksProfile);
+
+    g_mutex_init(&profile->lock);
+    profile->chunks = tks_recent_new(CACHED_CHUNKS, (GDestroyNotify)tks_chunk_unref);
+    profile->fields = tks_recent_new(CACHED_FIELDS, (GDestroyNotify)tks_chunk_fields_unref);
+    return profile;
+}
+
 static void clear_profile(gpointer data)
 {
     TksProfile *profile = data;
 
-    for (guint i = 0; i < CACHED_CHUNKS; i++)
-        g_clear_pointer(&profile->cache[i].chunk, tks_chunk_unref);
+    tks_recent_free(profile->chunks);
+    tks_recent_free(profile->fields);
     g_datalist_clear(&profile->kept);
     g_clear_pointer(&profile->catalog, tks_catalog_free);
     g_clear_pointer(&profile->database, tks_database_free);
@@ -90,10 +97,9 @@ static gpointer decoded(const TksProfile *profile, gpointer result, GError **err
 
 TksProfile *tks_profile_open(const char *path, GError **error)
 {
-    g_autoptr(TksProfile) profile = g_atomic_rc_box_new0(TksProfile);
+    g_autoptr(TksProfile) profile = new_profile();
     g_autoptr(GBytes) setup = NULL;
 
-    g_mutex_init(&profile->lock);
     if (!(profile->database = tks_database_open(path, error)) ||
         !(profile->catalog = tks_catalog_read(profile->database, error)) ||
         !(setup = read_blob(profile, TKS_TABLE_HEAD, TKS_HEAD_SETUP, error)))
@@ -116,9 +122,8 @@ TksProfile *tks_profile_open_disposable(const char *path, gboolean verify)
 
 TksProfile *tks_profile_from_parts(TksCatalog *catalog, const TksProfileParts *parts, gpointer data)
 {
-    TksProfile *profile = g_atomic_rc_box_new0(TksProfile);
+    TksProfile *profile = new_profile();
 
-    g_mutex_init(&profile->lock);
     profile->catalog = catalog;
     profile->setup = g_strdup("");
     profile->parts = parts;
@@ -199,34 +204,6 @@ guint tks_profile_find_chunk(const TksProfile *profile, TksLog log, TksWide time
     return low;
 }
 
-static TksChunk *find_cached(TksProfile *profile, guint64 key)
-{
-    TksChunk *chunk = NULL;
-
-    g_mutex_lock(&profile->lock);
-    for (guint i = 0; i < CACHED_CHUNKS && !chunk; i++) {
-        if (profile->cache[i].chunk && profile->cache[i].key == key) {
-            profile->cache[i].last_use = ++profile->uses;
-            chunk = tks_chunk_ref(profile->cache[i].chunk);
-        }
-    }
-    g_mutex_unlock(&profile->lock);
-    return chunk;
-}
-
-static void add_to_cache(TksProfile *profile, guint64 key, TksChunk *chunk)
-{
-    CachedChunk *oldest = profile->cache;
-
-    g_mutex_lock(&profile->lock);
-    for (guint i = 1; i < CACHED_CHUNKS; i++)
-        if (profile->cache[i].last_use < oldest->last_use)
-            oldest = &profile->cache[i];
-    g_clear_pointer(&oldest->chunk, tks_chunk_unref);
-    *oldest = (CachedChunk){key, ++profile->uses, tks_chunk_ref(chunk)};
-    g_mutex_unlock(&profile->lock);
-}
-
 GArray *tks_profile_read_signatures(TksProfile *profile, TksLog log, guint number, GError **error)
 {
     g_autoptr(GBytes) bytes =
@@ -244,21 +221,21 @@ TksChunk *tks_profile_read_signed_chunk(TksProfile *profile, TksLog log, guint n
                                         GArray *signatures, gboolean keep, GError **error)
 {
     guint64 key = tks_log_key(log, number);
-    TksChunk *chunk = find_cached(profile, key);
+    TksChunk *chunk = tks_recent_find(profile->chunks, key);
     g_autoptr(GBytes) bytes = NULL;
 
     if (chunk || !(bytes = read_blob(profile, TKS_TABLE_CORE, key, error)))
         return chunk;
     chunk = tks_chunk_decode_core(bytes, bounds_of(profile, log, number), signatures);
     if (chunk && keep)
-        add_to_cache(profile, key, chunk);
+        tks_recent_add(profile->chunks, key, chunk);
     return decoded(profile, chunk, error);
 }
 
 TksChunk *tks_profile_read_chunk(TksProfile *profile, TksLog log, guint number, gboolean keep,
                                  GError **error)
 {
-    TksChunk *chunk = find_cached(profile, tks_log_key(log, number));
+    TksChunk *chunk = tks_recent_find(profile->chunks, tks_log_key(log, number));
     g_autoptr(GArray) signatures =
         chunk ? NULL : tks_profile_read_signatures(profile, log, number, error);
 
@@ -275,6 +252,21 @@ gboolean tks_profile_read_fields(TksProfile *profile, TksLog log, guint number,
     return bytes && (tks_chunk_fields_decode(fields, bytes, chunk,
                                              &(TksFieldChoice){events, names, profile->catalog}) ||
                      fail_damaged(profile, error));
+}
+
+TksChunkFields *tks_profile_share_fields(TksProfile *profile, TksLog log, guint number,
+                                         const TksChunk *chunk, GError **error)
+{
+    guint64 key = tks_log_key(log, number);
+    g_autoptr(TksChunkFields) fields = tks_recent_find(profile->fields, key);
+
+    if (!fields) {
+        fields = tks_chunk_fields_new();
+        if (!tks_profile_read_fields(profile, log, number, chunk, NULL, NULL, fields, error))
+            return NULL;
+        tks_recent_add(profile->fields, key, fields);
+    }
+    return g_steal_pointer(&fields);
 }
 
 typedef struct {

@@ -55,6 +55,10 @@ gboolean tks_profile_read_fields(TksProfile *profile, TksLog log, guint number,
                                  const TksChunk *chunk, const guint8 *events, const guint8 *names,
                                  TksChunkFields *fields, GError **error);
 
+/* All of a chunk's fields, which are kept for the next short scan and must not be changed. */
+TksChunkFields *tks_profile_share_fields(TksProfile *profile, TksLog log, guint number,
+                                         const TksChunk *chunk, GError **error);
+
 /* A TksSeries for each of the distinct stored tracks, in their order. */
 GPtrArray *tks_profile_summarise(TksProfile *profile, const TksGrid *grid, const guint32 *tracks,
                                  guint n_tracks, const TksJob *job, GError **error);

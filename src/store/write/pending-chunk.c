@@ -37,7 +37,7 @@ void tks_pending_chunk_free(TksPendingChunk *pending)
     tks_pending_chunk_reset(pending);
     tks_chunk_unref(pending->chunk);
     g_free(pending->records);
-    tks_chunk_fields_free(pending->fields);
+    tks_chunk_fields_unref(pending->fields);
     g_array_unref(pending->routes);
     g_free(pending);
 }
