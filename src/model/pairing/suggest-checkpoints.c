@@ -170,7 +170,9 @@ void tks_suggest_for_waveforms(TksSuggesting *suggesting)
 static char *find_stem(const char *name, const char *const *words, gboolean with_tail)
 {
     for (gsize from = 0; name[from]; from++) {
-        for (const char *const *word = words; *word && is_word_edge(name, from); word++) {
+        if (!g_ascii_isalpha(name[from]) || !is_word_edge(name, from))
+            continue;
+        for (const char *const *word = words; *word; word++) {
             gsize to = from + strlen(*word);
             g_autofree char *head = NULL;
 

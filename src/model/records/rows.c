@@ -32,7 +32,7 @@ static Sieve sieve_for(const TksRows *rows)
 static void sieve_clear(Sieve *sieve)
 {
     tks_field_reader_free(sieve->reader);
-    tks_chunk_fields_free(sieve->fields);
+    tks_chunk_fields_unref(sieve->fields);
     g_free(sieve->times);
 }
 
