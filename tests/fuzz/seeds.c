@@ -45,6 +45,19 @@ static void add_profile(Search *search, TksText bytes)
         add_seed(search, (TksText){seed->str, seed->len});
 }
 
+/* Every target asks about every file, so the answers are kept. */
+static const TksFormat *detect_format(const char *path, TksInput *input)
+{
+    static GHashTable *formats;
+
+    if (!formats)
+        formats = g_hash_table_new(g_str_hash, g_str_equal);
+    if (!g_hash_table_contains(formats, path))
+        g_hash_table_insert(formats, g_strdup(path),
+                            (gpointer)tks_format_choose(input, &(TksImportOptions){0}, NULL));
+    return g_hash_table_lookup(formats, path);
+}
+
 /* Adds what the file has for the target, going by its name or its format. */
 static void add_example(Search *search, const char *path)
 {
@@ -59,7 +72,7 @@ static void add_example(Search *search, const char *path)
         !(source = tks_source_open(path, NULL, NULL)) ||
         !(input = tks_input_new(source, NULL, NULL)))
         return;
-    format = tks_format_choose(input, &(TksImportOptions){0}, NULL);
+    format = detect_format(path, input);
     bytes = tks_input_peek(input, BINARY_SEED + 1);
     if (target->suffix || (add == add_profile && tks_profile_has_magic(bytes))) {
         add(search, shorten(bytes, BINARY_SEED));

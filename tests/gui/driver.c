@@ -137,7 +137,7 @@ static gint64 thread_time(void)
     return now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000;
 }
 
-void gui_spin(void)
+gboolean gui_spin(void)
 {
     gint64 start = thread_time();
     gboolean has_worked = g_main_context_iteration(NULL, FALSE);
@@ -146,6 +146,13 @@ void gui_spin(void)
     longest_stall = MAX(longest_stall, taken);
     if (!has_worked)
         g_usleep(2000);
+    return has_worked;
+}
+
+void gui_spin_until_change(void)
+{
+    for (guint idle_turns = 0; idle_turns < 50 && !gui_spin();)
+        idle_turns++;
 }
 
 gint64 gui_longest_stall(void)

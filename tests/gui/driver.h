@@ -21,7 +21,10 @@ int gui_run(void);
 TksWindow *gui_window(void);
 TksDocument *gui_document(void);
 GtkWindow *gui_top(void);
-void gui_spin(void);
+/* One turn of the main loop. FALSE, after a pause, if there was nothing to do. */
+gboolean gui_spin(void);
+/* For a wait whose test is costly: widgets change only in a turn that did something. */
+void gui_spin_until_change(void);
 /* The most CPU time, in microseconds, that one turn of the main loop has taken in this test. */
 gint64 gui_longest_stall(void);
 /* When a wait that starts now gives up: in two minutes, or in $TKS_TEST_PATIENCE seconds. */

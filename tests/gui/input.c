@@ -7,6 +7,7 @@ G_GNUC_PRINTF(1, 2) static void xdotool(const char *format, ...)
 {
     g_autofree char *arguments = NULL;
     g_autofree char *command = NULL;
+    g_auto(GStrv) words = NULL;
     g_autoptr(GError) error = NULL;
     int status = 0;
     va_list list;
@@ -15,7 +16,8 @@ G_GNUC_PRINTF(1, 2) static void xdotool(const char *format, ...)
     arguments = g_strdup_vprintf(format, list);
     va_end(list);
     command = g_strconcat("xdotool ", arguments, NULL);
-    g_spawn_command_line_sync(command, NULL, NULL, &status, &error);
+    g_assert_true(g_shell_parse_argv(command, NULL, &words, NULL));
+    g_spawn_sync(NULL, words, NULL, TKS_TEST_SPAWN, NULL, NULL, NULL, NULL, &status, &error);
     g_assert_no_error(error);
     g_assert_cmpint(status, ==, 0);
     gui_settle();
@@ -43,7 +45,8 @@ void gui_rush(const char *script)
     g_autofree char *command =
         g_strdup_printf("xdotool " FOCUS_TOP "%s", window_id(gui_top()), script);
     g_auto(GStrv) arguments = g_strsplit(g_strchomp(command), " ", -1);
-    g_autoptr(GSubprocess) process = g_subprocess_newv((const char *const *)arguments, 0, NULL);
+    g_autoptr(GSubprocess) process =
+        g_subprocess_newv((const char *const *)arguments, G_SUBPROCESS_FLAGS_INHERIT_FDS, NULL);
 
     g_assert_nonnull(process);
     GUI_WAIT(!g_subprocess_get_identifier(process));

@@ -32,7 +32,7 @@ static GtkWidget *wait_for(WidgetTest fits, const char *text)
     gint64 deadline = gui_deadline();
     GtkWidget *found;
 
-    for (; !(found = search(GTK_WIDGET(gui_top()), fits, text)); gui_spin())
+    for (; !(found = search(GTK_WIDGET(gui_top()), fits, text)); gui_spin_until_change())
         if (g_get_monotonic_time() > deadline)
             g_error("“%s” is not among: %s", text, gui_read(GTK_WIDGET(gui_top())));
     return found;
@@ -84,7 +84,7 @@ void gui_expect(const char *id, const char *pattern)
 {
     gint64 deadline = gui_deadline();
 
-    for (;; gui_spin()) {
+    for (;; gui_spin_until_change()) {
         g_autofree char *text = gui_read(gui_find(id));
 
         if (g_regex_match_simple(pattern, text, G_REGEX_DOTALL, 0))

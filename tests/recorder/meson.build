@@ -75,6 +75,7 @@ on_host = declare_dependency(
   ),
   include_directories: recorder_inc,
 )
+checks_lib = static_library('tks-recorder-checks', 'checks.c', dependencies: support_dep)
 foreach name, needs : {
   'core': on_host,
   'frames': on_host,
@@ -84,7 +85,10 @@ foreach name, needs : {
   'linux': recorder_dep,
 }
   test('recorder-' + name,
-    executable('test-recorder-' + name, name + '.c', 'checks.c', dependencies: [support_dep, needs]),
+    executable('test-recorder-' + name, name + '.c',
+      link_with: checks_lib,
+      dependencies: [support_dep, needs],
+    ),
     suite: 'recorder',
     protocol: 'tap',
     env: recorder_env,

@@ -235,7 +235,7 @@ TksTestRun *tks_test_cli(const char *first, ...)
         g_strv_builder_add(builder, word);
     va_end(arguments);
     words = g_strv_builder_end(builder);
-    g_spawn_sync(NULL, words, NULL, G_SPAWN_DEFAULT, NULL, NULL, &run->out, &run->err, &run->status,
+    g_spawn_sync(NULL, words, NULL, TKS_TEST_SPAWN, NULL, NULL, &run->out, &run->err, &run->status,
                  &error);
     g_assert_no_error(error);
     g_assert_true(WIFEXITED(run->status));

@@ -3,6 +3,9 @@
 
 #include "model/latency/latency.h"
 
+/* With open descriptors GLib need not fork, which is slow in a large sanitized process. */
+#define TKS_TEST_SPAWN (G_SPAWN_SEARCH_PATH | G_SPAWN_LEAVE_DESCRIPTORS_OPEN)
+
 /* Instead of g_test_init(). Each test gets its own home, cache and temporary folders. */
 void tks_test_init(int *argc, char ***argv);
 

@@ -97,7 +97,7 @@ static TksExplanation *explain_run(GRand *rand, Plant plant)
         time = is_locked ? ceil(time / period) * period + 50 : time + between(&run, 50, 2000);
     }
     add_background(&run, time, period);
-    recording = tks_test_open_text(csv->str, NULL);
+    recording = tks_test_open_text(csv->str, "format = csv");
     latency = tks_test_measure(recording, "start = start\nend = end");
     return tks_explanation_new_for_rank(latency, 1, NULL, NULL, NULL);
 }
