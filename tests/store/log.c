@@ -91,6 +91,35 @@ static void test_records_come_back(void)
     }
 }
 
+/* The scans share decoded fields, and touch more chunks than the profile keeps. */
+static void test_short_scans_side_by_side(void)
+{
+    g_autoptr(GRand) rand = tks_test_rand();
+    g_autoptr(GArray) records =
+        tks_test_generate(rand, 7 * TKS_CHUNK_RECORDS, TKS_TEST_STEADY, 5, 3);
+    g_autoptr(TksRecording) recording = tks_test_store(records, NULL, NULL);
+    TksCursor *cursors[6] = {NULL};
+    guint places[G_N_ELEMENTS(cursors)];
+
+    for (guint round = 0; round < 200; round++) {
+        guint i = (guint)g_rand_int_range(rand, 0, G_N_ELEMENTS(cursors));
+
+        if (!cursors[i] || g_rand_int_range(rand, 0, 8) == 0) {
+            TksScan scan = {TKS_RANGE_ALL, .with_fields = TRUE};
+
+            places[i] = (guint)g_rand_int_range(rand, 0, (gint)records->len);
+            scan.range.from = tks_test_record(records, places[i])->record.time;
+            g_clear_pointer(&cursors[i], tks_cursor_free);
+            cursors[i] = tks_cursor_new(recording->profile, &scan, NULL);
+        }
+        for (guint end = MIN(places[i] + TKS_CHUNK_RECORDS / 5, records->len); places[i] < end;)
+            assert_same(recording->catalog, tks_cursor_next(cursors[i]),
+                        tks_test_record(records, places[i]++));
+    }
+    for (guint i = 0; i < G_N_ELEMENTS(cursors); i++)
+        g_clear_pointer(&cursors[i], tks_cursor_free);
+}
+
 /* Event 1 is rare at first and common later, so the excerpt has only some of its records. */
 static void test_rare_events_come_back(void)
 {
@@ -258,6 +287,7 @@ int main(int argc, char **argv)
 {
     tks_test_init(&argc, &argv);
     g_test_add_func("/log/records-come-back", test_records_come_back);
+    g_test_add_func("/log/short-scans-side-by-side", test_short_scans_side_by_side);
     g_test_add_func("/log/rare-events-come-back", test_rare_events_come_back);
     g_test_add_func("/log/columns-come-back", test_columns_come_back);
     g_test_add_func("/log/steps-come-back", test_steps_come_back);
