@@ -34,6 +34,7 @@ foreach unit : unit_tests
     protocol: 'tap',
     env: test_env,
     depends: cli,
+    priority: (unit['suite'] == 'robustness').to_int(), # the longest start first
     timeout: 1800, # for the sanitizers on a slow machine
   )
 endforeach

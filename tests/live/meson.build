@@ -14,6 +14,7 @@ foreach name : ['follow', 'pairs', 'store', 'watch']
     protocol: 'tap',
     env: recorder_env,
     depends: [cli, built],
+    priority: 1, # the longest start first
     timeout: 1800,
   )
 endforeach
